@@ -1,0 +1,5 @@
+//! Refinement proofs and counterexamples.
+
+mod outcome;
+
+pub use outcome::*;

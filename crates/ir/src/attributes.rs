@@ -1,0 +1,216 @@
+//! Attributes of functions, calls, parameters and results, and the metadata that means the same.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigUint;
+
+/// The half-open, possibly wrapping range `low..high`. It is empty if the two are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Range {
+    pub low: BigUint,
+    pub high: BigUint,
+}
+
+/// What may be done to some memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Access {
+    pub read: bool,
+    pub write: bool,
+}
+
+impl Access {
+    /// Reading and writing.
+    pub const ANY: Self = Self { read: true, write: true };
+    /// Neither.
+    pub const NONE: Self = Self { read: false, write: false };
+    /// Reading only.
+    pub const READ: Self = Self { read: true, write: false };
+    /// Writing only.
+    pub const WRITE: Self = Self { read: false, write: true };
+
+    /// What both allow.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self { read: self.read && other.read, write: self.write && other.write }
+    }
+
+    /// What either allows.
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        Self { read: self.read || other.read, write: self.write || other.write }
+    }
+}
+
+impl Default for Access {
+    fn default() -> Self {
+        Self::ANY
+    }
+}
+
+/// `memory(...)`. The default allows everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MemoryEffects {
+    /// `argmem`.
+    pub argument: Access,
+    /// `inaccessiblemem`, together with the `target_mem` locations.
+    pub inaccessible: Access,
+    /// `errnomem`.
+    pub errno: Access,
+    /// Everything else.
+    pub other: Access,
+}
+
+/// The parts of a pointer that may be captured. The default is all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Components {
+    /// Set whenever `address` is.
+    pub address_is_null: bool,
+    pub address: bool,
+    /// Set whenever `provenance` is.
+    pub read_provenance: bool,
+    pub provenance: bool,
+}
+
+impl Components {
+    /// `captures(none)`.
+    pub const NONE: Self = Self { address_is_null: false, address: false, read_provenance: false, provenance: false };
+}
+
+impl Default for Components {
+    fn default() -> Self {
+        Self { address_is_null: true, address: true, read_provenance: true, provenance: true }
+    }
+}
+
+/// `captures(...)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Captures {
+    /// Through the return value.
+    pub returned: Components,
+    /// In any other way.
+    pub other: Components,
+}
+
+/// The attributes of a parameter, argument or result. A load's metadata takes the same form.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct ValueAttributes {
+    pub nonnull: bool,
+    pub noundef: bool,
+    /// The string attribute `"not_poison"`.
+    pub not_poison: bool,
+    pub align: Option<u64>,
+    /// The value lies in one of these. No ranges means no constraint.
+    pub ranges: Vec<Range>,
+    /// The excluded classes, in the bit order of `llvm.is.fpclass`.
+    pub nofpclass: u16,
+    pub dereferenceable: u64,
+    pub dereferenceable_or_null: u64,
+    /// `readonly`, `writeonly` or `readnone`.
+    pub access: Access,
+    pub captures: Captures,
+    pub noalias: bool,
+    pub nofree: bool,
+    pub returned: bool,
+    pub writable: bool,
+    pub dead_on_unwind: bool,
+    pub dead_on_return: bool,
+    /// Byte ranges, each `start..end`.
+    pub initializes: Vec<(i64, i64)>,
+    /// The allocation size of the `byval` type, and its ABI alignment.
+    pub byval: Option<(u64, u64)>,
+    /// The allocation size of the `sret` type, and its ABI alignment.
+    pub sret: Option<(u64, u64)>,
+    pub allocptr: bool,
+    pub allocalign: bool,
+    /// The attributes that affect the ABI, by keyword: `signext`, `zeroext`, `inreg`, `byval`, `sret`, `nest`, ...
+    pub abi: BTreeSet<String>,
+    /// Attributes that have a meaning but no field here, such as `inalloca`.
+    pub unsupported: BTreeSet<String>,
+}
+
+/// `allockind(...)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct AllocKind {
+    pub alloc: bool,
+    pub realloc: bool,
+    pub free: bool,
+    pub uninitialized: bool,
+    pub zeroed: bool,
+    pub aligned: bool,
+}
+
+/// The attributes of a function or call as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct FunctionAttributes {
+    pub memory: MemoryEffects,
+    pub nounwind: bool,
+    pub willreturn: bool,
+    pub noreturn: bool,
+    pub mustprogress: bool,
+    pub norecurse: bool,
+    pub nocallback: bool,
+    pub nosync: bool,
+    pub nofree: bool,
+    pub speculatable: bool,
+    pub null_pointer_is_valid: bool,
+    pub nobuiltin: bool,
+    pub builtin: bool,
+    pub strictfp: bool,
+    pub returns_twice: bool,
+    pub convergent: bool,
+    pub naked: bool,
+    pub allockind: Option<AllocKind>,
+    /// The arguments that give the element size and the count.
+    pub allocsize: Option<(u32, Option<u32>)>,
+    /// The least and greatest `vscale`.
+    pub vscale_range: Option<(u32, Option<u32>)>,
+    /// Every string attribute, such as `"mergeable"`, `"alloc-family"` and `"denormal-fp-math"`.
+    pub strings: BTreeMap<String, String>,
+    /// Attributes that have a meaning but no field here. Hints such as `cold` are dropped.
+    pub unsupported: BTreeSet<String>,
+}
+
+/// All the attributes of a function or of a call site.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attributes {
+    /// LLVM's number for the calling convention.
+    pub convention: u32,
+    /// Those of the function as a whole.
+    pub function: FunctionAttributes,
+    /// Those of the result.
+    pub result: ValueAttributes,
+    /// One entry for each parameter, or for each argument of a call.
+    pub parameters: Vec<ValueAttributes>,
+}
+
+/// An alias scope. Numbers are unique within a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub struct Scope {
+    pub domain: u32,
+    pub id: u32,
+}
+
+/// The metadata on an instruction that has a meaning. Debug locations and hints are dropped.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Metadata {
+    /// `!range`, `!nonnull`, `!align`, `!noundef`, `!nofpclass` and `!dereferenceable[_or_null]`.
+    pub value: ValueAttributes,
+    /// `!invariant.load`.
+    pub invariant_load: bool,
+    /// `!llvm.loop` holds `llvm.loop.mustprogress`.
+    pub mustprogress: bool,
+    /// `!alias.scope`, or the argument of `llvm.experimental.noalias.scope.decl`.
+    pub alias_scopes: Vec<Scope>,
+    /// `!noalias`.
+    pub noalias_scopes: Vec<Scope>,
+    /// Other annotations that may add UB or latitude (`tbaa`, `invariant.group`, `fpmath`, `callees`, any unknown to
+    /// us), by kind. The value is a digest of the node's contents that is comparable between modules.
+    pub unmodelled: BTreeMap<String, u64>,
+}

@@ -1,0 +1,491 @@
+//! Instructions, constants and their operands.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::{Attributes, Metadata, Size, Type};
+
+/// A parameter or an instruction's result, numbered within its function. Parameters come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ValueId(pub usize);
+
+/// A basic block, by its position in the function. The entry is block 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BlockId(pub usize);
+
+/// What an instruction works on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Operand {
+    Value(ValueId),
+    Constant(Arc<Constant>),
+}
+
+/// A typed constant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Constant {
+    pub ty: Type,
+    pub kind: ConstantKind,
+}
+
+/// The contents of a constant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum ConstantKind {
+    /// An integer, or the bit pattern of a float.
+    Bits(BigUint),
+    /// `zeroinitializer` or `null`.
+    Zero,
+    Undef,
+    Poison,
+    /// The elements of a vector, array or structure.
+    Aggregate(Vec<Arc<Constant>>),
+    /// An array of `i8`.
+    Bytes(Vec<u8>),
+    /// A vector with this in every lane.
+    Splat(Arc<Constant>),
+    /// The address of a global variable, function or alias, by its name without the `@`.
+    Global(Arc<str>),
+    /// A constant expression. Its operands are constants.
+    Expression(Box<Op>),
+    /// A metadata string passed to an intrinsic, such as a rounding mode. Empty for other metadata.
+    Metadata(String),
+    /// `blockaddress` and the like, by name.
+    Unsupported(String),
+}
+
+/// The flags that make an integer or pointer result poison.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Flags {
+    pub nsw: bool,
+    pub nuw: bool,
+    pub exact: bool,
+    pub disjoint: bool,
+    pub nneg: bool,
+    pub samesign: bool,
+    pub inbounds: bool,
+    /// Set whenever `inbounds` is.
+    pub nusw: bool,
+}
+
+/// The fast-math flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct FastMath {
+    pub nnan: bool,
+    pub ninf: bool,
+    pub nsz: bool,
+    pub arcp: bool,
+    pub contract: bool,
+    pub afn: bool,
+    pub reassoc: bool,
+}
+
+/// An integer operation on two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+}
+
+/// A float operation on two operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+}
+
+/// The predicate of an `icmp`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum IntPredicate {
+    Eq,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+/// The predicate of an `fcmp`, as the outcomes that make it true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct FloatPredicate {
+    pub equal: bool,
+    pub greater: bool,
+    pub less: bool,
+    pub unordered: bool,
+}
+
+/// A conversion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum CastOp {
+    Trunc,
+    ZExt,
+    SExt,
+    FpTrunc,
+    FpExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    PtrToInt,
+    PtrToAddr,
+    IntToPtr,
+    BitCast,
+    AddrSpaceCast,
+}
+
+/// The ordering of a memory access.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Ordering {
+    NotAtomic,
+    Unordered,
+    Monotonic,
+    Acquire,
+    Release,
+    AcqRel,
+    SeqCst,
+}
+
+/// How memory is accessed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct AccessMode {
+    pub align: u64,
+    pub volatile: bool,
+    pub ordering: Ordering,
+    /// The `syncscope`, empty for the whole system.
+    pub scope: Arc<str>,
+}
+
+/// The operation of an `atomicrmw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum RmwOp {
+    Xchg,
+    Add,
+    Sub,
+    And,
+    Nand,
+    Or,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+    FAdd,
+    FSub,
+    FMax,
+    FMin,
+    FMaximum,
+    FMinimum,
+    UIncWrap,
+    UDecWrap,
+    USubCond,
+    USubSat,
+}
+
+/// One index of a `getelementptr`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum GepStep {
+    /// A structure's field. `zero` says whether its index is 0.
+    Field {
+        offset: u64,
+        zero: bool,
+    },
+    Index {
+        index: Operand,
+        stride: Size,
+    },
+}
+
+/// What a call calls.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Callee {
+    /// A function. A direct call has a [`ConstantKind::Global`] here.
+    Pointer(Operand),
+    /// Inline assembly: its flags, text and constraints as LLVM prints them.
+    Asm { text: String, side_effects: bool, unwinds: bool },
+}
+
+/// An operand bundle.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Bundle {
+    pub tag: String,
+    pub operands: Vec<Operand>,
+}
+
+/// A `call` or `invoke`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub struct Call {
+    pub callee: Callee,
+    pub arguments: Vec<Operand>,
+    /// How many arguments are fixed, if the call's type is variadic.
+    pub variadic: Option<usize>,
+    /// Those written at the call site only.
+    pub attributes: Attributes,
+    pub bundles: Vec<Bundle>,
+    /// `tail` or `musttail`.
+    pub tail: bool,
+    pub fast_math: FastMath,
+    /// For an `invoke`, the normal and the unwind destination.
+    pub invoke: Option<(BlockId, BlockId)>,
+}
+
+/// What an instruction or a constant expression does. The result's type is kept beside it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Op {
+    Binary {
+        op: BinaryOp,
+        flags: Flags,
+        left: Operand,
+        right: Operand,
+    },
+    ICmp {
+        predicate: IntPredicate,
+        flags: Flags,
+        left: Operand,
+        right: Operand,
+    },
+    Float {
+        op: FloatOp,
+        fast_math: FastMath,
+        left: Operand,
+        right: Operand,
+    },
+    FNeg {
+        fast_math: FastMath,
+        value: Operand,
+    },
+    FCmp {
+        predicate: FloatPredicate,
+        fast_math: FastMath,
+        left: Operand,
+        right: Operand,
+    },
+    Cast {
+        op: CastOp,
+        flags: Flags,
+        fast_math: FastMath,
+        value: Operand,
+    },
+    Select {
+        fast_math: FastMath,
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    },
+    Freeze(Operand),
+    Phi {
+        fast_math: FastMath,
+        incoming: Vec<(BlockId, Operand)>,
+    },
+    ExtractElement {
+        vector: Operand,
+        index: Operand,
+    },
+    InsertElement {
+        vector: Operand,
+        element: Operand,
+        index: Operand,
+    },
+    /// `None` in the mask is a poison lane.
+    Shuffle {
+        left: Operand,
+        right: Operand,
+        mask: Vec<Option<u32>>,
+    },
+    ExtractValue {
+        aggregate: Operand,
+        path: Vec<u32>,
+    },
+    InsertValue {
+        aggregate: Operand,
+        element: Operand,
+        path: Vec<u32>,
+    },
+    /// `in_range` says that a constant expression carries `inrange`.
+    Gep {
+        flags: Flags,
+        base: Operand,
+        steps: Vec<GepStep>,
+        in_range: bool,
+    },
+    /// `size` is that of one element.
+    Alloca {
+        size: Size,
+        count: Operand,
+        align: u64,
+    },
+    Load {
+        pointer: Operand,
+        mode: AccessMode,
+    },
+    Store {
+        value: Operand,
+        pointer: Operand,
+        mode: AccessMode,
+    },
+    AtomicRmw {
+        op: RmwOp,
+        pointer: Operand,
+        value: Operand,
+        mode: AccessMode,
+    },
+    CmpXchg {
+        pointer: Operand,
+        expected: Operand,
+        new: Operand,
+        mode: AccessMode,
+        failure: Ordering,
+        weak: bool,
+    },
+    Fence {
+        ordering: Ordering,
+        scope: Arc<str>,
+    },
+    Call(Box<Call>),
+    VaArg(Operand),
+    /// Each clause is a `catch` (true) or a `filter` (false) with its constant.
+    LandingPad {
+        cleanup: bool,
+        clauses: Vec<(bool, Operand)>,
+    },
+    Return(Option<Operand>),
+    Jump(BlockId),
+    Branch {
+        condition: Operand,
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    Switch {
+        value: Operand,
+        default: BlockId,
+        cases: Vec<(BigUint, BlockId)>,
+    },
+    Resume(Operand),
+    Unreachable,
+    /// `indirectbr`, `callbr`, funclet pads and the like, by opcode, with the blocks that it may pass control to.
+    Unsupported {
+        name: String,
+        successors: Vec<BlockId>,
+    },
+}
+
+/// One line of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    /// The value that it defines, unless its type is `void`.
+    pub result: Option<ValueId>,
+    /// What it does.
+    pub op: Op,
+    /// Its metadata, if any has a meaning.
+    pub metadata: Option<Box<Metadata>>,
+    /// The instruction as LLVM prints it, on one line, without indentation or a debug location.
+    pub text: String,
+}
+
+impl Op {
+    /// Every operand, in the order written.
+    pub fn operands(&self) -> Vec<&Operand> {
+        match self {
+            Self::Binary { left, right, .. }
+            | Self::ICmp { left, right, .. }
+            | Self::Float { left, right, .. }
+            | Self::FCmp { left, right, .. }
+            | Self::Shuffle { left, right, .. } => vec![left, right],
+            Self::FNeg { value, .. }
+            | Self::Cast { value, .. }
+            | Self::Freeze(value)
+            | Self::ExtractValue { aggregate: value, .. }
+            | Self::Alloca { count: value, .. }
+            | Self::Load { pointer: value, .. }
+            | Self::VaArg(value)
+            | Self::Branch { condition: value, .. }
+            | Self::Switch { value, .. }
+            | Self::Resume(value) => vec![value],
+            Self::Select { condition, then, otherwise, .. } => vec![condition, then, otherwise],
+            Self::Phi { incoming, .. } => incoming.iter().map(|(_, value)| value).collect(),
+            Self::ExtractElement { vector, index } => vec![vector, index],
+            Self::InsertElement { vector, element, index } => vec![vector, element, index],
+            Self::InsertValue { aggregate, element, .. } => vec![aggregate, element],
+            Self::Gep { base, steps, .. } => {
+                let indices = steps.iter().filter_map(|step| match step {
+                    GepStep::Field { .. } => None,
+                    GepStep::Index { index, .. } => Some(index),
+                });
+                std::iter::once(base).chain(indices).collect()
+            }
+            Self::Store { value, pointer, .. } => vec![value, pointer],
+            Self::AtomicRmw { pointer, value, .. } => vec![pointer, value],
+            Self::CmpXchg { pointer, expected, new, .. } => vec![pointer, expected, new],
+            Self::Call(call) => {
+                let callee = match &call.callee {
+                    Callee::Pointer(pointer) => Some(pointer),
+                    Callee::Asm { .. } => None,
+                };
+                let bundled = call.bundles.iter().flat_map(|bundle| &bundle.operands);
+                callee.into_iter().chain(&call.arguments).chain(bundled).collect()
+            }
+            Self::LandingPad { clauses, .. } => clauses.iter().map(|(_, clause)| clause).collect(),
+            Self::Return(value) => value.iter().collect(),
+            Self::Fence { .. } | Self::Jump(_) | Self::Unreachable | Self::Unsupported { .. } => Vec::new(),
+        }
+    }
+
+    /// The blocks that a terminator may pass control to.
+    pub fn successors(&self) -> Vec<BlockId> {
+        match self {
+            Self::Jump(block) => vec![*block],
+            Self::Branch { then, otherwise, .. } => vec![*then, *otherwise],
+            Self::Switch { default, cases, .. } => cases.iter().map(|(_, block)| *block).chain([*default]).collect(),
+            Self::Call(call) => call.invoke.map(|(normal, unwind)| vec![normal, unwind]).unwrap_or_default(),
+            Self::Unsupported { successors, .. } => successors.clone(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Call {
+    /// The name of the function, if the call is direct.
+    pub fn callee_name(&self) -> Option<&str> {
+        match &self.callee {
+            Callee::Pointer(Operand::Constant(constant)) => match &constant.kind {
+                ConstantKind::Global(name) => Some(name),
+                _ => None,
+            },
+            Callee::Pointer(Operand::Value(_)) | Callee::Asm { .. } => None,
+        }
+    }
+}

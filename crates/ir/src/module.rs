@@ -1,0 +1,139 @@
+//! Modules, functions and global variables.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::{Attributes, Constant, Instruction, Layout, Operand, Type};
+
+/// How far a definition can be relied on, and who can see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Linkage {
+    /// Visible outside the module, with exactly this definition if it has one.
+    External,
+    /// `internal` or `private`.
+    Internal,
+    /// `linkonce_odr`, `weak_odr` or `available_externally`: it can be replaced only by an equivalent.
+    Equivalent,
+    /// `weak`, `linkonce`, `common`, `appending` or preemptible: it can be replaced by anything.
+    Interposable,
+    /// `extern_weak`: its address may be null.
+    ExternWeak,
+}
+
+/// A parameter or an instruction's result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Local {
+    /// As LLVM prints it: `%x`, `%3` or `%"a b"`.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// A basic block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// Its label as LLVM prints it, without the `%`.
+    pub name: String,
+    /// Phis come first and the terminator last.
+    pub instructions: Vec<Instruction>,
+}
+
+/// A definition or a declaration.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Function {
+    /// Without the `@` or quotes. An unnamed one has its number.
+    pub name: Arc<str>,
+    /// For an intrinsic that LLVM knows, its name without `llvm.` and the type suffixes, such as `sadd.sat`.
+    pub intrinsic: Option<String>,
+    pub linkage: Linkage,
+    /// `unnamed_addr`: its address is not significant.
+    pub unnamed_addr: bool,
+    pub align: Option<u64>,
+    pub result: Type,
+    /// The first `parameter_count` locals are the parameters.
+    pub parameter_count: usize,
+    pub variadic: bool,
+    pub attributes: Attributes,
+    pub personality: Option<Arc<Constant>>,
+    /// Indexed by [`crate::ValueId`].
+    pub locals: Vec<Local>,
+    /// Empty for a declaration.
+    pub blocks: Vec<Block>,
+    /// The `define` or `declare` line as LLVM prints it, with function attributes spelt out and no brace.
+    pub header: String,
+}
+
+impl Function {
+    /// Its parameters.
+    pub fn parameters(&self) -> &[Local] {
+        &self.locals[..self.parameter_count]
+    }
+
+    /// Whether it has a body.
+    pub fn is_definition(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    /// Every instruction, block by block.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
+    /// The type of one of its operands.
+    pub fn type_of<'a>(&'a self, operand: &'a Operand) -> &'a Type {
+        match operand {
+            Operand::Value(id) => &self.locals[id.0].ty,
+            Operand::Constant(constant) => &constant.ty,
+        }
+    }
+}
+
+/// A global variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Global {
+    /// Without the `@` or quotes. An unnamed one has its number.
+    pub name: Arc<str>,
+    pub linkage: Linkage,
+    pub address_space: u32,
+    /// Its allocation size in bytes, if its type has one.
+    pub size: Option<u64>,
+    /// The alignment that LLVM assumes: as written, or else what the data layout gives it.
+    pub align: u64,
+    pub constant: bool,
+    /// `unnamed_addr`: its address is not significant.
+    pub unnamed_addr: bool,
+    pub thread_local: bool,
+    pub externally_initialized: bool,
+    pub initializer: Option<Arc<Constant>>,
+}
+
+/// Another name for an address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Alias {
+    pub linkage: Linkage,
+    pub target: Arc<Constant>,
+}
+
+/// A module that LLVM has parsed and verified.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Module {
+    pub layout: Layout,
+    pub triple: String,
+    /// In the order written.
+    pub functions: Vec<Function>,
+    /// The position of each function in `functions`.
+    pub function_index: BTreeMap<Arc<str>, usize>,
+    pub globals: BTreeMap<Arc<str>, Global>,
+    pub aliases: BTreeMap<Arc<str>, Alias>,
+}
+
+impl Module {
+    /// The function with this name.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.function_index.get(name).map(|&index| &self.functions[index])
+    }
+}

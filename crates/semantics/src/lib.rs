@@ -1,0 +1,1 @@
+//! The semantics axes, their variants, the presets and the registry.
