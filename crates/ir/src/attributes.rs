@@ -158,6 +158,7 @@ pub struct FunctionAttributes {
     pub nosync: bool,
     pub nofree: bool,
     pub speculatable: bool,
+    pub nocreateundeforpoison: bool,
     pub null_pointer_is_valid: bool,
     pub nobuiltin: bool,
     pub builtin: bool,

@@ -166,14 +166,15 @@ pub struct Layout {
     pub text: String,
     /// Whether the most significant byte comes first.
     pub big_endian: bool,
-    /// By address space. One that is not listed has 64-bit pointers.
+    /// By address space. One that is not listed is like space 0, which by default has 64-bit pointers.
     pub pointers: BTreeMap<u32, PointerLayout>,
 }
 
 impl Layout {
     /// The pointers of an address space.
     pub fn pointer(&self, space: u32) -> PointerLayout {
-        self.pointers.get(&space).copied().unwrap_or(PointerLayout { width: 64, index_width: 64, non_integral: false })
+        let listed = self.pointers.get(&space).or_else(|| self.pointers.get(&0));
+        listed.copied().unwrap_or(PointerLayout { width: 64, index_width: 64, non_integral: false })
     }
 
     /// The bits in a scalar, and zero for any other type.

@@ -1,0 +1,43 @@
+//! Links LLVM's IR reader, statically where possible: the shared library triples the start-up time.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+// inkwell refers to the execution engine when it drops a module.
+const COMPONENTS: [&str; 4] = ["irreader", "analysis", "target", "executionengine"];
+
+fn ask(config: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(config).args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
+    let prefix = PathBuf::from(std::env::var_os("LLVM_SYS_221_PREFIX").unwrap_or_default());
+    let config = prefix.join("bin/llvm-config");
+    if !ask(&config, &["--version"]).is_some_and(|version| version.starts_with("22.")) {
+        println!("cargo::error={} is not LLVM 22. Build with ./dev; see ./dev --help.", config.display());
+        return;
+    }
+    println!("cargo::rerun-if-changed={}", config.display());
+    println!("cargo::rustc-env=LLVM_BIN_DIR={}", ask(&config, &["--bindir"]).unwrap_or_default());
+    println!("cargo::rustc-link-search=native={}", ask(&config, &["--libdir"]).unwrap_or_default());
+
+    let libraries = |mode| ask(&config, &[&[mode, "--libs"], &COMPONENTS[..]].concat());
+    let (kind, names) = match libraries("--link-static") {
+        Some(names) => ("static:-bundle", names),
+        None => ("dylib", libraries("--link-shared").unwrap_or_default()),
+    };
+    for name in names.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")) {
+        println!("cargo::rustc-link-lib={kind}={name}");
+    }
+
+    // The reader needs neither of these, and LLVM's Z3 would take the place of ours.
+    let system = ask(&config, &["--link-static", "--system-libs"]).unwrap_or_default();
+    for name in system.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")) {
+        if !matches!(name, "z3" | "xml2") {
+            println!("cargo::rustc-link-lib={name}");
+        }
+    }
+    println!("cargo::rustc-link-lib=stdc++");
+}

@@ -1,0 +1,345 @@
+//! Instructions.
+
+use std::sync::Arc;
+
+use inkwell::llvm_sys::LLVMOpcode::*;
+use inkwell::llvm_sys::*;
+use llrefine_ir::{
+    AccessMode, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, FastMath, Flags, FloatOp, FloatPredicate, GepStep,
+    Instruction, IntPredicate, Metadata, Op, Operand, Ordering, RmwOp,
+};
+
+use crate::constants::integer;
+use crate::ffi::Value;
+use crate::function::Numbering;
+use crate::listing::words;
+use crate::module::Lowering;
+
+pub fn binary_op(opcode: LLVMOpcode) -> Option<BinaryOp> {
+    Some(match opcode {
+        LLVMAdd => BinaryOp::Add,
+        LLVMSub => BinaryOp::Sub,
+        LLVMMul => BinaryOp::Mul,
+        LLVMUDiv => BinaryOp::UDiv,
+        LLVMSDiv => BinaryOp::SDiv,
+        LLVMURem => BinaryOp::URem,
+        LLVMSRem => BinaryOp::SRem,
+        LLVMShl => BinaryOp::Shl,
+        LLVMLShr => BinaryOp::LShr,
+        LLVMAShr => BinaryOp::AShr,
+        LLVMAnd => BinaryOp::And,
+        LLVMOr => BinaryOp::Or,
+        LLVMXor => BinaryOp::Xor,
+        _ => return None,
+    })
+}
+
+fn float_op(opcode: LLVMOpcode) -> Option<FloatOp> {
+    Some(match opcode {
+        LLVMFAdd => FloatOp::Add,
+        LLVMFSub => FloatOp::Sub,
+        LLVMFMul => FloatOp::Mul,
+        LLVMFDiv => FloatOp::Div,
+        LLVMFRem => FloatOp::Rem,
+        _ => return None,
+    })
+}
+
+pub fn cast_op(opcode: LLVMOpcode) -> Option<CastOp> {
+    Some(match opcode {
+        LLVMTrunc => CastOp::Trunc,
+        LLVMZExt => CastOp::ZExt,
+        LLVMSExt => CastOp::SExt,
+        LLVMFPTrunc => CastOp::FpTrunc,
+        LLVMFPExt => CastOp::FpExt,
+        LLVMFPToUI => CastOp::FpToUi,
+        LLVMFPToSI => CastOp::FpToSi,
+        LLVMUIToFP => CastOp::UiToFp,
+        LLVMSIToFP => CastOp::SiToFp,
+        LLVMPtrToInt => CastOp::PtrToInt,
+        LLVMPtrToAddr => CastOp::PtrToAddr,
+        LLVMIntToPtr => CastOp::IntToPtr,
+        LLVMBitCast => CastOp::BitCast,
+        LLVMAddrSpaceCast => CastOp::AddrSpaceCast,
+        _ => return None,
+    })
+}
+
+fn flags(value: Value) -> Flags {
+    let none = Flags::default();
+    match value.opcode() {
+        LLVMAdd | LLVMSub | LLVMMul | LLVMShl | LLVMTrunc => Flags { nsw: value.nsw(), nuw: value.nuw(), ..none },
+        LLVMUDiv | LLVMSDiv | LLVMLShr | LLVMAShr => Flags { exact: value.exact(), ..none },
+        LLVMOr => Flags { disjoint: value.disjoint(), ..none },
+        LLVMZExt | LLVMUIToFP => Flags { nneg: value.nneg(), ..none },
+        LLVMICmp => Flags { samesign: value.samesign(), ..none },
+        _ => none,
+    }
+}
+
+fn fast_math(value: Value) -> FastMath {
+    let bits = if value.takes_fast_math() { value.fast_math() } else { 0 };
+    FastMath {
+        nnan: bits & LLVMFastMathNoNaNs != 0,
+        ninf: bits & LLVMFastMathNoInfs != 0,
+        nsz: bits & LLVMFastMathNoSignedZeros != 0,
+        arcp: bits & LLVMFastMathAllowReciprocal != 0,
+        contract: bits & LLVMFastMathAllowContract != 0,
+        afn: bits & LLVMFastMathApproxFunc != 0,
+        reassoc: bits & LLVMFastMathAllowReassoc != 0,
+    }
+}
+
+fn int_predicate(value: Value) -> IntPredicate {
+    use inkwell::llvm_sys::LLVMIntPredicate::*;
+    match value.int_predicate() {
+        LLVMIntEQ => IntPredicate::Eq,
+        LLVMIntNE => IntPredicate::Ne,
+        LLVMIntUGT => IntPredicate::Ugt,
+        LLVMIntUGE => IntPredicate::Uge,
+        LLVMIntULT => IntPredicate::Ult,
+        LLVMIntULE => IntPredicate::Ule,
+        LLVMIntSGT => IntPredicate::Sgt,
+        LLVMIntSGE => IntPredicate::Sge,
+        LLVMIntSLT => IntPredicate::Slt,
+        LLVMIntSLE => IntPredicate::Sle,
+    }
+}
+
+/// LLVM numbers the predicates by the outcomes that make them true.
+fn float_predicate(value: Value) -> FloatPredicate {
+    let bits = value.float_predicate() as u32;
+    FloatPredicate { equal: bits & 1 != 0, greater: bits & 2 != 0, less: bits & 4 != 0, unordered: bits & 8 != 0 }
+}
+
+fn ordering(ordering: LLVMAtomicOrdering) -> Ordering {
+    use LLVMAtomicOrdering::*;
+    match ordering {
+        LLVMAtomicOrderingNotAtomic => Ordering::NotAtomic,
+        LLVMAtomicOrderingUnordered => Ordering::Unordered,
+        LLVMAtomicOrderingMonotonic => Ordering::Monotonic,
+        LLVMAtomicOrderingAcquire => Ordering::Acquire,
+        LLVMAtomicOrderingRelease => Ordering::Release,
+        LLVMAtomicOrderingAcquireRelease => Ordering::AcqRel,
+        LLVMAtomicOrderingSequentiallyConsistent => Ordering::SeqCst,
+    }
+}
+
+fn rmw_op(value: Value) -> RmwOp {
+    use inkwell::llvm_sys::LLVMAtomicRMWBinOp::*;
+    match value.rmw_op() {
+        LLVMAtomicRMWBinOpXchg => RmwOp::Xchg,
+        LLVMAtomicRMWBinOpAdd => RmwOp::Add,
+        LLVMAtomicRMWBinOpSub => RmwOp::Sub,
+        LLVMAtomicRMWBinOpAnd => RmwOp::And,
+        LLVMAtomicRMWBinOpNand => RmwOp::Nand,
+        LLVMAtomicRMWBinOpOr => RmwOp::Or,
+        LLVMAtomicRMWBinOpXor => RmwOp::Xor,
+        LLVMAtomicRMWBinOpMax => RmwOp::Max,
+        LLVMAtomicRMWBinOpMin => RmwOp::Min,
+        LLVMAtomicRMWBinOpUMax => RmwOp::UMax,
+        LLVMAtomicRMWBinOpUMin => RmwOp::UMin,
+        LLVMAtomicRMWBinOpFAdd => RmwOp::FAdd,
+        LLVMAtomicRMWBinOpFSub => RmwOp::FSub,
+        LLVMAtomicRMWBinOpFMax => RmwOp::FMax,
+        LLVMAtomicRMWBinOpFMin => RmwOp::FMin,
+        LLVMAtomicRMWBinOpFMaximum => RmwOp::FMaximum,
+        LLVMAtomicRMWBinOpFMinimum => RmwOp::FMinimum,
+        LLVMAtomicRMWBinOpUIncWrap => RmwOp::UIncWrap,
+        LLVMAtomicRMWBinOpUDecWrap => RmwOp::UDecWrap,
+        LLVMAtomicRMWBinOpUSubCond => RmwOp::USubCond,
+        LLVMAtomicRMWBinOpUSubSat => RmwOp::USubSat,
+    }
+}
+
+/// The C interface gives a scope's number but not its name.
+fn scope(value: Value, text: &str) -> Arc<str> {
+    if value.has_system_scope() {
+        return "".into();
+    }
+    let name = words(text).find_map(|word| word.strip_prefix("syncscope(\"")?.strip_suffix("\")"));
+    name.expect("LLVM prints any scope but the system's").into()
+}
+
+/// The C interface has 32 bits for an alignment, so the greatest comes back as zero.
+fn alignment(value: Value) -> u64 {
+    if value.alignment() == 0 { 1 << 32 } else { value.alignment().into() }
+}
+
+fn access_mode(value: Value, order: LLVMAtomicOrdering, text: &str) -> AccessMode {
+    let volatile = value.is_volatile();
+    AccessMode { align: alignment(value), volatile, ordering: ordering(order), scope: scope(value, text) }
+}
+
+fn successors(value: Value, numbering: &Numbering) -> Vec<BlockId> {
+    (0..value.successor_count()).map(|index| numbering.blocks[&value.successor(index)]).collect()
+}
+
+fn unsupported(name: &str) -> Op {
+    Op::Unsupported { name: name.to_owned(), successors: Vec::new() }
+}
+
+impl<'m> Lowering<'m> {
+    pub fn instruction(&mut self, value: Value<'m>, text: String, numbering: &Numbering<'m>) -> Instruction {
+        let op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
+        let mut metadata = self.metadata(value, &text);
+        if matches!(&op, Op::Call(call) if call.callee_name() == Some("llvm.experimental.noalias.scope.decl")) {
+            metadata.alias_scopes = self.scopes(value.operand(0)).unwrap_or_default();
+        }
+        let metadata = (metadata != Metadata::default()).then(|| Box::new(metadata));
+        Instruction { result: numbering.values.get(&value).copied(), op, metadata, text }
+    }
+
+    fn operand(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Operand {
+        numbering.values.get(&value).map_or_else(|| Operand::Constant(self.constant(value)), |&id| Operand::Value(id))
+    }
+
+    /// The instructions whose operands include blocks or callees.
+    fn control(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Option<Op> {
+        let terminator = |name: &str| Op::Unsupported { name: name.into(), successors: successors(value, numbering) };
+        Some(match value.opcode() {
+            LLVMBr => match successors(value, numbering)[..] {
+                [then, otherwise] => {
+                    Op::Branch { condition: self.operand(value.condition(), numbering), then, otherwise }
+                }
+                ref only => Op::Jump(only[0]),
+            },
+            LLVMSwitch => {
+                let blocks = successors(value, numbering);
+                let cases = (1..).zip(&blocks[1..]).map(|(index, &block)| (integer(value.case_value(index)), block));
+                let cases = cases.collect();
+                Op::Switch { value: self.operand(value.operand(0), numbering), default: blocks[0], cases }
+            }
+            LLVMCall | LLVMInvoke => Op::Call(Box::new(self.call(value, numbering))),
+            LLVMIndirectBr => terminator("indirectbr"),
+            LLVMCallBr => terminator("callbr"),
+            LLVMCatchSwitch => terminator("catchswitch"),
+            LLVMCatchRet => terminator("catchret"),
+            LLVMCleanupRet => terminator("cleanupret"),
+            LLVMCatchPad => unsupported("catchpad"),
+            LLVMCleanupPad => unsupported("cleanuppad"),
+            _ => return None,
+        })
+    }
+
+    fn operation(&mut self, value: Value<'m>, text: &str, numbering: &Numbering<'m>) -> Op {
+        let operands: Vec<_> =
+            (0..value.operand_count()).map(|index| self.operand(value.operand(index), numbering)).collect();
+        let at = |index: usize| operands[index].clone();
+        let (opcode, flags, fast_math) = (value.opcode(), flags(value), fast_math(value));
+        if let Some(op) = binary_op(opcode) {
+            return Op::Binary { op, flags, left: at(0), right: at(1) };
+        }
+        if let Some(op) = float_op(opcode) {
+            return Op::Float { op, fast_math, left: at(0), right: at(1) };
+        }
+        if let Some(op) = cast_op(opcode) {
+            return Op::Cast { op, flags, fast_math, value: at(0) };
+        }
+        let mode = || access_mode(value, value.ordering(), text);
+        match opcode {
+            LLVMICmp => Op::ICmp { predicate: int_predicate(value), flags, left: at(0), right: at(1) },
+            LLVMFCmp => Op::FCmp { predicate: float_predicate(value), fast_math, left: at(0), right: at(1) },
+            LLVMFNeg => Op::FNeg { fast_math, value: at(0) },
+            LLVMSelect => Op::Select { fast_math, condition: at(0), then: at(1), otherwise: at(2) },
+            LLVMFreeze => Op::Freeze(at(0)),
+            LLVMPHI => {
+                let blocks = (0..value.operand_count()).map(|index| numbering.blocks[&value.incoming_block(index)]);
+                Op::Phi { fast_math, incoming: blocks.zip(operands).collect() }
+            }
+            LLVMExtractElement => Op::ExtractElement { vector: at(0), index: at(1) },
+            LLVMInsertElement => Op::InsertElement { vector: at(0), element: at(1), index: at(2) },
+            LLVMShuffleVector => {
+                let mask = (0..value.mask_len()).map(|lane| value.mask_value(lane).try_into().ok()).collect();
+                Op::Shuffle { left: at(0), right: at(1), mask }
+            }
+            LLVMExtractValue => Op::ExtractValue { aggregate: at(0), path: value.indices() },
+            LLVMInsertValue => Op::InsertValue { aggregate: at(0), element: at(1), path: value.indices() },
+            LLVMGetElementPtr => self
+                .gep(value, &operands, false)
+                .unwrap_or_else(|| unsupported(&format!("getelementptr over {}", value.gep_type().print()))),
+            LLVMAlloca if words(text).nth(3) == Some("inalloca") => unsupported("alloca inalloca"),
+            LLVMAlloca => match self.size(value.allocated_type()) {
+                Some(size) => Op::Alloca { size, count: at(0), align: alignment(value) },
+                None => unsupported(&format!("alloca of {}", value.allocated_type().print())),
+            },
+            LLVMLoad => Op::Load { pointer: at(0), mode: mode() },
+            LLVMStore => Op::Store { value: at(0), pointer: at(1), mode: mode() },
+            LLVMAtomicRMW => Op::AtomicRmw { op: rmw_op(value), pointer: at(0), value: at(1), mode: mode() },
+            LLVMAtomicCmpXchg => Op::CmpXchg {
+                pointer: at(0),
+                expected: at(1),
+                new: at(2),
+                mode: access_mode(value, value.success_ordering(), text),
+                failure: ordering(value.failure_ordering()),
+                weak: value.is_weak(),
+            },
+            LLVMFence => Op::Fence { ordering: ordering(value.ordering()), scope: scope(value, text) },
+            LLVMVAArg => Op::VaArg(at(0)),
+            LLVMLandingPad => {
+                // A filter is told from a catch by being an array.
+                let catches = (0..value.operand_count())
+                    .map(|index| value.operand(index).ty().kind() != LLVMTypeKind::LLVMArrayTypeKind);
+                Op::LandingPad { cleanup: value.is_cleanup(), clauses: catches.zip(operands).collect() }
+            }
+            LLVMRet => Op::Return(operands.into_iter().next()),
+            LLVMResume => Op::Resume(at(0)),
+            LLVMUnreachable => Op::Unreachable,
+            other => unsupported(&format!("{other:?}")),
+        }
+    }
+
+    /// Lowers a `getelementptr` instruction or expression, unless it steps over a type with no size here.
+    pub fn gep(&mut self, value: Value<'m>, operands: &[Operand], in_range: bool) -> Option<Op> {
+        let mut steps = Vec::new();
+        let mut ty = value.gep_type();
+        for (position, operand) in (1..).zip(&operands[1..]) {
+            if position > 1 && ty.kind() == LLVMTypeKind::LLVMStructTypeKind {
+                // A vector of field indices is a splat.
+                let index = value.operand(position);
+                let field = index.as_integer().or_else(|| index.element(0)?.as_integer())?.try_into().ok()?;
+                steps.push(GepStep::Field { offset: self.data_layout.offset(ty, field), zero: field == 0 });
+                ty = ty.field(field);
+            } else {
+                ty = if position > 1 { ty.element() } else { ty };
+                steps.push(GepStep::Index { index: operand.clone(), stride: self.size(ty)? });
+            }
+        }
+        let has = |flag| value.gep_flags() & flag != 0;
+        let flags = Flags {
+            inbounds: has(LLVMGEPFlagInBounds),
+            nusw: has(LLVMGEPFlagInBounds | LLVMGEPFlagNUSW),
+            nuw: has(LLVMGEPFlagNUW),
+            ..Flags::default()
+        };
+        Some(Op::Gep { flags, base: operands[0].clone(), steps, in_range })
+    }
+
+    fn call(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Call {
+        let callee = value.callee();
+        let callee = if callee.kind() == LLVMValueKind::LLVMInlineAsmValueKind {
+            let printed = callee.print();
+            let text = printed[printed.find("asm ").unwrap_or(0)..].to_owned();
+            Callee::Asm { text, side_effects: callee.asm_has_side_effects(), unwinds: callee.asm_unwinds() }
+        } else {
+            Callee::Pointer(self.operand(callee, numbering))
+        };
+        let bundle = |(tag, operands): (String, Vec<_>)| Bundle {
+            tag,
+            operands: operands.into_iter().map(|operand| self.operand(operand, numbering)).collect(),
+        };
+        let bundles = value.bundles().into_iter().map(bundle).collect();
+        let invoke = (value.opcode() == LLVMInvoke).then(|| successors(value, numbering));
+        let ty = value.callee_type();
+        Call {
+            callee,
+            arguments: (0..value.argument_count()).map(|index| self.operand(value.operand(index), numbering)).collect(),
+            variadic: ty.is_variadic().then(|| ty.parameter_count() as usize),
+            attributes: self.attributes(value, value.call_convention(), value.argument_count()),
+            bundles,
+            tail: invoke.is_none() && value.is_tail(),
+            fast_math: fast_math(value),
+            invoke: invoke.map(|blocks| (blocks[0], blocks[1])),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Reads LLVM modules with LLVM's own parser and verifier, and lowers them to [`llrefine_ir`].
+//!
+//! This is the only crate that links LLVM. LLVM may abort on damaged bitcode, so a program that must survive any input
+//! calls [`read`] in a process of its own.
+
+mod attributes;
+mod constants;
+mod error;
+mod ffi;
+mod function;
+mod instruction;
+mod listing;
+mod metadata;
+mod module;
+mod types;
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use inkwell::context::Context;
+
+pub use error::Error;
+
+/// The folder that holds `opt` and the other tools of the LLVM that this crate was built with.
+pub const TOOLS: &str = env!("LLVM_BIN_DIR");
+
+/// The version of the linked LLVM, such as `22.1.8`.
+pub fn version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// Applies and removes a byte-order mark. Anything without one, bitcode included, is unchanged.
+pub fn decode(bytes: &[u8]) -> Vec<u8> {
+    let mut decoded = Vec::with_capacity(bytes.len());
+    let mut reader = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    reader.read_to_end(&mut decoded).expect("reading from memory cannot fail");
+    decoded
+}
+
+/// Parses, verifies and lowers textual IR or bitcode. `name` stands for the input in errors.
+pub fn read(bytes: &[u8], name: &str) -> Result<llrefine_ir::Module, Error> {
+    let bytes = decode(bytes);
+    if bytes.trim_ascii().is_empty() {
+        return Err(Error::empty(name));
+    }
+    let context = Context::create();
+    let module = ffi::parse(&context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
+    module.strip_debug_info();
+    if let Err(message) = module.verify() {
+        let function = ffi::functions(&module).find(|function| function.is_broken()).map(ffi::Value::name);
+        return Err(Error::invalid(name, &bytes, function, &message.to_string_lossy()));
+    }
+    Ok(module::lower(&context, &module))
+}
+
+/// The line, counted from 1, on which textual IR defines each function.
+pub fn definition_lines(text: &[u8]) -> BTreeMap<String, usize> {
+    let name = |line: &[u8]| {
+        let line = String::from_utf8_lossy(line.trim_ascii_start().strip_prefix(b"define")?);
+        let (_, rest) = line.split_once('@')?;
+        let name = rest.strip_prefix('"').map_or_else(|| rest.split('(').next(), |quoted| quoted.split('"').next());
+        Some(name?.trim_end().to_owned())
+    };
+    text.split(|&byte| byte == b'\n').zip(1..).filter_map(|(line, number)| Some((name(line)?, number))).collect()
+}

@@ -1,0 +1,115 @@
+//! The module as LLVM prints it, cut into lines. Printing each instruction alone would take quadratic time.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+/// String attributes that only guide code generation. They would fill a report's lines.
+const CODE_GENERATION: [&str; 8] = [
+    "frame-pointer",
+    "min-legal-vector-width",
+    "no-trapping-math",
+    "probe-stack",
+    "stack-protector-buffer-size",
+    "target-cpu",
+    "target-features",
+    "tune-cpu",
+];
+
+/// The text of one function.
+pub struct FunctionText {
+    pub header: String,
+    pub instructions: Vec<String>,
+}
+
+/// The text of a module's parts, each in the module's order.
+#[derive(Default)]
+pub struct Listing<'t> {
+    /// Variables, then aliases, then ifuncs.
+    pub globals: Vec<&'t str>,
+    pub functions: Vec<FunctionText>,
+}
+
+impl<'t> Listing<'t> {
+    pub fn new(text: &'t str) -> Self {
+        let groups: HashMap<_, _> = text.lines().filter_map(attribute_group).collect();
+        let mut listing = Self::default();
+        for line in text.lines() {
+            if line.starts_with('@') {
+                listing.globals.push(line);
+            } else if line.starts_with("define ") || line.starts_with("declare ") {
+                let header = spell_out(line.strip_suffix(" {").unwrap_or(line), &groups);
+                listing.functions.push(FunctionText { header, instructions: Vec::new() });
+            } else if let (Some(rest), Some(function)) = (line.strip_prefix("  "), listing.functions.last_mut()) {
+                // A switch, invoke or landing pad goes on over lines that are indented further.
+                match function.instructions.last_mut() {
+                    Some(last) if rest.starts_with([' ', ']']) => *last += &format!(" {}", rest.trim_start()),
+                    _ => function.instructions.push(spell_out(rest, &groups)),
+                }
+            }
+        }
+        listing
+    }
+}
+
+/// Splits at the spaces outside quotes. LLVM prints a quote inside a string as `\22`.
+pub fn words(line: &str) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    line.split(move |c| {
+        quoted ^= c == '"';
+        c == ' ' && !quoted
+    })
+}
+
+fn attribute_group(line: &str) -> Option<(&str, String)> {
+    let (number, group) = line.strip_prefix("attributes ")?.strip_suffix(" }")?.split_once(" = { ")?;
+    let shown = |word: &&str| !word.split('"').nth(1).is_some_and(|key| CODE_GENERATION.contains(&key));
+    Some((number, words(group).filter(shown).collect::<Vec<_>>().join(" ")))
+}
+
+/// Replaces `#0` with the attributes that it stands for.
+fn spell_out(line: &str, groups: &HashMap<&str, String>) -> String {
+    if !line.contains('#') {
+        return line.to_owned();
+    }
+    let mut out = String::new();
+    for word in words(line) {
+        let bare = word.trim_end_matches(',');
+        let spelling = groups.get(bare).map_or(bare, String::as_str);
+        if !out.is_empty() && !spelling.is_empty() {
+            out.push(' ');
+        }
+        out.extend([spelling, &word[bare.len()..]]);
+    }
+    out
+}
+
+fn escape(name: &[u8]) -> String {
+    let mut out = String::new();
+    for &byte in name {
+        match byte {
+            b'\\' => out.push_str("\\\\"),
+            b' '..=b'~' if byte != b'"' => out.push(byte.into()),
+            _ => write!(out, "\\{byte:02X}").expect("writing to a string cannot fail"),
+        }
+    }
+    out
+}
+
+/// A local's or block's name as LLVM prints it, without the `%`.
+pub fn printed_name(name: &[u8]) -> String {
+    let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._".contains(byte);
+    if name.first().is_some_and(u8::is_ascii_digit) || !name.iter().all(plain) {
+        format!("\"{}\"", escape(name))
+    } else {
+        escape(name)
+    }
+}
+
+/// A global's name as text. Different globals keep different names, so `@"0"` keeps its quotes to differ from `@0`.
+pub fn symbol(name: &[u8]) -> String {
+    match std::str::from_utf8(name) {
+        Ok(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => format!("\"{text}\""),
+        Ok(text) if !text.contains(|c: char| c.is_control() || c == '\\' || c == '"') => text.to_owned(),
+        _ => escape(name),
+    }
+}

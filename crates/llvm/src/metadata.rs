@@ -1,0 +1,118 @@
+//! Metadata on instructions. A kind that is neither lowered nor listed here as a hint is kept as a digest.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use inkwell::llvm_sys::LLVMValueKind::LLVMMetadataAsValueValueKind;
+use llrefine_ir::{Metadata, Range, Scope};
+
+use crate::constants::integer;
+use crate::ffi::Value;
+use crate::module::Lowering;
+
+/// Kinds that steer optimisation, instrumentation or code generation, and give the IR no meaning.
+const HINTS: &[&str] = &[
+    "DIAssignID",
+    "alloc_token",
+    "annotation",
+    "callsite",
+    "heapallocsite",
+    "irr_loop",
+    "make.implicit",
+    "memprof",
+    "nontemporal",
+    "nosanitize",
+    "pcsections",
+    "prof",
+    "srcloc",
+    "unpredictable",
+];
+
+fn operands(node: Value) -> Vec<Value> {
+    node.node_operands().into_iter().flatten().collect()
+}
+
+/// The verifier checks a node's shape only where LangRef allows the kind, so these return `None` for any other.
+fn number(node: Value) -> Option<u64> {
+    operands(node).first()?.as_integer()
+}
+
+fn ranges(node: Value) -> Option<Vec<Range>> {
+    let range = |bounds: &[Value]| match bounds {
+        &[low, high] if low.is_integer() && high.is_integer() => Some(Range { low: integer(low), high: integer(high) }),
+        _ => None,
+    };
+    operands(node).chunks(2).map(range).collect()
+}
+
+impl<'m> Lowering<'m> {
+    /// Lowers an instruction's attachments. Only its text has their names: it ends in `, !kind !0` for each.
+    pub fn metadata(&mut self, instruction: Value<'m>, text: &str) -> Metadata {
+        let mut out = Metadata::default();
+        for ((_, node), printed) in instruction.attachments().into_iter().rev().zip(text.rsplit(", !")) {
+            let kind = printed.split(' ').next().unwrap_or(printed);
+            if self.attachment(kind, node, &mut out).is_none() {
+                out.unmodelled.insert(kind.to_owned(), self.digest(node));
+            }
+        }
+        out
+    }
+
+    fn attachment(&mut self, kind: &str, node: Value<'m>, out: &mut Metadata) -> Option<()> {
+        match kind {
+            "range" => out.value.ranges = ranges(node)?,
+            "nonnull" => out.value.nonnull = true,
+            "noundef" => out.value.noundef = true,
+            "align" => out.value.align = Some(number(node)?),
+            "nofpclass" => out.value.nofpclass = number(node)?.try_into().ok()?,
+            "dereferenceable" => out.value.dereferenceable = number(node)?,
+            "dereferenceable_or_null" => out.value.dereferenceable_or_null = number(node)?,
+            "invariant.load" => out.invariant_load = true,
+            "alias.scope" => out.alias_scopes = self.scopes(node)?,
+            "noalias" => out.noalias_scopes = self.scopes(node)?,
+            "llvm.loop" => {
+                for property in operands(node) {
+                    match operands(property).first().and_then(|name| name.node_string()) {
+                        Some(b"llvm.loop.mustprogress") => out.mustprogress = true,
+                        Some(b"llvm.loop.parallel_accesses") => {
+                            out.unmodelled.insert("llvm.loop.parallel_accesses".to_owned(), self.digest(property));
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ if HINTS.contains(&kind) => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// A list of scopes. A scope's second operand is its domain.
+    pub fn scopes(&mut self, list: Value<'m>) -> Option<Vec<Scope>> {
+        let mut number = |node| {
+            let next = u32::try_from(self.scope_numbers.len()).ok()?;
+            Some(*self.scope_numbers.entry(node).or_insert(next))
+        };
+        let scope = |scope| Some(Scope { domain: number(*operands(scope).get(1)?)?, id: number(scope)? });
+        operands(list).into_iter().map(scope).collect()
+    }
+
+    /// Hashes a node's contents, whatever numbers the module gives its nodes.
+    fn digest(&mut self, node: Value<'m>) -> u64 {
+        if let Some(&known) = self.digests.get(&node) {
+            return known;
+        }
+        // A node may refer to itself.
+        self.digests.insert(node, 0);
+        let mut hasher = DefaultHasher::new();
+        if node.kind() == LLVMMetadataAsValueValueKind {
+            node.node_string().hash(&mut hasher);
+            for operand in node.node_operands() {
+                operand.map(|operand| self.digest(operand)).hash(&mut hasher);
+            }
+        } else {
+            self.constant(node).hash(&mut hasher);
+        }
+        self.digests.insert(node, hasher.finish());
+        hasher.finish()
+    }
+}

@@ -1,0 +1,133 @@
+//! Modules and their global variables and aliases.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use inkwell::context::Context;
+use inkwell::llvm_sys::LLVMLinkage::*;
+use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
+use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
+use inkwell::llvm_sys::prelude::LLVMAttributeRef;
+use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Type};
+
+use crate::ffi::{self, DataLayout, Value};
+use crate::listing::{Listing, symbol, words};
+use crate::types;
+
+/// What is known about one module while it is lowered. Each thing that LLVM uniques is lowered once.
+pub struct Lowering<'m> {
+    pub context: &'m Context,
+    /// A module to print attributes in.
+    pub scratch: inkwell::module::Module<'m>,
+    pub data_layout: DataLayout<'m>,
+    pub function_alignment: Option<u64>,
+    pub mentions_inrange: bool,
+    semantic_interposition: bool,
+    pub names: HashMap<Value<'m>, Arc<str>>,
+    pub types: HashMap<ffi::Type<'m>, Type>,
+    pub constants: HashMap<Value<'m>, Arc<Constant>>,
+    pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
+    pub scope_numbers: HashMap<Value<'m>, u32>,
+    pub digests: HashMap<Value<'m>, u64>,
+}
+
+/// Lowers a verified module.
+pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> Module {
+    let printed = module.print_to_string();
+    let text = printed.to_string_lossy();
+    let listing = Listing::new(&text);
+    let mut out = Module {
+        layout: types::layout(&module.get_data_layout().as_str().to_string_lossy()),
+        triple: module.get_triple().as_str().to_string_lossy().into_owned(),
+        ..Module::default()
+    };
+    let mut lowering = Lowering {
+        context,
+        scratch: context.create_module("scratch"),
+        data_layout: DataLayout::of(module),
+        function_alignment: types::function_alignment(&out.layout.text),
+        mentions_inrange: text.contains("inrange("),
+        semantic_interposition: ffi::module_flag(module, "SemanticInterposition").is_some_and(|flag| flag != 0),
+        names: names(module),
+        types: HashMap::new(),
+        constants: HashMap::new(),
+        spellings: HashMap::new(),
+        scope_numbers: HashMap::new(),
+        digests: HashMap::new(),
+    };
+    let mut lines = listing.globals.into_iter();
+    for (variable, line) in ffi::variables(module).zip(&mut lines) {
+        let global = lowering.variable(variable, line);
+        out.globals.insert(global.name.clone(), global);
+    }
+    for (alias, line) in ffi::aliases(module).zip(lines) {
+        let lowered = Alias { linkage: lowering.linkage(alias, line), target: lowering.constant(alias.aliasee()) };
+        out.aliases.insert(lowering.names[&alias].clone(), lowered);
+    }
+    assert_eq!(ffi::functions(module).count(), listing.functions.len(), "LLVM prints every function");
+    for (function, text) in ffi::functions(module).zip(listing.functions) {
+        let function = lowering.function(function, text);
+        out.function_index.insert(function.name.clone(), out.functions.len());
+        out.functions.push(function);
+    }
+    out
+}
+
+/// Names every global, numbering the unnamed ones as LLVM's printer does.
+fn names<'m>(module: &'m inkwell::module::Module) -> HashMap<Value<'m>, Arc<str>> {
+    let mut unnamed = 0;
+    let all = ffi::variables(module).chain(ffi::aliases(module)).chain(ffi::ifuncs(module));
+    let name = |global: Value<'m>| match global.name() {
+        [] => {
+            unnamed += 1;
+            (global, (unnamed - 1).to_string().into())
+        }
+        name => (global, symbol(name).into()),
+    };
+    all.chain(ffi::functions(module)).map(name).collect()
+}
+
+impl<'m> Lowering<'m> {
+    /// `line` is the global's text, which alone tells whether it is `dso_local`.
+    pub fn linkage(&self, global: Value<'m>, line: &str) -> Linkage {
+        let preemptible = || {
+            self.semantic_interposition
+                && global.visibility() == LLVMDefaultVisibility
+                && !words(line).any(|word| word == "dso_local")
+        };
+        match global.linkage() {
+            LLVMInternalLinkage | LLVMPrivateLinkage => Linkage::Internal,
+            LLVMExternalWeakLinkage => Linkage::ExternWeak,
+            _ if preemptible() => Linkage::Interposable,
+            LLVMExternalLinkage => Linkage::External,
+            LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage | LLVMAvailableExternallyLinkage => Linkage::Equivalent,
+            _ => Linkage::Interposable,
+        }
+    }
+
+    fn variable(&mut self, variable: Value<'m>, line: &str) -> Global {
+        let size = self.fixed_size(variable.value_type());
+        let initializer = variable.initializer().map(|value| self.constant(value));
+        let strong = matches!(variable.linkage(), LLVMExternalLinkage | LLVMInternalLinkage | LLVMPrivateLinkage);
+        // This follows LLVM's `Value::getPointerAlignment`.
+        let align = match variable.alignment() {
+            0 if size.is_none() => 1,
+            0 if strong && initializer.is_some() => self.data_layout.preferred_alignment(variable),
+            0 => self.data_layout.alignment(variable.value_type()),
+            written => written.into(),
+        };
+        Global {
+            name: self.names[&variable].clone(),
+            linkage: self.linkage(variable, line),
+            address_space: variable.ty().address_space(),
+            size,
+            align,
+            constant: variable.is_constant_variable(),
+            unnamed_addr: variable.unnamed_address() == LLVMGlobalUnnamedAddr,
+            thread_local: variable.is_thread_local(),
+            externally_initialized: variable.is_externally_initialized(),
+            initializer,
+        }
+    }
+}

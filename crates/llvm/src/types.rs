@@ -1,0 +1,108 @@
+//! Types, their sizes, and the data layout.
+
+use std::sync::Arc;
+
+use inkwell::llvm_sys::LLVMTypeKind::*;
+use llrefine_ir::{Field, FloatKind, Layout, PointerLayout, Size, Type};
+
+use crate::ffi;
+use crate::module::Lowering;
+
+impl<'m> Lowering<'m> {
+    pub fn ty(&mut self, ty: ffi::Type<'m>) -> Type {
+        if let Some(known) = self.types.get(&ty) {
+            return known.clone();
+        }
+        let lowered = self.modelled_type(ty).unwrap_or_else(|| Type::Unsupported(ty.print().into()));
+        self.types.insert(ty, lowered.clone());
+        lowered
+    }
+
+    fn modelled_type(&mut self, ty: ffi::Type<'m>) -> Option<Type> {
+        Some(match ty.kind() {
+            LLVMVoidTypeKind => Type::Void,
+            LLVMIntegerTypeKind => Type::Int(ty.int_width()),
+            LLVMHalfTypeKind => Type::Float(FloatKind::Half),
+            LLVMBFloatTypeKind => Type::Float(FloatKind::BFloat),
+            LLVMFloatTypeKind => Type::Float(FloatKind::Float),
+            LLVMDoubleTypeKind => Type::Float(FloatKind::Double),
+            LLVMX86_FP80TypeKind => Type::Float(FloatKind::X86Fp80),
+            LLVMFP128TypeKind => Type::Float(FloatKind::Fp128),
+            LLVMPPC_FP128TypeKind => Type::Float(FloatKind::PpcFp128),
+            LLVMPointerTypeKind => Type::Ptr(ty.address_space()),
+            kind @ (LLVMVectorTypeKind | LLVMScalableVectorTypeKind) => Type::Vector {
+                element: Arc::new(Some(self.ty(ty.element())).filter(|ty| !matches!(ty, Type::Unsupported(_)))?),
+                len: ty.vector_len(),
+                scalable: kind == LLVMScalableVectorTypeKind,
+            },
+            LLVMArrayTypeKind => Type::Array {
+                stride: self.fixed_size(ty.element())?,
+                element: Arc::new(self.ty(ty.element())),
+                len: ty.array_len(),
+            },
+            LLVMStructTypeKind if !ty.is_opaque() => {
+                let indices = 0..ty.field_count();
+                if !indices.clone().all(|index| self.fixed_size(ty.field(index)).is_some()) {
+                    return None;
+                }
+                let fields = indices
+                    .map(|index| Field { ty: self.ty(ty.field(index)), offset: self.data_layout.offset(ty, index) });
+                Type::Struct { fields: fields.collect(), size: self.data_layout.size(ty) }
+            }
+            LLVMStructTypeKind
+            | LLVMLabelTypeKind
+            | LLVMFunctionTypeKind
+            | LLVMMetadataTypeKind
+            | LLVMTokenTypeKind
+            | LLVMX86_AMXTypeKind
+            | LLVMTargetExtTypeKind => return None,
+        })
+    }
+
+    /// The allocation size of a type that has one here.
+    pub fn size(&mut self, ty: ffi::Type<'m>) -> Option<Size> {
+        match self.ty(ty) {
+            Type::Void | Type::Unsupported(_) => None,
+            Type::Vector { len, scalable: true, .. } => {
+                Some(Size { bytes: self.data_layout.size(ty.element().vector_of(len)), scalable: true })
+            }
+            _ => Some(Size { bytes: self.data_layout.size(ty), scalable: false }),
+        }
+    }
+
+    pub fn fixed_size(&mut self, ty: ffi::Type<'m>) -> Option<u64> {
+        self.size(ty).filter(|size| !size.scalable).map(|size| size.bytes)
+    }
+}
+
+/// Reads the parts of a data layout that LLVM's C interface does not give. LLVM has already validated it.
+pub fn layout(text: &str) -> Layout {
+    let mut layout = Layout { text: text.to_owned(), ..Layout::default() };
+    for part in text.split('-') {
+        match part {
+            "E" | "e" => layout.big_endian = part == "E",
+            _ => layout.pointers.extend(pointer_layout(part)),
+        }
+    }
+    let listed = text.split('-').filter_map(|part| part.strip_prefix("ni:"));
+    for space in listed.flat_map(|spaces| spaces.split(':')).filter_map(|space| space.parse().ok()) {
+        layout.pointers.insert(space, PointerLayout { non_integral: true, ..layout.pointer(space) });
+    }
+    layout
+}
+
+/// `p[<flags>][<space>][(<name>)]:<size>:<abi>[:<preferred>[:<index>]]`. Both flags make a pointer non-integral.
+fn pointer_layout(part: &str) -> Option<(u32, PointerLayout)> {
+    let mut fields = part.strip_prefix('p')?.split(':');
+    let head = fields.next()?.split('(').next()?;
+    let space = head.trim_start_matches(['u', 'e']);
+    let width = fields.next()?.parse().ok()?;
+    let index_width = fields.nth(2).and_then(|bits| bits.parse().ok()).unwrap_or(width);
+    Some((space.parse().unwrap_or(0), PointerLayout { width, index_width, non_integral: space != head }))
+}
+
+/// The alignment in bytes that `Fi<bits>` or `Fn<bits>` promises for every function.
+pub fn function_alignment(layout: &str) -> Option<u64> {
+    let bits = layout.split('-').find_map(|part| part.strip_prefix("Fi").or_else(|| part.strip_prefix("Fn")))?;
+    Some(bits.parse::<u64>().ok()? / 8)
+}
