@@ -1,0 +1,262 @@
+//! Known bits and a range for each bit-vector node, inferred once from its operands.
+
+use crate::bv::mask;
+use crate::node::{Op, Shape};
+use crate::{Bv, Sort, Term, Terms};
+
+/// The values `low`, `low + 1`, ..., `low + span`, wrapping. Wrapping lets one range serve both signs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interval {
+    pub width: u32,
+    pub low: u128,
+    pub span: u128,
+}
+
+impl Interval {
+    /// A missing or excessive span means every value.
+    pub fn new(width: u32, low: u128, span: Option<u128>) -> Self {
+        match span {
+            Some(span) if span < mask(width) => Self { width, low: low & mask(width), span },
+            _ => Self { width, low: 0, span: mask(width) },
+        }
+    }
+
+    fn between(width: u32, min: u128, max: u128) -> Self {
+        Self::new(width, min, max.checked_sub(min))
+    }
+
+    fn offset_of(self, value: u128) -> u128 {
+        value.wrapping_sub(self.low) & mask(self.width)
+    }
+
+    /// The span that reaches from `self.low` over both intervals.
+    fn span_over(self, other: Self) -> Option<u128> {
+        Some(self.offset_of(other.low).checked_add(other.span)?.max(self.span))
+    }
+
+    pub fn includes(self, other: Self) -> bool {
+        self.span_over(other) == Some(self.span)
+    }
+
+    pub fn is_disjoint(self, other: Self) -> bool {
+        self.offset_of(other.low) > self.span && other.offset_of(self.low) > other.span
+    }
+
+    /// The other values, if there are any.
+    pub fn complement(self) -> Option<Self> {
+        let span = (mask(self.width) - self.span).checked_sub(1)?;
+        Some(Self::new(self.width, self.low.wrapping_add(self.span).wrapping_add(1), Some(span)))
+    }
+
+    pub fn shifted(self, offset: u128) -> Self {
+        Self::new(self.width, self.low.wrapping_add(offset), Some(self.span))
+    }
+
+    fn union(self, other: Self) -> Self {
+        let from = |a: Self, b| Self::new(a.width, a.low, a.span_over(b));
+        from(self, other).narrower(from(other, self))
+    }
+
+    fn narrower(self, other: Self) -> Self {
+        if other.span < self.span { other } else { self }
+    }
+
+    fn negated(self) -> Self {
+        Self::new(self.width, self.low.wrapping_add(self.span).wrapping_neg(), Some(self.span))
+    }
+
+    fn scaled(self, factor: u128) -> Self {
+        Self::new(self.width, self.low.wrapping_mul(factor), self.span.checked_mul(factor))
+    }
+}
+
+/// What holds of a term under every assignment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facts {
+    pub zeros: u128,
+    pub ones: u128,
+    pub range: Interval,
+}
+
+impl Facts {
+    fn unknown(width: u32) -> Self {
+        Self::from_bits(width, 0, 0)
+    }
+
+    fn from_bits(width: u32, zeros: u128, ones: u128) -> Self {
+        Self { zeros: zeros & mask(width), ones: ones & mask(width), range: Interval::new(width, 0, None) }
+    }
+
+    fn with_range(self, range: Interval) -> Self {
+        Self { range, ..self }
+    }
+
+    fn between(self, min: u128, max: u128) -> Self {
+        self.with_range(Interval::between(self.width(), min, max))
+    }
+
+    pub fn of_constant(value: &Bv) -> Option<Self> {
+        let bits = value.to_u128().filter(|_| value.width() <= 128)?;
+        Some(Self::from_bits(value.width(), !bits, bits).between(bits, bits))
+    }
+
+    fn width(self) -> u32 {
+        self.range.width
+    }
+
+    fn sign_bit(self) -> u128 {
+        1 << (self.width() - 1)
+    }
+
+    pub fn known(self) -> u128 {
+        self.zeros | self.ones
+    }
+
+    /// The bits that may be set.
+    pub fn possible(self) -> u128 {
+        !self.zeros & mask(self.width())
+    }
+
+    pub fn value(self) -> Option<u128> {
+        (self.known() == mask(self.width())).then_some(self.ones)
+    }
+
+    /// The sign, if it is known.
+    pub fn is_negative(self) -> Option<bool> {
+        (self.known() & self.sign_bit() != 0).then_some(self.ones & self.sign_bit() != 0)
+    }
+
+    /// How many of the top bits are known.
+    pub fn known_above(self) -> u32 {
+        (self.known() << (128 - self.width())).leading_ones()
+    }
+
+    /// The unsigned minimum and maximum.
+    pub fn bounds(self) -> (u128, u128) {
+        match self.range.low.checked_add(self.range.span) {
+            Some(high) if high <= mask(self.width()) => (self.range.low.max(self.ones), high.min(self.possible())),
+            _ => (self.ones, self.possible()),
+        }
+    }
+
+    /// The facts of the value with its sign bit flipped, which turns signed order into unsigned order.
+    pub fn biased(self) -> Self {
+        let flip = self.known() & self.sign_bit();
+        Self { zeros: self.zeros ^ flip, ones: self.ones ^ flip, range: self.range.shifted(self.sign_bit()) }
+    }
+
+    pub fn is_disjoint(self, other: Self) -> bool {
+        self.zeros & other.ones != 0 || self.ones & other.zeros != 0 || self.range.is_disjoint(other.range)
+    }
+
+    /// What holds of a value that is one or the other.
+    pub fn union(self, other: Self) -> Self {
+        Self { zeros: self.zeros & other.zeros, ones: self.ones & other.ones, range: self.range.union(other.range) }
+    }
+
+    /// Lets the bits and the range inform each other.
+    fn tightened(self) -> Self {
+        let (min, max) = self.bounds();
+        let shared = !mask(128 - (min ^ max).leading_zeros());
+        Self::from_bits(self.width(), self.zeros | (shared & !min), self.ones | (shared & min))
+            .with_range(self.range.narrower(Interval::between(self.width(), min, max)))
+    }
+
+    fn add(self, other: Self) -> Self {
+        // A carry is known where the least and the greatest sums agree on it.
+        let greatest = self.possible().wrapping_add(other.possible());
+        let least = self.ones.wrapping_add(other.ones);
+        let carry_known = !(greatest ^ self.possible() ^ other.possible()) | (least ^ self.ones ^ other.ones);
+        let known = self.known() & other.known() & carry_known;
+        let (a, b) = (self.range, other.range);
+        let range = Interval::new(a.width, a.low.wrapping_add(b.low), a.span.checked_add(b.span));
+        Self::from_bits(a.width, known & !least, known & least).with_range(range)
+    }
+
+    fn mul(self, other: Self) -> Self {
+        let width = self.width();
+        let known = mask(self.known().trailing_ones().min(other.known().trailing_ones()));
+        let product = self.ones.wrapping_mul(other.ones);
+        let zeros = mask(self.zeros.trailing_ones() + other.zeros.trailing_ones());
+        let range = match self.value() {
+            Some(k) => other.range.scaled(k).narrower(other.range.negated().scaled(k.wrapping_neg() & mask(width))),
+            None => {
+                let ((a_min, a_max), (b_min, b_max)) = (self.bounds(), other.bounds());
+                let low = a_min.wrapping_mul(b_min);
+                Interval::new(width, low, a_max.checked_mul(b_max).map(|high| high - low))
+            }
+        };
+        Self::from_bits(width, zeros | (known & !product), known & product).with_range(range)
+    }
+
+    fn concat(self, low: Self) -> Self {
+        let (shift, width) = (low.width(), self.width() + low.width());
+        let ((high_min, high_max), (low_min, low_max)) = (self.bounds(), low.bounds());
+        let unsigned = Interval::between(width, (high_min << shift) | low_min, (high_max << shift) | low_max);
+        let span = (self.range.span << shift) | (low_max - low_min);
+        let wrapping = Interval::new(width, (self.range.low << shift) | low_min, Some(span));
+        Self::from_bits(width, (self.zeros << shift) | low.zeros, (self.ones << shift) | low.ones)
+            .with_range(unsigned.narrower(wrapping))
+    }
+
+    fn extract(self, low: u32, width: u32) -> Self {
+        let span = (self.range.low & mask(low)).checked_add(self.range.span).map(|span| span >> low);
+        Self::from_bits(width, self.zeros >> low, self.ones >> low).with_range(Interval::new(
+            width,
+            self.range.low >> low,
+            span,
+        ))
+    }
+
+    fn sext(self, width: u32) -> Self {
+        let extend = |bits: u128| if bits & self.sign_bit() == 0 { bits } else { bits | !mask(self.width()) };
+        let (min, max) = self.biased().bounds();
+        Self::from_bits(width, extend(self.zeros), extend(self.ones)).with_range(Interval::new(
+            width,
+            min.wrapping_sub(self.sign_bit()),
+            Some(max - min),
+        ))
+    }
+}
+
+/// The facts of a new node, if its sort has any.
+pub(crate) fn infer(terms: &Terms, shape: &Shape) -> Option<Facts> {
+    let Sort::Bv(width @ ..=128) = shape.sort else { return None };
+    Some(transfer(terms, shape.op, width, &shape.args).map_or(Facts::unknown(width), Facts::tightened))
+}
+
+fn transfer(terms: &Terms, op: Op, width: u32, args: &[Term]) -> Option<Facts> {
+    let arg = |index: usize| terms.facts(args[index]);
+    let reduce =
+        |step: &dyn Fn(Facts, Facts) -> Facts| (1..args.len()).try_fold(arg(0)?, |a, i| Some(step(a, arg(i)?)));
+    let bits = |zeros, ones| Facts::from_bits(width, zeros, ones);
+    let unknown = Facts::unknown(width);
+    match op {
+        Op::Ite => Some(arg(1)?.union(arg(2)?)),
+        Op::Add => reduce(&Facts::add),
+        Op::Mul => reduce(&Facts::mul),
+        Op::Concat => reduce(&Facts::concat),
+        Op::BvAnd => {
+            reduce(&|a, b| bits(a.zeros | b.zeros, a.ones & b.ones).between(0, a.bounds().1.min(b.bounds().1)))
+        }
+        Op::BvOr => reduce(&|a, b| bits(a.zeros & b.zeros, a.ones | b.ones)),
+        Op::BvXor => {
+            reduce(&|a, b| bits((a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros)))
+        }
+        Op::BvNot => arg(0).map(|a| bits(a.ones, a.zeros).with_range(a.range.negated().shifted(u128::MAX))),
+        Op::Extract { low } => Some(arg(0)?.extract(low, width)),
+        Op::Sext => Some(arg(0)?.sext(width)),
+        Op::Udiv => {
+            let ((a_min, a_max), (b_min, b_max)) = (arg(0)?.bounds(), arg(1)?.bounds());
+            (b_min > 0).then(|| unknown.between(a_min / b_max, a_max / b_min))
+        }
+        Op::Urem => {
+            let (a_max, (b_min, b_max)) = (arg(0)?.bounds().1, arg(1)?.bounds());
+            Some(unknown.between(0, if b_min > 0 { a_max.min(b_max - 1) } else { a_max }))
+        }
+        Op::Shl => Some(bits(mask(arg(0)?.zeros.trailing_ones()), 0)),
+        Op::Lshr => Some(unknown.between(0, arg(0)?.bounds().1)),
+        Op::Const | Op::Var | Op::Apply(_) | Op::Sdiv | Op::Srem | Op::Ashr | Op::Float(..) => None,
+        Op::Not | Op::And | Op::Eq | Op::Ult | Op::Slt | Op::MulOverflows { .. } => None,
+    }
+}

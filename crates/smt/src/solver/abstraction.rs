@@ -1,0 +1,132 @@
+//! Expensive operators as uninterpreted functions, made exact only where a model gets them wrong.
+
+use std::collections::BTreeMap;
+
+use super::query::{Query, congruence, replay};
+use super::{Limit, Solver};
+use crate::node::{Args, Op};
+use crate::{Evaluator, FloatOp, Model, Term, TermSet, Terms};
+
+/// Narrower multipliers and dividers are cheap enough as they are.
+const WIDE: u32 = 12;
+/// After this many spurious models, everything is made exact.
+const ROUNDS: usize = 4;
+/// Congruence is stated for this many pairs at most, the nearest first.
+const PAIRS: usize = 2_000;
+
+pub(super) fn is_expensive(terms: &Terms, term: Term) -> bool {
+    match terms.view(term) {
+        (Op::Float(..), _) => true,
+        (Op::Mul, args) => terms.width(term) >= WIDE && args.iter().filter(|&&arg| !terms.is_const(arg)).count() > 1,
+        (Op::Udiv | Op::Urem | Op::Sdiv | Op::Srem | Op::MulOverflows { .. }, &[a, _]) => terms.width(a) >= WIDE,
+        _ => false,
+    }
+}
+
+impl Solver {
+    pub(super) fn solve_by_refinement(
+        &mut self,
+        terms: &Terms,
+        formula: Term,
+        limit: Limit,
+    ) -> Result<Option<Model>, String> {
+        let mut expensive = terms.subterms(&[formula]);
+        expensive.retain(|&term| is_expensive(terms, term));
+        if expensive.is_empty() {
+            return self.solve_exactly(terms, formula, limit);
+        }
+        let mut assertions = lemmas(terms, &expensive);
+        assertions.push(formula);
+        let mut evaluator = Evaluator::new(terms, &[formula]);
+        let mut exact = TermSet::default();
+        for _ in 0..ROUNDS {
+            self.count("abstraction rounds", 1);
+            let opaque = |term| is_expensive(terms, term) && !exact.contains(&term);
+            let query = Query { assertions: assertions.clone(), opaque: &opaque };
+            let Ok(values) = self.ask(terms, query, self.share_of(limit, 0.5)) else { break };
+            let Some(values) = values else { return self.settled("solved by abstraction", None) };
+            let model = replay(terms, &mut evaluator, &values);
+            if evaluator.holds(formula) {
+                return self.settled("solved by abstraction", Some(model));
+            }
+            let before = exact.len();
+            exact.extend(
+                expensive.iter().filter(|&term| values.get(term).is_some_and(|v| *v != evaluator.value(*term))),
+            );
+            if exact.len() == before || exact.len() == expensive.len() {
+                break;
+            }
+        }
+        // The lemmas stay, since congruence is hard to recover from two circuits.
+        let values = self.ask(terms, Query { assertions, opaque: &|_| false }, limit)?;
+        Ok(values.map(|values| replay(terms, &mut evaluator, &values)))
+    }
+}
+
+/// Valid formulas that say a little about each of `expensive`.
+fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
+    let mut lemmas: Vec<_> = expensive.iter().flat_map(|&term| operator_lemmas(terms, term)).collect();
+    let mut groups = BTreeMap::<_, Vec<Term>>::new();
+    for &term in expensive {
+        let (op, args) = terms.view(term);
+        groups.entry((op, args.iter().map(|&arg| terms.sort(arg)).collect::<Vec<_>>())).or_default().push(term);
+    }
+    let longest = groups.values().map(Vec::len).max().unwrap_or(0);
+    let pairs =
+        (1..longest).flat_map(|gap| groups.values().flat_map(move |group| group.iter().zip(group.iter().skip(gap))));
+    for (&a, &b) in pairs.take(PAIRS) {
+        let (op, args) = terms.view(b);
+        let mut args = Args::from_slice(args);
+        lemmas.push(congruence(terms, (a, terms.args(a)), (b, &args)));
+        if matches!(op, Op::Mul | Op::MulOverflows { .. } | Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::Fma, _)) {
+            args.swap(0, 1);
+            lemmas.push(congruence(terms, (a, terms.args(a)), (b, &args)));
+        }
+    }
+    lemmas.retain(|&lemma| lemma != Term::TRUE);
+    lemmas
+}
+
+fn operator_lemmas(t: &Terms, result: Term) -> Vec<Term> {
+    let is = |term, value| t.eq(term, t.sint(t.width(term), value));
+    let gives = |condition, value| t.implies(condition, t.eq(result, value));
+    let magnitude = |term| t.ite(t.is_negative(term), t.neg(term), term);
+    match t.view(result) {
+        (Op::Mul, &[a, b]) => vec![
+            t.implies(t.or(is(a, 0), is(b, 0)), is(result, 0)),
+            gives(is(a, 1), b),
+            gives(is(b, 1), a),
+            t.eq(t.bit(result, 0), t.and(t.bit(a, 0), t.bit(b, 0))),
+        ],
+        (Op::Mul, factors) => vec![t.implies(t.any(factors.iter().map(|&factor| is(factor, 0))), is(result, 0))],
+        (Op::MulOverflows { .. }, &[a, b]) => {
+            vec![t.implies(t.any([is(a, 0), is(a, 1), is(b, 0), is(b, 1)]), t.not(result))]
+        }
+        (Op::Udiv, &[a, b]) => {
+            vec![
+                t.ite(is(b, 0), is(result, -1), t.ule(result, a)),
+                gives(is(b, 1), a),
+                t.eq(t.ult(a, b), is(result, 0)),
+            ]
+        }
+        (Op::Urem, &[a, b]) => {
+            vec![t.ite(is(b, 0), t.eq(result, a), t.ult(result, b)), t.ule(result, a), gives(t.ult(a, b), a)]
+        }
+        (Op::Sdiv, &[a, b]) => vec![gives(is(b, 1), a), t.or(is(b, 0), t.ule(magnitude(result), magnitude(a)))],
+        (Op::Srem, &[a, b]) => vec![
+            t.or(is(result, 0), t.eq(t.is_negative(result), t.is_negative(a))),
+            t.or(is(b, 0), t.ult(magnitude(result), magnitude(b))),
+        ],
+        (Op::Float(op, format), args) => {
+            let is_nan = t.float_is_nan(op.result(format), result);
+            if op.takes_integer() {
+                return vec![t.not(is_nan)];
+            }
+            let has_nan = t.any(args.iter().map(|&arg| t.float_is_nan(format, arg)));
+            let only_propagates = matches!(op, FloatOp::Round(_) | FloatOp::Convert(_));
+            let propagation = if only_propagates { t.eq(has_nan, is_nan) } else { t.implies(has_nan, is_nan) };
+            vec![propagation, gives(is_nan, t.constant(op.result(format).nan()))]
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,130 @@
+//! The calls into Z3. A query arrives as SMT-LIB, so a dumped file is exactly what was solved.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use z3::ast::{BV, Bool};
+use z3::{Params, SatResult, StatisticsValue, Tactic};
+
+use super::query::Values;
+use super::smtlib::Name;
+use crate::{Bv, Sort, Term};
+
+/// The oldest Z3 that the bindings support.
+pub const MINIMUM_Z3: (u32, u32, u32) = (4, 13, 3);
+
+pub(super) const TIMEOUT: &str = "timeout";
+pub(super) const BUDGET_USED_UP: &str = "solver budget used up";
+
+/// The version of the Z3 library that this process loaded.
+pub fn z3_version() -> (u32, u32, u32) {
+    let text = z3::full_version().trim_start_matches("Z3");
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
+    let mut next = || numbers.next().unwrap_or(0);
+    (next(), next(), next())
+}
+
+/// Makes Z3 give up when it has allocated this much. Z3 has one such limit for the whole process.
+pub fn set_memory_limit(megabytes: u64) {
+    z3::set_global_param("memory_max_size", &megabytes.min(u32::MAX.into()).to_string());
+}
+
+/// What a query uses besides bit-vectors.
+#[derive(Clone, Copy)]
+pub(super) struct Logic {
+    pub functions: bool,
+    pub floats: bool,
+}
+
+pub(super) struct Request<'a> {
+    pub script: &'a str,
+    pub logic: Logic,
+    /// The declared constants whose values to read.
+    pub wanted: Vec<(Term, Sort)>,
+    pub timeout: Duration,
+    pub resources: Option<u64>,
+    /// Z3's search depends on what its context has seen, so this asks for a fresh one.
+    pub reproducible: bool,
+}
+
+/// The outcome, and the resource units that it took.
+pub(super) fn solve(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
+    if request.reproducible { z3::with_z3_config(&z3::Config::new(), || run(request)) } else { run(request) }
+}
+
+fn run(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
+    let solver = tactic(request.logic).solver();
+    let mut params = Params::new();
+    // Z3 reads both zero and the maximum as no limit.
+    let limit = |amount: u128| u32::try_from(amount).unwrap_or(u32::MAX).clamp(1, u32::MAX - 1);
+    params.set_u32("timeout", limit(request.timeout.as_millis() + 1));
+    if let Some(resources) = request.resources {
+        params.set_u32("rlimit", limit(resources.into()));
+    }
+    params.set_bool("ctrl_c", false);
+    solver.set_params(&params);
+    solver.from_string(request.script);
+    if solver.get_assertions().is_empty() {
+        return (Err("Z3 could not read the query".into()), 0);
+    }
+    let before = resources_used(&solver);
+    let result = solver.check();
+    let used = resources_used(&solver).saturating_sub(before);
+    let outcome = match result {
+        SatResult::Unsat => Ok(None),
+        SatResult::Sat => {
+            solver.get_model().map(|model| Some(values(&model, request))).ok_or("Z3 gave no model".into())
+        }
+        SatResult::Unknown => Err(explain(&solver.get_reason_unknown().unwrap_or_default())),
+    };
+    (outcome, used)
+}
+
+fn tactic(logic: Logic) -> Tactic {
+    let steps: &[&str] = match (logic.floats, logic.functions) {
+        (false, false) => &["simplify", "solve-eqs", "bit-blast", "sat"],
+        (false, true) => &["simplify", "solve-eqs", "smt"],
+        (true, false) => &["qffp"],
+        (true, true) => &["simplify", "fpa2bv", "simplify", "smt"],
+    };
+    steps[1..].iter().fold(Tactic::new(steps[0]), |before, step| before.and_then(&Tactic::new(step)))
+}
+
+/// The count since the context was made.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "Z3 reports a large count as a double")]
+fn resources_used(solver: &z3::Solver) -> u64 {
+    match solver.get_statistics().value("rlimit count") {
+        Some(StatisticsValue::UInt(count)) => count.into(),
+        Some(StatisticsValue::Double(count)) => count as u64,
+        None => 0,
+    }
+}
+
+fn explain(reason: &str) -> String {
+    if reason.contains("memory") || reason.contains("memout") {
+        "out of memory".into()
+    } else if reason.contains("resource") {
+        BUDGET_USED_UP.into()
+    } else if reason.contains("timeout") || reason.contains("canceled") {
+        TIMEOUT.into()
+    } else {
+        format!("Z3 gave up: {reason}")
+    }
+}
+
+fn values(model: &z3::Model, request: &Request<'_>) -> Values {
+    let read = |name: String, sort| match sort {
+        Sort::Bool => model.get_const_interp(&Bool::new_const(name))?.as_bool().map(Bv::from_bool),
+        Sort::Bv(width) => numeral(&model.get_const_interp(&BV::new_const(name, width))?, width),
+    };
+    request.wanted.iter().filter_map(|&(term, sort)| Some((term, read(Name(term).to_string(), sort)?))).collect()
+}
+
+fn numeral(value: &BV, width: u32) -> Option<Bv> {
+    if let Some(small) = value.as_u64() {
+        return Some(Bv::new(width, small.into()));
+    }
+    let text = value.to_string();
+    let (radix, digits) = text.strip_prefix("#x").map(|digits| (16, digits)).or(Some(2).zip(text.strip_prefix("#b")))?;
+    Some(Bv::from_big(width, &BigUint::parse_bytes(digits.as_bytes(), radix)?))
+}

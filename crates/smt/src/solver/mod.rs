@@ -1,0 +1,197 @@
+//! Deciding formulas: the cheap strategies first, and Z3 for what they leave.
+
+mod abstraction;
+mod backend;
+mod context;
+mod exhaustive;
+mod query;
+mod simulate;
+mod smtlib;
+mod sweep;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub use backend::{MINIMUM_Z3, set_memory_limit, z3_version};
+
+use crate::{Model, Sort, Term, Terms};
+
+/// The limits of a [`Solver`], and a switch for each shortcut.
+#[derive(Clone, Debug)]
+pub struct SolverConfig {
+    /// When every query gives up.
+    pub deadline: Instant,
+    /// Z3 resource units for all queries together. With a budget, only the deadline depends on the clock.
+    pub budget: Option<u64>,
+    /// A directory and a file stem under which each query to Z3 is saved as SMT-LIB.
+    pub dump: Option<(PathBuf, String)>,
+    /// Whether to try wide multiplication, division and floats as uninterpreted functions first.
+    pub abstraction: bool,
+    /// Whether to merge the equal nodes of a large formula first.
+    pub sweeping: bool,
+    /// Whether to enumerate the inputs when there are few.
+    pub exhaustive: bool,
+    /// Whether to simplify each conjunct under the others.
+    pub context: bool,
+    /// Whether to try a few boundary and random inputs first.
+    pub sampling: bool,
+}
+
+impl SolverConfig {
+    /// Every shortcut on, with no budget and no dump.
+    pub fn new(deadline: Instant) -> Self {
+        Self {
+            abstraction: true,
+            sweeping: true,
+            exhaustive: true,
+            context: true,
+            sampling: true,
+            ..Self::plain(deadline)
+        }
+    }
+
+    /// Every shortcut off, so that Z3 sees each formula as it is.
+    pub fn plain(deadline: Instant) -> Self {
+        Self {
+            deadline,
+            budget: None,
+            dump: None,
+            abstraction: false,
+            sweeping: false,
+            exhaustive: false,
+            context: false,
+            sampling: false,
+        }
+    }
+}
+
+/// Whether a formula can be true.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The formula was evaluated under this model and holds.
+    Sat(Model),
+    /// No model exists.
+    Unsat,
+    /// The reason why the question is still open.
+    Unknown(String),
+}
+
+/// Where a piece of work must stop.
+#[derive(Clone, Copy)]
+struct Limit {
+    deadline: Instant,
+    /// A ceiling for [`Solver::spent`].
+    resources: Option<u64>,
+}
+
+/// Decides formulas, sharing one deadline and one budget among them.
+pub struct Solver {
+    config: SolverConfig,
+    spent: u64,
+    stats: BTreeMap<&'static str, u64>,
+}
+
+impl Solver {
+    /// A solver. Z3 starts only when a query reaches it.
+    pub fn new(config: SolverConfig) -> Self {
+        Self { config, spent: 0, stats: BTreeMap::new() }
+    }
+
+    /// Decides whether `formula` can be true.
+    pub fn check(&mut self, terms: &Terms, formula: Term) -> Answer {
+        self.check_within(terms, formula, 1.0)
+    }
+
+    /// Like [`Solver::check`], using at most `share` of the remaining budget, or time if there is no budget.
+    pub fn check_within(&mut self, terms: &Terms, formula: Term, share: f64) -> Answer {
+        assert_eq!(terms.sort(formula), Sort::Bool, "a formula is a Boolean");
+        self.count("queries", 1);
+        let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, share);
+        match self.decide(terms, formula, limit) {
+            Ok(None) => Answer::Unsat,
+            Ok(Some(mut model)) => match simulate::complete(terms, formula, &mut model) {
+                true => Answer::Sat(model),
+                false => Answer::Unknown("the solver's model does not satisfy the query".into()),
+            },
+            Err(reason) => Answer::Unknown(reason),
+        }
+    }
+
+    /// How often each strategy ran or settled a query.
+    pub fn stats(&self) -> BTreeMap<String, u64> {
+        self.stats.iter().map(|(&name, &count)| (name.to_owned(), count)).collect()
+    }
+
+    /// A model if there is one. Each step keeps the formula equivalent, so the model needs no translation.
+    fn decide(&mut self, terms: &Terms, mut formula: Term, limit: Limit) -> Result<Option<Model>, String> {
+        if let Some(holds) = terms.as_bool(formula) {
+            return self.settled("solved by rewriting", holds.then(Model::default));
+        }
+        if self.config.context {
+            formula = context::simplify(terms, formula);
+            if let Some(holds) = terms.as_bool(formula) {
+                return self.settled("solved by context", holds.then(Model::default));
+            }
+        }
+        self.within(limit)?;
+        if self.config.exhaustive
+            && let Some(found) = exhaustive::search(terms, formula)
+        {
+            return self.settled("solved by enumeration", found);
+        }
+        if self.config.sampling
+            && let Some(model) = simulate::sample(terms, formula)
+        {
+            return self.settled("solved by sampling", Some(model));
+        }
+        if self.config.sweeping {
+            let swept = self.sweep(terms, formula, self.share_of(limit, 0.4));
+            formula = if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept };
+            if let Some(holds) = terms.as_bool(formula) {
+                return self.settled("solved by sweeping", holds.then(Model::default));
+            }
+        }
+        if self.config.abstraction {
+            self.solve_by_refinement(terms, formula, limit)
+        } else {
+            self.solve_exactly(terms, formula, limit)
+        }
+    }
+
+    fn settled(&mut self, counter: &'static str, model: Option<Model>) -> Result<Option<Model>, String> {
+        self.count(counter, 1);
+        Ok(model)
+    }
+
+    fn count(&mut self, counter: &'static str, amount: u64) {
+        *self.stats.entry(counter).or_default() += amount;
+    }
+
+    /// The first `share` of what is left of `limit`.
+    fn share_of(&self, limit: Limit, share: f64) -> Limit {
+        let share = if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        match limit.resources {
+            Some(ceiling) => {
+                #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "a fraction of a u64")]
+                let part = (ceiling.saturating_sub(self.spent) as f64 * share) as u64;
+                Limit { resources: Some(self.spent.saturating_add(part).min(ceiling)), ..limit }
+            }
+            None => {
+                let left = limit.deadline.saturating_duration_since(Instant::now());
+                Limit { deadline: limit.deadline - left.mul_f64(1.0 - share).min(left), ..limit }
+            }
+        }
+    }
+
+    /// Fails with the reason if `limit` has been reached.
+    fn within(&self, limit: Limit) -> Result<(), String> {
+        if limit.resources.is_some_and(|ceiling| self.spent >= ceiling) {
+            Err(backend::BUDGET_USED_UP.into())
+        } else if Instant::now() >= limit.deadline {
+            Err(backend::TIMEOUT.into())
+        } else {
+            Ok(())
+        }
+    }
+}

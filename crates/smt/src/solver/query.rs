@@ -1,0 +1,117 @@
+//! One question for Z3: which terms to assert, and which to leave without a definition.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::backend::{self, Logic, Request};
+use super::{Limit, Solver, smtlib};
+use crate::node::Op;
+use crate::{Bv, Evaluator, FloatOp, Model, Term, TermMap, Terms};
+
+/// Beyond this many pairs of applications, or of lemmas, congruence is left to Z3.
+const ACKERMANN_PAIRS: usize = 60_000;
+const ACKERMANN_LEMMAS: usize = 4_000;
+
+/// Z3's values for the variables, applications and opaque terms of a query.
+pub(super) type Values = TermMap<Bv>;
+
+pub(super) struct Query<'a> {
+    pub assertions: Vec<Term>,
+    /// Terms that may take any value their facts allow. This only adds models, so unsat is still a proof.
+    pub opaque: &'a dyn Fn(Term) -> bool,
+}
+
+impl Solver {
+    pub(super) fn solve_exactly(
+        &mut self,
+        terms: &Terms,
+        formula: Term,
+        limit: Limit,
+    ) -> Result<Option<Model>, String> {
+        let values = self.ask(terms, Query { assertions: vec![formula], opaque: &|_| false }, limit)?;
+        Ok(values.map(|values| replay(terms, &mut Evaluator::new(terms, &[formula]), &values)))
+    }
+
+    /// Values that satisfy `query`, if there are any.
+    pub(super) fn ask(&mut self, terms: &Terms, mut query: Query<'_>, limit: Limit) -> Result<Option<Values>, String> {
+        self.within(limit)?;
+        let mut defined = terms.reachable(&query.assertions, |term| !(query.opaque)(term));
+        defined.retain(|&term| !(query.opaque)(term));
+        // Z3's circuit for a remainder is exponential in the width of the exponent.
+        if defined.iter().any(|&term| matches!(terms.op(term), Op::Float(FloatOp::Rem, format) if format.exponent > 8))
+        {
+            return Err("floating-point remainder is too wide to solve".into());
+        }
+        let lemmas = ackermann_lemmas(terms, &defined);
+        let logic = Logic {
+            functions: lemmas.is_none(),
+            floats: defined.iter().any(|&term| matches!(terms.op(term), Op::Float(..))),
+        };
+        query.assertions.extend(lemmas.into_iter().flatten());
+        let (script, declared) = smtlib::script(terms, &query, logic);
+        self.count("z3 queries", 1);
+        self.dump(&script)?;
+        let (outcome, used) = backend::solve(&Request {
+            script: &script,
+            logic,
+            wanted: declared.iter().map(|&term| (term, terms.sort(term))).collect(),
+            timeout: limit.deadline.saturating_duration_since(Instant::now()),
+            resources: limit.resources.map(|ceiling| ceiling - self.spent),
+            reproducible: self.config.budget.is_some(),
+        });
+        self.spent += used;
+        self.count("z3 resources", used);
+        outcome.map_err(|reason| self.within(limit).err().unwrap_or(reason))
+    }
+
+    fn dump(&self, script: &str) -> Result<(), String> {
+        let Some((directory, stem)) = &self.config.dump else { return Ok(()) };
+        // The stem may be a function's name, which can hold any character.
+        let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
+        let path = directory.join(format!("{stem}-{:03}.smt2", self.stats["z3 queries"]));
+        std::fs::create_dir_all(directory)
+            .and_then(|()| std::fs::write(&path, format!("{script}(check-sat)\n")))
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))
+    }
+}
+
+/// Runs `evaluator` on the inputs in `values`, and returns them as a model.
+pub(super) fn replay(terms: &Terms, evaluator: &mut Evaluator, values: &Values) -> Model {
+    let mut model = Model::default();
+    evaluator.run_with(|term, input| {
+        model.get_or_choose(input, || values.get(&term).cloned().unwrap_or_else(|| Bv::zero(terms.width(term))))
+    });
+    model
+}
+
+/// That `a` and `b` are equal if `a_args` and `b_args` are.
+pub(super) fn congruence(terms: &Terms, (a, a_args): (Term, &[Term]), (b, b_args): (Term, &[Term])) -> Term {
+    match terms.all(a_args.iter().zip(b_args).map(|(&x, &y)| terms.eq(x, y))) {
+        Term::FALSE => Term::TRUE,
+        same => terms.implies(same, terms.eq(a, b)),
+    }
+}
+
+/// Congruence spelt out, unless that is too long. The rewriter settles most pairs, and the rest is plain SAT.
+fn ackermann_lemmas(terms: &Terms, defined: &[Term]) -> Option<Vec<Term>> {
+    let mut groups = BTreeMap::<_, Vec<Term>>::new();
+    for &term in defined {
+        if let Op::Apply(symbol) = terms.op(term) {
+            groups.entry(symbol).or_default().push(term);
+        }
+    }
+    if groups.values().map(|group| group.len() * group.len() / 2).sum::<usize>() > ACKERMANN_PAIRS {
+        return None;
+    }
+    let mut lemmas = Vec::new();
+    for group in groups.values() {
+        for (index, &a) in group.iter().enumerate() {
+            let pairs = group[..index].iter().map(|&b| congruence(terms, (a, terms.args(a)), (b, terms.args(b))));
+            lemmas.extend(pairs.filter(|&lemma| lemma != Term::TRUE));
+            if lemmas.len() > ACKERMANN_LEMMAS {
+                return None;
+            }
+        }
+    }
+    Some(lemmas)
+}

@@ -1,0 +1,124 @@
+//! SAT sweeping: find nodes that agree under simulation, prove them equal with small queries, and merge them.
+//!
+//! Once the nodes around a change are merged, hash-consing merges everything above them for free.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::abstraction::is_expensive;
+use super::query::Query;
+use super::simulate::Inputs;
+use super::{Limit, Solver};
+use crate::node::Op;
+use crate::{Evaluator, Sort, Term, TermMap, TermSet, Terms};
+
+/// A smaller formula goes to Z3 whole, unless it has expensive operators.
+const LARGE: usize = 100;
+const RUNS: u64 = 64;
+/// A node that changes in fewer runs than this agrees with too many others by chance.
+const LEAST_CHANGES: u32 = 6;
+/// How far the windows of one proof reach: nodes that one side alone uses, and nodes that both use.
+const WINDOWS: [(usize, usize); 3] = [(64, 0), (64, 6), (200, 40)];
+/// Z3 resource units for one window.
+const PROOF_RESOURCES: u64 = 400_000;
+/// Sweeping stops proving once failures outnumber merges by this much.
+const PATIENCE: usize = 16;
+
+impl Solver {
+    /// An equivalent formula with fewer distinct nodes.
+    pub(super) fn sweep(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
+        let nodes = terms.subterms(&[formula]);
+        if nodes.len() < LARGE && nodes.iter().filter(|&&node| is_expensive(terms, node)).count() < 2 {
+            return formula;
+        }
+        let mut merged = TermMap::<Term>::default();
+        let mut representatives = FxHashMap::<(Sort, u64), Term>::default();
+        let mut refuted = TermSet::default();
+        let mut patience = PATIENCE;
+        for (&node, signature) in nodes.iter().zip(signatures(terms, formula, nodes.len())) {
+            let mut term = terms.map_args(node, |arg| merged[&arg]);
+            if let Some(signature) = signature {
+                let representative = *representatives.entry((terms.sort(node), signature)).or_insert(term);
+                // A negation follows its operand, which has just been tried.
+                let tried = terms.op(node) == Op::Not && refuted.contains(&terms.not(node));
+                if representative != term && !tried && patience > 0 && self.within(limit).is_ok() {
+                    if self.prove_equal(terms, representative, term, limit) {
+                        self.count("sweeping merges", 1);
+                        (term, patience) = (representative, patience + 1);
+                    } else {
+                        self.count("sweeping failures", 1);
+                        refuted.insert(node);
+                        patience -= 1;
+                    }
+                }
+            }
+            merged.insert(node, term);
+        }
+        merged[&formula]
+    }
+
+    fn prove_equal(&mut self, terms: &Terms, a: Term, b: Term, limit: Limit) -> bool {
+        if terms.eq(a, b) == Term::TRUE {
+            return true;
+        }
+        // Rewriting the equation would bring in terms from outside the window.
+        let equal = terms.intern(Op::Eq, Sort::Bool, &[a, b]);
+        let mut last_size = None;
+        for (separate, shared) in WINDOWS {
+            let mut inside = window(terms, a, b, separate, shared);
+            if last_size.replace(inside.len()) == Some(inside.len()) {
+                continue;
+            }
+            inside.extend([equal, terms.not(equal)]);
+            let query = Query { assertions: vec![terms.not(equal)], opaque: &|term| !inside.contains(&term) };
+            let ceiling = (self.spent + PROOF_RESOURCES).min(limit.resources.unwrap_or(u64::MAX));
+            match self.ask(terms, query, Limit { resources: Some(ceiling), ..limit }) {
+                Ok(None) => return true,
+                Ok(Some(_)) => {}
+                Err(_) => break,
+            }
+        }
+        false
+    }
+}
+
+/// For each subterm in order, a hash of its values, if they vary enough to tell it from others.
+fn signatures(terms: &Terms, formula: Term, count: usize) -> Vec<Option<u64>> {
+    let mut evaluator = Evaluator::new(terms, &[formula]);
+    let mut states = vec![(FxHasher::default(), 0); count];
+    let mut previous = evaluator.values().to_vec();
+    for run in 0..RUNS {
+        Inputs::for_run(run).run(terms, &mut evaluator);
+        for (((hasher, changes), value), previous) in states.iter_mut().zip(evaluator.values()).zip(&mut previous) {
+            value.hash(hasher);
+            *changes += u32::from(value != previous);
+            previous.clone_from(value);
+        }
+    }
+    states.into_iter().map(|(hasher, changes)| (changes >= LEAST_CHANGES).then(|| hasher.finish())).collect()
+}
+
+/// The nodes beneath `a` and `b` that keep their definitions. The rest are cut points.
+fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usize) -> TermSet {
+    const BOTH: u8 = 0b11;
+    let mut inside = TermSet::default();
+    // Taking the newest node first means that all of its users in the window have been seen.
+    let mut frontier = BTreeMap::from([(a, 0b01), (b, 0b10)]);
+    while let Some((term, users)) = frontier.pop_last() {
+        let allowance = match terms.op(term) {
+            Op::Const | Op::Var => continue,
+            _ if users == BOTH && is_expensive(terms, term) => continue,
+            // Wiring costs nothing, and a cut through it would hide which bits are the same.
+            Op::Not | Op::BvNot | Op::Extract { .. } | Op::Sext if users != BOTH => &mut 1,
+            _ if users == BOTH => &mut shared,
+            _ => &mut separate,
+        };
+        let Some(left) = allowance.checked_sub(1) else { continue };
+        *allowance = left;
+        inside.insert(term);
+        terms.args(term).iter().for_each(|&arg| *frontier.entry(arg).or_default() |= users);
+    }
+    inside
+}

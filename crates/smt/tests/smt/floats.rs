@@ -1,0 +1,68 @@
+//! Floating-point evaluation against the hardware and against Z3's circuits.
+
+use llrefine_smt::{Answer, Bv, FloatOp, Format, Rounding, Sort, Term};
+
+use crate::random::{Random, float_ops};
+use crate::{ask_z3, seeds, without_rewriting};
+
+/// A pattern that is often special, subnormal, or close enough to one for operands to interact.
+fn pattern(random: &mut Random, format: Format) -> Bv {
+    let near_one =
+        Bv::signed_max(format.exponent).add(&Bv::from_i128(format.exponent, i128::from(random.below(9)) - 3));
+    let exponent = if random.below(2) == 0 { near_one } else { random.value(format.exponent) };
+    random.bits(1).concat(&exponent).concat(&random.value(format.significand - 1))
+}
+
+#[test]
+fn evaluation_agrees_with_the_hardware() {
+    let format = Format::DOUBLE;
+    for seed in seeds(5000) {
+        let mut random = Random(seed << 20);
+        let args = [(); 3].map(|()| pattern(&mut random, format));
+        let [a, b, c] = args.each_ref().map(|arg| f64::from_bits(arg.to_u64().unwrap()));
+        let cases = [
+            (FloatOp::Add, a + b),
+            (FloatOp::Sub, a - b),
+            (FloatOp::Mul, a * b),
+            (FloatOp::Div, a / b),
+            (FloatOp::Rem, a % b),
+            (FloatOp::Fma, a.mul_add(b, c)),
+            (FloatOp::Sqrt, a.sqrt()),
+            (FloatOp::Round(Rounding::NearestEven), a.round_ties_even()),
+            (FloatOp::Round(Rounding::NearestAway), a.round()),
+            (FloatOp::Round(Rounding::TowardZero), a.trunc()),
+            (FloatOp::Round(Rounding::Up), a.ceil()),
+            (FloatOp::Round(Rounding::Down), a.floor()),
+            (FloatOp::FromSigned, a.to_bits().cast_signed() as f64),
+            (FloatOp::FromUnsigned, a.to_bits() as f64),
+        ];
+        for (op, result) in cases {
+            let expected = if result.is_nan() { format.nan() } else { Bv::new(64, result.to_bits().into()) };
+            assert_eq!(op.evaluate(format, &args.each_ref()), expected, "{op:?} of {args:?}");
+        }
+        #[expect(clippy::cast_possible_truncation, reason = "the conversion under test")]
+        let narrowed = if a.is_nan() { Format::SINGLE.nan() } else { Bv::new(32, (a as f32).to_bits().into()) };
+        assert_eq!(FloatOp::Convert(Format::SINGLE).evaluate(format, &[&args[0]]), narrowed, "{a}");
+    }
+}
+
+/// The inputs are bounded from both sides, not equated, so that Z3 builds its circuit.
+#[test]
+fn evaluation_agrees_with_z3() {
+    for seed in seeds(1) {
+        let mut random = Random(seed << 20);
+        for (format, other) in [(Format::HALF, Format::BFLOAT), (Format::BFLOAT, Format::SINGLE)] {
+            for (op, arity) in float_ops(other) {
+                let t = without_rewriting();
+                let variables: Vec<_> = (0..arity).map(|_| t.var("x", Sort::Bv(format.width()))).collect();
+                let result = t.float(op, format, &variables);
+                let wrong_at_one_point = |_| {
+                    let values: Vec<Term> = (0..arity).map(|_| t.constant(pattern(&mut random, format))).collect();
+                    let at = t.all(variables.iter().zip(&values).map(|(&x, &value)| t.eq(x, value)));
+                    t.and(at, t.ne(result, t.float(op, format, &values)))
+                };
+                assert_eq!(ask_z3(&t, t.any((0..40).map(wrong_at_one_point))), Answer::Unsat, "{op:?} {format:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Random terms: the rewriter against the evaluator, and the evaluator and each shortcut against Z3.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use llrefine_smt::{Answer, Bv, Evaluator, Missing, Model, Solver, SolverConfig, Sort, Term, Terms};
+
+use crate::random::{Generator, Random};
+use crate::{ask_z3, distant_deadline, seeds, without_rewriting};
+
+/// The variables, and `count` terms over them.
+fn generate(terms: &Terms, seed: u64, width: u32, count: usize) -> (Vec<Term>, Vec<Term>) {
+    let mut generator = Generator::new(terms, seed, width);
+    let roots = (0..count).map(|_| generator.grow()).collect();
+    (generator.variables, roots)
+}
+
+/// Runs on inputs that depend only on `run`, so that two tables see the same ones.
+fn run(terms: &Terms, evaluator: &mut Evaluator, variables: &[Term], run: u64) -> Model {
+    let (mut model, mut random) = (Model::default(), Random(run << 24));
+    variables.iter().for_each(|&var| model.set(var, random.value(terms.width(var))));
+    evaluator.run(&mut model, &mut |missing| {
+        let Missing::Entry(_, args, sort) = missing else { panic!("every variable has a value") };
+        let mut hasher = DefaultHasher::new();
+        (run, args).hash(&mut hasher);
+        Random(hasher.finish()).value(sort.width())
+    });
+    model
+}
+
+fn rewriting_preserves_values(widths: &[u32], count: u64) {
+    for seed in seeds(count) {
+        let width = Random(seed).pick(widths);
+        let (plain, rewritten) = (without_rewriting(), Terms::default());
+        let [(plain_vars, plain_roots), (vars, roots)] = [&plain, &rewritten].map(|t| generate(t, seed, width, 30));
+        let (mut expected, mut actual) = (Evaluator::new(&plain, &plain_roots), Evaluator::new(&rewritten, &roots));
+        for input in 0..40 {
+            run(&plain, &mut expected, &plain_vars, seed ^ (input << 28));
+            run(&rewritten, &mut actual, &vars, seed ^ (input << 28));
+            for (index, (&before, &after)) in plain_roots.iter().zip(&roots).enumerate() {
+                let value = expected.value(before);
+                assert_eq!(actual.value(after), value, "seed {seed}, width {width}, term {index}");
+                for (terms, term) in [(&plain, before), (&rewritten, after)] {
+                    let ((min, max), (least, greatest)) = (terms.unsigned_range(term), terms.signed_range(term));
+                    let inside = min.ule(&value) && value.ule(&max) && least.sle(&value) && value.sle(&greatest);
+                    assert!(inside, "range: seed {seed}, width {width}, term {index}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn rewriting_preserves_narrow_values() {
+    rewriting_preserves_values(&[1, 2, 3, 3, 4, 4, 5, 6, 8], 3000);
+}
+
+#[test]
+fn rewriting_preserves_wide_values() {
+    rewriting_preserves_values(&[16, 32, 63, 64, 65, 127, 128, 129, 200], 300);
+}
+
+#[test]
+fn specializing_agrees_with_evaluating() {
+    for seed in seeds(300) {
+        for terms in [without_rewriting(), Terms::default()] {
+            let (variables, roots) = generate(&terms, seed, Random(seed).pick(&[3, 8, 130]), 20);
+            let model = run(&terms, &mut Evaluator::new(&terms, &roots), &variables, seed);
+            let folded: Vec<_> =
+                terms.specialize(&roots, &model, 0).iter().map(|&t| terms.as_const(t).unwrap()).collect();
+            assert_eq!(folded, model.eval_all(&terms, &roots), "seed {seed}");
+        }
+    }
+}
+
+fn equals(terms: &Terms, term: Term, value: Bv) -> Term {
+    terms.eq(term, if terms.sort(term) == Sort::Bool { terms.bool(!value.is_zero()) } else { terms.constant(value) })
+}
+
+#[test]
+fn z3_agrees_with_the_evaluator() {
+    for seed in seeds(120) {
+        let terms = if seed % 2 == 0 { without_rewriting() } else { Terms::default() };
+        let (variables, roots) = generate(&terms, seed, Random(seed).pick(&[1, 2, 4, 5, 17, 65]), 12);
+        let model = run(&terms, &mut Evaluator::new(&terms, &roots), &variables, seed);
+        let as_evaluated = |list: &[Term]| terms.all(list.iter().map(|&t| equals(&terms, t, model.eval(&terms, t))));
+        let inputs = terms.and(as_evaluated(&variables), as_evaluated(&terms.applications(&roots)));
+        assert_eq!(ask_z3(&terms, terms.and(inputs, terms.not(as_evaluated(&roots)))), Answer::Unsat, "seed {seed}");
+        assert!(matches!(ask_z3(&terms, terms.and(inputs, as_evaluated(&roots))), Answer::Sat(_)), "seed {seed}");
+    }
+}
+
+#[test]
+fn shortcuts_agree_with_z3() {
+    let plain = || SolverConfig::plain(distant_deadline());
+    for seed in seeds(150) {
+        let (config, width, count) = match seed % 5 {
+            0 | 1 => (SolverConfig { context: true, ..plain() }, 3, 25),
+            2 => (SolverConfig { exhaustive: true, ..plain() }, 2, 25),
+            3 => (SolverConfig { abstraction: true, ..plain() }, 12, 10),
+            _ => (SolverConfig { sweeping: true, ..plain() }, 3, 100),
+        };
+        let terms = if seed % 3 == 0 { without_rewriting() } else { Terms::default() };
+        let (variables, roots) = generate(&terms, seed, width, count);
+        let model = run(&terms, &mut Evaluator::new(&terms, &roots), &variables, seed);
+        // Most terms are pinned to values that they can take together, so both answers are common.
+        let mut random = Random(seed);
+        let pin = |&root: &Term| match (equals(&terms, root, model.eval(&terms, root)), random.below(12)) {
+            (pinned, 0) => terms.not(pinned),
+            (pinned, 1..=5) => pinned,
+            _ => Term::TRUE,
+        };
+        let formula = terms.all(roots.iter().map(pin));
+        let answers = (Solver::new(config).check(&terms, formula), ask_z3(&terms, formula));
+        assert!(
+            matches!(answers, (Answer::Sat(_), Answer::Sat(_)) | (Answer::Unsat, Answer::Unsat)),
+            "seed {seed}: {answers:?}"
+        );
+    }
+}
