@@ -14,6 +14,7 @@
 mod builders;
 mod bv;
 mod derived;
+mod display;
 mod eval;
 mod facts;
 mod float;

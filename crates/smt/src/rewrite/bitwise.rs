@@ -110,11 +110,15 @@ impl Terms {
         if cuts.len() <= 2 || cuts.len() > SEGMENTS {
             return None;
         }
-        let variable = |ends: &[u32]| operands.iter().filter(|&&operand| !self.is_const_between(operand, ends)).count();
-        let busy = cuts.windows(2).filter(|ends| variable(ends) > 1).count();
+        // Operands that are not concatenations count as one, since their slices are hoisted together again.
+        let whole = operands.iter().any(|operand| !is_concat(operand) && !self.is_const(*operand));
+        let is_busy = |ends: &&[u32]| {
+            let varying =
+                operands.iter().filter(|&operand| is_concat(operand) && !self.is_const_between(*operand, ends));
+            usize::from(whole) + varying.count() > 1
+        };
         // Splitting `x ^ (y >> 1)` would save nothing and hide the operands from cancellation.
-        let allowed = usize::from(op != Op::BvXor || operands.iter().all(is_concat));
-        if busy > allowed && !(operands.len() == 3 && self.is_const(operands[0]) && !operands.iter().any(is_concat)) {
+        if cuts.windows(2).filter(is_busy).count() > usize::from(op != Op::BvXor || !whole) {
             return None;
         }
         let segment = |ends: &[u32]| {

@@ -139,6 +139,9 @@ impl Terms {
         }
         let mut args: Args = sum.summands.iter().map(product).collect();
         args.extend((!constant.is_zero()).then(|| self.constant(constant.clone())));
+        if width == 1 {
+            return self.build(Op::BvXor, Sort::Bv(1), &args);
+        }
         self.carry_free_sum(sum, &args).unwrap_or_else(|| self.intern_sorted(Op::Add, width, args))
     }
 

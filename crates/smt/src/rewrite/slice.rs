@@ -12,7 +12,7 @@ use crate::{Bv, Sort, Term, Terms};
 const PIECES: usize = 256;
 
 /// Bits `high..=low` of `whole`, possibly complemented.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Slice {
     whole: Term,
     high: u32,
@@ -112,11 +112,11 @@ impl Terms {
             return only;
         }
         if pieces.len() <= PIECES {
-            let unnested: Args = pieces.iter().flat_map(|&piece| self.flattened(Op::Concat, piece, PIECES)).collect();
-            pieces = unnested;
+            pieces = pieces.iter().flat_map(|&piece| self.flattened(Op::Concat, piece, PIECES)).collect();
         }
         (self.lift_constant_trees(Op::Concat, Sort::Bv(width), &pieces))
             .or_else(|| (0..pieces.len()).find_map(|index| self.restore_known_bits(&pieces, index)))
+            .or_else(|| (0..pieces.len()).find_map(|index| self.bridge_choices(&pieces, index)))
             .or_else(|| self.shifted_sum(width, &pieces))
             .unwrap_or_else(|| self.intern(Op::Concat, Sort::Bv(width), &pieces))
     }
@@ -157,32 +157,40 @@ impl Terms {
         repeats_sign.then(|| self.sext(low, width))
     }
 
-    /// Rebuilds a whole term from a slice whose missing ends were known bits and so became constants.
+    /// Grows a slice over neighbouring constants that repeat its known bits, which extraction had folded.
     fn restore_known_bits(&self, pieces: &[Term], index: usize) -> Option<Term> {
         let slice = self.as_slice(pieces[index])?;
-        let width = self.width(slice.whole);
-        let (above, below) = (width - 1 - slice.high, slice.low);
-        let facts = self.facts(slice.whole)?;
-        if facts.known_above() < above || facts.known().trailing_ones() < below {
-            return None;
-        }
-        let known = Bv::new(width, if slice.complemented { facts.zeros } else { facts.ones });
+        let facts = self.facts(slice.whole).filter(|facts| facts.known() != 0)?;
+        let agrees = |position: u32, bit: bool| {
+            (if bit == slice.complemented { facts.zeros } else { facts.ones } >> position) & 1 == 1
+        };
         let (mut before, mut after) = (Args::from_slice(&pieces[..index]), Args::from_slice(&pieces[index + 1..]));
-        if above > 0 {
-            let k = self.value(before.pop()?).filter(|k| k.width() >= above)?;
-            (k.trunc(above) == known.extract(width - 1, slice.high + 1)).then_some(())?;
-            before.extend((k.width() > above).then(|| self.constant(k.extract(k.width() - 1, above))));
+        let mut grown = slice;
+        if let Some(k) = before.last().and_then(|&piece| self.value(piece)) {
+            let room = k.width().min(self.width(slice.whole) - 1 - slice.high);
+            let taken = (0..room).find(|&bit| !agrees(slice.high + 1 + bit, k.bit(bit))).unwrap_or(room);
+            grown.high += taken;
+            before.pop();
+            before.extend((taken < k.width()).then(|| self.constant(k.extract(k.width() - 1, taken))));
         }
-        if below > 0 {
-            let k = self.value(*after.first()?).filter(|k| k.width() >= below)?;
-            let spare = k.width() - below;
-            (k.extract(k.width() - 1, spare) == known.trunc(below)).then_some(())?;
+        if let Some(k) = after.first().and_then(|&piece| self.value(piece)) {
+            let room = k.width().min(slice.low);
+            let taken = (0..room).find(|&bit| !agrees(slice.low - 1 - bit, k.bit(k.width() - 1 - bit))).unwrap_or(room);
+            grown.low -= taken;
             after.remove(0);
-            after.insert_many(0, (spare > 0).then(|| self.constant(k.trunc(spare))));
+            after.insert_many(0, (taken < k.width()).then(|| self.constant(k.trunc(k.width() - taken))));
         }
-        before.push(self.slice(Slice { high: width - 1, low: 0, ..slice }));
-        before.extend(after);
-        Some(self.concat_all(&before))
+        (grown != slice).then(|| self.concat_all(&[&*before, &[self.slice(grown)], &*after].concat()))
+    }
+
+    /// Joins two choices on one condition that have only a constant between them.
+    fn bridge_choices(&self, pieces: &[Term], index: usize) -> Option<Term> {
+        let &[high, between, low] = pieces.get(index..index + 3)? else { return None };
+        let ((condition, a, b), (tested, x, y)) = (self.as_ite(high)?, self.as_ite(low)?);
+        (condition == tested && self.is_const(between)).then(|| {
+            let joined = self.ite(condition, self.concat_all(&[a, between, x]), self.concat_all(&[b, between, y]));
+            self.concat_all(&[&pieces[..index], &[joined], &pieces[index + 3..]].concat())
+        })
     }
 
     /// A sum shifted left by slicing is the same sum as one shifted by multiplying.

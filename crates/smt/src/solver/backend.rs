@@ -1,6 +1,6 @@
 //! The calls into Z3. A query arrives as SMT-LIB, so a dumped file is exactly what was solved.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use z3::ast::{BV, Bool};
@@ -12,6 +12,9 @@ use crate::{Bv, Sort, Term};
 
 /// The oldest Z3 that the bindings support.
 pub const MINIMUM_Z3: (u32, u32, u32) = (4, 13, 3);
+
+/// Z3's SMT core starts four times as fast as its SAT solver but scales worse, so it gets a short trial first.
+const TRIAL_RESOURCES: u64 = 100_000;
 
 pub(super) const TIMEOUT: &str = "timeout";
 pub(super) const BUDGET_USED_UP: &str = "solver budget used up";
@@ -25,6 +28,9 @@ pub fn z3_version() -> (u32, u32, u32) {
 }
 
 /// Makes Z3 give up when it has allocated this much. Z3 has one such limit for the whole process.
+///
+/// A context keeps what it had allocated when it ran out. Solvers without a budget share one for each
+/// thread, so after "out of memory" their later queries may fail too, and the process should be replaced.
 pub fn set_memory_limit(megabytes: u64) {
     z3::set_global_param("memory_max_size", &megabytes.min(u32::MAX.into()).to_string());
 }
@@ -53,23 +59,51 @@ pub(super) fn solve(request: &Request<'_>) -> (Result<Option<Values>, String>, u
 }
 
 fn run(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
-    let solver = tactic(request.logic).solver();
-    let mut params = Params::new();
+    let started = Instant::now();
+    let attempt = |solver: &z3::Solver, resources| attempt(solver, request, started, resources);
+    let first = pipeline(if request.logic.floats { &["qffp"] } else { &["simplify", "smt"] });
+    first.from_string(request.script);
+    let assertions = first.get_assertions();
+    if assertions.is_empty() {
+        return (Err("Z3 could not read the query, and may be out of memory".into()), 0);
+    }
+    let trial = TRIAL_RESOURCES + 4 * request.script.len() as u64;
+    if request.logic.floats || request.logic.functions || request.resources.is_some_and(|left| left <= trial) {
+        return attempt(&first, request.resources);
+    }
+    let (outcome, used) = attempt(&first, Some(trial));
+    if outcome.is_ok() || started.elapsed() >= request.timeout {
+        return (outcome, used);
+    }
+    drop(first);
+    let second = pipeline(&["simplify", "bit-blast", "aig", "sat"]);
+    assertions.iter().for_each(|assertion| second.assert(assertion));
+    let (outcome, more) = attempt(&second, request.resources.map(|left| left.saturating_sub(used)));
+    (outcome, used + more)
+}
+
+fn pipeline(steps: &[&str]) -> z3::Solver {
+    steps[1..].iter().fold(Tactic::new(steps[0]), |before, step| before.and_then(&Tactic::new(step))).solver()
+}
+
+fn attempt(
+    solver: &z3::Solver,
+    request: &Request<'_>,
+    started: Instant,
+    resources: Option<u64>,
+) -> (Result<Option<Values>, String>, u64) {
     // Z3 reads both zero and the maximum as no limit.
     let limit = |amount: u128| u32::try_from(amount).unwrap_or(u32::MAX).clamp(1, u32::MAX - 1);
-    params.set_u32("timeout", limit(request.timeout.as_millis() + 1));
-    if let Some(resources) = request.resources {
+    let mut params = Params::new();
+    params.set_u32("timeout", limit(request.timeout.saturating_sub(started.elapsed()).as_millis() + 1));
+    if let Some(resources) = resources {
         params.set_u32("rlimit", limit(resources.into()));
     }
     params.set_bool("ctrl_c", false);
     solver.set_params(&params);
-    solver.from_string(request.script);
-    if solver.get_assertions().is_empty() {
-        return (Err("Z3 could not read the query".into()), 0);
-    }
-    let before = resources_used(&solver);
+    let before = resources_used(solver);
     let result = solver.check();
-    let used = resources_used(&solver).saturating_sub(before);
+    let used = resources_used(solver).saturating_sub(before);
     let outcome = match result {
         SatResult::Unsat => Ok(None),
         SatResult::Sat => {
@@ -78,16 +112,6 @@ fn run(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
         SatResult::Unknown => Err(explain(&solver.get_reason_unknown().unwrap_or_default())),
     };
     (outcome, used)
-}
-
-fn tactic(logic: Logic) -> Tactic {
-    let steps: &[&str] = match (logic.floats, logic.functions) {
-        (false, false) => &["simplify", "solve-eqs", "bit-blast", "sat"],
-        (false, true) => &["simplify", "solve-eqs", "smt"],
-        (true, false) => &["qffp"],
-        (true, true) => &["simplify", "fpa2bv", "simplify", "smt"],
-    };
-    steps[1..].iter().fold(Tactic::new(steps[0]), |before, step| before.and_then(&Tactic::new(step)))
 }
 
 /// The count since the context was made.

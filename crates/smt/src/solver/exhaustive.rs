@@ -1,7 +1,7 @@
 //! Trying every input, where that is quicker than asking Z3.
 
 use crate::node::Op;
-use crate::{Bv, Evaluator, Model, Term, Terms};
+use crate::{Bv, Evaluator, Model, Sort, Term, Terms};
 
 /// The most node evaluations to spend. An operator that is hard for Z3 raises the allowance.
 const WORK: u64 = 1 << 17;
@@ -44,4 +44,45 @@ pub(super) fn search(terms: &Terms, formula: Term) -> Option<Option<Model>> {
         let mut model = Model::default();
         ((has_functions || holds(assignment, None)) && holds(assignment, Some(&mut model))).then_some(model)
     }))
+}
+
+/// Whether `formula` is false whatever its comparisons come to, by a truth table of 64 rows to a word.
+pub(super) fn refutes_skeleton(terms: &Terms, formula: Term) -> bool {
+    /// The first six atoms vary within a word, and the others between words.
+    const COLUMNS: [u64; 6] = [
+        0xaaaa_aaaa_aaaa_aaaa,
+        0xcccc_cccc_cccc_cccc,
+        0xf0f0_f0f0_f0f0_f0f0,
+        0xff00_ff00_ff00_ff00,
+        0xffff_0000_ffff_0000,
+        0xffff_ffff_0000_0000,
+    ];
+    let is_connective = |term| match terms.view(term) {
+        (Op::Not | Op::And | Op::Ite | Op::Eq, &[.., last]) => terms.sort(last) == Sort::Bool,
+        _ => false,
+    };
+    let nodes = terms.reachable(&[formula], is_connective);
+    let (gates, atoms): (Vec<_>, Vec<_>) = (0..nodes.len()).partition(|&slot| is_connective(nodes[slot]));
+    let words = u32::try_from(atoms.len().saturating_sub(COLUMNS.len())).ok().and_then(|bits| 1u64.checked_shl(bits));
+    let Some(words) = words.filter(|words| words.saturating_mul(nodes.len() as u64) <= WORK) else { return false };
+
+    let slots = |term| terms.args(term).iter().map(|&arg| nodes.partition_point(|&node| node < arg)).collect();
+    let gates: Vec<(_, _, Vec<_>)> =
+        gates.into_iter().map(|slot| (slot, terms.op(nodes[slot]), slots(nodes[slot]))).collect();
+    let mut rows = vec![0; nodes.len()];
+    (0..words).all(|word| {
+        for (index, &slot) in atoms.iter().enumerate() {
+            rows[slot] =
+                COLUMNS.get(index).copied().unwrap_or_else(|| ((word >> (index - COLUMNS.len())) & 1).wrapping_neg());
+        }
+        for (slot, op, args) in &gates {
+            rows[*slot] = match (op, &**args) {
+                (Op::Not, &[a]) => !rows[a],
+                (Op::Eq, &[a, b]) => !(rows[a] ^ rows[b]),
+                (Op::Ite, &[c, a, b]) => (rows[c] & rows[a]) | (!rows[c] & rows[b]),
+                _ => args.iter().fold(u64::MAX, |all, &arg| all & rows[arg]),
+            };
+        }
+        rows.last() == Some(&0)
+    })
 }

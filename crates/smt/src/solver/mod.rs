@@ -30,7 +30,7 @@ pub struct SolverConfig {
     pub abstraction: bool,
     /// Whether to merge the equal nodes of a large formula first.
     pub sweeping: bool,
-    /// Whether to enumerate the inputs when there are few.
+    /// Whether to enumerate the inputs, or the outcomes of the comparisons, when there are few.
     pub exhaustive: bool,
     /// Whether to simplify each conjunct under the others.
     pub context: bool,
@@ -135,6 +135,9 @@ impl Solver {
             }
         }
         self.within(limit)?;
+        if self.config.exhaustive && exhaustive::refutes_skeleton(terms, formula) {
+            return self.settled("solved by truth table", None);
+        }
         if self.config.exhaustive
             && let Some(found) = exhaustive::search(terms, formula)
         {

@@ -1,5 +1,7 @@
 //! Running a formula on boundary and pseudo-random inputs. The inputs are the same on every run.
 
+use std::collections::BTreeMap;
+
 use crate::{Bv, Evaluator, Model, Term, Terms};
 
 const SAMPLES: u64 = 24;
@@ -7,14 +9,18 @@ const SAMPLES: u64 = 24;
 /// A stream of input values.
 pub(super) struct Inputs {
     state: u64,
-    /// Out of eight, how many values are boundary cases.
-    boundary_share: u64,
+    runs: usize,
+    /// The formula's constants by width. They are the values that its tests look for.
+    constants: BTreeMap<u32, Vec<Bv>>,
 }
 
 impl Inputs {
-    /// The inputs for the run with this number. Runs differ in how much they favour boundaries.
-    pub fn for_run(run: u64) -> Self {
-        Self { state: run << 32, boundary_share: [8, 0, 6, 2][(run % 4) as usize] }
+    pub fn new(terms: &Terms, formula: Term) -> Self {
+        let mut constants = BTreeMap::<_, Vec<_>>::new();
+        for value in terms.subterms(&[formula]).into_iter().filter_map(|term| terms.as_const(term)) {
+            constants.entry(value.width()).or_default().push(value);
+        }
+        Self { state: 0, runs: 0, constants }
     }
 
     /// SplitMix64.
@@ -26,11 +32,13 @@ impl Inputs {
     }
 
     fn value(&mut self, width: u32) -> Bv {
-        if self.next() % 8 >= self.boundary_share {
+        // Runs differ in how many values out of eight are boundary cases.
+        if self.next() % 8 >= [8, 0, 6, 2][self.runs % 4] {
             let digit = |value: Bv, _| value.shl_by(64).or(&Bv::new(width, self.next().into()));
             return (0..width.div_ceil(64)).fold(Bv::zero(width), digit);
         }
-        match self.next() % 8 {
+        let pick = self.next();
+        match self.next() % 10 {
             // One bit is usually a flag for poison or the like, which hides everything else when set.
             choice if width == 1 => Bv::from_bool(choice == 0),
             0 | 1 => Bv::zero(width),
@@ -38,7 +46,11 @@ impl Inputs {
             3 => Bv::ones(width),
             4 => Bv::signed_min(width),
             5 => Bv::signed_max(width),
-            _ => Bv::new(width, (self.next() % 32).into()),
+            6 => Bv::new(width, (pick % 32).into()),
+            _ => match self.constants.get(&width) {
+                Some(constants) => constants[usize::try_from(pick >> 32).unwrap_or(0) % constants.len()].clone(),
+                None => Bv::new(width, (pick % 256).into()),
+            },
         }
     }
 
@@ -46,6 +58,7 @@ impl Inputs {
     pub fn run(&mut self, terms: &Terms, evaluator: &mut Evaluator) -> Model {
         let mut model = Model::default();
         evaluator.run_with(|term, input| model.get_or_choose(input, || self.value(terms.width(term))));
+        self.runs += 1;
         model
     }
 }
@@ -53,8 +66,8 @@ impl Inputs {
 /// A model of `formula`, if one of a few guesses is.
 pub(super) fn sample(terms: &Terms, formula: Term) -> Option<Model> {
     let mut evaluator = Evaluator::new(terms, &[formula]);
-    (0..SAMPLES)
-        .find_map(|run| Some(Inputs::for_run(run).run(terms, &mut evaluator)).filter(|_| evaluator.holds(formula)))
+    let mut inputs = Inputs::new(terms, formula);
+    (0..SAMPLES).find_map(|_| Some(inputs.run(terms, &mut evaluator)).filter(|_| evaluator.holds(formula)))
 }
 
 /// Fills what `model` lacks with zeros, and tells whether `formula` then holds.

@@ -11,7 +11,7 @@ use super::abstraction::is_expensive;
 use super::query::Query;
 use super::simulate::Inputs;
 use super::{Limit, Solver};
-use crate::node::Op;
+use crate::node::{Args, Op};
 use crate::{Evaluator, Sort, Term, TermMap, TermSet, Terms};
 
 /// A smaller formula goes to Z3 whole, unless it has expensive operators.
@@ -24,7 +24,9 @@ const WINDOWS: [(usize, usize); 3] = [(64, 0), (64, 6), (200, 40)];
 /// Z3 resource units for one window.
 const PROOF_RESOURCES: u64 = 400_000;
 /// Sweeping stops proving once failures outnumber merges by this much.
-const PATIENCE: usize = 16;
+const PATIENCE: usize = 24;
+/// A class that fails this often holds nodes that differ only in rare cases, and is given up.
+const CLASS_FAILURES: usize = 2;
 
 impl Solver {
     /// An equivalent formula with fewer distinct nodes.
@@ -33,28 +35,45 @@ impl Solver {
         if nodes.len() < LARGE && nodes.iter().filter(|&&node| is_expensive(terms, node)).count() < 2 {
             return formula;
         }
+        let signatures: TermMap<_> = nodes.iter().copied().zip(signatures(terms, formula, nodes.len())).collect();
         let mut merged = TermMap::<Term>::default();
-        let mut representatives = FxHashMap::<(Sort, u64), Term>::default();
-        let mut refuted = TermSet::default();
-        let mut patience = PATIENCE;
-        for (&node, signature) in nodes.iter().zip(signatures(terms, formula, nodes.len())) {
-            let mut term = terms.map_args(node, |arg| merged[&arg]);
-            if let Some(signature) = signature {
-                let representative = *representatives.entry((terms.sort(node), signature)).or_insert(term);
-                // A negation follows its operand, which has just been tried.
-                let tried = terms.op(node) == Op::Not && refuted.contains(&terms.not(node));
-                if representative != term && !tried && patience > 0 && self.within(limit).is_ok() {
-                    if self.prove_equal(terms, representative, term, limit) {
-                        self.count("sweeping merges", 1);
-                        (term, patience) = (representative, patience + 1);
-                    } else {
-                        self.count("sweeping failures", 1);
-                        refuted.insert(node);
-                        patience -= 1;
-                    }
+        let mut representatives = FxHashMap::<(Sort, u64, Args), Term>::default();
+        let mut failures = TermMap::<Args>::default();
+        let (mut twin_patience, mut redundancy_patience) = (PATIENCE, PATIENCE);
+        for &node in &nodes {
+            let rebuilt = terms.map_args(node, |arg| merged[&arg]);
+            merged.insert(node, rebuilt);
+            let Some(signature) = signatures[&node] else { continue };
+            let mut class =
+                |operands| *representatives.entry((terms.sort(node), signature, operands)).or_insert(rebuilt);
+            let operands = terms.args(node).iter().copied();
+            // A node that mimics an operand is either redundant or acts in a case that simulation missed.
+            // Its twin is then the node with the same data operands, and failing to remove it says little.
+            let (twin, redundancy) = if operands.clone().any(|arg| signatures[&arg] == Some(signature)) {
+                let data = operands.filter(|&arg| terms.sort(arg) == terms.sort(node)).map(|arg| merged[&arg]);
+                (class(data.collect()), class(Args::new()))
+            } else {
+                (class(Args::new()), rebuilt)
+            };
+            for (candidate, patience) in [(twin, &mut twin_patience), (redundancy, &mut redundancy_patience)] {
+                if candidate == rebuilt || *patience == 0 || self.within(limit).is_err() {
+                    continue;
                 }
+                // A negation shares the record of its operand, which has just been tried.
+                let (failed, atom) = (failures.entry(terms.atom(candidate).0).or_default(), terms.atom(rebuilt).0);
+                if failed.len() == CLASS_FAILURES || failed.contains(&atom) {
+                    continue;
+                }
+                if self.prove_equal(terms, candidate, rebuilt, limit) {
+                    self.count("sweeping merges", 1);
+                    merged.insert(node, candidate);
+                    *patience += 1;
+                    break;
+                }
+                self.count("sweeping failures", 1);
+                failed.push(atom);
+                *patience -= 1;
             }
-            merged.insert(node, term);
         }
         merged[&formula]
     }
@@ -67,12 +86,13 @@ impl Solver {
         let equal = terms.intern(Op::Eq, Sort::Bool, &[a, b]);
         let mut last_size = None;
         for (separate, shared) in WINDOWS {
-            let mut inside = window(terms, a, b, separate, shared);
+            let (inside, cuts) = window(terms, a, b, separate, shared);
             if last_size.replace(inside.len()) == Some(inside.len()) {
                 continue;
             }
-            inside.extend([equal, terms.not(equal)]);
-            let query = Query { assertions: vec![terms.not(equal)], opaque: &|term| !inside.contains(&term) };
+            // Other Booleans are the equation itself and the congruence lemmas.
+            let opaque = |term| cuts.contains(&term) || (terms.sort(term) != Sort::Bool && !inside.contains(&term));
+            let query = Query { assertions: vec![terms.not(equal)], opaque: &opaque };
             let ceiling = (self.spent + PROOF_RESOURCES).min(limit.resources.unwrap_or(u64::MAX));
             match self.ask(terms, query, Limit { resources: Some(ceiling), ..limit }) {
                 Ok(None) => return true,
@@ -89,8 +109,9 @@ fn signatures(terms: &Terms, formula: Term, count: usize) -> Vec<Option<u64>> {
     let mut evaluator = Evaluator::new(terms, &[formula]);
     let mut states = vec![(FxHasher::default(), 0); count];
     let mut previous = evaluator.values().to_vec();
-    for run in 0..RUNS {
-        Inputs::for_run(run).run(terms, &mut evaluator);
+    let mut inputs = Inputs::new(terms, formula);
+    for _ in 0..RUNS {
+        inputs.run(terms, &mut evaluator);
         for (((hasher, changes), value), previous) in states.iter_mut().zip(evaluator.values()).zip(&mut previous) {
             value.hash(hasher);
             *changes += u32::from(value != previous);
@@ -100,25 +121,28 @@ fn signatures(terms: &Terms, formula: Term, count: usize) -> Vec<Option<u64>> {
     states.into_iter().map(|(hasher, changes)| (changes >= LEAST_CHANGES).then(|| hasher.finish())).collect()
 }
 
-/// The nodes beneath `a` and `b` that keep their definitions. The rest are cut points.
-fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usize) -> TermSet {
+/// The nodes beneath `a` and `b` that keep their definitions, and the cut points below those.
+fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usize) -> (TermSet, TermSet) {
     const BOTH: u8 = 0b11;
-    let mut inside = TermSet::default();
+    let (mut inside, mut cuts) = (TermSet::default(), TermSet::default());
     // Taking the newest node first means that all of its users in the window have been seen.
     let mut frontier = BTreeMap::from([(a, 0b01), (b, 0b10)]);
     while let Some((term, users)) = frontier.pop_last() {
         let allowance = match terms.op(term) {
-            Op::Const | Op::Var => continue,
-            _ if users == BOTH && is_expensive(terms, term) => continue,
+            Op::Const | Op::Var => &mut 0,
+            _ if users == BOTH && is_expensive(terms, term) => &mut 0,
             // Wiring costs nothing, and a cut through it would hide which bits are the same.
             Op::Not | Op::BvNot | Op::Extract { .. } | Op::Sext if users != BOTH => &mut 1,
             _ if users == BOTH => &mut shared,
             _ => &mut separate,
         };
-        let Some(left) = allowance.checked_sub(1) else { continue };
-        *allowance = left;
+        if *allowance == 0 {
+            cuts.insert(term);
+            continue;
+        }
+        *allowance -= 1;
         inside.insert(term);
         terms.args(term).iter().for_each(|&arg| *frontier.entry(arg).or_default() |= users);
     }
-    inside
+    (inside, cuts)
 }

@@ -46,12 +46,14 @@ fn evaluation_agrees_with_the_hardware() {
     }
 }
 
-/// The inputs are bounded from both sides, not equated, so that Z3 builds its circuit.
+/// The inputs are fixed only under a disjunction, so that Z3 builds its circuit.
 #[test]
 fn evaluation_agrees_with_z3() {
     for seed in seeds(1) {
         let mut random = Random(seed << 20);
-        for (format, other) in [(Format::HALF, Format::BFLOAT), (Format::BFLOAT, Format::SINGLE)] {
+        for (format, other) in
+            [(Format::HALF, Format::BFLOAT), (Format { exponent: 4, significand: 4 }, Format::SINGLE)]
+        {
             for (op, arity) in float_ops(other) {
                 let t = without_rewriting();
                 let variables: Vec<_> = (0..arity).map(|_| t.var("x", Sort::Bv(format.width()))).collect();

@@ -59,6 +59,46 @@ fn rewriting_preserves_wide_values() {
     rewriting_preserves_values(&[16, 32, 63, 64, 65, 127, 128, 129, 200], 300);
 }
 
+/// Long conjunctions are nested, not flattened, and have rules of their own.
+#[test]
+fn rewriting_preserves_long_conjunctions() {
+    let generate = |t: &Terms, seed: u64| {
+        let mut random = Random(seed << 20);
+        let variables: Vec<_> = (0..80).map(|_| t.var("p", Sort::Bool)).collect();
+        let mut pool = vec![Term::TRUE];
+        for _ in 0..60 {
+            let (a, b) = (random.pick(&pool), random.pick(&pool[pool.len() / 2..]));
+            let (p, q) = (random.pick(&variables), random.pick(&variables));
+            pool.push(match random.below(7) {
+                0 | 1 => t.and(a, t.all((0..random.below(50)).map(|_| random.pick(&variables)))),
+                2 => t.and(a, b),
+                3 => t.and(t.or(t.not(a), p), b),
+                4 => t.or(t.and(a, p), t.all([b, t.not(p), q])),
+                5 => t.ite(a, b, t.not(p)),
+                _ => t.and(t.not(a), t.any([b, t.not(p), q])),
+            });
+        }
+        (variables, pool)
+    };
+    for seed in seeds(100) {
+        let tables = [without_rewriting(), Terms::default()];
+        let mut sides = tables.each_ref().map(|t| generate(t, seed)).map(|(vars, roots)| (vars, roots, None));
+        let mut random = Random(seed);
+        for _ in 0..60 {
+            // Nearly every variable must hold for a long conjunction to.
+            let cleared: Vec<_> = (0..random.below(4)).map(|_| random.below(80) as usize).collect();
+            let mut results = sides.iter_mut().zip(&tables).map(|((variables, roots, evaluator), t)| {
+                let evaluator = evaluator.get_or_insert_with(|| Evaluator::new(t, roots));
+                let mut model = Model::default();
+                cleared.iter().for_each(|&index| model.set(variables[index], Bv::zero(1)));
+                evaluator.run(&mut model, &mut |_| Bv::ones(1));
+                roots.iter().map(|&root| evaluator.holds(root)).collect::<Vec<_>>()
+            });
+            assert_eq!(results.next(), results.next(), "seed {seed}");
+        }
+    }
+}
+
 #[test]
 fn specializing_agrees_with_evaluating() {
     for seed in seeds(300) {

@@ -3,6 +3,9 @@
 mod floats;
 mod fuzz;
 mod random;
+mod rules;
+mod solver;
+mod table;
 
 use std::time::{Duration, Instant};
 

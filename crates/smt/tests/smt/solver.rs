@@ -1,0 +1,185 @@
+//! Each strategy settles the queries that it is for, and limits give the right reason.
+
+use std::time::Instant;
+
+use llrefine_smt::{Answer, FloatOp, Format, MINIMUM_Z3, Solver, SolverConfig, Sort, Term, Terms, z3_version};
+
+use crate::{ask_z3, distant_deadline, without_rewriting};
+
+fn variables<const N: usize>(t: &Terms, width: u32) -> [Term; N] {
+    [(); N].map(|()| t.var("x", Sort::Bv(width)))
+}
+
+#[track_caller]
+fn assert_refuted_by(strategy: &str, t: &Terms, formula: Term) {
+    let mut solver = Solver::new(SolverConfig { budget: Some(20_000_000), ..SolverConfig::new(distant_deadline()) });
+    assert_eq!(solver.check(t, formula), Answer::Unsat, "{:?}", solver.stats());
+    assert_eq!(solver.stats().get(&format!("solved by {strategy}")), Some(&1), "{:?}", solver.stats());
+}
+
+/// `a + b` in a form that the rewriter does not recognise.
+fn disguised_sum(t: &Terms, a: Term, b: Term) -> Term {
+    t.add(t.bvor(a, b), t.bvand(a, b))
+}
+
+/// Unsatisfiable, and far too hard for a SAT solver.
+fn hard_formula(t: &Terms) -> Term {
+    let [x, y] = variables(t, 32);
+    t.ne(t.mul(x, y), t.add(t.mul(t.bvand(x, y), t.bvor(x, y)), t.mul(t.bvand(x, t.bvnot(y)), t.bvand(t.bvnot(x), y))))
+}
+
+#[test]
+fn z3_is_recent_enough() {
+    assert!(z3_version() >= MINIMUM_Z3, "{:?}", z3_version());
+}
+
+#[test]
+fn context_applies_equalities_and_splits_cases() {
+    let t = Terms::default();
+    let [x, y, z] = variables(&t, 64);
+    let differs = t.ne(t.udiv(x, z), t.udiv(y, z));
+    assert_refuted_by("context", &t, t.and(t.eq(x, y), differs));
+    let other_case = t.and(t.eq(z, t.int(64, 1)), t.ne(t.udiv(x, z), x));
+    assert_refuted_by("context", &t, t.or(t.and(t.eq(x, y), differs), other_case));
+}
+
+#[test]
+fn few_inputs_are_enumerated() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 8);
+    assert_refuted_by("enumeration", &t, t.ne(t.add(t.mul(t.udiv(x, y), y), t.urem(x, y)), x));
+}
+
+#[test]
+fn logic_on_comparisons_needs_only_a_truth_table() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 64);
+    let tests: Vec<_> = (0..10).map(|n| t.slt(t.add(x, t.int(64, n)), y)).collect();
+    let parity = |tests: &mut dyn Iterator<Item = &Term>| tests.fold(Term::FALSE, |parity, &test| t.xor(parity, test));
+    assert_refuted_by("truth table", &t, t.ne(parity(&mut tests.iter()), parity(&mut tests.iter().rev())));
+}
+
+#[test]
+fn z3_multiplication_overflow_is_that_of_the_wide_product() {
+    let t = without_rewriting();
+    for width in 1..=6 {
+        let [x, y] = variables(&t, width);
+        for (signed, overflows) in [(false, t.umul_overflows(x, y)), (true, t.smul_overflows(x, y))] {
+            let wide = |term| t.resize(term, 2 * width, signed);
+            let inexact = t.ne(t.mul(wide(x), wide(y)), wide(t.mul(x, y)));
+            assert_eq!(ask_z3(&t, t.ne(overflows, inexact)), Answer::Unsat, "{width} {signed}");
+        }
+    }
+}
+
+#[test]
+fn sweeping_pairs_choices_that_simulation_never_takes() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 16);
+    let side = |changed: bool| {
+        (0..100).fold(x, |value, round| {
+            let sum = if changed && round % 40 == 39 { disguised_sum(&t, value, y) } else { t.add(value, y) };
+            let rare = t.is_zero(t.bvxor(t.bvor(sum, t.lshr(x, t.int(16, 15))), t.int(16, 12345 + 2 * round)));
+            t.ite(rare, y, t.mul(value, t.bvor(t.add(value, x), t.int(16, 1))))
+        })
+    };
+    assert_refuted_by("sweeping", &t, t.ne(side(false), side(true)));
+}
+
+#[test]
+fn abstraction_needs_no_circuit_for_equal_operands() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 64);
+    let equal = t.and(t.ule(x, y), t.ule(y, x));
+    assert_refuted_by("abstraction", &t, t.and(equal, t.ne(t.sdiv(x, y), t.sdiv(y, x))));
+    let remainder = |a, b| t.float(FloatOp::Rem, Format::DOUBLE, &[a, b]);
+    assert_refuted_by("abstraction", &t, t.and(equal, t.ne(remainder(x, y), remainder(y, x))));
+}
+
+#[test]
+fn a_spurious_model_is_refined() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 12);
+    let factors = |n| t.all([t.eq(t.mul(x, y), t.int(12, n)), t.ult(x, t.int(12, 63)), t.ult(y, t.int(12, 63))]);
+    let mut solver = Solver::new(SolverConfig { abstraction: true, ..SolverConfig::plain(distant_deadline()) });
+    assert!(matches!(solver.check(&t, factors(59 * 61)), Answer::Sat(_)));
+    assert_eq!(solver.check(&t, factors(1009)), Answer::Unsat);
+}
+
+#[test]
+fn sweeping_proves_only_the_changes() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 32);
+    let side = |changed: bool| {
+        (0..300).fold(x, |value, round| {
+            let mixed = t.bvxor(t.mul(value, t.bvor(y, t.int(32, 1))), t.lshr(value, t.int(32, 7)));
+            if changed && round % 100 == 50 { disguised_sum(&t, mixed, x) } else { t.add(mixed, x) }
+        })
+    };
+    assert_refuted_by("sweeping", &t, t.ne(side(false), side(true)));
+}
+
+#[test]
+fn functions_are_congruent_however_many_applications() {
+    for count in [3, 400] {
+        let t = Terms::default();
+        let [x, y] = variables(&t, 16);
+        let f = t.function("f", &[Sort::Bv(16)], Sort::Bv(16));
+        let identity = t.all((0..count).map(|n| t.eq(t.apply(f, &[t.int(16, n)]), t.int(16, n))));
+        let formula = |bound| t.all([identity, t.ult(x, t.int(16, bound)), t.eq(t.apply(f, &[x]), y), t.ult(x, y)]);
+        assert_eq!(ask_z3(&t, formula(count)), Answer::Unsat);
+        assert!(matches!(ask_z3(&t, formula(count + 1)), Answer::Sat(_)));
+    }
+}
+
+#[test]
+fn a_budget_is_shared_and_reproducible() {
+    let run = || {
+        let t = Terms::default();
+        let mut solver = Solver::new(SolverConfig { budget: Some(400_000), ..SolverConfig::new(distant_deadline()) });
+        let used_up = Answer::Unknown("solver budget used up".into());
+        let [x, y] = variables(&t, 10);
+        let easy = t.ne(disguised_sum(&t, x, y), t.add(x, y));
+        assert_eq!(solver.check_within(&t, hard_formula(&t), 0.25), used_up);
+        assert_eq!(solver.check(&t, easy), Answer::Unsat);
+        assert_eq!(solver.check(&t, hard_formula(&t)), used_up);
+        assert_eq!(solver.check(&t, easy), used_up);
+        solver.stats()
+    };
+    assert_eq!(run(), run());
+}
+
+#[test]
+fn a_passed_deadline_is_a_timeout() {
+    let t = Terms::default();
+    let mut solver = Solver::new(SolverConfig::new(Instant::now()));
+    assert_eq!(solver.check(&t, hard_formula(&t)), Answer::Unknown("timeout".into()));
+    assert_eq!(solver.check(&t, Term::FALSE), Answer::Unsat);
+}
+
+#[test]
+fn z3_stops_at_the_deadline() {
+    let t = Terms::default();
+    let answer = Solver::new(SolverConfig::plain(distant_deadline())).check_within(&t, hard_formula(&t), 0.0003);
+    assert_eq!(answer, Answer::Unknown("timeout".into()));
+}
+
+#[test]
+fn deep_terms_reach_z3() {
+    let t = Terms::default();
+    let parity =
+        (0..20_000).fold(Term::FALSE, |parity, _| t.ite(t.var("p", Sort::Bool), parity, t.var("q", Sort::Bool)));
+    assert!(matches!(ask_z3(&t, parity), Answer::Sat(_)));
+}
+
+#[test]
+fn queries_are_dumped() {
+    let directory = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("dump-{}", std::process::id()));
+    let t = Terms::default();
+    let config =
+        SolverConfig { dump: Some((directory.clone(), "a/b".into())), ..SolverConfig::plain(distant_deadline()) };
+    assert!(matches!(Solver::new(config).check(&t, t.var("odd\nname", Sort::Bool)), Answer::Sat(_)));
+    let text = std::fs::read_to_string(directory.join("a_b-001.smt2")).unwrap();
+    assert!(text.contains("; odd\\nname\n") && text.ends_with("(check-sat)\n"), "{text}");
+    std::fs::remove_dir_all(directory).unwrap();
+}
