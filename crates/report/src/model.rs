@@ -1,0 +1,265 @@
+//! What a run of `check` or `gate` found. The JSON report is these types as they stand.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use llrefine_check::{FunctionResult, Verdict};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Results, Summary};
+
+/// The version of the JSON format. Adding a field does not change it.
+pub const SCHEMA: u32 = 1;
+
+/// The results of `llrefine check`, `gate` or `merge`.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this format.
+    pub schema: u32,
+    /// One result for each function, pipeline and semantics, in the order of the files.
+    #[schemars(with = "Vec<Entry>")]
+    pub results: Results,
+    /// The files that gave no result.
+    pub unusable: Vec<Unusable>,
+    /// The failures in the baseline that no longer fail.
+    pub fixed: Vec<Finding>,
+    /// The totals.
+    pub summary: Summary,
+    /// The command that ran.
+    pub command: Command,
+    /// What ran it.
+    pub tool: Tool,
+    /// What it was asked.
+    pub settings: Settings,
+    /// Which part of the corpus this is, unless it is all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+/// A command that makes a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Command {
+    Check,
+    Gate,
+}
+
+/// The versions of llrefine and of the libraries that it ran with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct Tool {
+    pub llrefine: String,
+    pub llvm: String,
+    pub z3: String,
+}
+
+/// The options that bear on verdicts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Settings {
+    /// The semantics, in the form that `--semantics` takes.
+    pub spec: String,
+    /// The variant of every axis.
+    pub semantics: BTreeMap<String, String>,
+    /// The wall time for one function pair, in seconds.
+    pub timeout: f64,
+    /// The deterministic solver budget.
+    pub budget: Option<u64>,
+    /// The iterations to explore where a loop cannot be proved, if not the default.
+    pub unroll: Option<u32>,
+    /// The memory for one worker, in megabytes.
+    pub memory_limit: u64,
+    /// Whether inputs may be undef.
+    pub undef_inputs: bool,
+    /// Whether inputs may be poison.
+    pub poison_inputs: bool,
+    /// The shortcuts that were switched off.
+    pub disabled: Vec<String>,
+    /// The functions that were asked for. None means all.
+    pub functions: Vec<String>,
+    /// The pipeline given by `--passes`.
+    pub passes: Option<String>,
+    /// Whether every step of a pipeline was checked.
+    pub each_pass: bool,
+    /// What the gate lets through besides the expected verdict.
+    pub allow: Vec<String>,
+}
+
+impl Settings {
+    /// The ways in which the inputs were narrowed, one sentence each.
+    pub(crate) fn caveats(&self) -> Vec<&'static str> {
+        let caveats = [
+            (self.undef_inputs, "Undef inputs were not checked."),
+            (self.poison_inputs, "Poison inputs were not checked."),
+        ];
+        caveats.into_iter().filter(|&(checked, _)| !checked).map(|(_, caveat)| caveat).collect()
+    }
+}
+
+/// One part of a corpus that was split with `--shard`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// Counted from 1.
+    pub index: usize,
+    /// How many parts there are.
+    pub count: usize,
+    /// A digest of the names and contents of the whole corpus.
+    pub corpus: String,
+    /// A digest of the llrefine executable.
+    pub build: String,
+}
+
+/// What a result means for the gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// As expected.
+    Passed,
+    /// Not as expected, but the policy lets it through.
+    Allowed,
+    /// Not as expected, but in the baseline.
+    Known,
+    /// A file that holds nothing for llrefine.
+    Skipped,
+    /// It fails the gate.
+    Failed,
+}
+
+impl Status {
+    /// The word used in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Allowed => "allowed",
+            Self::Known => "known",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// Two functions as LLVM prints them. A side that lacks the function is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct Listing {
+    pub source: String,
+    pub target: String,
+}
+
+/// A function's result, and where it came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Entry {
+    /// The verdict and its evidence.
+    #[serde(flatten)]
+    pub result: FunctionResult,
+    /// The file that holds the source.
+    pub file: String,
+    /// The file's position in the sorted corpus.
+    pub file_index: usize,
+    /// The line on which the file defines the source function.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// The pipeline that made the target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<String>,
+    /// With `--each-pass`, the first pass that has this verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
+    /// The semantics that an `EXPECT(spec)` line asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// The verdict expected of the file.
+    pub expected: Verdict,
+    /// What the result means for the gate.
+    pub status: Status,
+    /// Whether it came from the cache.
+    pub cached: bool,
+    /// The two functions. A proof that was expected has them only if the run wrote an HTML page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<Listing>,
+}
+
+/// Such as `@f [instcombine] (nonnull=ub)`.
+fn subject(function: &str, passes: Option<&str>, spec: Option<&str>) -> String {
+    let mut subject = format!("@{function}");
+    subject.extend(passes.map(|passes| format!(" [{passes}]")));
+    subject.extend(spec.map(|spec| format!(" ({spec})")));
+    subject
+}
+
+impl Entry {
+    /// Tells it from the file's other entries.
+    pub fn subject(&self) -> String {
+        subject(&self.result.function, self.passes.as_deref(), self.spec.as_deref())
+    }
+
+    /// The file, and the line if it is known.
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
+
+    /// What follows the verdict on its line.
+    pub fn detail(&self) -> String {
+        let mut detail = String::new();
+        if self.result.vacuous {
+            detail += " (vacuous)";
+        }
+        detail.extend(self.pass.as_ref().map(|pass| format!(" after {pass}")));
+        if self.expected != Verdict::Correct {
+            let _ = match self.status {
+                Status::Passed => write!(detail, ", as expected"),
+                _ => write!(detail, ", but {} was expected", self.expected),
+            };
+        }
+        if !self.result.reason.is_empty() {
+            detail.extend([": ", &self.result.reason]);
+        }
+        detail
+    }
+
+    /// The subject, verdict and reason on one line.
+    pub fn headline(&self) -> String {
+        format!("{}: {}{}", self.subject(), self.result.verdict, self.detail())
+    }
+}
+
+/// A file, or one of its `RUN` lines, that gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unusable {
+    /// Its path.
+    pub file: String,
+    /// Why.
+    pub cause: String,
+    /// `skipped` if it holds nothing for llrefine. A file that is broken has `failed`, `allowed` or `known`.
+    pub status: Status,
+}
+
+/// A failure, as a baseline records it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Finding {
+    /// The file. In a baseline it is relative to the baseline's folder.
+    pub file: String,
+    /// The function. A file that is broken has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
+    /// The pipeline that made the target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<String>,
+    /// The semantics that an `EXPECT(spec)` line asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// The function's verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+}
+
+impl Finding {
+    /// Such as `a.ll: @f was incorrect`.
+    pub fn headline(&self) -> String {
+        let subject = self.function.as_ref().map(|name| subject(name, self.passes.as_deref(), self.spec.as_deref()));
+        let verdict = self.verdict.map_or("unusable", Verdict::name);
+        format!("{}: {} was {verdict}", self.file, subject.as_deref().unwrap_or("the file"))
+    }
+}

@@ -1,0 +1,123 @@
+//! The totals of a run.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use llrefine_check::Verdict;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Entry, Status, Unusable, count};
+
+const MOST_ROWS: usize = 15;
+
+/// Counts of results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    /// By verdict.
+    pub verdicts: BTreeMap<Verdict, usize>,
+    /// By what they mean for the gate.
+    pub statuses: BTreeMap<Status, usize>,
+    /// Those that fail the gate, by verdict.
+    pub failures: BTreeMap<Verdict, usize>,
+    /// By the pass that is blamed, or else by the pipeline.
+    pub passes: BTreeMap<String, BTreeMap<Verdict, usize>>,
+    /// Those that are not `correct`, by verdict and the start of the reason.
+    pub reasons: BTreeMap<String, usize>,
+    /// Proofs whose source is UB on every input.
+    pub vacuous: usize,
+    /// Results that came from the cache.
+    pub cached: usize,
+    /// Files or `RUN` lines that gave no result, by what they mean for the gate.
+    pub unusable: BTreeMap<Status, usize>,
+}
+
+/// A reason without the part that names one place.
+fn kind_of(reason: &str) -> &str {
+    let end = [": ", " in @", " at `", " in `", " (in "].iter().filter_map(|marker| reason.find(marker)).min();
+    &reason[..end.unwrap_or(reason.len())]
+}
+
+/// Such as `3 correct, 1 incorrect`.
+pub(crate) fn tally(verdicts: &BTreeMap<Verdict, usize>) -> String {
+    verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect::<Vec<_>>().join(", ")
+}
+
+impl Summary {
+    /// Counts a result.
+    pub fn add(&mut self, entry: &Entry) {
+        let verdict = entry.result.verdict;
+        *self.verdicts.entry(verdict).or_default() += 1;
+        *self.statuses.entry(entry.status).or_default() += 1;
+        if entry.status == Status::Failed {
+            *self.failures.entry(verdict).or_default() += 1;
+        }
+        if let Some(pass) = entry.pass.as_ref().or(entry.passes.as_ref()) {
+            *self.passes.entry(pass.clone()).or_default().entry(verdict).or_default() += 1;
+        }
+        if verdict != Verdict::Correct {
+            *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result.reason))).or_default() += 1;
+        }
+        self.vacuous += usize::from(entry.result.vacuous);
+        self.cached += usize::from(entry.cached);
+    }
+
+    /// Counts a file that gave no result.
+    pub fn add_unusable(&mut self, file: &Unusable) {
+        *self.unusable.entry(file.status).or_default() += 1;
+    }
+
+    /// How many results there are.
+    pub fn total(&self) -> usize {
+        self.verdicts.values().sum()
+    }
+
+    /// How many results and broken files fail the gate.
+    pub fn failed(&self) -> usize {
+        [&self.statuses, &self.unusable].iter().filter_map(|counts| counts.get(&Status::Failed)).sum()
+    }
+
+    /// The totals by verdict, on one line.
+    pub(crate) fn totals(&self) -> String {
+        let mut line = count(self.total(), "result");
+        if self.total() > 0 {
+            line += &format!(": {}", tally(&self.verdicts));
+        }
+        let asides = [(self.vacuous, "vacuous"), (self.cached, "from the cache")];
+        let asides: Vec<_> = asides.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
+        if !asides.is_empty() {
+            line += &format!(" ({})", asides.join(", "));
+        }
+        line
+    }
+
+    /// Whether the gate passes, and what it let through, on one line.
+    pub(crate) fn decision(&self) -> String {
+        let of = |status| self.statuses.get(&status).copied().unwrap_or(0);
+        let parts = [
+            (of(Status::Passed), "as expected"),
+            (of(Status::Failed), "failed"),
+            (of(Status::Known), "in the baseline"),
+            (of(Status::Allowed), "allowed"),
+            (self.unusable.values().sum(), "unusable"),
+        ];
+        let parts: Vec<_> = parts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
+        let word = if self.failed() == 0 { "passes" } else { "fails" };
+        format!("The gate {word}: {}", if parts.is_empty() { "nothing to check".to_owned() } else { parts.join(", ") })
+    }
+
+    /// The commonest reasons first.
+    pub(crate) fn top_reasons(&self) -> Vec<(&str, usize)> {
+        let mut reasons: Vec<_> = self.reasons.iter().map(|(reason, &count)| (reason.as_str(), count)).collect();
+        reasons.sort_by_key(|&(_, count)| Reverse(count));
+        reasons.truncate(MOST_ROWS);
+        reasons
+    }
+
+    /// The passes with the worst verdicts first, each with its tally.
+    pub(crate) fn top_passes(&self) -> Vec<(&str, String)> {
+        let mut passes: Vec<_> = self.passes.iter().collect();
+        passes.sort_by_key(|(_, verdicts)| Reverse(verdicts.last_key_value()));
+        passes.into_iter().take(MOST_ROWS).map(|(pass, verdicts)| (pass.as_str(), tally(verdicts))).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! Reports for a terminal or a log.
+
+use std::io::{self, Write};
+
+use llrefine_check::Verdict;
+
+use crate::comparison::cell;
+use crate::style::{FAINT, FAULT, Palette, STRONG, printable, style_of};
+use crate::{Command, Comparison, Entry, Report, Status, Unusable, explain};
+
+pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+    for entry in report.results.iter() {
+        let entry = entry?;
+        let (place, line) = (printable(&entry.place()).into_owned(), headline(&entry, palette));
+        match (report.command, entry.status) {
+            (Command::Check, _) => write!(out, "{line}\n{}", explain(&entry.result, palette))?,
+            (Command::Gate, Status::Passed) => {}
+            (Command::Gate, Status::Failed) => {
+                write!(out, "{} {place}: {line}\n{}", palette.paint(FAULT, "failed"), explain(&entry.result, palette))?;
+            }
+            (Command::Gate, status) => writeln!(out, "{} {place}: {line}", palette.paint(FAINT, status.name()))?,
+        }
+    }
+    unusable(&report.unusable, palette, out)?;
+    for finding in &report.fixed {
+        writeln!(out, "{} {}", palette.paint(style_of(Verdict::Correct), "fixed"), printable(&finding.headline()))?;
+    }
+    if report.command == Command::Gate {
+        breakdown(report, palette, out)?;
+    }
+    writeln!(out, "{}; semantics {}", palette.paint(STRONG, &report.summary.totals()), report.settings.spec)?;
+    for caveat in report.settings.caveats() {
+        writeln!(out, "{caveat}")?;
+    }
+    if report.command == Command::Gate {
+        let style = if report.summary.failed() == 0 { style_of(Verdict::Correct) } else { FAULT };
+        writeln!(out, "{}", palette.paint(style, &report.summary.decision()))?;
+    }
+    Ok(())
+}
+
+fn headline(entry: &Entry, palette: Palette) -> String {
+    let verdict = palette.paint(style_of(entry.result.verdict), entry.result.verdict.name());
+    format!("{}: {verdict}{}", palette.paint(STRONG, &entry.subject()), printable(&entry.detail()))
+}
+
+fn unusable(files: &[Unusable], palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+    for file in files {
+        let style = if file.status == Status::Failed { FAULT } else { FAINT };
+        let cause: Vec<_> = file.cause.lines().map(printable).collect();
+        let status = palette.paint(style, file.status.name());
+        writeln!(out, "{status} {}: unusable: {}", printable(&file.file), cause.join("\n  "))?;
+    }
+    Ok(())
+}
+
+fn breakdown(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+    let passes = report.summary.top_passes();
+    if !passes.is_empty() {
+        writeln!(out, "{}", palette.paint(STRONG, "By pass"))?;
+    }
+    for (pass, tally) in passes {
+        writeln!(out, "  {}: {tally}", printable(pass))?;
+    }
+    let reasons = report.summary.top_reasons();
+    if !reasons.is_empty() {
+        writeln!(out, "{}", palette.paint(STRONG, "By reason"))?;
+    }
+    reasons.into_iter().try_for_each(|(reason, count)| writeln!(out, "{count:>7} {}", printable(reason)))
+}
+
+pub fn comparison(matrix: &Comparison, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+    const HEADING: &str = "transform";
+    let width = |text: &str| printable(text).chars().count();
+    let first = matrix.transforms.iter().map(|row| width(&row.name)).fold(HEADING.len(), usize::max);
+    let widths = matrix.semantics.iter().map(|column| width(&column.name).max(Verdict::Unsupported.name().len()));
+    let widths: Vec<_> = [first].into_iter().chain(widths).collect();
+    let mut line = |cells: Vec<(&str, anstyle::Style)>| {
+        let padded = |((text, style), column): ((&str, _), &usize)| {
+            palette.paint(style, text) + &" ".repeat(column - width(text) + 2)
+        };
+        writeln!(out, "{}", cells.into_iter().zip(&widths).map(padded).collect::<String>().trim_end())
+    };
+    let names = matrix.semantics.iter().map(|column| column.name.as_str());
+    line([HEADING].into_iter().chain(names).map(|name| (name, STRONG)).collect())?;
+    for (index, row) in matrix.transforms.iter().enumerate() {
+        if index > 0 && matrix.transforms[index - 1].differs != row.differs {
+            line(Vec::new())?;
+        }
+        let cells = row.results.iter().map(|result| (cell(result), style_of(result.verdict)));
+        line([(row.name.as_str(), anstyle::Style::new())].into_iter().chain(cells).collect())?;
+    }
+    writeln!(out)?;
+    unusable(&matrix.unusable, palette, out)?;
+    for (sentence, names) in matrix.paragraphs() {
+        writeln!(out, "{}", printable(&sentence))?;
+        names.iter().try_for_each(|name| writeln!(out, "  {}", printable(name)))?;
+    }
+    Ok(())
+}
