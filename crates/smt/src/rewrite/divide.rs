@@ -17,6 +17,9 @@ impl Terms {
         if let Some(shift) = self.value(b).and_then(Bv::exact_log2) {
             return pick(&|| self.lshr(a, self.int(width, shift.into())), &|| self.bvand(a, self.add(b, ones)));
         }
+        if let Some(amount) = self.as_shifted_one(b) {
+            return pick(&|| unless_by_zero(self.lshr(a, amount)), &|| self.bvand(a, self.add(b, ones)));
+        }
         if a == zero || a == b {
             return pick(&|| unless_by_zero(self.int(width, (a == b).into())), &|| zero);
         }

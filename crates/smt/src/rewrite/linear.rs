@@ -186,11 +186,12 @@ impl Terms {
         }
         if let [a, b] = *variable {
             for (choice, other) in [(a, b), (b, a)] {
-                if let Some((condition, x, y)) =
-                    self.as_ite(choice).filter(|&(_, x, y)| self.is_const(x) && self.is_const(y))
-                {
+                if let Some((condition, x, y)) = self.as_constant_choice(choice) {
                     let chosen = self.ite(condition, self.mul(x, other), self.mul(y, other));
                     return self.mul(self.constant(coefficient), chosen);
+                }
+                if let Some(amount) = self.as_shifted_one(choice) {
+                    return self.mul(self.constant(coefficient), self.shl(other, amount));
                 }
             }
         }

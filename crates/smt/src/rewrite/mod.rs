@@ -24,6 +24,11 @@ impl Terms {
         {
             return Some(lifted);
         }
+        if let (Op::Udiv | Op::Urem | Op::Sdiv | Op::Srem | Op::Shl | Op::Lshr | Op::Ashr, &[a, b]) = (op, args)
+            && let Some((condition, x, y)) = self.as_constant_choice(b)
+        {
+            return Some(self.ite(condition, self.binary(op, a, x), self.binary(op, a, y)));
+        }
         let width = sort.width();
         match (op, args) {
             (Op::And, _) => Some(self.rewrite_and(args)),
@@ -74,6 +79,17 @@ impl Terms {
     /// The operand of `term`, if it is the unary `op`.
     fn operand_of(&self, op: Op, term: Term) -> Option<Term> {
         (self.op(term) == op).then(|| self.args(term)[0])
+    }
+
+    /// The parts of an `ite` between two constants. An operation is far cheaper on each arm than on the choice.
+    fn as_constant_choice(&self, term: Term) -> Option<(Term, Term, Term)> {
+        self.as_ite(term).filter(|&(_, a, b)| self.is_const(a) && self.is_const(b))
+    }
+
+    /// The amount, if `term` is one shifted left.
+    fn as_shifted_one(&self, term: Term) -> Option<Term> {
+        let (Op::Shl, &[one, amount]) = self.view(term) else { return None };
+        self.value(one)?.is_one().then_some(amount)
     }
 
     /// The sign of `term`, if it is known.

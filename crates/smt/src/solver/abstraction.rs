@@ -63,9 +63,10 @@ impl Solver {
     }
 }
 
-/// Valid formulas that say a little about each of `expensive`.
+/// Valid formulas that say a little about each of `expensive`, which is sorted.
 fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
     let mut lemmas: Vec<_> = expensive.iter().flat_map(|&term| operator_lemmas(terms, term)).collect();
+    lemmas.extend(expensive.iter().flat_map(|&term| division_lemmas(terms, term, expensive)));
     let mut groups = BTreeMap::<_, Vec<Term>>::new();
     for &term in expensive {
         let (op, args) = terms.view(term);
@@ -84,6 +85,27 @@ fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
         }
     }
     lemmas.retain(|&lemma| lemma != Term::TRUE);
+    lemmas
+}
+
+/// How a division relates to other operators of the formula. SAT cannot find these from the circuits.
+fn division_lemmas(t: &Terms, result: Term, expensive: &[Term]) -> Vec<Term> {
+    let (op @ (Op::Udiv | Op::Urem | Op::Sdiv | Op::Srem), &[a, b]) = t.view(result) else { return Vec::new() };
+    let (signed, is_quotient) = (matches!(op, Op::Sdiv | Op::Srem), matches!(op, Op::Udiv | Op::Sdiv));
+    let occurs = |term: &Term| expensive.binary_search(term).is_ok();
+    let mut lemmas = Vec::new();
+    if is_quotient && let Some(remainder) = Some(if signed { t.srem(a, b) } else { t.urem(a, b) }).filter(occurs) {
+        lemmas.push(t.eq(a, t.add(t.mul(result, b), remainder)));
+    }
+    if let (Op::Mul, &[x, y]) = t.view(a) {
+        let overflows = t.predicate(Op::MulOverflows { signed }, x, y);
+        if occurs(&overflows) || t.is_const(x) {
+            for (factor, other) in [(x, y), (y, x)] {
+                let cancels = t.all([t.not(overflows), t.eq(b, factor), t.not(t.is_zero(b))]);
+                lemmas.push(t.implies(cancels, if is_quotient { t.eq(result, other) } else { t.is_zero(result) }));
+            }
+        }
+    }
     lemmas
 }
 
@@ -128,5 +150,37 @@ fn operator_lemmas(t: &Terms, result: Term) -> Vec<Term> {
             vec![propagation, gives(is_nan, t.constant(op.result(format).nan()))]
         }
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Bv, Config, Format, Rounding, Sort};
+
+    /// A false lemma would be a false proof, so each is checked on every input at a small width.
+    #[test]
+    fn lemmas_are_valid() {
+        let t = Terms::new(Config { rewrite: false });
+        let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, Sort::Bv(5)));
+        let format = Format { exponent: 2, significand: 3 };
+        let mut nodes = vec![t.build(Op::Mul, Sort::Bv(5), &[x, y, z])];
+        for (a, b) in [(x, y), (z, x), (t.mul(x, y), z), (t.mul(t.int(5, 3), y), z)] {
+            let integer = [Terms::mul, Terms::udiv, Terms::urem, Terms::sdiv, Terms::srem];
+            nodes.extend(integer.map(|op| op(&t, a, b)));
+            nodes.extend([t.umul_overflows(a, b), t.smul_overflows(a, b)]);
+        }
+        let narrower = Format { exponent: 2, significand: 2 };
+        let unary = [FloatOp::Sqrt, FloatOp::Round(Rounding::Up), FloatOp::Convert(narrower), FloatOp::FromSigned];
+        for op in [FloatOp::Add, FloatOp::Mul, FloatOp::Div, FloatOp::Rem, FloatOp::Fma].into_iter().chain(unary) {
+            nodes.extend([[x, y, z], [z, x, y]].map(|args| t.float(op, format, &args[..op.arity()])));
+        }
+        nodes.sort_unstable();
+        let all = t.all(lemmas(&t, &nodes));
+        let mut evaluator = Evaluator::new(&t, &[all]);
+        for bits in 0..1 << 15 {
+            evaluator.run_with(|var, _| Bv::new(5, bits >> (5 * (var.index() - x.index()))));
+            assert!(evaluator.holds(all), "{bits:015b}");
+        }
     }
 }

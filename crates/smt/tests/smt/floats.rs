@@ -68,3 +68,20 @@ fn evaluation_agrees_with_z3() {
         }
     }
 }
+
+#[test]
+fn wide_formats_agree_with_z3_on_fixed_inputs() {
+    for seed in seeds(3) {
+        let mut random = Random(seed << 20);
+        for format in [Format::BFLOAT, Format::X87, Format::QUAD] {
+            for (op, arity) in float_ops(Format::DOUBLE).into_iter().filter(|&(op, _)| op != FloatOp::Rem) {
+                let t = without_rewriting();
+                let variables: Vec<_> = (0..arity).map(|_| t.var("x", Sort::Bv(format.width()))).collect();
+                let values: Vec<_> = (0..arity).map(|_| t.constant(pattern(&mut random, format))).collect();
+                let at = t.all(variables.iter().zip(&values).map(|(&x, &value)| t.eq(x, value)));
+                let wrong = t.ne(t.float(op, format, &variables), t.float(op, format, &values));
+                assert_eq!(ask_z3(&t, t.and(at, wrong)), Answer::Unsat, "seed {seed}: {op:?} {format:?}");
+            }
+        }
+    }
+}

@@ -97,6 +97,15 @@ fn abstraction_needs_no_circuit_for_equal_operands() {
 }
 
 #[test]
+fn abstraction_knows_how_division_undoes_multiplication() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 64);
+    assert_refuted_by("abstraction", &t, t.ne(t.sub(x, t.mul(t.sdiv(x, y), y)), t.srem(x, y)));
+    let exact = t.not(t.or(t.umul_overflows(x, y), t.is_zero(y)));
+    assert_refuted_by("abstraction", &t, t.and(exact, t.ne(t.udiv(t.mul(x, y), y), x)));
+}
+
+#[test]
 fn a_spurious_model_is_refined() {
     let t = Terms::default();
     let [x, y] = variables(&t, 12);
