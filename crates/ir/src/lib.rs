@@ -5,10 +5,12 @@
 
 mod attributes;
 mod instruction;
+mod loops;
 mod module;
 mod types;
 
 pub use attributes::*;
 pub use instruction::*;
+pub use loops::*;
 pub use module::*;
 pub use types::*;

@@ -1,1 +1,12 @@
-//! The semantics axes, their variants, the presets and the registry.
+//! The disputed readings of LLVM IR.
+//!
+//! Each axis is a small trait whose methods build terms, and each variant implements it. The encoder calls the trait
+//! and never names a variant. A [`Registry`] maps names to variants, so another crate can add one.
+
+pub mod axes;
+mod registry;
+mod semantics;
+
+pub use llrefine_smt::{Term, Terms};
+pub use registry::{AxisInfo, PresetInfo, Registry, SpecError, VariantInfo};
+pub use semantics::{Axis, Reading, Semantics};

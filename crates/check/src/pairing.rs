@@ -1,0 +1,103 @@
+//! Which function is checked against which.
+
+use std::fmt;
+
+use llrefine_ir::{Function, Linkage, Module};
+use serde::{Deserialize, Serialize};
+
+/// The names of a source and a target function. One of them may have no definition.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Pair {
+    pub source: String,
+    pub target: String,
+}
+
+impl Pair {
+    /// The name under which its result is reported.
+    pub fn name(&self) -> &str {
+        &self.source
+    }
+}
+
+/// Why functions cannot be paired.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PairingError(String);
+
+impl fmt::Display for PairingError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for PairingError {}
+
+/// A function's type, as LLVM prints it.
+pub(crate) fn signature(function: &Function) -> String {
+    let types = function.parameters().iter().map(|parameter| parameter.ty.to_string());
+    let types: Vec<_> = types.chain(function.variadic.then(|| "...".to_owned())).collect();
+    format!("{} ({})", function.result, types.join(", "))
+}
+
+fn definitions(module: &Module) -> impl Iterator<Item = &Function> {
+    module.functions.iter().filter(|function| function.is_definition())
+}
+
+fn check_signatures(source: &Function, target: &Function) -> Result<(), PairingError> {
+    let (old, new) = (signature(source), signature(target));
+    if old == new {
+        return Ok(());
+    }
+    Err(PairingError(format!(
+        "the signatures differ: the source's @{} is `{old}` and the target's @{} is `{new}`",
+        source.name, target.name
+    )))
+}
+
+/// Pairs the definitions of two modules by name.
+///
+/// # Errors
+/// The data layouts differ, a function that other modules can call changes its signature, or there is no definition.
+pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, PairingError> {
+    if source.layout.text != target.layout.text {
+        let (old, new) = (&source.layout.text, &target.layout.text);
+        return Err(PairingError(format!(
+            "the data layouts differ: the source has \"{old}\" and the target \"{new}\""
+        )));
+    }
+    for old in definitions(source).filter(|old| old.linkage != Linkage::Internal) {
+        target.function(&old.name).map_or(Ok(()), |new| check_signatures(old, new))?;
+    }
+    let added = definitions(target).filter(|new| !source.function(&new.name).is_some_and(Function::is_definition));
+    let pair = |function: &Function| Pair { source: function.name.to_string(), target: function.name.to_string() };
+    let pairs: Vec<_> = definitions(source).chain(added).map(pair).collect();
+    if pairs.is_empty() {
+        return Err(PairingError("there is nothing to check: no function is defined".into()));
+    }
+    Ok(pairs)
+}
+
+/// Pairs `@src` with `@tgt` in one module, and likewise `@src1` with `@tgt1` and `@src_x` with `@tgt_x`.
+///
+/// # Errors
+/// Two partners differ in their signatures, or there is no such function.
+pub fn pair_within(module: &Module) -> Result<Vec<Pair>, PairingError> {
+    let is_suffix = |rest: &&str| rest.chars().next().is_none_or(|first| !first.is_alphabetic());
+    let mut pairs = Vec::new();
+    let mut seen = std::collections::BTreeSet::new();
+    for function in definitions(module) {
+        let suffix = ["src", "tgt"].iter().find_map(|prefix| function.name.strip_prefix(prefix)).filter(is_suffix);
+        if let Some(suffix) = suffix.filter(|&suffix| seen.insert(suffix)) {
+            let pair = Pair { source: format!("src{suffix}"), target: format!("tgt{suffix}") };
+            if let Some((source, target)) = module.function(&pair.source).zip(module.function(&pair.target)) {
+                check_signatures(source, target)?;
+            }
+            pairs.push(pair);
+        }
+    }
+    if pairs.is_empty() {
+        let hint = "give a second file, use --passes, or name the two functions @src and @tgt";
+        return Err(PairingError(format!("there is nothing to check: {hint}")));
+    }
+    Ok(pairs)
+}

@@ -1,0 +1,143 @@
+//! The attributes and metadata that constrain one value.
+
+use llrefine_ir::{Type, ValueAttributes};
+use llrefine_semantics::Axis;
+use llrefine_semantics::axes::value_attribute::ValueAttribute;
+use llrefine_smt::{Bv, Term};
+
+use crate::encoder::Encoder;
+use crate::value::any_poison;
+use crate::world::{Result, unsupported};
+use crate::{Lane, Value};
+
+/// A value after its attributes have been applied.
+pub(crate) struct Constrained {
+    pub value: Value,
+    /// For an argument, when the call does nothing and gives poison.
+    pub skips_call: Term,
+}
+
+impl Encoder<'_, '_> {
+    pub fn constrain(&mut self, value: Value, ty: &Type, attributes: &ValueAttributes) -> Result<Value> {
+        Ok(self.constrain_argument(value, ty, attributes)?.value)
+    }
+
+    pub fn constrain_argument(&mut self, value: Value, ty: &Type, attributes: &ValueAttributes) -> Result<Constrained> {
+        let (t, world) = (self.t, self.world);
+        if let Some(name) = attributes.unsupported.first() {
+            return unsupported(format!("the attribute `{name}`"));
+        }
+        let mut it = Constrained { value, skips_call: Term::FALSE };
+        // Testing this first as well leaves plain values for the other attributes.
+        if attributes.noundef {
+            it.value = self.defined(&it.value, "noundef", "the value is poison or undef");
+        }
+        if attributes.nonnull {
+            let is_null = |_: &mut Self, lane| t.is_zero(world.address_of(lane, ty));
+            self.require(&mut it, Axis::NONNULL, "nonnull", "the pointer is null", is_null);
+        }
+        if let Some(align) = attributes.align.filter(|&align| align > 1) {
+            self.require(&mut it, Axis::ALIGN, "align", "the pointer is not aligned", |this, lane| {
+                this.is_misaligned(lane.bits, align)
+            });
+        }
+        if !attributes.ranges.is_empty() {
+            self.require(&mut it, Axis::RANGE, "range", "the value is out of range", |_, lane| {
+                let bound = |bound: &num_bigint::BigUint| t.constant(Bv::from_big(t.width(lane.bits), bound));
+                let within = |range: &llrefine_ir::Range| {
+                    t.ult(t.sub(lane.bits, bound(&range.low)), t.sub(bound(&range.high), bound(&range.low)))
+                };
+                t.not(t.any(attributes.ranges.iter().map(within)))
+            });
+        }
+        if attributes.nofpclass != 0 {
+            for (lane, scalar) in it.value.iter_mut().zip(ty.lanes()) {
+                let excluded = self.float_in_class(lane.bits, scalar, attributes.nofpclass)?;
+                *lane = lane.or_poison(t, self.poison(excluded, "nofpclass", "the value is in an excluded class"));
+            }
+        }
+        let sret = attributes.sret.map_or(0, |(size, _)| size);
+        for (size, or_null) in
+            [(attributes.dereferenceable.max(sret), false), (attributes.dereferenceable_or_null, true)]
+        {
+            if size > 0 {
+                let keyword = if size == sret { "sret" } else { "dereferenceable" };
+                self.require(
+                    &mut it,
+                    Axis::DEREFERENCEABLE,
+                    keyword,
+                    "the bytes are not all in a live object",
+                    |this, lane| {
+                        let pointer = world.pointer(lane, ty);
+                        t.not(t.or(
+                            t.and(t.bool(or_null), t.is_zero(pointer.address)),
+                            this.is_dereferenceable(pointer, world.size(size)),
+                        ))
+                    },
+                );
+            }
+        }
+        if attributes.noundef {
+            it.value = self.defined(&it.value, "noundef", "the value is poison or undef");
+        } else if attributes.not_poison {
+            self.ub(any_poison(t, &it.value), "not_poison", "the value is poison");
+            it.value.iter_mut().for_each(|lane| lane.poison = Term::FALSE);
+        }
+        Ok(it)
+    }
+
+    fn require(
+        &mut self,
+        it: &mut Constrained,
+        axis: Axis<dyn ValueAttribute>,
+        keyword: &'static str,
+        message: &'static str,
+        mut violated: impl FnMut(&mut Self, Lane) -> Term,
+    ) {
+        let (t, reading) = (self.t, self.world.reading.of(axis));
+        if reading.consequence(t, Term::FALSE).must_be_defined {
+            it.value = self.defined(&it.value, keyword, "the value is poison or undef");
+        }
+        for lane in &mut it.value {
+            let consequence = reading.consequence(t, violated(self, *lane));
+            self.ub(consequence.ub, keyword, message);
+            *lane = lane.or_poison(t, self.poison(consequence.poison, keyword, message));
+            it.skips_call = t.or(it.skips_call, self.world.possibly(self.side, consequence.skips_call));
+        }
+    }
+
+    /// The object that a `dereferenceable` argument keeps alive for the call, and when it does.
+    pub fn protected_object(
+        &mut self,
+        value: &[Lane],
+        ty: &Type,
+        attributes: &ValueAttributes,
+    ) -> Option<(Term, Term)> {
+        let t = self.t;
+        if attributes.dereferenceable == 0 && attributes.dereferenceable_or_null == 0 && attributes.sret.is_none()
+            || attributes.byval.is_some()
+        {
+            return None;
+        }
+        // A reading that tolerates a dangling pointer promises nothing for later.
+        let promised = self.world.reading.of(Axis::DEREFERENCEABLE).consequence(t, Term::TRUE).ub;
+        let pointer = self.resolve(self.world.pointer(self.world.member_of(value)[0], ty));
+        Some((pointer.object, t.and(promised, t.not(t.is_zero(pointer.address)))))
+    }
+
+    /// Something may have been freed: that is UB for a protected object, under one reading.
+    pub fn check_freed(&mut self, protected: &[(Term, Term)]) {
+        for &(object, when) in protected {
+            let freed = self.t.and(when, self.t.not(self.is_alive(object)));
+            let ub = self.world.reading.of(Axis::DEREF_SCOPE).ub_when_freed(self.t, freed);
+            self.ub(ub, "", "the object of a `dereferenceable` parameter is freed before the call returns");
+        }
+    }
+
+    /// [`Self::check_freed`] for the parameters of the running functions.
+    pub fn check_protected(&mut self) -> Result<()> {
+        let protected: Vec<_> = self.frames.iter().flat_map(|frame| frame.protected.iter().copied()).collect();
+        self.check_freed(&protected);
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Intrinsics that touch memory or control, and the way to the others.
+
+use llrefine_ir::{Bundle, Type};
+use llrefine_smt::Term;
+
+use crate::calls::site::Site;
+use crate::encoder::Encoder;
+use crate::frame::Effect;
+use crate::memory::object::Storage;
+use crate::world::{Result, unsupported};
+use crate::{Lane, Value};
+
+/// Whether an intrinsic means no more than a call with its attributes.
+pub(super) fn is_plain_event(name: &str) -> bool {
+    matches!(name, "trap" | "ubsantrap" | "debugtrap" | "sideeffect")
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// The result of an intrinsic, or `None` if it is not modelled.
+    pub(super) fn intrinsic(
+        &mut self,
+        name: &str,
+        site: &Site<'a>,
+        arguments: &[Value],
+        ty: &'a Type,
+    ) -> Result<Option<Value>> {
+        let t = self.t;
+        if let Some(value) = self.integer_intrinsic(name, arguments, ty)? {
+            return Ok(Some(value));
+        }
+        let pointer = |this: &Self, index: usize| (arguments[index][0], this.type_of(&site.call.arguments[index]));
+        let align = |index: usize| site.attributes.parameters[index].align.unwrap_or(1);
+        let is_volatile = || t.as_u64(arguments[3][0].bits) != Some(0);
+        match name {
+            "assume" => {
+                let holds = t.to_bool(self.defined(&arguments[0], "", "the assumption is poison or undef")[0].bits);
+                self.ub(t.not(holds), "", "the assumption is false");
+                site.call.bundles.iter().try_for_each(|bundle| self.assume_bundle(bundle))?;
+            }
+            "expect" | "expect.with.probability" | "ssa.copy" | "annotation" => return Ok(Some(arguments[0].clone())),
+            "donothing" | "prefetch" | "var.annotation" | "pseudoprobe" | "fake.use" | "dbg.declare" | "dbg.value"
+            | "dbg.label" | "dbg.assign" => {}
+            "experimental.noalias.scope.decl" => self.declare_scopes(),
+            "lifetime.start" | "lifetime.end" => {
+                self.set_lifetime(arguments[arguments.len() - 1][0], name == "lifetime.start")?
+            }
+            "memcpy" | "memcpy.inline" | "memmove" if !is_volatile() => {
+                self.with_length(arguments[2][0], [pointer(self, 0), pointer(self, 1)], |this, size, [to, from]| {
+                    this.copy((to, align(0)), (from, align(1)), size, name == "memmove")
+                })?;
+            }
+            "memset" | "memset.inline" if !is_volatile() => {
+                self.with_length(arguments[2][0], [pointer(self, 0)], |this, size, [to]| {
+                    this.fill((to, align(0)), arguments[1][0], size);
+                    Ok(())
+                })?
+            }
+            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
+                self.charge_sync(Term::TRUE);
+                self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
+                return Ok(None);
+            }
+            "ptrmask" => {
+                let mask = |(pointer, mask): (&Lane, &Lane)| {
+                    self.world
+                        .with_address(*pointer, t.bvand(self.world.address_of(*pointer, ty), mask.bits))
+                        .or_poison(t, mask.poison)
+                };
+                return Ok(Some(arguments[0].iter().zip(&arguments[1]).map(mask).collect()));
+            }
+            "threadlocal.address" => return Ok(Some(arguments[0].clone())),
+            "stacksave" => {
+                let slots = self.frame().stack.len();
+                return Ok(Some(vec![Lane {
+                    bits: t.int(self.world.layout.width(ty), slots as u128),
+                    ..self.zero_value(ty)?[0]
+                }]));
+            }
+            "stackrestore" => self.restore_stack(arguments[0][0])?,
+            _ => return Ok(None),
+        }
+        Ok(Some(Vec::new()))
+    }
+
+    /// `llvm.stacksave` gives the number of slots so far, and restoring it ends the later ones.
+    fn restore_stack(&mut self, saved: Lane) -> Result<()> {
+        let t = self.t;
+        let saved = self.defined(&[saved], "", "the saved stack pointer is poison or undef")[0];
+        self.assume("The result of `llvm.stacksave` is used only by `llvm.stackrestore`.");
+        for (position, slot) in self.frame().stack.clone().into_iter().enumerate() {
+            if self.world.allocation(self.side, slot).storage == Storage::Stack {
+                let kept = t.ult(t.int(t.width(saved.bits), position as u128), saved.bits);
+                self.state.memory.update_local(slot, |local| local.alive = t.and(local.alive, kept));
+            }
+        }
+        Ok(())
+    }
+
+    fn assume_bundle(&mut self, bundle: &'a Bundle) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        if matches!(&*bundle.tag, "ignore" | "cold") {
+            return Ok(());
+        }
+        let operands = self.operand_list(&bundle.operands)?;
+        let operands: Vec<_> = operands
+            .iter()
+            .map(|value| self.defined(value, "", "an operand of the assumption is poison or undef"))
+            .collect();
+        let pointer = |index: usize| world.pointer(operands[index][0], self.type_of(&bundle.operands[index]));
+        let is_pointer = operands.first().is_some_and(|value| matches!(value[..], [Lane { provenance: Some(_), .. }]));
+        let number = |index: usize| {
+            operands.get(index).map_or(world.size(0), |value| t.resize(value[0].bits, world.address_width(), false))
+        };
+        let holds = match &*bundle.tag {
+            "noundef" => Term::TRUE,
+            "nonnull" if is_pointer => t.not(t.is_zero(pointer(0).address)),
+            "align" if is_pointer => {
+                let (address, mask) = (t.sub(pointer(0).address, number(2)), t.sub(number(1), world.size(1)));
+                let is_power = t.and(t.not(t.is_zero(number(1))), t.is_zero(t.bvand(number(1), mask)));
+                t.is_zero(t.ite(is_power, t.bvand(address, mask), address))
+            }
+            "dereferenceable" | "dereferenceable_or_null" if is_pointer => {
+                let (pointer, or_null) = (pointer(0), t.bool(bundle.tag.ends_with("null")));
+                t.any([
+                    t.is_zero(number(1)),
+                    t.and(or_null, t.is_zero(pointer.address)),
+                    self.is_dereferenceable(pointer, number(1)),
+                ])
+            }
+            "separate_storage" if is_pointer => {
+                t.or(t.ne(pointer(0).object, pointer(1).object), world.has_no_object(pointer(0).object))
+            }
+            tag => return unsupported(format!("the assume bundle \"{tag}\"")),
+        };
+        self.ub(t.not(holds), "", "the assumption is false");
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Calls: to intrinsics, to library functions, to bodies, and to the environment.
+
+mod body;
+mod environment;
+mod intrinsic;
+mod library;
+pub(crate) mod mergeable;
+pub(crate) mod permissions;
+mod query;
+pub(crate) mod site;
+
+use llrefine_ir::{Call, Type};
+use llrefine_smt::Term;
+
+use crate::Value;
+use crate::encoder::Encoder;
+use crate::world::{Result, unsupported};
+use site::Site;
+
+impl<'a> Encoder<'a, '_> {
+    pub fn call(&mut self, call: &'a Call, ty: &'a Type) -> Result<Value> {
+        let t = self.t;
+        let site = self.site(call);
+        if let Some(name) = site.attributes.function.unsupported.first().map(String::as_str).or(site
+            .attributes
+            .function
+            .returns_twice
+            .then_some("returns_twice"))
+        {
+            return unsupported(format!("the attribute `{name}`"));
+        }
+        if site.callee.is_some_and(|callee| {
+            callee.attributes.convention != call.attributes.convention && callee.intrinsic.is_none()
+        }) {
+            self.ub(Term::TRUE, "call", "the calling convention is not the callee's");
+        }
+        if call.callee_name().is_some_and(|name| site.callee.is_none() && self.module.function(name).is_some()) {
+            self.approximate(Term::TRUE, "a call whose type is not the callee's is not modelled");
+        }
+        let mut arguments = self.operand_list(&call.arguments)?;
+        let mut skipped = Term::FALSE;
+        for (index, (argument, operand)) in arguments.iter_mut().zip(&call.arguments).enumerate() {
+            if argument.is_empty() {
+                continue;
+            }
+            for attributes in site.layers(Some(index)) {
+                let constrained =
+                    self.constrain_argument(std::mem::take(argument), self.type_of(operand), attributes)?;
+                (*argument, skipped) = (constrained.value, t.or(skipped, constrained.skips_call));
+            }
+        }
+        let run = |this: &mut Self| {
+            let step = this.step;
+            let mut value = this.call_with(&site, arguments, ty)?;
+            this.step = step;
+            if site.attributes.function.noreturn {
+                this.ub(Term::TRUE, "", "the call returns, which breaks `noreturn`");
+                this.reach = Term::FALSE;
+            }
+            let metadata = this
+                .instruction()
+                .and_then(|instruction| instruction.metadata.as_ref())
+                .map(|metadata| &metadata.value);
+            for attributes in site.layers(None).chain(metadata) {
+                value = this.constrain(value, ty, attributes)?;
+            }
+            Ok(value)
+        };
+        if skipped == Term::FALSE { run(self) } else { self.either(t.not(skipped), run, self.poison_value(ty)?) }
+    }
+
+    fn call_with(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
+        if let Some(name) = site.intrinsic() {
+            if let Some(value) = self.intrinsic(name, site, &arguments, ty)? {
+                return Ok(value);
+            }
+        } else if let Some(value) = self.allocator_call(site, &arguments, ty)? {
+            return Ok(value);
+        } else if let Some(value) = self.library_call(site, &arguments, ty)? {
+            return Ok(value);
+        }
+        let value = self.merging(site, arguments, ty, |this, arguments| match this.body_to_run(site) {
+            Some(callee) => this.call_body(callee, site, arguments, ty),
+            None => this.call_environment(site, arguments, ty),
+        })?;
+        self.fast_math_result(site.call.fast_math, ty, value)
+    }
+}

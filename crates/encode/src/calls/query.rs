@@ -1,0 +1,57 @@
+//! Which outcome a call that writes nothing has.
+//!
+//! Each of the target's has its own. One of the source's may repeat the outcome of a call whose inputs refine its own.
+
+use llrefine_smt::Term;
+
+use crate::encoder::Encoder;
+use crate::{ChoiceKind, Interaction, Side};
+
+const KEY_WIDTH: u32 = 24;
+
+impl Encoder<'_, '_> {
+    pub(super) fn outcome_key(&mut self, query: &Interaction) -> Term {
+        let (t, world) = (self.t, self.world);
+        let own = t.int(KEY_WIDTH, (2 * self.run.queries.len() + self.side as usize) as u128);
+        let Some(target) = self.target else { return own };
+        let alike = |other: &&Interaction| other.signature == query.signature;
+        let (theirs, earlier): (Vec<_>, Vec<_>) =
+            (target.queries.iter().filter(alike).collect(), self.run.queries.iter().filter(alike).collect());
+        // The call at the same place in the order is the likeliest partner, and then the calls not yet repeated.
+        let mut candidates = theirs.clone();
+        candidates.sort_by_key(|other| (other.reach != query.reach, earlier.iter().any(|used| used.key == other.key)));
+        let is_twin = |other: &&&Interaction| {
+            (other.reach, &other.arguments) == (query.reach, &query.arguments)
+                && world.query_differs(query, Side::Target, other) == Term::FALSE
+        };
+        if world.settings.copy_choices
+            && let Some(twin) = candidates.iter().find(is_twin)
+        {
+            world.choices.borrow_mut().copied |= theirs.len() + earlier.len() > 1;
+            return twin.key;
+        }
+        let mut options = Vec::new();
+        for (side, other) in candidates
+            .iter()
+            .map(|it| (Side::Target, it))
+            .chain(earlier.iter().rev().take(8).map(|it| (Side::Source, it)))
+        {
+            let matches = t.not(world.query_differs(query, side, other));
+            // The outcome of the target's only call is a possible one even if that call is not made.
+            let made = if side == Side::Target && theirs.len() == 1 { Term::TRUE } else { other.reach };
+            options.extend((matches != Term::FALSE).then(|| (t.and(made, matches), other.key)));
+        }
+        let first = options.iter().rev().fold(own, |rest, &(when, key)| t.ite(when, key, rest));
+        if options.len() < 2 || theirs.len() < 2 {
+            return first;
+        }
+        if world.settings.copy_choices {
+            world.choices.borrow_mut().copied = true;
+            return first;
+        }
+        let pick = self.choose(ChoiceKind::Other, own, t.zero(8));
+        (1..256)
+            .zip(&options)
+            .fold(first, |rest, (number, &(when, key))| t.ite(t.and(t.eq(pick, t.int(8, number)), when), key, rest))
+    }
+}

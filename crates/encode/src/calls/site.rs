@@ -1,0 +1,205 @@
+//! What is known about a call before it is made: its callee and its attributes.
+
+use std::rc::Rc;
+
+use llrefine_ir::{
+    Access, Attributes, Call, Callee, Components, Function, FunctionAttributes, Linkage, MemoryEffects, Module,
+    ValueAttributes,
+};
+
+use crate::Subject;
+use crate::calls::library;
+use crate::encoder::Encoder;
+
+pub(crate) struct Site<'a> {
+    pub call: &'a Call,
+    /// The function called, if the call is direct and has its type.
+    pub callee: Option<&'a Function>,
+    /// Those of the call site and of the callee together.
+    pub attributes: Rc<Attributes>,
+    /// Whether a library function has its usual meaning here.
+    pub is_builtin: bool,
+}
+
+impl<'a> Site<'a> {
+    /// The name of the intrinsic, without `llvm.` and type suffixes.
+    pub fn intrinsic(&self) -> Option<&'a str> {
+        self.callee?.intrinsic.as_deref()
+    }
+
+    /// The attributes to apply to an argument, or to the result. Two ranges cannot be written as one.
+    pub fn layers(&self, argument: Option<usize>) -> impl Iterator<Item = &ValueAttributes> {
+        let [own, merged] = [&self.call.attributes, &*self.attributes]
+            .map(|all| argument.map_or(&all.result, |index| &all.parameters[index]));
+        (own.ranges != merged.ranges && !own.ranges.is_empty()).then_some(own).into_iter().chain([merged])
+    }
+
+    /// Whether the allocator reports failure by an exception rather than by null.
+    pub fn throws_on_failure(&self) -> bool {
+        self.call.callee_name().is_some_and(library::throws_on_failure)
+    }
+
+    /// What to call the callee in a report.
+    pub fn title(&self) -> String {
+        match (&self.call.callee, self.call.callee_name()) {
+            (_, Some(name)) => format!("@{name}"),
+            (Callee::Asm { .. }, _) => "inline assembly".into(),
+            (Callee::Pointer(_), _) => "a function pointer".into(),
+        }
+    }
+}
+
+/// The function that a call is to, if the call is direct and passes what the function takes.
+pub(crate) fn callee_of<'a>(module: &'a Module, call: &Call) -> Option<&'a Function> {
+    let fixed = call.variadic.unwrap_or(call.arguments.len());
+    module
+        .function(call.callee_name()?)
+        .filter(|callee| (callee.parameter_count, callee.variadic) == (fixed, call.variadic.is_some()))
+}
+
+/// Whether a call to a function may be taken to mean its body.
+pub(crate) fn has_body(function: &Function) -> bool {
+    function.is_definition() && !matches!(function.linkage, Linkage::Interposable | Linkage::ExternWeak)
+}
+
+pub(crate) fn same_signature(one: &Function, other: &Function) -> bool {
+    let types =
+        |function: &'_ Function| function.parameters().iter().map(|parameter| parameter.ty.clone()).collect::<Vec<_>>();
+    (&one.result, one.variadic, types(one)) == (&other.result, other.variadic, types(other))
+}
+
+fn is_builtin(call: &Call, callee: Option<&Function>) -> bool {
+    let (own, declared) = (&call.attributes.function, callee.map(|callee| &callee.attributes.function));
+    own.builtin || !own.nobuiltin && declared.is_some_and(|declared| !declared.nobuiltin)
+}
+
+/// The attributes of a call in `module`, when its callee's body is not run.
+///
+/// What the target newly claims about a definition is checked with that definition, so both sides use the source's.
+pub(crate) fn attributes_at(subjects: [Subject<'_>; 2], module: &Module, call: &Call) -> Attributes {
+    let own = callee_of(module, call);
+    let original = callee_of(subjects[0].module, call).filter(|original| {
+        own.is_some_and(|own| own.is_definition() && has_body(original) && same_signature(own, original))
+    });
+    with_callee(module, call, original.or(own))
+}
+
+/// The attributes of a call site together with a callee's.
+pub(crate) fn with_callee(module: &Module, call: &Call, callee: Option<&Function>) -> Attributes {
+    let mut merged = call.attributes.clone();
+    merged.parameters.resize(call.arguments.len(), ValueAttributes::default());
+    if let Callee::Asm { unwinds: false, .. } = call.callee {
+        merged.function.nounwind = true;
+    }
+    let Some(callee) = callee else { return merged };
+    let known = library::known_attributes(module, callee).filter(|_| is_builtin(call, Some(callee)));
+    for declared in [&callee.attributes].into_iter().chain(&known) {
+        let mut function = declared.function.clone();
+        // A bundle hands state to the runtime, which may read it, or do anything if the bundle is not one that we know.
+        for bundle in call.bundles.iter().filter(|_| callee.intrinsic.as_deref() != Some("assume")) {
+            let extra = match &*bundle.tag {
+                "ptrauth" | "kcfi" | "convergencectrl" => Access::NONE,
+                "deopt" | "funclet" => Access::READ,
+                _ => Access::ANY,
+            };
+            function.memory = map_effects(function.memory, function.memory, |own, _| own.or(extra));
+        }
+        add_function(&mut merged.function, &function);
+        add_value(&mut merged.result, &declared.result);
+        merged
+            .parameters
+            .iter_mut()
+            .zip(&declared.parameters)
+            .for_each(|(merged, declared)| add_value(merged, declared));
+    }
+    merged
+}
+
+fn map_effects(one: MemoryEffects, other: MemoryEffects, combine: impl Fn(Access, Access) -> Access) -> MemoryEffects {
+    MemoryEffects {
+        argument: combine(one.argument, other.argument),
+        inaccessible: combine(one.inaccessible, other.inaccessible),
+        errno: combine(one.errno, other.errno),
+        other: combine(one.other, other.other),
+    }
+}
+
+macro_rules! add_flags {
+    ($merged:ident, $other:ident: $($flag:ident)*) => { $($merged.$flag |= $other.$flag;)* };
+}
+
+fn add_function(merged: &mut FunctionAttributes, other: &FunctionAttributes) {
+    add_flags!(merged, other: nounwind willreturn noreturn mustprogress norecurse nocallback nosync nofree speculatable);
+    add_flags!(merged, other: null_pointer_is_valid strictfp returns_twice convergent naked);
+    merged.memory = map_effects(merged.memory, other.memory, Access::and);
+    merged.allockind = merged.allockind.or(other.allockind);
+    merged.allocsize = merged.allocsize.or(other.allocsize);
+    merged.strings.extend(other.strings.clone());
+    merged.unsupported.extend(other.unsupported.clone());
+}
+
+fn add_value(merged: &mut ValueAttributes, other: &ValueAttributes) {
+    let both = |one: Components, other: Components| Components {
+        address_is_null: one.address_is_null && other.address_is_null,
+        address: one.address && other.address,
+        read_provenance: one.read_provenance && other.read_provenance,
+        provenance: one.provenance && other.provenance,
+    };
+    add_flags!(merged, other: nonnull noundef not_poison nofpclass noalias nofree returned writable);
+    add_flags!(merged, other: dead_on_unwind dead_on_return allocptr allocalign);
+    merged.align = merged.align.max(other.align);
+    merged.dereferenceable = merged.dereferenceable.max(other.dereferenceable);
+    merged.dereferenceable_or_null = merged.dereferenceable_or_null.max(other.dereferenceable_or_null);
+    merged.access = merged.access.and(other.access);
+    merged.captures.returned = both(merged.captures.returned, other.captures.returned);
+    merged.captures.other = both(merged.captures.other, other.captures.other);
+    merged.byval = merged.byval.or(other.byval);
+    merged.sret = merged.sret.or(other.sret);
+    if !other.ranges.is_empty() {
+        merged.ranges.clone_from(&other.ranges);
+    }
+    if merged.initializes.is_empty() {
+        merged.initializes.clone_from(&other.initializes);
+    }
+    merged.abi.extend(other.abi.clone());
+    merged.unsupported.extend(other.unsupported.clone());
+}
+
+impl<'a> Encoder<'a, '_> {
+    pub(super) fn site(&self, call: &'a Call) -> Site<'a> {
+        let result = self
+            .instruction()
+            .and_then(|it| it.result)
+            .map_or(&llrefine_ir::Type::Void, |id| &self.function().locals[id.0].ty);
+        let fits = |callee: &&Function| {
+            callee.result == *result
+                && callee
+                    .parameters()
+                    .iter()
+                    .zip(&call.arguments)
+                    .all(|(parameter, argument)| parameter.ty == *self.type_of(argument))
+        };
+        let callee = callee_of(self.module, call).filter(fits);
+        let attributes = match callee {
+            None => with_callee(self.module, call, None),
+            Some(callee) if self.world.runs_body(callee) && has_body(callee) => {
+                with_callee(self.module, call, Some(callee))
+            }
+            Some(_) => attributes_at(self.world.subjects, self.module, call),
+        };
+        let strings = &self.function().attributes.function.strings;
+        let is_barred = strings.contains_key("no-builtins")
+            || call.callee_name().is_some_and(|name| strings.contains_key(&format!("no-builtin-{name}")));
+        Site {
+            call,
+            callee,
+            attributes: Rc::new(attributes),
+            is_builtin: is_builtin(call, callee) && (!is_barred || call.attributes.function.builtin),
+        }
+    }
+
+    /// Whether the accesses made at a call are made by us, on behalf of an intrinsic or a library function.
+    pub fn is_builtin(&self, call: &Call) -> bool {
+        callee_of(self.module, call).is_some_and(|callee| !has_body(callee))
+    }
+}

@@ -1,0 +1,430 @@
+//! Entering and leaving a function: the one being checked, or a callee whose body is run.
+
+use std::rc::Rc;
+
+use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes};
+use llrefine_semantics::Axis;
+use llrefine_smt::{Sort, Term};
+
+use crate::control::Edge;
+use crate::encoder::Encoder;
+use crate::frame::{ARGUMENT_TAG, Effect, Frame, Guard, Part};
+use crate::memory::allocation::{Request, slots_with_lifetimes};
+use crate::memory::log::{Data, Node};
+use crate::memory::object::{Storage, TAG_WIDTH};
+use crate::ops::pointer::space_of;
+use crate::survey::restricts;
+use crate::value::identical;
+use crate::world::{Result, unsupported};
+use crate::{Execution, Exit, Lane, Pointer, Role, Side, Value, View};
+
+/// How a body ends.
+pub(crate) struct Ending {
+    pub returns: Option<Edge>,
+    pub unwinds: Option<Edge>,
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// Runs the function being checked.
+    pub fn run(mut self) -> Result<Execution<'a>> {
+        let function = self.world.subject(self.side).function;
+        let attributes = Rc::new(function.attributes.clone());
+        let mut ending = self.run_body(function, Rc::clone(&attributes), self.world.arguments.clone(), false)?;
+        if self.side == Side::Target
+            && self.world.settings.repeat_target
+            && self.follow(ending.returns.take()).is_some()
+        {
+            let again = self.run_body(function, attributes, self.world.arguments.clone(), false)?;
+            ending = Ending {
+                returns: again.returns,
+                unwinds: self.merge(ending.unwinds.into_iter().chain(again.unwinds).collect()),
+            };
+        }
+        self.run.returns = self.exit(ending.returns, false)?;
+        self.run.unwinds = self.exit(ending.unwinds, true)?;
+        self.check_globals()?;
+        Ok(self.run)
+    }
+
+    fn exit(&mut self, edge: Option<Edge>, unwinds: bool) -> Result<Option<Exit>> {
+        let t = self.t;
+        let Some(values) = self.follow(edge) else { return Ok(None) };
+        let mut value = if unwinds { self.state.exception.clone() } else { values.concat() };
+        let mut handed = Vec::new();
+        for provenance in value.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
+            // A pointer to a stack slot is now only an address.
+            let dangles = self.has_storage(provenance.object, &[Storage::Stack, Storage::Copy]);
+            provenance.object = t.ite(dangles, self.world.no_provenance().object, provenance.object);
+            provenance.tags = t.zero(TAG_WIDTH);
+            handed.push((self.world.member(provenance.object), Term::TRUE));
+        }
+        self.leak_addresses(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
+        let view = self.view(Term::TRUE, t.zero(TAG_WIDTH), handed)?.0;
+        Ok(Some(Exit { reach: self.reach, value, view }))
+    }
+
+    /// What an observer sees who reads the objects that it is handed, and perhaps everything that it knows.
+    pub fn view(
+        &mut self,
+        everything: Term,
+        shield: Term,
+        handed: Vec<(Term, Term)>,
+    ) -> Result<(View, crate::memory::escape::Found)> {
+        let (t, world) = (self.t, self.world);
+        let follows = everything != Term::FALSE;
+        let found = self.follow_pointers(&handed, follows)?;
+        for &(object, _) in &handed {
+            let escapes = world.candidates(self.side, object);
+            self.run.escapes.extend(
+                escapes.allocations().map(|index| (t.and(self.reach, world.is_allocation(object, index)), index)),
+            );
+        }
+        self.run.escapes.extend(found.stored.iter().map(|(&index, &when)| (t.and(self.reach, when), index)));
+        let state = &self.state;
+        let visible = if follows { found.allocations.clone() } else { Default::default() };
+        let view = View {
+            memory: state.memory.clone(),
+            everything,
+            shield,
+            handed,
+            found: visible,
+            events: state.events,
+            hidden_writes: state.hidden_writes,
+        };
+        Ok((view, found))
+    }
+
+    pub fn run_body(
+        &mut self,
+        function: &'a Function,
+        attributes: Rc<Attributes>,
+        arguments: Vec<Value>,
+        tail: bool,
+    ) -> Result<Ending> {
+        let flags = &attributes.function;
+        if let Some(name) = flags.unsupported.first().map(String::as_str).or(flags.naked.then_some("naked")) {
+            return unsupported(format!("the attribute `{name}` of @{}", function.name));
+        }
+        let nest = Rc::clone(self.nests.entry(&function.name).or_insert_with(|| Rc::new(LoopNest::new(function))));
+        let values = vec![None; function.locals.len()];
+        let frame = Frame {
+            function,
+            attributes,
+            latest: if nest.loops.is_empty() { Vec::new() } else { values.clone() },
+            values,
+            pending: vec![Vec::new(); function.blocks.len()],
+            block: BlockId(0),
+            loop_exits: vec![0; nest.loops.len()],
+            nest: Rc::clone(&nest),
+            returns: Vec::new(),
+            unwinds: Vec::new(),
+            guards: Vec::new(),
+            argument_tag: None,
+            first_allocation: usize::MAX,
+            first_access: self.run.accesses.len(),
+            first_step: self.run.steps.len(),
+            stack: Vec::new(),
+            starts_dead: slots_with_lifetimes(function),
+            protected: Vec::new(),
+            tail,
+        };
+        self.frames.push(frame);
+        self.begin_step(&function.header, None)?;
+        self.bind_parameters(arguments)?;
+        let entry = self.edge(Term::TRUE, Vec::new());
+        self.frame_mut().pending[0].extend(entry);
+        self.run_regions(&nest.body)?;
+        let frame = self.frames.pop().expect("the frame was pushed above");
+        Ok(Ending { returns: self.merge(frame.returns), unwinds: self.merge(frame.unwinds) })
+    }
+
+    fn new_tag(&mut self) -> Result<u32> {
+        self.next_tag += 1;
+        if self.next_tag <= ARGUMENT_TAG {
+            Ok(self.next_tag - 1)
+        } else {
+            unsupported("over 63 pointer parameters with attributes")
+        }
+    }
+
+    fn bind_parameters(&mut self, arguments: Vec<Value>) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        let (function, attributes, is_outermost) =
+            (self.function(), Rc::clone(&self.frame().attributes), self.frames.len() == 1);
+        // The function being checked gets the same tags on both sides, so that equal code has equal terms.
+        let both = world.subjects.map(|subject| &subject.function.attributes);
+        let deciding = if is_outermost { both.to_vec() } else { vec![&*attributes] };
+        if deciding.iter().any(|it| it.function.memory.argument != it.function.memory.other) {
+            self.frame_mut().argument_tag = Some(if is_outermost { ARGUMENT_TAG } else { self.new_tag()? });
+        }
+        if is_outermost {
+            self.next_tag = 0;
+        }
+        let before_copies = world.objects.borrow().allocations[self.side as usize].len();
+        for (index, (mut value, parameter)) in arguments.into_iter().zip(function.parameters()).enumerate() {
+            let own = &attributes.parameters[index];
+            if let Some((size, align)) = own.byval {
+                value = vec![self.copy_argument(index, &value, size, own.align.unwrap_or(align))?];
+            }
+            value = self.constrain(value, &parameter.ty, own)?;
+            if parameter.ty.is_pointer() {
+                let is_restricted = deciding.iter().any(|it| restricts(&it.parameters[index]));
+                let tag = if is_restricted || is_outermost && self.next_tag < ARGUMENT_TAG {
+                    Some(self.new_tag()?)
+                } else {
+                    None
+                };
+                let tags = tag
+                    .filter(|_| is_restricted)
+                    .into_iter()
+                    .chain(self.frame().argument_tag)
+                    .map(|tag| 1 << tag)
+                    .sum();
+                for provenance in value.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
+                    provenance.tags = t.bvor(provenance.tags, t.int(TAG_WIDTH, tags));
+                }
+                let pointer = world.pointer(world.member_of(&value)[0], &parameter.ty);
+                let source = (is_outermost && self.side == Side::Target).then(|| both[0].parameters[index].clone());
+                let protected = self.protected_object(&value, &parameter.ty, own);
+                let frame = self.frame_mut();
+                frame.protected.extend(protected);
+                frame.guards.extend(tag.filter(|_| restricts(own)).map(|tag| Guard {
+                    tag,
+                    attributes: own.clone(),
+                    source,
+                    pointer,
+                }));
+                self.promise_writable(pointer, own);
+            }
+            self.frame_mut().values[index] = Some(value);
+        }
+        let after_copies = world.objects.borrow().allocations[self.side as usize].len();
+        let copy_is_local = before_copies != after_copies && world.reading.of(Axis::BYVAL).copy_is_local();
+        self.frame_mut().first_allocation = if copy_is_local { before_copies } else { after_copies };
+        for index in (0..function.parameter_count).filter(|&index| attributes.parameters[index].byval.is_some()) {
+            if world.reading.of(Axis::BYVAL).callee_reads_to_copy() {
+                let copy = self.frame().values[index].as_ref().expect("the parameter is bound")[0];
+                self.charge_callee(world.pointer(copy, &function.locals[index].ty), ir::Access::READ, Term::TRUE);
+            }
+        }
+        Ok(())
+    }
+
+    /// `writable`: as if the dereferenceable bytes were loaded and stored back on entry.
+    fn promise_writable(&mut self, pointer: Pointer, attributes: &ValueAttributes) {
+        if attributes.writable || attributes.sret.is_some() {
+            let size = attributes
+                .dereferenceable
+                .max(attributes.dereferenceable_or_null)
+                .max(attributes.sret.map_or(0, |it| it.0));
+            if size > 0 {
+                self.ub(
+                    self.t.and(self.t.not(self.t.is_zero(pointer.address)), self.world.is_constant(pointer.object)),
+                    "writable",
+                    "the object is constant",
+                );
+                self.run.writable.push((pointer, self.world.size(size)));
+            }
+        }
+    }
+
+    /// Makes the hidden copy behind a `byval` parameter.
+    fn copy_argument(&mut self, index: usize, argument: &[Lane], size: u64, align: u64) -> Result<Lane> {
+        let (world, parameter, depth) = (self.world, &self.function().locals[index], self.frames.len() - 1);
+        let occasion = world.entry_occasion(&format!("byval{index}"));
+        // The caller has already made the copy for the function being checked.
+        let bits = world.address_width() - align.trailing_zeros().min(world.address_width() - 1);
+        let placement = (depth == 0).then(|| world.outcome(&occasion, "address", Role::Placement, &[], Sort::Bv(bits)));
+        let (size, contents) = (world.size(size), world.add_node(Node::Supplied(occasion)));
+        let request = Request {
+            storage: Storage::Copy,
+            name: parameter.name.clone(),
+            size,
+            align,
+            space: space_of(&parameter.ty),
+            contents,
+            placement,
+        };
+        let (copy, _) = self.allocate(request)?;
+        let slot = self.index_of(copy).expect("the pointer is to the new allocation");
+        self.frame_mut().stack.push(slot);
+        if depth > 0 {
+            let original = self.byval_original(argument, &parameter.ty, size);
+            self.transfer((copy, 1), (original, 1), size)?;
+            let always = world.reading.of(Axis::BYVAL).caller_reads_original(self.t, Term::FALSE);
+            self.charge_within(original, Effect { read: always, write: Term::FALSE }, depth);
+            world.objects.borrow_mut().allocations[self.side as usize]
+                .last_mut()
+                .expect("the copy was made")
+                .original = Some((original, depth));
+        }
+        Ok(self.lane_of(copy))
+    }
+
+    /// The pointer passed for a `byval` parameter, which must lead to that many bytes.
+    pub fn byval_original(&mut self, argument: &[Lane], ty: &Type, size: Term) -> Pointer {
+        let original = self.defined(argument, "byval", "the pointer is poison or undef")[0];
+        let original = self.resolve(self.world.pointer(original, ty));
+        let readable = self.t.or(self.t.is_zero(size), self.is_dereferenceable(original, size));
+        self.ub(self.t.not(readable), "byval", "the bytes to copy are not all in a live object");
+        original
+    }
+
+    pub fn ret(&mut self, operand: Option<&'a Operand>) -> Result<()> {
+        let (t, function, attributes) = (self.t, self.function(), Rc::clone(&self.frame().attributes));
+        let value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
+        if attributes.function.noreturn {
+            self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
+        }
+        let returned =
+            attributes.parameters.iter().take(function.parameter_count).position(|parameter| parameter.returned);
+        if let Some(argument) = returned
+            .and_then(|index| self.frame().values[index].clone())
+            .filter(|argument| argument.len() == value.len())
+        {
+            let bare = |value: &[Lane]| {
+                self.world.member_of(value).iter().map(|lane| Lane::defined(lane.bits)).collect::<Vec<_>>()
+            };
+            if argument.iter().zip(&value).all(|(one, other)| t.sort(one.bits) == t.sort(other.bits)) {
+                let lenient = self.world.member(t.any(argument.iter().chain(&value).map(|lane| lane.poison)));
+                self.ub(
+                    t.not(t.or(lenient, identical(t, &bare(&argument), &bare(&value)))),
+                    "ret",
+                    "the result is not the `returned` argument",
+                );
+            }
+        }
+        let value = self.constrain(value, &function.result, &attributes.result)?;
+        for lane in self.world.member_of(&value) {
+            let Some(provenance) = lane.provenance else { continue };
+            for guard in self.frame().guards.clone() {
+                let may_return = Part::ALL.into_iter().all(|part| {
+                    part.is_in(guard.attributes.captures.returned)
+                        || part == Part::Provenance && !guard.attributes.access.write
+                });
+                let based = t.and(t.not(lane.poison), self.world.has_tag(provenance.tags, guard.tag));
+                if guard.attributes.captures.returned == ir::Components::NONE {
+                    self.ub(based, "ret", "the result is based on a parameter that is promised not to be captured");
+                } else if !may_return && guard.source.is_none_or(|source| source.captures != guard.attributes.captures)
+                {
+                    self.doubt(based, "the result may capture more of a parameter than is promised");
+                }
+            }
+            let is_new = self.frames.len() > 1 || !self.world.subject(Side::Source).function.attributes.result.noalias;
+            if attributes.result.noalias && self.side == Side::Target && is_new {
+                let fresh = t.and(
+                    self.has_storage(provenance.object, &[Storage::Heap, Storage::Supplied]),
+                    t.not(self.is_captured(provenance.object)),
+                );
+                self.doubt(
+                    t.not(t.any([lane.poison, t.is_zero(lane.bits), fresh])),
+                    "the target's `noalias` result may not be a fresh object",
+                );
+            }
+        }
+        self.leave(Term::TRUE, Some(value))
+    }
+
+    /// Leaves the function when `condition` holds, with a result or else by unwinding.
+    pub fn leave(&mut self, condition: Term, result: Option<Value>) -> Result<()> {
+        let (reach, state) = (self.reach, self.state.clone());
+        self.reach = self.t.and(reach, condition);
+        if self.reach != Term::FALSE {
+            if result.is_none() && self.frame().attributes.function.nounwind {
+                self.ub(Term::TRUE, "", "the function unwinds, which breaks `nounwind`");
+            } else {
+                self.settle_parameters(result.is_some())?;
+                for slot in self.frame().stack.clone() {
+                    let fresh = self.uninitialised();
+                    self.state.memory.update_local(slot, |local| (local.alive, local.contents) = (Term::FALSE, fresh));
+                }
+                let edge = self.edge(Term::TRUE, result.iter().cloned().collect());
+                let frame = self.frame_mut();
+                if result.is_some() { frame.returns.extend(edge) } else { frame.unwinds.extend(edge) }
+            }
+        }
+        (self.reach, self.state) = (reach, state);
+        Ok(())
+    }
+
+    /// What the attributes of the parameters say about the moment of leaving.
+    fn settle_parameters(&mut self, returns: bool) -> Result<()> {
+        let (t, world, since) = (self.t, self.world, self.frame().first_access);
+        self.check_invariants()?;
+        for guard in self.frame().guards.clone() {
+            let attributes = &guard.attributes;
+            if !attributes.captures.other.provenance && !self.state.stored.is_empty() {
+                // A pointer left in the caller's memory outlives the call.
+                let outside = self.state.memory.each_local().map(|(index, local)| (index, local.alive));
+                let outside = outside.filter(|&(index, _)| {
+                    world.objects.borrow().place(self.side, index) < Some(self.frame().first_allocation)
+                });
+                let outside: Vec<_> = outside
+                    .filter(|(index, _)| !self.frame().stack.contains(index))
+                    .map(|(index, alive)| (world.allocation_id(index), alive))
+                    .collect();
+                let left = world.has_tag(self.follow_pointers(&outside, true)?.tags, guard.tag);
+                if !attributes.captures.other.read_provenance {
+                    self.ub(left, "", "a pointer is left in memory, which breaks `captures`");
+                } else if attributes.access.write
+                    && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
+                {
+                    self.doubt(left, "a pointer left in memory may be used for more than reading");
+                }
+            }
+            if attributes.dead_on_return || attributes.dead_on_unwind && !returns {
+                let mut written: Vec<_> = self.run.accesses[since..]
+                    .iter()
+                    .filter(|it| it.writes)
+                    .map(|it| (it.reach, it.pointer, it.size))
+                    .collect();
+                written.extend(self.run.writable.iter().map(|&(pointer, size)| (Term::TRUE, pointer, size)));
+                for (reach, pointer, size) in written {
+                    let when = t.and(reach, world.has_tag(pointer.tags, guard.tag));
+                    if when != Term::FALSE {
+                        self.poke(pointer, &Data::Fill { size, byte: world.poison_byte() }, 1, when);
+                    }
+                }
+            }
+            for &(start, end) in attributes.initializes.iter().filter(|_| returns) {
+                if end.saturating_sub(start) > 256 {
+                    self.doubt_new(Term::TRUE, "`initializes` is not modelled for over 256 bytes");
+                    continue;
+                }
+                for offset in start..end {
+                    let byte = guard.pointer.plus(t, t.sint(world.address_width(), offset.into()));
+                    let missed =
+                        t.not(t.or(self.has_written(byte, since, Some(guard.tag)), self.callee_initialised(byte)));
+                    if missed != Term::FALSE {
+                        self.poke(byte, &Data::Bytes(Rc::new([world.undef_byte()])), 1, missed);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// When a callee that `initializes` a byte has been called.
+    fn callee_initialised(&self, byte: Pointer) -> Term {
+        let t = self.t;
+        let covers = |&(reach, pointer, size): &(Term, Pointer, Term)| {
+            t.all([reach, t.eq(pointer.object, byte.object), t.ult(t.sub(byte.address, pointer.address), size)])
+        };
+        t.any(self.initialised.iter().map(covers))
+    }
+
+    /// A constant that both modules define must hold the same on both sides, since a callee may read it.
+    fn check_globals(&mut self) -> Result<()> {
+        let globals = self.world.objects.borrow().globals.clone();
+        for global in globals {
+            let [source, target] = self
+                .world
+                .subjects
+                .map(|subject| subject.module.globals.get(global.name).and_then(|it| it.initializer.as_ref()));
+            if source.zip(target).is_some_and(|(source, target)| source != target) {
+                self.run.changed_globals.push(global.name);
+            }
+        }
+        Ok(())
+    }
+}

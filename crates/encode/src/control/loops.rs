@@ -1,0 +1,90 @@
+//! Unrolling loops.
+
+use std::rc::Rc;
+
+use llrefine_ir::Loop;
+use llrefine_smt::Term;
+
+use crate::control::Edge;
+use crate::encoder::Encoder;
+use crate::value::{identical, terms_of};
+use crate::world::Result;
+
+/// The longest cycle of states that is recognised.
+const PERIOD_LIMIT: usize = 4;
+
+impl Encoder<'_, '_> {
+    pub(super) fn run_loop(&mut self, index: usize) -> Result<()> {
+        let nest = Rc::clone(&self.frame().nest);
+        let info = &nest.loops[index];
+        if info.blocks.iter().all(|block| self.frame().pending[block.0].is_empty()) {
+            return Ok(());
+        }
+        if nest.loops_around(info.header).all(|around| nest.loops[around].reducible) {
+            let forgotten = info
+                .live_out
+                .iter()
+                .filter(|value| info.parent.is_none_or(|parent| !nest.loops[parent].live_out.contains(value)));
+            forgotten.for_each(|value| self.frame_mut().latest[value.0] = None);
+        }
+        let can_leave =
+            info.blocks.iter().flat_map(|block| &nest.successors[block.0]).any(|to| !info.blocks.contains(to));
+        let (mut arrivals, mut spent, mut certain) = (Vec::new(), 0, 0);
+        loop {
+            let arrival = self.arrive(info.header).and_then(|arrival| self.unless_repeated(info, arrival, &arrivals));
+            if let Some(arrival) = arrival {
+                if spent > self.world.settings.unroll {
+                    self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, arrival.reach);
+                    break;
+                }
+                arrivals.push(arrival.clone());
+                self.frame_mut().pending[info.header.0].push(arrival);
+            } else if spent + certain > 0 {
+                break;
+            }
+            let exits = self.frame().loop_exits[index];
+            self.run_regions(&info.body)?;
+            // An iteration that is certain to be followed by another does not count towards the bound.
+            if can_leave && exits == self.frame().loop_exits[index] && certain < self.world.settings.certain_iterations
+            {
+                certain += 1;
+            } else {
+                spent += 1;
+            }
+        }
+        let frame = self.frame_mut();
+        for value in &info.live_out {
+            frame.values[value.0].clone_from(&frame.latest[value.0]);
+        }
+        Ok(())
+    }
+
+    /// Coming back to a state with no event in between is running for ever. Gives what remains of the arrival.
+    fn unless_repeated(&mut self, info: &Loop, arrival: Edge, earlier: &[Edge]) -> Option<Edge> {
+        let t = self.t;
+        let values = arrival.values.concat();
+        let repeats = |old: &Edge| {
+            let old_values = old.values.concat();
+            let has_sets =
+                terms_of(&old_values).into_iter().chain(terms_of(&values)).any(|term| self.world.is_set(term));
+            match () {
+                () if old.state != arrival.state || !info.reducible => Term::FALSE,
+                () if has_sets => t.bool(old_values == values),
+                () => identical(t, &old_values, &values),
+            }
+        };
+        let repeated = t.any(earlier.iter().rev().take(PERIOD_LIMIT).map(repeats));
+        if repeated != Term::FALSE {
+            self.reach = arrival.reach;
+            self.remark(t.and(arrival.reach, repeated), || {
+                "the loop comes back to an earlier state, so it runs for ever".into()
+            });
+            if info.mustprogress || self.frame().attributes.function.mustprogress {
+                self.ub(repeated, "", "the loop runs for ever with no effect, which breaks `mustprogress`");
+            }
+            self.diverge(repeated);
+        }
+        let reach = t.and(arrival.reach, t.not(repeated));
+        (reach != Term::FALSE).then_some(Edge { reach, ..arrival })
+    }
+}

@@ -1,0 +1,249 @@
+//! The symbolic execution of one side: its position, and the ways to record what happens there.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Instant;
+
+use llrefine_ir::{Function, Instruction, Module, Operand, Type};
+use llrefine_smt::{Term, TermSet, Terms};
+
+use crate::calls::mergeable::Memo;
+use crate::frame::Frame;
+use crate::memory::State;
+use crate::memory::access::Loaded;
+use crate::memory::aliasing::Scoped;
+use crate::memory::log::NodeId;
+use crate::value::any_poison;
+use crate::world::Result;
+use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, Pointer, Side, Step, Stop, Value, World};
+
+/// The most terms that one check may build.
+const TERM_LIMIT: usize = 12_000_000;
+
+pub(crate) struct Encoder<'a, 'r> {
+    pub world: &'a World<'a>,
+    pub t: &'a Terms,
+    pub side: Side,
+    pub module: &'a Module,
+    /// The target's execution, while the source is encoded.
+    pub target: Option<&'r Execution<'a>>,
+    pub partners: &'r [Option<usize>],
+    /// When the current instruction runs.
+    pub reach: Term,
+    pub state: State,
+    pub frames: Vec<Frame<'a>>,
+    pub run: Execution<'a>,
+    /// The current instruction's place in the steps.
+    pub step: usize,
+    /// The contents of the constant globals read so far.
+    pub tables: BTreeMap<u64, Option<NodeId>>,
+    /// The placeholders that have been stored.
+    pub stored_undefs: TermSet,
+    /// The next tag bit for a parameter of a callee.
+    pub next_tag: u32,
+    /// The latest load.
+    pub loaded: Option<Loaded>,
+    /// What callees have promised to initialise: when, where and how many bytes.
+    pub initialised: Vec<(Term, Pointer, Term)>,
+    pub scoped: Scoped<'a>,
+    pub memos: Vec<Memo<'a>>,
+    pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
+}
+
+impl<'a, 'r> Encoder<'a, 'r> {
+    pub fn new(
+        world: &'a World<'a>,
+        side: Side,
+        target: Option<&'r Execution<'a>>,
+        partners: &'r [Option<usize>],
+    ) -> Self {
+        let state = State::on_entry(world);
+        Self {
+            world,
+            t: world.t,
+            side,
+            module: world.subject(side).module,
+            target,
+            partners,
+            reach: Term::TRUE,
+            run: Execution::new(state.memory.clone()),
+            state,
+            frames: Vec::new(),
+            step: 0,
+            tables: BTreeMap::new(),
+            stored_undefs: TermSet::default(),
+            next_tag: 0,
+            loaded: None,
+            initialised: Vec::new(),
+            scoped: Scoped::default(),
+            memos: Vec::new(),
+            nests: BTreeMap::new(),
+        }
+    }
+
+    pub fn frame(&self) -> &Frame<'a> {
+        self.frames.last().expect("a function is running")
+    }
+
+    pub fn frame_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("a function is running")
+    }
+
+    pub fn function(&self) -> &'a Function {
+        self.frame().function
+    }
+
+    pub fn type_of(&self, operand: &'a Operand) -> &'a Type {
+        match operand {
+            Operand::Constant(constant) => &constant.ty,
+            Operand::Value(_) => self.function().type_of(operand),
+        }
+    }
+
+    /// The current instruction, unless a function is being entered.
+    pub fn instruction(&self) -> Option<&'a Instruction> {
+        self.run.steps.get(self.step).and_then(|step| step.instruction)
+    }
+
+    /// Starts a step, unless a limit has been reached.
+    pub fn begin_step(&mut self, text: &'a str, instruction: Option<&'a Instruction>) -> Result<()> {
+        self.step = self.run.steps.len();
+        if self.step >= self.world.settings.step_limit || self.t.len() > TERM_LIMIT {
+            return Err(Stop::Limit("the encoding is too large".into()));
+        }
+        if Instant::now() >= self.world.settings.deadline {
+            return Err(Stop::Timeout);
+        }
+        let depth = u32::try_from(self.frames.len().saturating_sub(1)).unwrap_or(u32::MAX);
+        let (causes, remarks) = (Vec::new(), Vec::new());
+        self.run.steps.push(Step {
+            reach: self.reach,
+            text,
+            instruction,
+            enters: None,
+            depth,
+            result: None,
+            causes,
+            remarks,
+        });
+        Ok(())
+    }
+
+    pub fn operand(&mut self, operand: &'a Operand) -> Result<Value> {
+        match operand {
+            Operand::Constant(constant) => self.constant(constant),
+            Operand::Value(id) => match &self.frame().values[id.0] {
+                Some(value) => Ok(value.clone()),
+                // Its definition cannot have run, so neither can this use.
+                None => self.poison_value(&self.function().locals[id.0].ty),
+            },
+        }
+    }
+
+    /// The operands of one instruction. Each is a separate use, so they share no undef choices.
+    pub fn operand_list(&mut self, operands: impl IntoIterator<Item = &'a Operand>) -> Result<Vec<Value>> {
+        let mut taken = TermSet::default();
+        let apart = |operand| {
+            let value = self.operand(operand)?;
+            self.world.apart(value, &mut taken)
+        };
+        operands.into_iter().map(apart).collect()
+    }
+
+    pub fn operands<const N: usize>(&mut self, operands: [&'a Operand; N]) -> Result<[Value; N]> {
+        Ok(self.operand_list(operands)?.try_into().expect("there is one value for each operand"))
+    }
+
+    /// Records undefined behavior for when any member of `condition` holds here.
+    pub fn ub(&mut self, condition: Term, keyword: &'static str, message: &'static str) {
+        if condition == Term::FALSE || self.reach == Term::FALSE {
+            return;
+        }
+        let condition = self.t.and(self.reach, self.world.possibly(self.side, condition));
+        if condition != Term::FALSE {
+            self.run.faults.push((condition, self.step));
+            self.run.steps[self.step].causes.push(Cause { kind: CauseKind::Ub, condition, keyword, message });
+        }
+    }
+
+    /// Records why a result is poison, and gives `condition` back.
+    pub fn poison(&mut self, condition: Term, keyword: &'static str, message: &'static str) -> Term {
+        if condition != Term::FALSE {
+            self.run.steps[self.step].causes.push(Cause { kind: CauseKind::Poison, condition, keyword, message });
+        }
+        condition
+    }
+
+    /// [`Self::poison`] for a flag. The condition is built only if the flag is `set`.
+    pub fn flag(
+        &mut self,
+        set: bool,
+        keyword: &'static str,
+        message: &'static str,
+        condition: impl FnOnce(&Terms) -> Term,
+    ) -> Term {
+        if set { self.poison(condition(self.t), keyword, message) } else { Term::FALSE }
+    }
+
+    /// Notes that a counterexample in which `condition` holds here may be spurious.
+    pub fn approximate(&mut self, condition: Term, why: impl Into<String>) {
+        let condition = self.t.and(self.reach, self.world.member(condition));
+        if condition != Term::FALSE {
+            self.run.approximations.push((condition, why.into()));
+        }
+    }
+
+    /// Notes that a promise may be broken when `condition` holds, though the model cannot tell. In the source that
+    /// might excuse a counterexample, and in the target it stands in the way of a proof.
+    pub fn doubt(&mut self, condition: Term, why: impl Into<String>) {
+        if self.side == Side::Source {
+            return self.approximate(condition, why);
+        }
+        let condition = self.t.and(self.reach, self.world.possibly(self.side, condition));
+        if condition != Term::FALSE {
+            self.run.doubts.push((condition, why.into()));
+        }
+    }
+
+    pub fn assume(&mut self, assumption: &str) {
+        if !self.run.assumptions.contains(assumption) {
+            self.run.assumptions.insert(assumption.to_owned());
+        }
+    }
+
+    /// Says what the environment does when `condition` holds, for the story of a counterexample.
+    pub fn remark(&mut self, condition: Term, words: impl FnOnce() -> String) {
+        if condition != Term::FALSE {
+            self.run.steps[self.step].remarks.push((condition, words()));
+        }
+    }
+
+    /// See [`World::choose`].
+    pub fn choose(&self, kind: ChoiceKind, anchor: Term, usual: Term) -> Term {
+        self.world.choose(self.side, kind, self.world.member(anchor), self.world.member(usual))
+    }
+
+    /// When a value is poison or has more than one member.
+    pub fn ill_defined(&self, value: &[Lane]) -> Term {
+        let poison = self.world.possibly(self.side, any_poison(self.t, value));
+        self.t.any(value.iter().map(|lane| self.world.varies(self.side, lane.bits)).chain([poison]))
+    }
+
+    /// Makes it undefined behavior for the value to be poison or undef, and gives its one member.
+    pub fn defined(&mut self, value: &[Lane], keyword: &'static str, message: &'static str) -> Value {
+        self.ub(self.ill_defined(value), keyword, message);
+        self.assumed_defined(value)
+    }
+
+    /// A value that is known to be neither poison nor undef.
+    pub fn assumed_defined(&self, value: &[Lane]) -> Value {
+        self.world.member_of(value).into_iter().map(|lane| Lane { poison: Term::FALSE, ..lane }).collect()
+    }
+
+    /// A pointer operand, which must be well defined.
+    pub fn pointer_operand(&mut self, operand: &'a Operand) -> Result<Pointer> {
+        let value = self.operand(operand)?;
+        let lane = self.defined(&value, "", "the pointer is poison or undef")[0];
+        Ok(self.world.pointer(lane, self.type_of(operand)))
+    }
+}

@@ -1,0 +1,240 @@
+//! What the caller and the callees supply: arguments, and functions from a call to its outcome.
+
+use std::rc::Rc;
+
+use llrefine_ir::{Field, Type};
+use llrefine_semantics::Axis;
+use llrefine_smt::{Sort, Symbol, Term, TermMap, TermSet};
+use rustc_hash::FxHashMap;
+
+use crate::memory::object::{self, TAG_WIDTH};
+use crate::undef::Shape;
+use crate::world::{Result, unsupported};
+use crate::{Lane, Provenance, Side, Value, World, mark};
+
+/// The most scalars in one value.
+pub(crate) const LANE_LIMIT: u64 = 4096;
+/// The widest integer.
+const WIDTH_LIMIT: u32 = 1 << 16;
+
+/// What an input stands for. Testing and minimising use it to pick plausible values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// The bits of an integer.
+    Integer,
+    /// The bits of a float.
+    Float,
+    /// The address in a pointer.
+    Address,
+    /// The object of a pointer.
+    Object,
+    /// The object that holds an address.
+    Lookup,
+    /// A byte of memory. The last argument is its address.
+    Byte,
+    /// Whether a value is poison.
+    Poison,
+    /// Whether a value is undef.
+    Undef,
+    /// The size of an object.
+    Size,
+    /// The first address of an object.
+    Low,
+    /// The address just past an object.
+    High,
+    /// The address of a global or an allocation, without the low bits that alignment fixes.
+    Placement,
+    /// Something unusual that the environment may do, such as unwinding.
+    Rare,
+    /// Something that the environment commonly does, such as reading memory.
+    Common,
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    by_name: FxHashMap<(String, Sort), Symbol>,
+    roles: FxHashMap<Symbol, Role>,
+    variables: TermMap<Role>,
+}
+
+/// One act of the environment, such as a call. Equal occasions have equal outcomes on the two sides.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Occasion {
+    /// The callee or the kind of event.
+    pub family: Rc<str>,
+    /// Which one it is. The entry to the function has none.
+    pub key: Option<Term>,
+    /// The allocations that the environment may hand back, and when.
+    pub known: Rc<[(usize, Term)]>,
+    /// The tags that the pointers it hands back may have.
+    pub tags: Term,
+}
+
+impl<'a> World<'a> {
+    /// What an input variable stands for.
+    pub fn role_of(&self, variable: Term) -> Option<Role> {
+        self.symbols.borrow().variables.get(&variable).copied()
+    }
+
+    /// What a function of the environment stands for.
+    pub fn role_of_symbol(&self, symbol: Symbol) -> Option<Role> {
+        self.symbols.borrow().roles.get(&symbol).copied()
+    }
+
+    pub(crate) fn variable(&self, name: &str, sort: Sort, role: Role, marks: u8) -> Term {
+        let variable = self.t.marked_var(name, sort, marks);
+        self.symbols.borrow_mut().variables.insert(variable, role);
+        variable
+    }
+
+    /// Applies the environment's function of this name, which always takes arguments of the same sorts.
+    pub(crate) fn observe(&self, name: String, role: Role, arguments: &[Term], sort: Sort) -> Term {
+        let symbols = &mut *self.symbols.borrow_mut();
+        let symbol = *symbols.by_name.entry((name, sort)).or_insert_with_key(|(name, _)| {
+            let sorts: Vec<_> = arguments.iter().map(|&argument| self.t.sort(argument)).collect();
+            let symbol = self.t.function(name, &sorts, sort);
+            symbols.roles.insert(symbol, role);
+            symbol
+        });
+        self.t.apply(symbol, arguments)
+    }
+
+    /// One aspect of an occasion's outcome.
+    pub(crate) fn outcome(
+        &self,
+        occasion: &Occasion,
+        aspect: &str,
+        role: Role,
+        arguments: &[Term],
+        sort: Sort,
+    ) -> Term {
+        let arguments: Vec<_> = occasion.key.into_iter().chain(arguments.iter().copied()).collect();
+        self.observe(format!("{}.{aspect}", occasion.family), role, &arguments, sort)
+    }
+
+    /// Whether the environment does something on an occasion.
+    pub(crate) fn does(&self, occasion: &Occasion, aspect: &str, role: Role) -> Term {
+        self.outcome(occasion, aspect, role, &[], Sort::Bool)
+    }
+
+    pub(crate) fn entry_occasion(&self, family: &str) -> Occasion {
+        Occasion { family: family.into(), key: None, known: Rc::new([]), tags: self.t.zero(TAG_WIDTH) }
+    }
+
+    /// The `{ ptr, i32 }` that landing pads receive.
+    pub(crate) fn exception_type(&self) -> Type {
+        let offset = u64::from(self.layout.pointer(0).width / 8);
+        let fields = [Field { ty: Type::Ptr(0), offset: 0 }, Field { ty: Type::Int(32), offset }];
+        Type::Struct { fields: fields.into(), size: 2 * offset }
+    }
+
+    /// Whether memory and results from the environment may be undef.
+    pub(crate) fn environment_has_undef(&self) -> bool {
+        self.settings.undef_inputs && self.uninitialised().undef != Term::FALSE
+    }
+
+    /// Whether uninitialised memory is undef or poison.
+    pub(crate) fn uninitialised(&self) -> llrefine_semantics::axes::undef::Indeterminate {
+        let mut loaded = self.reading.of(Axis::UNINIT_LOAD).meaning(self.t, Term::TRUE);
+        if loaded.undef != Term::FALSE {
+            let undef = self.reading.of(Axis::UNDEF).meaning(self.t, loaded.undef);
+            (loaded.undef, loaded.poison) = (undef.undef, self.t.or(loaded.poison, undef.poison));
+        }
+        loaded
+    }
+
+    /// The provenance of a pointer from the environment: one of its own objects, or an allocation that it knows.
+    pub(crate) fn supplied_provenance(&self, occasion: &Occasion, aspect: &str, arguments: &[Term]) -> Provenance {
+        let t = self.t;
+        let observe =
+            |part: &str, role, sort| self.outcome(occasion, &format!("{aspect}.{part}"), role, arguments, sort);
+        let foreign = observe("object", Role::Object, Sort::Bv(object::WIDTH - 1));
+        let mut object = t.zext(foreign, object::WIDTH);
+        for &(index, known) in occasion.known.iter() {
+            let id = self.allocation_id(index);
+            let meant =
+                t.and(observe("is_local", Role::Rare, Sort::Bool), t.eq(foreign, t.trunc(id, object::WIDTH - 1)));
+            object = t.ite(t.and(known, meant), id, object);
+        }
+        let untagged = t.as_u64(occasion.tags) == Some(0);
+        let tags = if untagged {
+            occasion.tags
+        } else {
+            t.bvand(occasion.tags, observe("tags", Role::Rare, Sort::Bv(TAG_WIDTH)))
+        };
+        Provenance { object, tags }
+    }
+
+    /// A value from the environment, such as a call's result.
+    pub(crate) fn supplied(&self, occasion: &Occasion, aspect: &str, ty: &Type, defined: bool) -> Result<Value> {
+        let mut taken = TermSet::default();
+        let lane = |(index, scalar): (usize, &Type)| {
+            let name = format!("{aspect}{index}");
+            let flag = |possible: bool, part: &str, role| {
+                if possible { self.does(occasion, &format!("{name}.{part}"), role) } else { Term::FALSE }
+            };
+            let plain = self.outcome(occasion, &name, role_of_type(scalar), &[], Sort::Bv(self.layout.width(scalar)));
+            let undef = vec![flag(!defined && self.environment_has_undef(), "undef", Role::Undef)];
+            Lane {
+                bits: self.shaped(Shape { plain, undef }, &mut taken),
+                poison: flag(!defined && self.settings.poison_inputs, "poison", Role::Poison),
+                provenance: scalar.is_pointer().then(|| self.supplied_provenance(occasion, &name, &[])),
+            }
+        };
+        Ok(self.lanes(ty)?.into_iter().enumerate().map(lane).collect())
+    }
+
+    /// The argument for one parameter.
+    pub(crate) fn argument(&self, index: usize) -> Result<Value> {
+        let (t, function) = (self.t, self.subject(Side::Source).function);
+        let parameter = &function.parameters()[index];
+        if let Some(Some(fixed)) = self.settings.fixed_arguments.get(index) {
+            return Ok(vec![Lane::defined(t.constant(fixed.clone()))]);
+        }
+        // The source is UB on the inputs that this leaves out.
+        let defined = function.attributes.parameters[index].noundef;
+        let mut taken = TermSet::default();
+        let lane = |scalar: &Type| {
+            let input =
+                |part: &str, sort, role| self.variable(&format!("{}{part}", parameter.name), sort, role, mark::INPUT);
+            let flag = |possible: bool, part, role| if possible { input(part, Sort::Bool, role) } else { Term::FALSE };
+            let plain = input("", Sort::Bv(self.layout.width(scalar)), role_of_type(scalar));
+            let undef =
+                vec![flag(!defined && self.settings.undef_inputs && self.undef_exists(), ".undef", Role::Undef)];
+            let provenance = scalar.is_pointer().then(|| Provenance {
+                object: t.zext(input(".object", Sort::Bv(object::WIDTH - 1), Role::Object), object::WIDTH),
+                tags: t.zero(TAG_WIDTH),
+            });
+            let poison = flag(!defined && self.settings.poison_inputs, ".poison", Role::Poison);
+            Lane { bits: self.shaped(Shape { plain, undef }, &mut taken), poison, provenance }
+        };
+        Ok(self.lanes(&parameter.ty)?.into_iter().map(lane).collect())
+    }
+
+    /// The scalars of a type that is modelled.
+    pub(crate) fn lanes<'t>(&self, ty: &'t Type) -> Result<Vec<&'t Type>> {
+        fn check(ty: &Type) -> Result<()> {
+            match ty {
+                Type::Unsupported(name) => unsupported(format!("the type {name}")),
+                Type::Vector { scalable: true, .. } => unsupported(format!("the scalable vector type {ty}")),
+                Type::Int(width) if *width > WIDTH_LIMIT => unsupported(format!("integers of over {WIDTH_LIMIT} bits")),
+                Type::Vector { element, .. } | Type::Array { element, .. } => check(element),
+                Type::Struct { fields, .. } => fields.iter().try_for_each(|field| check(&field.ty)),
+                Type::Void | Type::Int(_) | Type::Float(_) | Type::Ptr(_) => Ok(()),
+            }
+        }
+        check(ty)?;
+        if ty.lane_count() > LANE_LIMIT {
+            return unsupported(format!("values of over {LANE_LIMIT} scalars"));
+        }
+        Ok(ty.lanes())
+    }
+}
+
+fn role_of_type(scalar: &Type) -> Role {
+    match scalar {
+        Type::Ptr(_) => Role::Address,
+        Type::Float(_) => Role::Float,
+        _ => Role::Integer,
+    }
+}

@@ -1,0 +1,195 @@
+//! What one side does, as terms over the inputs and its choices.
+
+use std::collections::BTreeSet;
+
+use llrefine_ir::{Block, Instruction, Type};
+use llrefine_smt::Term;
+
+use crate::memory::log::Snapshot;
+use crate::{Memory, Pointer, Value, View};
+
+/// Whether a cause makes poison or undefined behavior.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum CauseKind {
+    Poison,
+    Ub,
+}
+
+/// One way in which an instruction goes wrong.
+#[derive(Clone, Debug)]
+pub struct Cause {
+    /// What it makes.
+    pub kind: CauseKind,
+    /// When, given that the instruction runs.
+    pub condition: Term,
+    /// The word in the instruction that is responsible, or nothing.
+    pub keyword: &'static str,
+    /// Why.
+    pub message: &'static str,
+}
+
+/// One run of an instruction, or the entry to a function.
+#[derive(Clone, Debug)]
+pub struct Step<'a> {
+    /// When it runs.
+    pub reach: Term,
+    /// The instruction, or the function's header.
+    pub text: &'a str,
+    /// The instruction, unless this is the entry to a function.
+    pub instruction: Option<&'a Instruction>,
+    /// Its block, if it is the first instruction there.
+    pub enters: Option<&'a Block>,
+    /// How many calls deep it is.
+    pub depth: u32,
+    /// Its result.
+    pub result: Option<(&'a Type, Value)>,
+    /// How it may go wrong.
+    pub causes: Vec<Cause>,
+    /// What the environment may do here: when, and in words.
+    pub remarks: Vec<(Term, String)>,
+}
+
+/// Leaving a function by returning or by unwinding.
+#[derive(Clone, Debug)]
+pub struct Exit {
+    /// When it happens.
+    pub reach: Term,
+    /// The result, or the exception.
+    pub value: Value,
+    /// The memory, and what the caller can see of it.
+    pub view: View,
+}
+
+/// What the environment is handed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// A value.
+    Value(Value),
+    /// The contents of memory: where, how many bytes, and whether the callee may read them.
+    Copy(Snapshot, u64, bool),
+}
+
+/// A call to the environment, a volatile access or an ordered atomic.
+#[derive(Clone, Debug)]
+pub struct Interaction {
+    /// When it happens.
+    pub reach: Term,
+    /// For an event, how many events came before it. For a call that writes nothing, which outcome it has.
+    pub key: Term,
+    /// Two interactions can correspond only if this is equal. It covers the types and the ABI.
+    pub signature: String,
+    /// What to call it in a report.
+    pub title: String,
+    /// The callee, if it may be called through a pointer, and then the arguments.
+    pub arguments: Vec<Argument>,
+    /// The memory that it can read.
+    pub view: View,
+    /// Whether making it is always safe.
+    pub speculatable: bool,
+    /// Whether it can read state that no view shows.
+    pub reads_hidden_state: bool,
+    /// Its place in [`Execution::steps`].
+    pub step: usize,
+}
+
+/// A read or write by the function itself.
+#[derive(Clone, Debug)]
+pub struct Access {
+    /// When it happens.
+    pub reach: Term,
+    /// Where it starts.
+    pub pointer: Pointer,
+    /// How many bytes.
+    pub size: Term,
+    /// Whether it writes.
+    pub writes: bool,
+    /// When other threads can see the object.
+    pub shared: Term,
+    /// How many synchronisation points came before it.
+    pub epoch: Term,
+    /// Its place in [`Execution::steps`].
+    pub step: usize,
+}
+
+/// An annotation that is not modelled, on one run of an instruction.
+#[derive(Clone, Debug)]
+pub struct Annotation<'a> {
+    /// When the instruction runs.
+    pub reach: Term,
+    /// Such as `tbaa`.
+    pub kind: &'a str,
+    /// A digest of its contents.
+    pub digest: u64,
+    /// The address accessed, if there is one.
+    pub address: Option<Term>,
+}
+
+/// Everything that one side can do.
+#[derive(Clone, Debug)]
+pub struct Execution<'a> {
+    /// Each way to have undefined behavior, with its place in `steps`.
+    pub faults: Vec<(Term, usize)>,
+    /// Returning, if it can.
+    pub returns: Option<Exit>,
+    /// Unwinding, if it can.
+    pub unwinds: Option<Exit>,
+    /// When it neither returns nor unwinds.
+    pub diverges: Term,
+    /// When a loop or recursion goes past the bound.
+    pub exceeds_bound: Term,
+    /// The interactions whose order matters.
+    pub events: Vec<Interaction>,
+    /// The calls that write nothing.
+    pub queries: Vec<Interaction>,
+    /// Its own reads and writes.
+    pub accesses: Vec<Access>,
+    /// Ranges that it may write although the source does not: the pointer and the size.
+    pub writable: Vec<(Pointer, Term)>,
+    /// When one of its allocations is handed out, in program order.
+    pub escapes: Vec<(Term, usize)>,
+    /// When the environment would free one of its stack slots if that were on the heap: the slot and the step.
+    pub stack_frees: Vec<(Term, usize, usize)>,
+    /// When the encoding allows more than LLVM does, so that a counterexample may be spurious, and why.
+    pub approximations: Vec<(Term, String)>,
+    /// When the target may break a promise that is not modelled, so that there is no proof, and why.
+    pub doubts: Vec<(Term, String)>,
+    /// Its annotations that are not modelled.
+    pub annotations: Vec<Annotation<'a>>,
+    /// What the encoding takes for granted.
+    pub assumptions: BTreeSet<String>,
+    /// The definitions that were called without running their bodies.
+    pub opaque_bodies: BTreeSet<&'a str>,
+    /// The globals in use whose initialisers differ between the two modules.
+    pub changed_globals: Vec<&'a str>,
+    /// Every instruction that may run.
+    pub steps: Vec<Step<'a>>,
+    /// The memory on entry.
+    pub entry: Memory,
+}
+
+impl Execution<'_> {
+    pub(crate) fn new(entry: Memory) -> Self {
+        Self {
+            faults: Vec::new(),
+            returns: None,
+            unwinds: None,
+            diverges: Term::FALSE,
+            exceeds_bound: Term::FALSE,
+            events: Vec::new(),
+            queries: Vec::new(),
+            accesses: Vec::new(),
+            writable: Vec::new(),
+            escapes: Vec::new(),
+            stack_frees: Vec::new(),
+            approximations: Vec::new(),
+            doubts: Vec::new(),
+            annotations: Vec::new(),
+            assumptions: BTreeSet::new(),
+            opaque_bodies: BTreeSet::new(),
+            changed_globals: Vec::new(),
+            steps: Vec::new(),
+            entry,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Sends each instruction to the code that gives its meaning.
+
+use llrefine_ir::{Instruction, Op, Type};
+use llrefine_smt::Term;
+
+use crate::encoder::Encoder;
+use crate::world::{Result, unsupported};
+use crate::{Annotation, Stop, Value};
+
+impl<'a> Encoder<'a, '_> {
+    /// Runs one instruction other than a phi.
+    pub fn execute(&mut self, instruction: &'a Instruction) -> Result<()> {
+        self.begin_step(&instruction.text, Some(instruction))?;
+        let (step, function, accesses) = (self.step, self.function(), self.run.accesses.len());
+        let ty = instruction.result.map_or(&Type::Void, |result| &function.locals[result.0].ty);
+        let value = self.dispatch(&instruction.op, ty).map_err(|stop| match stop {
+            Stop::Unsupported(what) if !what.contains(", in `") => {
+                Stop::Unsupported(format!("{what}, in `{}` of @{}", instruction.text, function.name))
+            }
+            stop => stop,
+        })?;
+        self.step = step;
+        let address = self.run.accesses.get(accesses).map(|access| access.pointer.address);
+        for (kind, &digest) in instruction.metadata.iter().flat_map(|metadata| &metadata.unmodelled) {
+            self.run.annotations.push(Annotation { reach: self.run.steps[step].reach, kind, digest, address });
+        }
+        if let Some(result) = instruction.result {
+            self.run.steps[step].result = Some((ty, value.clone()));
+            self.define(result, value);
+        }
+        if let Op::Call(call) = &instruction.op
+            && let Some((normal, _)) = call.invoke
+        {
+            self.jump(Term::TRUE, normal)?;
+        }
+        Ok(())
+    }
+
+    fn dispatch(&mut self, op: &'a Op, ty: &'a Type) -> Result<Value> {
+        let nothing = |done: Result<()>| done.map(|()| Vec::new());
+        match op {
+            Op::Alloca { size, count, align } => self.alloca(*size, count, *align, ty),
+            Op::Load { pointer, mode } => self.load(pointer, mode, ty),
+            Op::Store { value, pointer, mode } => nothing(self.store(value, pointer, mode)),
+            Op::AtomicRmw { op, pointer, value, mode } => self.read_modify_write(*op, pointer, value, mode),
+            Op::CmpXchg { pointer, expected, new, mode, failure, weak } => {
+                self.compare_exchange(pointer, [expected, new], mode, *failure, *weak)
+            }
+            Op::Fence { ordering, scope } => nothing(self.fence(*ordering, scope)),
+            Op::Call(call) => self.call(call, ty),
+            Op::VaArg(_) => unsupported("va_arg"),
+            Op::LandingPad { .. } => self.landing_pad(ty),
+            Op::Return(value) => nothing(self.ret(value.as_ref())),
+            Op::Jump(block) => nothing(self.jump(Term::TRUE, *block)),
+            Op::Branch { condition, then, otherwise } => nothing(self.branch(condition, *then, *otherwise)),
+            Op::Switch { value, default, cases } => nothing(self.switch(value, *default, cases)),
+            Op::Resume(exception) => nothing(self.resume(exception)),
+            Op::Unreachable => {
+                self.ub(Term::TRUE, "unreachable", "control reaches it");
+                Ok(Vec::new())
+            }
+            op => self.pure(op, ty),
+        }
+    }
+
+    /// An instruction or constant expression that only computes a value.
+    pub fn pure(&mut self, op: &'a Op, ty: &'a Type) -> Result<Value> {
+        self.world.lanes(ty)?;
+        match op {
+            Op::Binary { op, flags, left, right } => {
+                let [left, right] = self.operands([left, right])?;
+                Ok(left.iter().zip(&right).map(|(&left, &right)| self.binary(*op, *flags, left, right)).collect())
+            }
+            Op::ICmp { predicate, flags, left, right } => self.icmp(*predicate, *flags, left, right),
+            Op::Float { op, fast_math, left, right } => self.float_binary(*op, *fast_math, left, right),
+            Op::FNeg { fast_math, value } => self.float_negate(*fast_math, value),
+            Op::FCmp { predicate, fast_math, left, right } => self.float_compare(*predicate, *fast_math, left, right),
+            Op::Cast { op, flags, fast_math, value } => self.cast(*op, *flags, *fast_math, value, ty),
+            Op::Select { fast_math, condition, then, otherwise } => {
+                let value = self.select([condition, then, otherwise])?;
+                self.fast_math_result(*fast_math, ty, value)
+            }
+            Op::Freeze(value) => {
+                let value = self.operand(value)?;
+                Ok(self.world.freeze(self.side, &value))
+            }
+            Op::ExtractElement { vector, index } => self.extract_element(vector, index),
+            Op::InsertElement { vector, element, index } => self.insert_element(vector, element, index),
+            Op::Shuffle { left, right, mask } => self.shuffle(left, right, mask),
+            Op::ExtractValue { aggregate, path } => self.extract_value(aggregate, path),
+            Op::InsertValue { aggregate, element, path } => self.insert_value(aggregate, element, path),
+            Op::Gep { flags, base, steps, in_range } => self.gep(*flags, base, steps, *in_range, ty),
+            Op::Unsupported { name, .. } => unsupported(name.as_str()),
+            Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::AtomicRmw { .. }
+            | Op::CmpXchg { .. }
+            | Op::Fence { .. }
+            | Op::Call(_)
+            | Op::VaArg(_)
+            | Op::LandingPad { .. }
+            | Op::Return(_)
+            | Op::Jump(_)
+            | Op::Branch { .. }
+            | Op::Switch { .. }
+            | Op::Resume(_)
+            | Op::Unreachable => unsupported("a constant expression with an effect"),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What each instruction means, as terms.
+//!
+//! A [`World`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
+//! an [`Execution`]. The world also says when one side's values or memory refine the other's.
+
+mod attributes;
+mod calls;
+mod choice;
+mod constant;
+mod control;
+mod encoder;
+mod environment;
+mod execution;
+mod frame;
+mod instruction;
+mod memory;
+mod ops;
+mod relation;
+mod survey;
+mod undef;
+mod value;
+mod world;
+
+pub use choice::{Choice, ChoiceKind};
+pub use environment::Role;
+pub use execution::*;
+pub use memory::object::{Allocation, ObjectName};
+pub use memory::{Memory, Mismatch, View};
+pub use relation::Difference;
+pub use value::{Lane, Pointer, Provenance, Value};
+pub use world::{Settings, Side, Stop, Subject, World, mark};

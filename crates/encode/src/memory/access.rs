@@ -1,0 +1,375 @@
+//! Loads and stores: when they are allowed, and which log they go to.
+
+use std::rc::Rc;
+
+use llrefine_ir::{self as ir, AccessMode, Constant, ConstantKind, Linkage, Op, Operand, Type};
+use llrefine_smt::{Sort, Term};
+
+use crate::encoder::Encoder;
+use crate::memory::bytes::{Byte, as_len, members};
+use crate::memory::log::{Data, Node, NodeId, Place, Snapshot};
+use crate::memory::object::{self, Storage};
+use crate::world::{Result, unsupported};
+use crate::{Access, Lane, Pointer, Role, Value};
+
+/// The largest initialiser that is read, and the largest load or store.
+const BYTE_LIMIT: u64 = 1 << 17;
+
+/// A load, kept so that storing its value back can be seen to change nothing.
+pub(crate) struct Loaded {
+    value: Value,
+    pointer: Pointer,
+    bytes: Vec<Byte>,
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// Gives a pointer from `inttoptr` the object that holds `address`.
+    fn resolve_at(&mut self, pointer: Pointer, address: Term) -> Pointer {
+        let (t, world) = (self.t, self.world);
+        let is_any = world.is_object(pointer.object, object::ANY);
+        if is_any == Term::FALSE {
+            return pointer;
+        }
+        let found = world.observe("object.at".into(), Role::Lookup, &[address], Sort::Bv(object::WIDTH - 1));
+        let mut found = t.zext(found, object::WIDTH);
+        for (index, local) in self.state.memory.each_local() {
+            let known = t.and(local.alive, t.or(local.exposed, local.captured));
+            if known != Term::FALSE {
+                let allocation = world.allocation(self.side, index);
+                let inside = t.ult(world.offset(address, allocation.address), allocation.size);
+                found = t.ite(t.and(known, inside), world.allocation_id(index), found);
+            }
+        }
+        Pointer { object: t.ite(is_any, found, pointer.object), ..pointer }
+    }
+
+    pub fn resolve(&mut self, pointer: Pointer) -> Pointer {
+        self.resolve_at(pointer, pointer.address)
+    }
+
+    /// When addresses derived from one pointer all lie within its object, or just past it.
+    pub fn are_in_bounds(&mut self, pointers: &[Pointer]) -> Term {
+        let t = self.t;
+        let (first, last) = (pointers[0], pointers[pointers.len() - 1].address);
+        let is_any = self.world.is_object(first.object, object::ANY) != Term::FALSE;
+        let object = if is_any {
+            self.resolve_at(first, t.ite(t.ult(last, first.address), last, first.address)).object
+        } else {
+            first.object
+        };
+        let null_is_valid = self.null_is_valid(first.space);
+        t.all(pointers.iter().map(|&pointer| {
+            self.world.contains(self.side, Pointer { object, ..pointer }, self.world.size(0), null_is_valid)
+        }))
+    }
+
+    /// Combines what holds of each allocation that an object may be.
+    pub fn for_allocation(&self, object: Term, holds: impl Fn(usize) -> Term) -> Term {
+        let candidates = self.world.candidates(self.side, object);
+        self.t.any(
+            candidates.allocations().map(|index| self.t.and(self.world.is_allocation(object, index), holds(index))),
+        )
+    }
+
+    pub fn has_storage(&self, object: Term, wanted: &[Storage]) -> Term {
+        self.for_allocation(object, |index| {
+            self.t.bool(wanted.contains(&self.world.allocation(self.side, index).storage))
+        })
+    }
+
+    pub fn is_alive(&self, object: Term) -> Term {
+        let (t, memory) = (self.t, &self.state.memory);
+        let own = self.for_allocation(object, |index| memory.local(index).map_or(Term::FALSE, |local| local.alive));
+        match self.world.is_shared(object) {
+            Term::FALSE => own,
+            shared => t.or(own, t.and(shared, self.world.is_alive(memory.life, object))),
+        }
+    }
+
+    /// When other threads may know an object.
+    pub fn is_captured(&self, object: Term) -> Term {
+        let own = self
+            .for_allocation(object, |index| self.state.memory.local(index).map_or(Term::FALSE, |local| local.captured));
+        self.t.or(self.world.is_shared(object), own)
+    }
+
+    pub fn is_dereferenceable(&mut self, pointer: Pointer, size: Term) -> Term {
+        let pointer = self.resolve(pointer);
+        self.t.and(
+            self.is_alive(pointer.object),
+            self.world.contains(self.side, pointer, size, self.null_is_valid(pointer.space)),
+        )
+    }
+
+    pub fn is_misaligned(&self, address: Term, align: u64) -> Term {
+        let low = align.trailing_zeros().min(self.t.width(address));
+        if low == 0 { Term::FALSE } else { self.t.not(self.t.is_zero(self.t.trunc(address, low))) }
+    }
+
+    /// Checks and records an access of at least one byte. Gives the pointer with its object, and when a read is poison.
+    pub fn access(&mut self, pointer: Pointer, size: Term, align: u64, kind: ir::Access) -> (Pointer, Term) {
+        let (t, pointer) = (self.t, self.resolve(pointer));
+        let inside = self.world.contains(self.side, pointer, size, self.null_is_valid(pointer.space));
+        self.ub(t.not(inside), "", "the access is outside the pointer's object");
+        let dead = t.not(self.is_alive(pointer.object));
+        // LangRef makes one exception: a stack slot outside its lifetime reads as poison.
+        let excused = if kind.write { Term::FALSE } else { t.and(dead, self.is_in_running_frame(pointer.object)) };
+        self.ub(t.and(dead, t.not(excused)), "", "the object is not alive");
+        self.ub(self.is_misaligned(pointer.address, align), "align", "the address is not aligned");
+        if kind.write {
+            self.ub(self.world.is_constant(pointer.object), "", "the object is constant");
+        }
+        if self.instruction().is_some_and(|it| matches!(&it.op, Op::Call(call) if call.tail && self.is_builtin(call))) {
+            self.ub(
+                self.has_storage(pointer.object, &[Storage::Stack, Storage::Copy]),
+                "tail",
+                "it accesses the caller's stack",
+            );
+        }
+        let unreadable = self.record_access(pointer, size, kind);
+        (pointer, t.or(self.poison(excused, "", "the stack slot is outside its lifetime"), unreadable))
+    }
+
+    /// Holds an access against the promises of the running functions. Gives when a read is poison.
+    pub fn record_access(&mut self, pointer: Pointer, size: Term, kind: ir::Access) -> Term {
+        let shared = self.is_captured(pointer.object);
+        let access = Access {
+            reach: self.reach,
+            pointer,
+            size,
+            writes: kind.write,
+            shared,
+            epoch: self.state.epoch,
+            step: self.step,
+        };
+        let unreadable = self.charge(&access, kind);
+        self.check_aliasing(&access);
+        self.run.accesses.push(access);
+        unreadable
+    }
+
+    /// The logs that hold what a pointer points to now.
+    pub fn snapshot(&mut self, pointer: Pointer, align: u64) -> Result<Snapshot> {
+        let (t, world) = (self.t, self.world);
+        let candidates = world.candidates(self.side, pointer.object);
+        let (mut parts, mut shared) = (Vec::new(), candidates.foreign);
+        for &id in &candidates.known {
+            let node = match object::allocation_index(id) {
+                Some(index) => self.state.memory.local(index).map(|local| local.contents),
+                None => self.table(id)?,
+            };
+            match node.zip(world.known_extent(self.side, id)) {
+                Some((node, (base, _))) => {
+                    parts.push((world.is_object(pointer.object, id), node, self.place_in(id, base, pointer, align)))
+                }
+                None => shared |= id != object::NONE && id < object::ANY,
+            }
+        }
+        if shared {
+            let place = Place { object: pointer.object, position: pointer.address, tags: pointer.tags, align };
+            let constant = world.is_constant(pointer.object);
+            if candidates.foreign {
+                let named =
+                    t.and(world.is_named_constant(pointer.object), t.not(t.any(parts.iter().map(|part| part.0))));
+                self.approximate(
+                    named,
+                    "a constant's contents are not modelled when a pointer from outside leads to it",
+                );
+            }
+            if constant != Term::FALSE {
+                parts.push((constant, self.run.entry.shared, place));
+            }
+            if constant != Term::TRUE {
+                parts.push((Term::TRUE, self.state.memory.shared, place));
+            }
+        }
+        Ok(Snapshot(parts.into()))
+    }
+
+    fn place_in(&self, id: u64, base: Term, pointer: Pointer, align: u64) -> Place {
+        Place {
+            object: self.world.object_id(id),
+            position: self.world.offset(pointer.address, base),
+            tags: pointer.tags,
+            align,
+        }
+    }
+
+    /// The contents of a constant global, if they are known.
+    pub fn table(&mut self, id: u64) -> Result<Option<NodeId>> {
+        if let Some(&node) = self.tables.get(&id) {
+            return Ok(node);
+        }
+        let global = self.world.global_by_id(id).and_then(|global| self.module.globals.get(global.name));
+        let global = global.filter(|global| {
+            global.constant && !global.externally_initialized && global.linkage != Linkage::Interposable
+        });
+        let node = match global.and_then(|global| global.initializer.as_deref()) {
+            None => None,
+            Some(Constant { kind: ConstantKind::Zero, .. }) => {
+                Some(Node::Uniform(self.world.plain_byte(self.t.zero(8))))
+            }
+            Some(initializer) => Some(Node::Table(self.constant_bytes(initializer)?.into())),
+        };
+        let node = node.map(|node| self.world.add_node(node));
+        self.tables.insert(id, node);
+        Ok(node)
+    }
+
+    /// An initialiser as bytes. Its padding is zero.
+    fn constant_bytes(&mut self, constant: &'a Constant) -> Result<Vec<Byte>> {
+        let (t, world) = (self.t, self.world);
+        let mut bytes = vec![world.plain_byte(t.zero(8)); self.byte_count(&constant.ty)?];
+        let offset = |index: usize| match &constant.ty {
+            Type::Struct { fields, .. } => as_len(fields[index].offset),
+            Type::Array { stride, .. } => as_len(*stride) * index,
+            _ => 0,
+        };
+        match &constant.kind {
+            ConstantKind::Zero => {}
+            ConstantKind::Undef => bytes.fill(world.undef_byte()),
+            ConstantKind::Poison => bytes.fill(world.poison_byte()),
+            ConstantKind::Bytes(text) => {
+                bytes = text.iter().map(|&byte| world.plain_byte(t.int(8, byte.into()))).collect()
+            }
+            ConstantKind::Aggregate(elements) if !matches!(constant.ty, Type::Vector { .. }) => {
+                for (index, element) in elements.iter().enumerate() {
+                    let element = self.constant_bytes(element)?;
+                    bytes[offset(index)..][..element.len()].copy_from_slice(&element);
+                }
+            }
+            _ => bytes = world.bytes_of(&self.constant(constant)?, &constant.ty),
+        }
+        Ok(bytes)
+    }
+
+    fn byte_count(&self, ty: &Type) -> Result<usize> {
+        match self.world.layout.store_size(ty) {
+            size if size > BYTE_LIMIT => unsupported(format!("values or constants of over {BYTE_LIMIT} bytes")),
+            size => Ok(as_len(size)),
+        }
+    }
+
+    /// Bytes as they are now, with no check.
+    pub fn peek(&mut self, pointer: Pointer, count: usize, align: u64) -> Result<Vec<Byte>> {
+        let snapshot = self.snapshot(pointer, align)?;
+        Ok(self.world.read_snapshot(&snapshot, self.world.size(0), count))
+    }
+
+    /// Changes bytes, with no check.
+    pub fn poke(&mut self, pointer: Pointer, data: &Data, align: u64, when: Term) {
+        let (t, world) = (self.t, self.world);
+        let candidates = world.candidates(self.side, pointer.object);
+        let write = |previous, when, place| world.add_node(Node::Write { previous, when, place, data: data.clone() });
+        for index in candidates.allocations() {
+            let id = object::ANY + 1 + index as u64;
+            let place = self.place_in(id, world.allocation(self.side, index).address, pointer, align);
+            let when = t.and(when, world.is_object(pointer.object, id));
+            self.state.memory.update_local(index, |local| local.contents = write(local.contents, when, place));
+        }
+        if candidates.may_be_shared() {
+            let place = Place { object: pointer.object, position: pointer.address, tags: pointer.tags, align };
+            self.state.memory.shared = write(self.state.memory.shared, when, place);
+        }
+    }
+
+    /// A checked load of any type.
+    pub fn read_value(&mut self, pointer: Pointer, ty: &Type, align: u64) -> Result<Value> {
+        let (t, count) = (self.t, self.world.lanes(ty).and_then(|_| self.byte_count(ty))?);
+        if count == 0 {
+            return self.poison_value(ty);
+        }
+        let (pointer, poison) = self.access(pointer, self.world.size(count as u64), align, ir::Access::READ);
+        let bytes = self.peek(pointer, count, align)?;
+        self.note_punning(&bytes, ty);
+        let value: Value = self.world.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
+        self.loaded = Some(Loaded { value: value.clone(), pointer, bytes });
+        Ok(value)
+    }
+
+    /// LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
+    fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
+        let (t, world) = (self.t, self.world);
+        let (mut punned, mut torn) = (Vec::new(), Vec::new());
+        for (member, offset) in members(ty, 0) {
+            let bytes = &bytes[as_len(offset)..][..as_len(world.layout.store_size(member))];
+            for lane in bytes.chunks(as_len(world.layout.store_size(member.scalar()))) {
+                let plain = |byte: &Byte| world.has_no_object(byte.provenance.object);
+                punned.extend(lane.iter().skip(member.is_pointer().into()).map(|byte| t.not(plain(byte))));
+                for cell in lane.chunks(as_len(world.survey.granule)) {
+                    torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));
+                }
+            }
+        }
+        self.approximate(t.any(punned), "loading part of a pointer as something else is not modelled");
+        self.approximate(t.any(torn), "it needs poison in only a part of what the functions always access whole");
+    }
+
+    /// A checked store of any type.
+    pub fn write_value(&mut self, pointer: Pointer, value: Value, ty: &Type, align: u64) -> Result<()> {
+        let count = self.byte_count(ty)?;
+        if count == 0 {
+            return Ok(());
+        }
+        let (pointer, _) = self.access(pointer, self.world.size(count as u64), align, ir::Access::WRITE);
+        let written_back = self
+            .loaded
+            .as_ref()
+            .filter(|loaded| (&loaded.value, loaded.pointer, loaded.bytes.len()) == (&value, pointer, count));
+        let bytes = match written_back {
+            Some(loaded) if value.len() == 1 => loaded.bytes.clone(),
+            _ => {
+                // One load may take bytes from several stores, whose undef choices are independent.
+                let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.world.known_extent(self.side, id));
+                let is_shaped = value.iter().all(|lane| self.world.shape_of(lane.bits).is_some());
+                let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.world.size(count as u64));
+                let value = if is_alone { value } else { self.world.apart(value, &mut self.stored_undefs)? };
+                self.world.bytes_of(&value, ty)
+            }
+        };
+        self.write_bytes(pointer, bytes, align);
+        Ok(())
+    }
+
+    /// Changes bytes, and keeps track of the pointers among them.
+    pub fn write_bytes(&mut self, pointer: Pointer, bytes: Vec<Byte>, align: u64) {
+        self.note_stored(pointer, &bytes);
+        self.poke(pointer, &Data::Bytes(Rc::from(bytes)), align, Term::TRUE);
+    }
+
+    pub fn load(&mut self, operand: &'a Operand, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
+        let pointer = self.pointer_operand(operand)?;
+        let value = if self.is_observable(pointer, mode) {
+            self.observable_load(pointer, mode, ty)?
+        } else {
+            self.read_value(pointer, ty, mode.align)?
+        };
+        let Some(metadata) = self.instruction().and_then(|instruction| instruction.metadata.as_ref()) else {
+            return Ok(value);
+        };
+        if metadata.invariant_load {
+            self.promise_invariant(pointer, self.byte_count(ty)?, mode.align)?;
+        }
+        self.constrain(value, ty, &metadata.value)
+    }
+
+    pub fn store(&mut self, value: &'a Operand, pointer: &'a Operand, mode: &AccessMode) -> Result<()> {
+        let (ty, pointer) = (self.type_of(value), self.pointer_operand(pointer)?);
+        let value = self.operand(value)?;
+        if self.is_observable(pointer, mode) {
+            self.observable_store(pointer, value, ty, mode)
+        } else {
+            self.write_value(pointer, value, ty, mode.align)
+        }
+    }
+
+    /// The lane for a pointer.
+    pub fn lane_of(&self, pointer: Pointer) -> Lane {
+        let bits = self.t.resize(pointer.address, self.world.layout.pointer(pointer.space).width, false);
+        Lane {
+            bits,
+            poison: Term::FALSE,
+            provenance: Some(crate::Provenance { object: pointer.object, tags: pointer.tags }),
+        }
+    }
+}

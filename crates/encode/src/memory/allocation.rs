@@ -1,0 +1,333 @@
+//! Making objects and ending their lifetimes, on the stack and on the heap.
+
+use std::collections::BTreeSet;
+
+use llrefine_ir::{self as ir, Op, Operand, Size, Type};
+use llrefine_smt::{Bv, Sort, Term};
+
+use crate::calls::site::Site;
+use crate::choice::Choice;
+use crate::encoder::Encoder;
+use crate::frame::Effect;
+use crate::memory::Local;
+use crate::memory::log::{Node, NodeId};
+use crate::memory::object::{self, ALLOCATION_LIMIT, Storage};
+use crate::ops::pointer::space_of;
+use crate::world::{Result, unsupported};
+use crate::{Allocation, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
+
+/// What to allocate.
+pub(crate) struct Request {
+    pub storage: Storage,
+    pub name: String,
+    pub size: Term,
+    pub align: u64,
+    pub space: u32,
+    pub contents: NodeId,
+    /// The variable in its address, if the environment chooses that.
+    pub placement: Option<Term>,
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// The target's allocation that the source's next one stands for.
+    fn partner(&self, request: &Request) -> Option<Allocation> {
+        let objects = self.world.objects.borrow();
+        let [own, others] = &objects.allocations;
+        if self.side == Side::Target {
+            return None;
+        }
+        if let Some(partner) = self.partners.get(own.len()) {
+            return partner.and_then(|index| objects.get(Side::Target, index)).cloned();
+        }
+        let free = || {
+            others.iter().filter(|other| {
+                objects.place(Side::Source, other.index).is_none() && !self.partners.contains(&Some(other.index))
+            })
+        };
+        let alike = |other: &&Allocation| other.storage == request.storage && other.size == request.size;
+        let on_heap = |other: &&Allocation| other.storage == request.storage && other.is_heap();
+        let is_numbered = |name: &str| name[1..].starts_with(|first: char| first.is_ascii_digit());
+        (free().filter(alike).find(|other| other.name == request.name))
+            .or_else(|| {
+                free()
+                    .filter(alike)
+                    .find(|other| other.is_heap() || is_numbered(&other.name) && is_numbered(&request.name))
+            })
+            .or_else(|| free().find(on_heap))
+            .cloned()
+    }
+
+    /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
+    pub fn allocate(&mut self, request: Request) -> Result<(Pointer, Term)> {
+        let (t, world) = (self.t, self.world);
+        let partner = self.partner(&request);
+        let made = world.objects.borrow().allocations.iter().map(Vec::len).sum();
+        if made >= ALLOCATION_LIMIT {
+            return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
+        }
+        let index = partner.as_ref().map_or(made, |partner| partner.index);
+        let (address, placement) = self.place(&request, partner.as_ref());
+        let fails = match &partner {
+            _ if request.storage != Storage::Heap => Term::FALSE,
+            None if self.side == Side::Target => {
+                world.variable("allocation.fails", Sort::Bool, Role::Rare, mark::INPUT)
+            }
+            None => Term::FALSE,
+            Some(partner) if partner.reach == self.reach => partner.fails,
+            Some(partner) => t.and(partner.fails, partner.reach),
+        };
+        let Request { storage, name, size, align, space, contents, .. } = request;
+        let reuses = self.dead_allocations();
+        let allocation = Allocation {
+            index,
+            name,
+            address,
+            placement,
+            size,
+            reach: self.reach,
+            align,
+            storage,
+            fails,
+            reuses,
+            original: None,
+        };
+        world.objects.borrow_mut().add(self.side, allocation);
+        let none = Term::FALSE;
+        self.state.memory.set_local(
+            index,
+            Local { contents, alive: Term::TRUE, captured: none, captured_for_writing: none, exposed: none },
+        );
+        Ok((Pointer { address, object: world.allocation_id(index), tags: world.no_provenance().tags, space }, fails))
+    }
+
+    fn dead_allocations(&self) -> BTreeSet<usize> {
+        self.state.memory.each_local().filter(|(_, local)| local.alive == Term::FALSE).map(|(index, _)| index).collect()
+    }
+
+    /// Chooses an address. The source's best guess is its partner's.
+    fn place(&mut self, request: &Request, partner: Option<&Allocation>) -> (Term, Term) {
+        let (t, world) = (self.t, self.world);
+        if let Some(placement) = request.placement {
+            return world.aligned(request.align, |_| placement);
+        }
+        let name = format!("&{}", request.name);
+        if self.side == Side::Target {
+            return world.aligned(request.align, |sort| {
+                world.variable(&name, sort, Role::Placement, mark::TARGET | mark::ADDRESS)
+            });
+        }
+        let suitable = partner
+            .filter(|partner| partner.align >= request.align && t.ule(request.size, partner.size) != Term::FALSE);
+        if let Some(partner) = suitable.filter(|_| world.settings.copy_choices) {
+            world.choices.borrow_mut().copied = true;
+            return (partner.address, partner.placement);
+        }
+        let (address, placement) = world
+            .aligned(request.align, |sort| world.variable(&name, sort, Role::Placement, mark::SOURCE | mark::ADDRESS));
+        let top = world.address_width() - 1;
+        let guess = suitable.map_or(placement, |partner| t.extract(partner.address, top, top + 1 - t.width(placement)));
+        world.choices.borrow_mut().source.push(Choice::new(placement, ChoiceKind::Address, address, vec![guess]));
+        (address, placement)
+    }
+
+    pub fn uninitialised(&self) -> NodeId {
+        self.world.add_node(Node::Uniform(self.world.uninitialised_byte()))
+    }
+
+    /// The name of the current instruction's result.
+    pub fn result_name(&self) -> String {
+        let result = self.instruction().and_then(|instruction| instruction.result);
+        result.map_or_else(|| "%?".to_owned(), |result| self.function().locals[result.0].name.clone())
+    }
+
+    /// The product of some counts, in the address width, and when that is larger than an object may be.
+    pub fn object_size(&self, factors: &[Term]) -> (Term, Term) {
+        let (t, width) = (self.t, self.world.address_width());
+        let (mut size, mut excess) = (self.world.size(1), Vec::new());
+        for &factor in factors {
+            let narrow = t.resize(factor, width, false);
+            excess.extend([t.ne(t.resize(narrow, t.width(factor), false), factor), t.umul_overflows(size, narrow)]);
+            size = t.mul(size, narrow);
+        }
+        (size, t.or(t.any(excess), t.ult(t.constant(Bv::signed_max(width)), size)))
+    }
+
+    pub fn alloca(&mut self, element: Size, count: &'a Operand, align: u64, ty: &Type) -> Result<Value> {
+        if element.scalable {
+            return unsupported("an alloca of a scalable type");
+        }
+        let count = self.operand(count)?;
+        let count = self.defined(&count, "", "the count is poison or undef")[0].bits;
+        let (size, too_large) = self.object_size(&[self.t.int(64, element.bytes.into()), count]);
+        self.ub(too_large, "", "the size is larger than an object can be");
+        let (name, contents) = (self.result_name(), self.uninitialised());
+        let (pointer, _) = self.allocate(Request {
+            storage: Storage::Stack,
+            name,
+            size,
+            align,
+            space: space_of(ty),
+            contents,
+            placement: None,
+        })?;
+        let index = self.index_of(pointer).expect("the pointer is to the new allocation");
+        self.frame_mut().stack.push(index);
+        if self
+            .instruction()
+            .and_then(|alloca| alloca.result)
+            .is_some_and(|slot| self.frame().starts_dead.contains(&slot))
+        {
+            self.state.memory.update_local(index, |local| local.alive = Term::FALSE);
+        }
+        Ok(vec![self.lane_of(pointer)])
+    }
+
+    /// The allocation that a pointer certainly means.
+    pub fn index_of(&self, pointer: Pointer) -> Option<usize> {
+        object::allocation_index(self.t.as_u64(pointer.object)?)
+    }
+
+    /// `llvm.lifetime.start` and `llvm.lifetime.end`.
+    pub fn set_lifetime(&mut self, slot: Lane, alive: bool) -> Result<()> {
+        let Some(provenance) = slot.provenance.filter(|_| slot.poison != Term::TRUE) else { return Ok(()) };
+        let (t, world) = (self.t, self.world);
+        let (fresh, dead) = (self.uninitialised(), self.dead_allocations());
+        for index in world.candidates(self.side, provenance.object).allocations() {
+            let meant = world.is_allocation(provenance.object, index);
+            self.state.memory.update_local(index, |local| {
+                local.alive = t.ite(meant, t.bool(alive), local.alive);
+                local.contents = world.merge_nodes(meant, fresh, local.contents);
+            });
+            if alive {
+                // Two slots share an address only if neither ever comes to life beside the other.
+                for other in &mut world.objects.borrow_mut().allocations[self.side as usize] {
+                    let is_own = other.index == index;
+                    other.reuses.retain(|&earlier| {
+                        if is_own { dead.contains(&earlier) } else { earlier != index || dead.contains(&other.index) }
+                    });
+                }
+            }
+        }
+        if alive { Ok(()) } else { self.check_protected() }
+    }
+
+    /// A call to an `allockind` function, or `None` if the call is not one.
+    pub fn allocator_call(&mut self, site: &Site<'a>, arguments: &[Value], ty: &Type) -> Result<Option<Value>> {
+        let (t, world, attributes) = (self.t, self.world, &site.attributes);
+        let Some(kind) = attributes.function.allockind.filter(|_| site.is_builtin) else { return Ok(None) };
+        let marked = |is: fn(&ir::ValueAttributes) -> bool| attributes.parameters.iter().position(is);
+        let old = marked(|parameter| parameter.allocptr).filter(|_| kind.free || kind.realloc);
+        let factors = attributes.function.allocsize.map(|(size, count)| [size].into_iter().chain(count));
+        if (kind.free || kind.realloc) != old.is_some()
+            || kind.free == factors.is_some()
+            || !kind.free && !matches!(ty, Type::Ptr(_))
+        {
+            return Ok(None);
+        }
+        self.charge_hidden(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
+        let mut defined =
+            |index: usize| self.defined(&arguments[index], "", "an argument of the allocator is poison or undef")[0];
+        let old = old.map(|index| (defined(index), &site.call.arguments[index]));
+        let factors: Vec<_> = factors.into_iter().flatten().map(|index| defined(index as usize).bits).collect();
+        let align = marked(|parameter| parameter.allocalign).map(|index| t.as_u64(defined(index).bits));
+        let old = old.map(|(lane, operand)| world.pointer(lane, self.type_of(operand)));
+        if kind.free {
+            self.free(old.expect("a function that frees has an `allocptr`"))?;
+            return self.poison_value(ty).map(Some);
+        }
+
+        let natural = u64::from(world.layout.width(ty)) / 4;
+        let align = match align {
+            None => natural.max(attributes.result.align.unwrap_or(1)),
+            Some(Some(align)) if align.is_power_of_two() => align.max(attributes.result.align.unwrap_or(1)),
+            Some(_) => {
+                self.approximate(Term::TRUE, "an alignment that is not a constant power of two is not modelled");
+                natural
+            }
+        };
+        let (size, too_large) = self.object_size(&factors);
+        let contents = match () {
+            () if kind.zeroed => world.add_node(Node::Uniform(world.plain_byte(t.zero(8)))),
+            () if kind.uninitialized || kind.realloc => self.uninitialised(),
+            () => {
+                self.approximate(Term::TRUE, "the allocator does not say what its memory holds");
+                world.add_node(Node::Supplied(world.entry_occasion("allocator")))
+            }
+        };
+        let request = Request {
+            storage: Storage::Heap,
+            name: self.result_name(),
+            size,
+            align,
+            space: space_of(ty),
+            contents,
+            placement: None,
+        };
+        let (pointer, fails) = self.allocate(request)?;
+        let index = self.index_of(pointer).expect("the pointer is to the new allocation");
+        let mut fails = t.or(fails, too_large);
+        if attributes.result.nonnull && !attributes.function.nounwind && site.throws_on_failure() {
+            self.assume("`operator new` does not throw.");
+            self.reach = t.and(self.reach, t.not(too_large));
+            self.run.diverges = t.or(self.run.diverges, t.and(self.run.steps[self.step].reach, too_large));
+            fails = Term::FALSE;
+        }
+        self.remark(fails, || "the allocation fails".into());
+        self.state.memory.update_local(index, |local| local.alive = t.not(fails));
+        if let Some(old) = old {
+            self.approximate(
+                t.and(t.is_zero(size), t.not(t.is_zero(old.address))),
+                "`realloc` to a size of zero is not modelled",
+            );
+            self.when(t.and(t.not(fails), t.not(t.is_zero(old.address))), |this| {
+                let old = this.resolve(old);
+                let held = world.by_extent(this.side, old.object, |_, size| size, |low, high| t.sub(high, low));
+                this.transfer((pointer, 1), (old, 1), t.ite(t.ult(held, size), held, size))?;
+                this.free(old)
+            })?;
+        }
+        Ok(Some(vec![Lane::select(t, fails, self.zero_value(ty)?[0], self.lane_of(pointer))]))
+    }
+
+    /// Frees a heap object, unless the pointer is null.
+    fn free(&mut self, pointer: Pointer) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        self.when(t.not(t.is_zero(pointer.address)), |this| {
+            let pointer = this.resolve(pointer);
+            let object = pointer.object;
+            let on_heap =
+                t.or(world.is_shared_heap(object), this.has_storage(object, &[Storage::Heap, Storage::Supplied]));
+            this.ub(t.not(on_heap), "", "the object is not on the heap");
+            this.ub(t.not(this.is_alive(object)), "", "the object is already freed");
+            let base = world.by_extent(this.side, object, |base, _| base, |low, _| low);
+            this.ub(t.ne(base, pointer.address), "", "the pointer is not to the start of its object");
+            this.charge_free(pointer, Term::TRUE, Term::FALSE);
+            this.charge_callee(pointer, ir::Access::WRITE, Term::TRUE);
+            let candidates = world.candidates(this.side, object);
+            for index in candidates.allocations() {
+                this.state.memory.update_local(index, |local| {
+                    local.alive = t.and(local.alive, t.not(world.is_allocation(object, index)))
+                });
+            }
+            if candidates.may_be_shared() {
+                this.state.memory.life =
+                    world.add_node(Node::Free { previous: this.state.memory.life, when: Term::TRUE, object });
+            }
+            this.check_protected()
+        })
+    }
+}
+
+/// The allocas of a function that start dead, because `llvm.lifetime.start` names them.
+pub(crate) fn slots_with_lifetimes(function: &ir::Function) -> BTreeSet<ir::ValueId> {
+    let slot = |instruction: &ir::Instruction| match &instruction.op {
+        Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.lifetime.start")) => {
+            match call.arguments.last() {
+                Some(Operand::Value(slot)) => Some(*slot),
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    function.instructions().filter_map(slot).collect()
+}

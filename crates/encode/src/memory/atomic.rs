@@ -1,0 +1,307 @@
+//! Volatile accesses, ordered atomics and fences. Each is an event. Interleavings are not explored: other threads
+//! read captured memory at a release, and write or free it at an acquire.
+
+use llrefine_ir::{self as ir, AccessMode, Operand, Ordering, RmwOp, Type};
+use llrefine_semantics::Axis;
+use llrefine_smt::Term;
+
+use crate::encoder::Encoder;
+use crate::environment::Occasion;
+use crate::frame::Effect;
+use crate::memory::log::{Data, Reach};
+use crate::memory::object::TAG_WIDTH;
+use crate::ops::integer_intrinsic::combine;
+use crate::value::any_poison;
+use crate::world::Result;
+use crate::{Argument, ChoiceKind, Interaction, Lane, Pointer, Role, Value};
+
+fn acquires(ordering: Ordering) -> bool {
+    matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst)
+}
+
+fn releases(ordering: Ordering) -> bool {
+    matches!(ordering, Ordering::Release | Ordering::AcqRel | Ordering::SeqCst)
+}
+
+fn is_ordered(ordering: Ordering) -> bool {
+    !matches!(ordering, Ordering::NotAtomic | Ordering::Unordered)
+}
+
+/// An access or a fence that others can observe.
+struct Operation<'m> {
+    /// Such as `load` or `atomicrmw Add`.
+    name: String,
+    mode: &'m AccessMode,
+    pointer: Option<Pointer>,
+    operands: Vec<(Value, &'m Type)>,
+    kind: ir::Access,
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// Whether an access is an event. An atomic is not if no other thread can have the object, or if it is constant.
+    pub fn is_observable(&self, pointer: Pointer, mode: &AccessMode) -> bool {
+        let is_private = self.state.stored.is_empty()
+            && self.is_captured(pointer.object) == Term::FALSE
+            && self.world.has_no_object(pointer.object) == Term::FALSE;
+        mode.volatile
+            || is_ordered(mode.ordering) && !is_private && self.world.is_constant(pointer.object) != Term::TRUE
+    }
+
+    /// Makes the event, and lets other threads act.
+    fn announce(&mut self, operation: Operation<'_>) -> Result<Occasion> {
+        let (t, world) = (self.t, self.world);
+        let Operation { name, mode, pointer, operands, kind } = operation;
+        let (acquires, releases) = (acquires(mode.ordering) && kind.read, releases(mode.ordering) && kind.write);
+        if is_ordered(mode.ordering) {
+            self.assume("Interleavings with other threads are not explored.");
+            self.approximate(
+                t.bool(world.survey.atomics_rewritten),
+                "rewriting or merging atomic operations is not modelled",
+            );
+        }
+        let name = format!(
+            "{}{}{name}",
+            if mode.volatile { "volatile " } else { "" },
+            if is_ordered(mode.ordering) { "atomic " } else { "" }
+        );
+        let types: Vec<_> = operands.iter().map(|(_, ty)| ty.to_string()).collect();
+        let signature = format!("{name} {:?} {} {types:?} {:?}", mode.ordering, mode.scope, pointer.map(|it| it.space));
+        let address = pointer.map(|pointer| vec![Lane::defined(pointer.address)]);
+        let arguments =
+            address.into_iter().chain(operands.into_iter().map(|(value, _)| value)).map(Argument::Value).collect();
+        let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();
+        let (view, found) = self.view(t.bool(releases), self.shield(t.zero(TAG_WIDTH)), handed)?;
+        let (reach, key, step) = (self.reach, self.state.events, self.step);
+        let title = format!("the {name}");
+        self.add_event(Interaction {
+            reach,
+            key,
+            signature,
+            title,
+            arguments,
+            view,
+            speculatable: false,
+            reads_hidden_state: false,
+            step,
+        });
+        if mode.volatile {
+            self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
+            self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
+        }
+        let synchronises = acquires || releases;
+        self.charge_sync(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
+        self.state.epoch = self.count(self.state.epoch, t.bool(synchronises));
+        if releases {
+            self.keep_found(&found, true);
+            self.charge_capture(found.tags, |_| Term::TRUE);
+            self.state.escaped_tags = t.bvor(self.state.escaped_tags, found.tags);
+        }
+
+        let known = self
+            .state
+            .memory
+            .each_local()
+            .map(|(index, local)| (index, local.captured))
+            .filter(|(_, when)| *when != Term::FALSE)
+            .collect();
+        let occasion = Occasion { family: "atomic".into(), key: Some(key), known, tags: self.state.escaped_tags };
+        let shield = self.write_shield(t.zero(TAG_WIDTH));
+        let everywhere = Reach { object: None, writes: t.bool(acquires), reads: Term::FALSE, shield };
+        let captured = |(index, local): (usize, crate::memory::Local)| {
+            (index, Effect { read: Term::FALSE, write: t.and(t.bool(acquires), local.captured_for_writing) })
+        };
+        let locals: Vec<_> = self.state.memory.each_local().map(captured).collect();
+        match pointer {
+            // Without an acquire, only the bytes that are read may have been written by another thread.
+            Some(pointer) if is_ordered(mode.ordering) && kind.read && !acquires => self.refresh(&occasion, pointer),
+            _ => self.clobber(&occasion, &[everywhere], &locals),
+        }
+        if acquires {
+            self.release(
+                &occasion,
+                &[],
+                Term::FALSE,
+                world.does(&occasion, "thread_frees", Role::Rare),
+                &format!("the {name}"),
+            )?;
+        }
+        Ok(occasion)
+    }
+
+    /// Another thread may have stored to what the current instruction reads.
+    fn refresh(&mut self, occasion: &Occasion, pointer: Pointer) {
+        let world = self.world;
+        let result = self.instruction().and_then(|it| it.result).map(|id| &self.function().locals[id.0].ty);
+        let size = result.map_or(0, |ty| {
+            world.layout.store_size(if let Type::Struct { fields, .. } = ty { &fields[0].ty } else { ty })
+        });
+        let pointer = self.resolve(pointer);
+        let bytes = (0..size)
+            .map(|offset| world.supplied_byte(occasion, pointer.object, pointer.at(self.t, offset).address))
+            .collect();
+        let when = self.t.and(self.is_captured(pointer.object), self.t.not(world.is_constant(pointer.object)));
+        self.poke(pointer, &Data::Bytes(bytes), 1, when);
+    }
+
+    /// A volatile access may be to something that is not memory, so only its alignment is checked.
+    fn touch_volatile(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode, kind: ir::Access) -> Pointer {
+        self.ub(self.is_misaligned(pointer.address, mode.align), "align", "the address is not aligned");
+        let pointer = self.resolve(pointer);
+        self.record_access(pointer, self.world.size(self.world.layout.store_size(ty)), kind);
+        self.observe_address(crate::Provenance { object: pointer.object, tags: pointer.tags }, false);
+        pointer
+    }
+
+    pub fn observable_load(&mut self, pointer: Pointer, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
+        let operands = vec![(Vec::new(), ty)];
+        let occasion = self.announce(Operation {
+            name: "load".into(),
+            mode,
+            pointer: Some(pointer),
+            operands,
+            kind: ir::Access::READ,
+        })?;
+        if is_ordered(mode.ordering) && self.world.survey.restricted {
+            let writes = self.world.reading.of(Axis::ORDERED_LOAD).writes(self.t, Term::TRUE);
+            self.charge_effects_only(pointer, Effect { read: Term::FALSE, write: writes });
+        }
+        if !mode.volatile {
+            return self.read_value(pointer, ty, mode.align);
+        }
+        self.touch_volatile(pointer, ty, mode, ir::Access::READ);
+        self.world.supplied(&occasion, &format!("loaded {ty} "), ty, false)
+    }
+
+    pub fn observable_store(&mut self, pointer: Pointer, value: Value, ty: &Type, mode: &AccessMode) -> Result<()> {
+        // The store comes first, so that a release publishes what it points to.
+        if mode.volatile {
+            let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::WRITE);
+            let bytes = self.world.bytes_of(&value, ty);
+            if !bytes.is_empty() {
+                self.write_bytes(pointer, bytes, mode.align);
+            }
+        } else {
+            self.write_value(pointer, value.clone(), ty, mode.align)?;
+        }
+        let operands = vec![(value, ty)];
+        let occasion = self.announce(Operation {
+            name: "store".into(),
+            mode,
+            pointer: Some(pointer),
+            operands,
+            kind: ir::Access::WRITE,
+        })?;
+        if mode.volatile {
+            let stops = self.world.does(&occasion, "stops", Role::Rare);
+            self.remark(stops, || "execution stops at the volatile store".into());
+            self.diverge(stops);
+            self.reach = self.t.and(self.reach, self.t.not(stops));
+        }
+        Ok(())
+    }
+
+    pub fn fence(&mut self, ordering: Ordering, scope: &std::sync::Arc<str>) -> Result<()> {
+        let mode = AccessMode { align: 1, volatile: false, ordering, scope: scope.clone() };
+        if self.frames.iter().any(|frame| frame.attributes.function.memory.other != ir::Access::ANY) {
+            self.doubt_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
+        }
+        self.announce(Operation {
+            name: "fence".into(),
+            mode: &mode,
+            pointer: None,
+            operands: Vec::new(),
+            kind: ir::Access::ANY,
+        })
+        .map(drop)
+    }
+
+    pub fn read_modify_write(
+        &mut self,
+        op: RmwOp,
+        pointer: &'a Operand,
+        operand: &'a Operand,
+        mode: &AccessMode,
+    ) -> Result<Value> {
+        let (t, ty, pointer) = (self.t, self.type_of(operand), self.pointer_operand(pointer)?);
+        let value = self.operand(operand)?;
+        if self.is_observable(pointer, mode) {
+            let operands = vec![(value.clone(), ty)];
+            self.announce(Operation {
+                name: format!("{op:?}").to_lowercase(),
+                mode,
+                pointer: Some(pointer),
+                operands,
+                kind: ir::Access::ANY,
+            })?;
+        }
+        let mut taken = Default::default();
+        let old = self.read_value(pointer, ty, mode.align)?;
+        let (old, value) = (self.world.apart(old, &mut taken)?, self.world.apart(value, &mut taken)?);
+        let (a, b) = (old[0].bits, value[0].bits);
+        let (zero, one) = (t.zero(t.width(a)), t.int(t.width(a), 1));
+        let named = |name| combine(t, name, a, b);
+        let bits = match op {
+            RmwOp::Add => named("add"),
+            RmwOp::Sub => Some(t.sub(a, b)),
+            RmwOp::And => named("and"),
+            RmwOp::Nand => Some(t.bvnot(t.bvand(a, b))),
+            RmwOp::Or => named("or"),
+            RmwOp::Xor => named("xor"),
+            RmwOp::Max => named("smax"),
+            RmwOp::Min => named("smin"),
+            RmwOp::UMax => named("umax"),
+            RmwOp::UMin => named("umin"),
+            RmwOp::UIncWrap => Some(t.ite(t.ule(b, a), zero, t.add(a, one))),
+            RmwOp::UDecWrap => Some(t.ite(t.or(t.is_zero(a), t.ult(b, a)), b, t.sub(a, one))),
+            RmwOp::USubCond => Some(t.ite(t.ule(b, a), t.sub(a, b), a)),
+            RmwOp::USubSat => Some(t.ite(t.ule(b, a), t.sub(a, b), zero)),
+            RmwOp::Xchg | RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
+                None
+            }
+        };
+        let new = match bits {
+            Some(bits) => vec![Lane::new(bits, t.or(old[0].poison, value[0].poison))],
+            None if op == RmwOp::Xchg => value,
+            None => self.float_update(op, &old, &value, ty)?,
+        };
+        self.write_value(pointer, new, ty, mode.align)?;
+        Ok(old)
+    }
+
+    pub fn compare_exchange(
+        &mut self,
+        pointer: &'a Operand,
+        operands: [&'a Operand; 2],
+        mode: &AccessMode,
+        failure: Ordering,
+        weak: bool,
+    ) -> Result<Value> {
+        let (t, ty, pointer) = (self.t, self.type_of(operands[0]), self.pointer_operand(pointer)?);
+        let [expected, new] = self.operands(operands)?;
+        if self.is_observable(pointer, mode) {
+            let ordering = if acquires(failure) && !acquires(mode.ordering) { Ordering::AcqRel } else { mode.ordering };
+            let (name, operands) = (
+                format!("cmpxchg {:?} {failure:?}", mode.ordering).to_lowercase(),
+                vec![(expected.clone(), ty), (new.clone(), ty)],
+            );
+            self.announce(Operation {
+                name,
+                mode: &AccessMode { ordering, ..mode.clone() },
+                pointer: Some(pointer),
+                operands,
+                kind: ir::Access::ANY,
+            })?;
+        }
+        let old = self.read_value(pointer, ty, mode.align)?;
+        // The comparison is made once, whatever undef or poison goes into it.
+        let expected =
+            self.world.apart(expected, &mut self.world.placeholders(&[old[0].bits]).into_iter().collect())?;
+        let poison = self.world.member(t.or(any_poison(t, &old), any_poison(t, &expected)));
+        let equal = Lane::new(t.to_bv(t.eq(old[0].bits, expected[0].bits)), poison);
+        let equal = t.to_bool(self.world.freeze(self.side, &[equal])[0].bits);
+        let succeeds = if weak { t.and(equal, self.choose(ChoiceKind::Other, equal, Term::TRUE)) } else { equal };
+        self.ub(self.world.is_constant(pointer.object), "", "the object is constant");
+        self.when(succeeds, |this| this.write_value(pointer, new, ty, mode.align))?;
+        Ok(vec![old[0], Lane::new(t.to_bv(succeeds), poison)])
+    }
+}

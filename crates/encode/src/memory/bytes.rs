@@ -1,0 +1,183 @@
+//! How values are laid out in bytes.
+
+use llrefine_ir::Type;
+use llrefine_smt::{Sort, Term, TermSet, Terms};
+
+use crate::environment::Occasion;
+use crate::undef::Shape;
+use crate::value::{join, split};
+use crate::{Lane, Provenance, Role, Value, World};
+
+/// One byte of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Byte {
+    pub bits: Term,
+    pub poison: Term,
+    /// When the whole byte is undef.
+    pub undef: Term,
+    /// A pointer's provenance travels in the first of its bytes. Any other byte has that of `inttoptr`.
+    pub provenance: Provenance,
+}
+
+impl Byte {
+    pub fn select(t: &Terms, condition: Term, then: Self, otherwise: Self) -> Self {
+        let pick = |field: fn(&Self) -> Term| t.ite(condition, field(&then), field(&otherwise));
+        let provenance =
+            Provenance { object: pick(|byte| byte.provenance.object), tags: pick(|byte| byte.provenance.tags) };
+        Self {
+            bits: pick(|byte| byte.bits),
+            poison: pick(|byte| byte.poison),
+            undef: pick(|byte| byte.undef),
+            provenance,
+        }
+    }
+
+    pub fn select_each(t: &Terms, condition: Term, then: &[Self], otherwise: &[Self]) -> Vec<Self> {
+        then.iter().zip(otherwise).map(|(&then, &otherwise)| Self::select(t, condition, then, otherwise)).collect()
+    }
+}
+
+/// The scalars and vectors in a type, each with its offset.
+pub(crate) fn members(ty: &Type, offset: u64) -> Vec<(&Type, u64)> {
+    match ty {
+        Type::Struct { fields, .. } => {
+            fields.iter().flat_map(|field| members(&field.ty, offset + field.offset)).collect()
+        }
+        Type::Array { element, .. } if element.lane_count() == 0 => Vec::new(),
+        Type::Array { element, len, stride } => {
+            (0..*len).flat_map(|index| members(element, offset + index * stride)).collect()
+        }
+        _ => vec![(ty, offset)],
+    }
+}
+
+/// A size that has been checked against the limits.
+pub(crate) fn as_len(size: u64) -> usize {
+    usize::try_from(size).unwrap_or(usize::MAX)
+}
+
+impl World<'_> {
+    pub(crate) fn plain_byte(&self, bits: Term) -> Byte {
+        Byte { bits, poison: Term::FALSE, undef: Term::FALSE, provenance: self.any_provenance() }
+    }
+
+    pub(crate) fn poison_byte(&self) -> Byte {
+        Byte { poison: Term::TRUE, ..self.plain_byte(self.t.zero(8)) }
+    }
+
+    pub(crate) fn uninitialised_byte(&self) -> Byte {
+        let meaning = self.uninitialised();
+        Byte { poison: meaning.poison, undef: meaning.undef, ..self.plain_byte(self.t.zero(8)) }
+    }
+
+    pub(crate) fn undef_byte(&self) -> Byte {
+        if self.undef_exists() {
+            Byte { undef: Term::TRUE, ..self.plain_byte(self.t.zero(8)) }
+        } else {
+            self.poison_byte()
+        }
+    }
+
+    pub(crate) fn supplied_byte(&self, occasion: &Occasion, object: Term, position: Term) -> Byte {
+        let at = [object, position];
+        let flag = |possible: bool, aspect, role| {
+            if possible { self.outcome(occasion, aspect, role, &at, Sort::Bool) } else { Term::FALSE }
+        };
+        Byte {
+            bits: self.outcome(occasion, "byte", Role::Byte, &at, Sort::Bv(8)),
+            poison: flag(self.settings.poison_inputs, "byte.poison", Role::Poison),
+            undef: flag(self.environment_has_undef(), "byte.undef", Role::Undef),
+            provenance: self.supplied_provenance(occasion, "byte", &at),
+        }
+    }
+
+    /// The bytes that storing a value writes.
+    pub(crate) fn bytes_of(&self, value: &[Lane], ty: &Type) -> Vec<Byte> {
+        let t = self.t;
+        let members = members(ty, 0);
+        let size = as_len(self.layout.store_size(ty));
+        let is_padded = members.iter().map(|(member, _)| as_len(self.layout.store_size(member))).sum::<usize>() < size;
+        let mut bytes = vec![if is_padded { self.undef_byte() } else { self.poison_byte() }; size];
+        // Lanes that share an undef choice must keep it, so they cannot become undef bytes.
+        let mut taken = TermSet::default();
+        let independent =
+            value.iter().all(|lane| self.placeholders(&[lane.bits]).into_iter().all(|any| taken.insert(any)));
+        let mut rest = value;
+        for (member, offset) in members {
+            let lanes;
+            (lanes, rest) = rest.split_at(member.lanes().len());
+            let width = self.layout.width(member.scalar());
+            let packed = if width.is_multiple_of(8) {
+                lanes.to_vec()
+            } else {
+                self.regroup(lanes, lanes.iter().map(|_| width).sum())
+            };
+            let written = packed.into_iter().flat_map(|lane| {
+                let width = t.width(lane.bits).next_multiple_of(8);
+                let shape = self.shape_of(lane.bits).filter(|_| independent && width == t.width(lane.bits));
+                self.lane_bytes(
+                    lane,
+                    shape.unwrap_or_else(|| Shape { plain: t.zext(lane.bits, width), undef: vec![Term::FALSE] }),
+                )
+            });
+            bytes[as_len(offset)..].iter_mut().zip(written).for_each(|(slot, byte)| *slot = byte);
+        }
+        bytes
+    }
+
+    fn lane_bytes(&self, lane: Lane, shape: Shape) -> Vec<Byte> {
+        let byte = |(bits, &undef)| Byte { poison: lane.poison, undef, ..self.plain_byte(bits) };
+        let mut bytes: Vec<_> =
+            split(self.t, shape.plain, 8).into_iter().zip(shape.undef.iter().cycle()).map(byte).collect();
+        if self.layout.big_endian {
+            bytes.reverse();
+        }
+        bytes[0].provenance = lane.provenance.unwrap_or(bytes[0].provenance);
+        bytes
+    }
+
+    /// The value that loading some bytes gives.
+    pub(crate) fn value_of(&self, bytes: &[Byte], ty: &Type) -> Value {
+        let t = self.t;
+        let mut taken: TermSet =
+            self.placeholders(&bytes.iter().map(|byte| byte.bits).collect::<Vec<_>>()).into_iter().collect();
+        let mut lane = |bytes: &[Byte], is_pointer: bool| {
+            let mut ordered = bytes.to_vec();
+            if self.layout.big_endian {
+                ordered.reverse();
+            }
+            let shape = Shape {
+                plain: join(t, ordered.iter().map(|byte| byte.bits)),
+                undef: ordered.iter().map(|byte| byte.undef).collect(),
+            };
+            let provenance = is_pointer.then(|| {
+                let Provenance { object, tags } = bytes[0].provenance;
+                let undef = if bytes[0].undef == Term::TRUE { self.no_provenance().object } else { object };
+                Provenance { object: undef, tags }
+            });
+            Lane {
+                bits: self.shaped(shape, &mut taken),
+                poison: t.any(bytes.iter().map(|byte| byte.poison)),
+                provenance,
+            }
+        };
+        let mut value = Vec::new();
+        for (member, offset) in members(ty, 0) {
+            let bytes = &bytes[as_len(offset)..][..as_len(self.layout.store_size(member))];
+            let width = self.layout.width(member.scalar());
+            if width.is_multiple_of(8) {
+                value.extend(bytes.chunks(width as usize / 8).map(|bytes| lane(bytes, member.is_pointer())));
+                continue;
+            }
+            let whole = lane(bytes, false);
+            let bits = t.trunc(whole.bits, member.lanes().iter().map(|_| width).sum());
+            // LangRef defines the result only for bytes that a store of this type wrote, and those have zeros here.
+            let padded = self.member(whole.bits);
+            let foreign = t.ne(t.zext(t.trunc(padded, t.width(bits)), t.width(padded)), padded);
+            let lanes = self.regroup(&[Lane::new(bits, t.or(whole.poison, foreign))], width);
+            let provenance = member.is_pointer().then_some(bytes[0].provenance);
+            value.extend(lanes.into_iter().map(|lane| Lane { provenance, ..lane }));
+        }
+        value
+    }
+}

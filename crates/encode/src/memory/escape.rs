@@ -1,0 +1,144 @@
+//! Which allocations, and which tagged pointers, the environment can get hold of.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use llrefine_smt::Term;
+
+use crate::encoder::Encoder;
+use crate::memory::bytes::Byte;
+use crate::world::Result;
+use crate::{Pointer, Provenance, mark};
+
+/// What the environment finds by following pointers.
+pub(crate) struct Found {
+    /// The allocations that it has captured or can find in memory, and when.
+    pub allocations: BTreeMap<usize, Term>,
+    /// Those that it finds in memory, which it may then write.
+    pub stored: BTreeMap<usize, Term>,
+    /// The tags of the pointers that it can find in memory.
+    pub tags: Term,
+}
+
+impl Encoder<'_, '_> {
+    /// Remembers where bytes are stored, if they may lead the environment somewhere.
+    pub fn note_stored(&mut self, pointer: Pointer, bytes: &[Byte]) {
+        for (offset, byte) in (0..).zip(bytes) {
+            let Provenance { object, tags } = byte.provenance;
+            if self.t.as_u64(tags) != Some(0) || self.world.candidates(self.side, object).allocations().next().is_some()
+            {
+                self.remember(pointer.at(self.t, offset));
+            }
+        }
+        let shared = self.is_captured(pointer.object);
+        self.leak_addresses(&bytes.iter().map(|byte| byte.bits).collect::<Vec<_>>(), shared);
+    }
+
+    /// Remembers where a copy may have put the pointers stored so far.
+    pub fn note_copied(&mut self, to: Pointer, from: Pointer) {
+        for place in Rc::clone(&self.state.stored).iter() {
+            if self.t.eq(place.object, from.object) != Term::FALSE {
+                self.remember(to.plus(self.t, self.t.sub(place.address, from.address)));
+            }
+        }
+    }
+
+    fn remember(&mut self, place: Pointer) {
+        if !self.state.stored.contains(&place) {
+            Rc::make_mut(&mut self.state.stored).push(place);
+        }
+    }
+
+    /// An exposed allocation is captured once an integer that depends on its address gets out.
+    pub fn leak_addresses(&mut self, terms: &[Term], when: Term) {
+        let t = self.t;
+        let exposed: Vec<_> =
+            self.state.memory.each_local().filter(|(_, local)| local.exposed != Term::FALSE).collect();
+        if exposed.is_empty() {
+            return;
+        }
+        let variables = t.variables(terms, mark::ADDRESS);
+        for (index, local) in exposed {
+            if variables.contains(&self.world.allocation(self.side, index).placement) {
+                self.capture(index, t.and(when, local.exposed), Term::TRUE);
+                self.run.escapes.push((t.and(self.reach, when), index));
+            }
+        }
+    }
+
+    pub fn capture(&mut self, index: usize, when: Term, for_writing: Term) {
+        let t = self.t;
+        self.state.memory.update_local(index, |local| {
+            local.captured = t.or(local.captured, when);
+            local.captured_for_writing = t.or(local.captured_for_writing, t.and(when, for_writing));
+        });
+    }
+
+    /// `ptrtoint`.
+    pub fn expose(&mut self, provenance: Provenance) {
+        let (t, object) = (self.t, self.world.member(provenance.object));
+        self.state.exposed_tags = t.bvor(self.state.exposed_tags, self.world.member(provenance.tags));
+        for index in self.world.candidates(self.side, object).allocations() {
+            let meant = self.world.is_allocation(object, index);
+            self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
+        }
+    }
+
+    /// Follows pointers from the objects that it is `handed`, and from all captured memory if it reads `everything`.
+    pub fn follow_pointers(&mut self, handed: &[(Term, Term)], everything: bool) -> Result<Found> {
+        let (t, world) = (self.t, self.world);
+        let captured = self
+            .state
+            .memory
+            .each_local()
+            .filter(|(_, local)| local.captured != Term::FALSE && local.alive != Term::FALSE);
+        let captured: BTreeMap<_, _> = captured.map(|(index, local)| (index, local.captured)).collect();
+        let mut found =
+            Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: world.no_provenance().tags };
+        let places = Rc::clone(&self.state.stored);
+        // Each round follows one more pointer.
+        for _ in 0..=places.len().min(self.state.memory.locals.len()) {
+            let mut next =
+                Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: world.no_provenance().tags };
+            for &place in places.iter() {
+                let direct = t.any(handed.iter().map(|&(object, when)| t.and(when, t.eq(object, place.object))));
+                let known = self.for_allocation(place.object, |index| {
+                    found.allocations.get(&index).copied().unwrap_or(Term::FALSE)
+                });
+                let open = t.or(direct, t.and(t.bool(everything), t.or(world.is_shared(place.object), known)));
+                if open == Term::FALSE {
+                    continue;
+                }
+                let open = t.and(open, t.or(world.is_shared(place.object), self.is_alive(place.object)));
+                let Provenance { object, tags } = self.peek(place, 1, 1)?[0].provenance;
+                let (object, tags) = (world.member(object), world.member(tags));
+                next.tags = t.bvor(next.tags, t.ite(open, tags, t.zero(t.width(tags))));
+                for index in world.candidates(self.side, object).allocations() {
+                    for all in [&mut next.allocations, &mut next.stored] {
+                        let so_far = all.entry(index).or_insert(Term::FALSE);
+                        *so_far = t.or(*so_far, t.and(open, world.is_allocation(object, index)));
+                    }
+                }
+            }
+            let is_stable = next.allocations == found.allocations;
+            found = next;
+            if is_stable {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The environment keeps what it has found.
+    pub fn keep_found(&mut self, found: &Found, everything: bool) {
+        for (&index, &when) in &found.stored {
+            self.capture(index, when, Term::TRUE);
+        }
+        if everything {
+            let open: Vec<_> =
+                self.state.stored.iter().map(|place| self.is_captured(place.object) == Term::TRUE).collect();
+            let mut open = open.into_iter();
+            Rc::make_mut(&mut self.state.stored).retain(|_| open.next() == Some(false));
+        }
+    }
+}

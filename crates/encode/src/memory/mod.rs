@@ -1,0 +1,21 @@
+//! The memory model.
+//!
+//! A pointer is an address and an object. The contents of the caller's objects are one [`log`] of writes, and each
+//! allocation of the function's own has its own, so that reading it never depends on what else is written.
+
+pub(crate) mod access;
+pub(crate) mod aliasing;
+pub(crate) mod allocation;
+mod atomic;
+pub(crate) mod bytes;
+mod compare;
+pub(crate) mod escape;
+mod facts;
+pub(crate) mod log;
+pub(crate) mod object;
+mod state;
+mod transfer;
+
+pub use compare::{Mismatch, View};
+pub use state::Memory;
+pub(crate) use state::{Local, State};

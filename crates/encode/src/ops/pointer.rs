@@ -1,0 +1,175 @@
+//! `getelementptr`, and conversions between pointers and integers.
+
+use llrefine_ir::{CastOp, Flags, GepStep, Op, Operand, Type};
+use llrefine_smt::{Sort, Term};
+
+use crate::encoder::Encoder;
+use crate::world::{Result, unsupported};
+use crate::{Lane, Provenance, Role, Value, World};
+
+pub(crate) fn space_of(ty: &Type) -> u32 {
+    if let Type::Ptr(space) = ty.scalar() { *space } else { 0 }
+}
+
+impl World<'_> {
+    /// A pointer's address: its low bits, where pointers are wider than their indices.
+    pub(crate) fn address_of(&self, lane: Lane, ty: &Type) -> Term {
+        self.t.trunc(lane.bits, self.layout.pointer(space_of(ty)).index_width)
+    }
+
+    /// The same pointer at another address.
+    pub(crate) fn with_address(&self, lane: Lane, address: Term) -> Lane {
+        let (t, width, low) = (self.t, self.t.width(lane.bits), self.t.width(address));
+        Lane {
+            bits: if low == width { address } else { t.concat(t.extract(lane.bits, width - 1, low), address) },
+            ..lane
+        }
+    }
+}
+
+impl<'a> Encoder<'a, '_> {
+    pub fn gep(
+        &mut self,
+        flags: Flags,
+        base: &'a Operand,
+        steps: &'a [GepStep],
+        in_range: bool,
+        ty: &Type,
+    ) -> Result<Value> {
+        if in_range {
+            self.approximate(Term::TRUE, "`inrange` is not modelled");
+            self.assume("`inrange` is not violated.");
+        }
+        let indices = steps.iter().filter_map(|step| match step {
+            GepStep::Index { index, .. } => Some(index),
+            GepStep::Field { .. } => None,
+        });
+        let operands = self.operand_list(std::iter::once(base).chain(indices))?;
+        let lane = |position: usize| {
+            let mut lanes = operands.iter().map(|operand| operand[position.min(operand.len() - 1)]);
+            let base = lanes.next().expect("the base is the first operand");
+            let step = |step: &GepStep| match *step {
+                GepStep::Field { offset, zero } => Ok((Lane::defined(self.t.int(8, (!zero).into())), offset)),
+                GepStep::Index { stride, .. } if stride.scalable => unsupported("an index over a scalable type"),
+                GepStep::Index { stride, .. } => Ok((lanes.next().expect("each index is an operand"), stride.bytes)),
+            };
+            let steps: Vec<_> = steps.iter().map(step).collect::<Result<_>>()?;
+            Ok(self.offset_pointer(flags, base, &steps, ty))
+        };
+        (0..ty.lanes().len()).map(lane).collect()
+    }
+
+    /// Adds each index, times its stride, to a pointer.
+    pub fn offset_pointer(&mut self, flags: Flags, base: Lane, steps: &[(Lane, u64)], ty: &Type) -> Lane {
+        let t = self.t;
+        let mut address = self.world.address_of(base, ty);
+        let width = t.width(address);
+        let (mut total, mut addresses) = (t.zero(width), vec![address]);
+        let (mut poison, mut moves, mut signed, mut unsigned) = (vec![base.poison], Vec::new(), Vec::new(), Vec::new());
+        for &(index, stride) in steps {
+            poison.push(index.poison);
+            let (count, stride) = (t.resize(index.bits, width, true), t.int(width, stride.into()));
+            let offset = t.mul(count, stride);
+            let next = t.add(address, offset);
+            let is_cut = |signed| {
+                if t.width(index.bits) > width {
+                    t.ne(t.resize(count, t.width(index.bits), signed), index.bits)
+                } else {
+                    Term::FALSE
+                }
+            };
+            if flags.nusw {
+                signed.extend([is_cut(true), t.smul_overflows(count, stride), t.sadd_overflows(total, offset)]);
+                signed.push(t.xor(t.is_negative(offset), t.uadd_overflows(address, offset)));
+            }
+            if flags.nuw {
+                unsigned.extend([is_cut(false), t.umul_overflows(count, stride), t.uadd_overflows(address, offset)]);
+            }
+            moves.push(t.not(t.is_zero(index.bits)));
+            (total, address) = (t.add(total, offset), next);
+            addresses.push(address);
+        }
+        let moves = t.any(moves);
+        if flags.inbounds && moves != Term::FALSE {
+            addresses.dedup();
+            let pointers: Vec<_> =
+                addresses.iter().map(|&at| self.world.pointer(self.world.with_address(base, at), ty)).collect();
+            let outside = t.and(moves, t.not(self.are_in_bounds(&pointers)));
+            poison.push(self.poison(outside, "inbounds", "the pointer is not within its object"));
+        }
+        poison.push(self.poison(t.any(signed), if flags.inbounds { "inbounds" } else { "nusw" }, "the address wraps"));
+        poison.push(self.poison(t.any(unsigned), "nuw", "the address wraps as an unsigned number"));
+        Lane { poison: t.any(poison), ..self.world.with_address(base, address) }
+    }
+
+    /// What `icmp` compares: an integer, or a pointer's address.
+    pub fn compared_bits(&mut self, lane: Lane, other: Lane, ty: &Type) -> Term {
+        let Some(provenance) = lane.provenance else { return lane.bits };
+        self.observe_address(provenance, self.t.as_u64(other.bits) == Some(0));
+        self.world.address_of(lane, ty)
+    }
+
+    pub fn pointer_to_integer(&mut self, lane: Lane, from: &Type, exposes: bool, width: u32) -> Lane {
+        let provenance = lane.provenance.expect("the operand is a pointer");
+        self.observe_address(provenance, false);
+        if self.world.layout.pointer(space_of(from)).non_integral {
+            self.approximate(Term::TRUE, "the integer value of a non-integral pointer is not modelled");
+            self.assume("A non-integral pointer keeps one integer value.");
+        }
+        if exposes {
+            self.expose(provenance);
+        }
+        let bits = if exposes { lane.bits } else { self.world.address_of(lane, from) };
+        Lane::new(self.t.resize(bits, width, false), lane.poison)
+    }
+
+    pub fn integer_to_pointer(&mut self, operand: &'a Operand, value: &[Lane], ty: &Type) -> Result<Value> {
+        let (t, width) = (self.t, self.world.layout.width(ty.scalar()));
+        // LangRef bases the result on the pointers that the integer came from. In a round trip that is plain.
+        if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = self.definition(operand)
+            && self.type_of(pointer) == ty
+            && t.width(value[0].bits) >= width
+            && self.frame().nest.loops.is_empty()
+        {
+            return self.operand(pointer);
+        }
+        let exposed = self.state.exposed_tags;
+        let lane = |lane: &Lane| {
+            let bits = t.resize(lane.bits, width, false);
+            let mut provenance = self.world.any_provenance();
+            if t.as_u64(exposed) != Some(0) {
+                let name = format!("inttoptr{width}.tags");
+                provenance.tags =
+                    t.bvand(exposed, self.world.observe(name, Role::Rare, &[self.world.member(bits)], t.sort(exposed)));
+            }
+            Lane { bits, poison: lane.poison, provenance: Some(provenance) }
+        };
+        Ok(value.iter().map(lane).collect())
+    }
+
+    /// The operation that computes an operand.
+    pub fn definition(&self, operand: &'a Operand) -> Option<&'a Op> {
+        match operand {
+            Operand::Constant(constant) => match &constant.kind {
+                llrefine_ir::ConstantKind::Expression(op) => Some(op),
+                _ => None,
+            },
+            Operand::Value(id) => {
+                let block = &self.function().blocks[self.frame().nest.defined_in[id.0]?.0];
+                block.instructions.iter().find(|instruction| instruction.result == Some(*id)).map(|found| &found.op)
+            }
+        }
+    }
+
+    /// The result points to the same memory. Its numbering is the target's affair.
+    pub fn change_address_space(&mut self, lane: Lane, from: &Type, to: &Type) -> Lane {
+        let (t, width) = (self.t, self.world.layout.width(to.scalar()));
+        self.assume("`addrspacecast` keeps the address of a pointer into an object.");
+        self.approximate(Term::TRUE, "the effect of `addrspacecast` on an address is not modelled");
+        let Provenance { object, .. } = lane.provenance.expect("the operand is a pointer");
+        let name = format!("addrspacecast.{}.{}", space_of(from), space_of(to));
+        let renumbered = self.world.observe(name, Role::Address, &[self.world.member(lane.bits)], Sort::Bv(width));
+        let bits = t.ite(self.world.has_no_object(object), renumbered, t.resize(lane.bits, width, false));
+        Lane { bits, ..lane }
+    }
+}

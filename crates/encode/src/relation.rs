@@ -1,0 +1,141 @@
+//! When a value of the target does not refine the source's. Values are compared as sets.
+
+use llrefine_smt::{Sort, Term, TermSet};
+
+use crate::memory::bytes::Byte;
+use crate::memory::object;
+use crate::undef::Shape;
+use crate::value::{terms_of, with_terms};
+use crate::{Argument, Interaction, Lane, Side, Value, World};
+
+/// The outcome of comparing two values.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// When the target has poison where the source does not.
+    pub poison: Term,
+    /// When it has another value.
+    pub value: Term,
+    /// The members of the source's and the target's sets that were compared.
+    pub members: [Value; 2],
+}
+
+impl World<'_> {
+    /// Compares a value of the source's with one of the target's.
+    pub fn difference(&self, source: &[Lane], target: &[Lane]) -> Difference {
+        let t = self.t;
+        if source == target {
+            return Difference {
+                poison: Term::FALSE,
+                value: Term::FALSE,
+                members: [self.member_of(source), self.member_of(target)],
+            };
+        }
+        let (old, new) = (terms_of(source), terms_of(target));
+        let rivals = self.placeholders(&new);
+        let subject = if rivals.is_empty() { Term::TRUE } else { t.var("look", Sort::Bool) };
+        let new = self.probed(&new, subject, 0);
+        let old = self.answered(&old, (subject, 0), &rivals, &new);
+        let (source, target) = (with_terms(source, old), with_terms(target, new));
+        let (mut poison, mut value) = (Vec::new(), Vec::new());
+        for (old, new) in source.iter().zip(&target) {
+            poison.push(t.and(t.not(old.poison), new.poison));
+            value.push(t.and(t.not(old.poison), t.or(t.ne(old.bits, new.bits), self.provenance_differs(*old, *new))));
+        }
+        Difference { poison: t.any(poison), value: t.any(value), members: [source, target] }
+    }
+
+    /// When the target's value does not refine the source's.
+    pub fn differs(&self, source: &[Lane], target: &[Lane]) -> Term {
+        let difference = self.difference(source, target);
+        self.t.or(difference.poison, difference.value)
+    }
+
+    /// For pointers with one address. Provenance may be gained or widened, and null needs none.
+    fn provenance_differs(&self, source: Lane, target: Lane) -> Term {
+        let t = self.t;
+        let Some((old, new)) = source.provenance.zip(target.provenance) else { return Term::FALSE };
+        if old.object == new.object {
+            return Term::FALSE;
+        }
+        let widened = t.or(self.is_object(old.object, object::NONE), self.is_object(new.object, object::ANY));
+        let narrowed = match self.is_object(old.object, object::ANY) {
+            Term::FALSE => Term::FALSE,
+            is_any => {
+                let address = t.resize(target.bits, self.address_width(), false);
+                let pointer = crate::Pointer { address, object: new.object, tags: new.tags, space: 0 };
+                t.and(is_any, self.contains(Side::Target, pointer, self.size(0), true))
+            }
+        };
+        t.not(t.any([t.eq(old.object, new.object), widened, narrowed, t.is_zero(source.bits)]))
+    }
+
+    /// A byte as an `i8` with provenance, for showing.
+    pub(crate) fn byte_lane(&self, byte: Byte) -> Lane {
+        let bits = self.shaped(Shape { plain: byte.bits, undef: vec![byte.undef] }, &mut TermSet::default());
+        Lane { bits, poison: byte.poison, provenance: Some(byte.provenance) }
+    }
+
+    pub(crate) fn bytes_differ(&self, source: &[Byte], target: &[Byte]) -> Term {
+        let t = self.t;
+        if source == target {
+            return Term::FALSE;
+        }
+        let (mut old, mut new, mut direct) = (Vec::new(), Vec::new(), Vec::new());
+        let mut taken: TermSet =
+            self.placeholders(&target.iter().map(|byte| byte.bits).collect::<Vec<_>>()).into_iter().collect();
+        for (source, target) in source.iter().zip(target) {
+            if source == target && !self.is_set(source.bits) {
+                continue;
+            }
+            let (before, after) = (source.provenance.object, target.provenance.object);
+            let kept = t.or(t.eq(before, after), self.has_no_object(before));
+            direct.push(self.member(t.all([t.not(source.poison), t.not(source.undef), t.not(kept)])));
+            // An undef byte is refined by any byte but poison, and refines no byte that is one value.
+            let (bits, more_undef) = if self.is_set(source.bits) {
+                (self.shaped(Shape { plain: target.bits, undef: vec![target.undef] }, &mut taken), Term::FALSE)
+            } else {
+                (target.bits, t.and(target.undef, t.not(source.undef)))
+            };
+            let seen = |bits| t.ite(source.undef, t.zero(8), bits);
+            old.push(Lane::new(seen(source.bits), source.poison));
+            new.push(Lane::new(seen(bits), t.or(target.poison, more_undef)));
+        }
+        t.or(t.any(direct), self.differs(&old, &new))
+    }
+
+    /// When an argument of the target's does not refine the source's.
+    pub fn argument_differs(&self, source: &Argument, target: &Argument) -> Term {
+        match (source, target) {
+            (Argument::Value(source), Argument::Value(target)) => self.differs(source, target),
+            (Argument::Copy(source, size, is_read), Argument::Copy(target, ..)) => {
+                if *is_read {
+                    self.snapshots_differ(source, target, *size)
+                } else {
+                    Term::FALSE
+                }
+            }
+            _ => Term::TRUE,
+        }
+    }
+
+    /// When a call of `side`'s that writes nothing does not have inputs that refine those of the source's call.
+    pub fn query_differs(&self, source: &Interaction, side: Side, other: &Interaction) -> Term {
+        let t = self.t;
+        let mut ways = Vec::new();
+        for (source, other) in source.arguments.iter().zip(&other.arguments) {
+            match self.argument_differs(source, other) {
+                Term::TRUE => return Term::TRUE,
+                differs => ways.push(differs),
+            }
+        }
+        if source.reads_hidden_state {
+            ways.push(t.ne(source.view.hidden_writes, other.view.hidden_writes));
+        }
+        if ways.contains(&Term::TRUE) {
+            return Term::TRUE;
+        }
+        let mismatches =
+            self.memory_mismatches(&source.view, (side, &other.view), source.view.events != other.view.events);
+        t.any(ways.into_iter().chain(mismatches.into_iter().map(|mismatch| mismatch.condition)))
+    }
+}

@@ -1,0 +1,192 @@
+//! What must be known about both functions before either is encoded.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Op, Ordering, Type, ValueAttributes};
+
+use crate::Subject;
+use crate::calls::permissions::Permissions;
+use crate::calls::site::{attributes_at, callee_of, has_body};
+
+/// The calls of one callee, on both sides.
+pub(crate) struct Family {
+    /// What every call site allows.
+    pub always: Permissions,
+    /// What some call site allows.
+    pub ever: Permissions,
+    /// On each side, how many sites may write, and how many there are.
+    sites: [(usize, usize); 2],
+}
+
+impl Family {
+    /// Whether a site that writes nothing may stand for one that writes, so that both must be events.
+    pub fn all_are_events(&self) -> bool {
+        self.sites[0].0 != self.sites[1].0 && self.sites[0].1 == self.sites[1].1
+    }
+}
+
+pub(crate) struct Survey<'a> {
+    pub address_width: u32,
+    /// Whether some object may lie at address zero.
+    pub null_is_valid: bool,
+    /// Whether some function restricts the memory that it accesses, so that it matters what a callee really does.
+    pub restricted: bool,
+    /// Whether a call through a pointer on one side may be a direct call on the other.
+    pub devirtualised: bool,
+    pub has_landing_pads: bool,
+    /// The size that divides every access and its alignment.
+    pub granule: u64,
+    /// Whether the target's atomic operations are not merely some of the source's, perhaps weakened.
+    pub atomics_rewritten: bool,
+    /// Whether the source makes any promise about aliasing.
+    pub source_promises_aliasing: bool,
+    pub families: BTreeMap<&'a str, Family>,
+}
+
+/// Whether a parameter's attributes say anything about the pointers based on it.
+pub(crate) fn restricts(attributes: &ValueAttributes) -> bool {
+    attributes.access != Access::ANY
+        || attributes.captures != Captures::default()
+        || attributes.noalias
+        || attributes.nofree
+        || attributes.dead_on_return
+        || attributes.dead_on_unwind
+        || !attributes.initializes.is_empty()
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(subjects: [Subject<'a>; 2], inline: bool) -> Self {
+        let layout = &subjects[0].module.layout;
+        let bodies = subjects.map(|subject| bodies(subject, inline));
+        let ops = |side: usize| {
+            bodies[side].iter().flat_map(|function| function.instructions()).map(|instruction| &instruction.op)
+        };
+        let functions = || bodies.iter().flatten();
+
+        let mut spaces = BTreeSet::from([0]);
+        for function in functions() {
+            let constants = function.instructions().flat_map(|instruction| instruction.op.operands());
+            let types =
+                function.locals.iter().map(|local| &local.ty).chain(constants.map(|operand| function.type_of(operand)));
+            spaces.extend(types.filter_map(|ty| if let Type::Ptr(space) = ty.scalar() { Some(*space) } else { None }));
+        }
+        let indirect = |side| ops(side).filter(|op| matches!(op, Op::Call(call) if is_indirect(call))).count();
+        let mut survey = Self {
+            address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
+            null_is_valid: spaces.len() > 1
+                || functions().any(|function| function.attributes.function.null_pointer_is_valid),
+            restricted: functions().any(|function| {
+                let attributes = &function.attributes;
+                attributes.function.memory != MemoryEffects::default()
+                    || attributes.parameters.iter().any(|parameter| parameter.access != Access::ANY)
+            }) || functions().count() > 2,
+            devirtualised: indirect(0) != indirect(1),
+            has_landing_pads: ops(0).chain(ops(1)).any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_))),
+            granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
+            atomics_rewritten: atomics_rewritten(
+                ops(0).filter_map(atomic).collect(),
+                ops(1).filter_map(atomic).collect(),
+            ),
+            source_promises_aliasing: bodies[0].iter().any(|function| {
+                let mut metadata = function.instructions().filter_map(|instruction| instruction.metadata.as_ref());
+                function.attributes.parameters.iter().any(|parameter| parameter.noalias)
+                    || metadata.any(|metadata| !metadata.noalias_scopes.is_empty())
+            }),
+            families: BTreeMap::new(),
+        };
+        for (side, callers) in bodies.iter().enumerate() {
+            for caller in callers {
+                for instruction in caller.instructions() {
+                    if let Op::Call(call) = &instruction.op {
+                        survey.add_site(subjects, side, caller, call);
+                    }
+                }
+            }
+        }
+        survey
+    }
+
+    /// The name that groups a call with those that it may correspond to.
+    pub fn family_name(&self, call: &'a Call) -> &'a str {
+        call.callee_name().filter(|name| !self.devirtualised || name.starts_with("llvm.")).unwrap_or("")
+    }
+
+    fn add_site(&mut self, subjects: [Subject<'a>; 2], side: usize, caller: &Function, call: &'a Call) {
+        let own = Permissions::of(&attributes_at(subjects, subjects[side].module, call), call, caller);
+        let name = self.family_name(call);
+        let family = self.families.entry(name).or_insert_with(|| Family {
+            always: own.clone(),
+            ever: own.clone(),
+            sites: [(0, 0); 2],
+        });
+        family.always = family.always.meet(&own);
+        family.ever = family.ever.join(&own);
+        family.sites[side].0 += usize::from(own.writes());
+        family.sites[side].1 += 1;
+    }
+}
+
+fn is_indirect(call: &Call) -> bool {
+    call.callee_name().is_none() && matches!(call.callee, llrefine_ir::Callee::Pointer(_))
+}
+
+/// The function, and when inlining every definition that it may call.
+fn bodies(subject: Subject<'_>, inline: bool) -> Vec<&Function> {
+    let mut found = vec![subject.function];
+    let mut seen = BTreeSet::from([&subject.function.name]);
+    let mut next = 0;
+    while inline && let Some(&function) = found.get(next) {
+        next += 1;
+        for instruction in function.instructions() {
+            if let Op::Call(call) = &instruction.op {
+                found.extend(
+                    callee_of(subject.module, call).filter(|callee| has_body(callee) && seen.insert(&callee.name)),
+                );
+            }
+        }
+    }
+    found
+}
+
+/// For each access, the greatest power of two that divides its size and its alignment.
+fn granules<'a>(subject: Subject<'a>, function: &'a Function) -> impl Iterator<Item = u64> {
+    let layout = &subject.module.layout;
+    let granule = |ty: &Type, align: u64| 1 << (layout.store_size(ty.scalar()) | align).trailing_zeros();
+    function.instructions().filter_map(move |instruction| match &instruction.op {
+        Op::Load { mode, .. } => instruction.result.map(|result| granule(&function.locals[result.0].ty, mode.align)),
+        Op::Store { value, mode, .. } => Some(granule(function.type_of(value), mode.align)),
+        _ => None,
+    })
+}
+
+type Atomic = (std::mem::Discriminant<Op>, Option<llrefine_ir::RmwOp>, Ordering);
+
+fn atomic(op: &Op) -> Option<Atomic> {
+    let (detail, ordering) = match op {
+        Op::Load { mode, .. } | Op::Store { mode, .. } | Op::CmpXchg { mode, .. } => (None, mode.ordering),
+        Op::AtomicRmw { op, mode, .. } => (Some(*op), mode.ordering),
+        Op::Fence { ordering, .. } => (None, *ordering),
+        _ => return None,
+    };
+    (!matches!(ordering, Ordering::NotAtomic | Ordering::Unordered)).then_some((
+        std::mem::discriminant(op),
+        detail,
+        ordering,
+    ))
+}
+
+fn atomics_rewritten(source: Vec<Atomic>, target: Vec<Atomic>) -> bool {
+    let at_most = |weak: Ordering, strong: Ordering| {
+        weak == strong
+            || weak == Ordering::Monotonic
+            || strong == Ordering::SeqCst
+            || strong == Ordering::AcqRel && weak != Ordering::SeqCst
+    };
+    let is_new = |new: &Atomic| !source.iter().any(|old| (old.0, old.1) == (new.0, new.1) && at_most(new.2, old.2));
+    // Adjacent fences and loads may merge, which a sequence of events cannot express.
+    let merged = |kept: &Atomic| {
+        let count = |all: &[Atomic]| all.iter().filter(|other| other.0 == kept.0).count();
+        count(&source) > count(&target)
+    };
+    target.iter().any(|atomic| is_new(atomic) || merged(atomic))
+}

@@ -1,0 +1,263 @@
+//! Undef: values that are sets.
+//!
+//! A set is a term over *placeholders*. Two values may share placeholders, which means nothing: they are renamed apart
+//! when one instruction uses both, and replaced by real variables when something observes them. So an expression has
+//! the same term on both sides, and equal terms are equal sets.
+
+use llrefine_semantics::Axis;
+use llrefine_smt::{Bv, Term, TermMap, TermSet};
+use rustc_hash::FxHashMap;
+
+use crate::choice::{Choice, ChoiceKind};
+use crate::value::{join, split, terms_of, with_terms};
+use crate::world::Result;
+use crate::{Lane, Side, Stop, Value, World, mark};
+
+/// The most uses of one undef value that may meet in one expression.
+const USE_LIMIT: usize = 200;
+
+/// Bits that are plain, or wholly undef piece by piece.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    /// The bits when no piece is undef.
+    pub plain: Term,
+    /// When each piece is undef, least significant first: one for the whole, or one for each byte.
+    pub undef: Vec<Term>,
+}
+
+#[derive(Default)]
+pub(crate) struct Undefs {
+    /// The placeholders that stand in for each plain term.
+    placeholders: TermMap<Vec<Term>>,
+    /// The plain term of each placeholder.
+    plain: TermMap<Term>,
+    shapes: TermMap<Shape>,
+    /// The target's probes, by what is observed, which look it is, and placeholder.
+    probes: FxHashMap<(Term, u8, Term), Term>,
+    /// The target's probes of each plain term.
+    probes_of: TermMap<Vec<Term>>,
+}
+
+impl World<'_> {
+    fn placeholder(&self, plain: Term, index: usize) -> Term {
+        let undefs = &mut *self.undefs.borrow_mut();
+        let all = undefs.placeholders.entry(plain).or_default();
+        while all.len() <= index {
+            let placeholder = self.t.marked_var("undef", self.t.sort(plain), mark::PLACEHOLDER);
+            undefs.plain.insert(placeholder, plain);
+            all.push(placeholder);
+        }
+        all[index]
+    }
+
+    pub(crate) fn is_set(&self, term: Term) -> bool {
+        self.t.marks(term) & mark::PLACEHOLDER != 0
+    }
+
+    pub(crate) fn placeholders(&self, terms: &[Term]) -> Vec<Term> {
+        if terms.iter().any(|&term| self.is_set(term)) {
+            self.t.variables(terms, mark::PLACEHOLDER)
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub(crate) fn plain_of(&self, placeholder: Term) -> Term {
+        self.undefs.borrow().plain[&placeholder]
+    }
+
+    /// Whether the semantics has undef at all.
+    pub(crate) fn undef_exists(&self) -> bool {
+        self.reading.of(Axis::UNDEF).meaning(self.t, Term::TRUE).undef != Term::FALSE
+    }
+
+    /// The bits of a shape. `taken` holds placeholders that other lanes of the value use, and gains this one's.
+    pub(crate) fn shaped(&self, shape: Shape, taken: &mut TermSet) -> Term {
+        let t = self.t;
+        if shape.undef.iter().all(|&undef| undef == Term::FALSE) {
+            return shape.plain;
+        }
+        let plain = self.member(shape.plain);
+        let unused = (0..).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any));
+        let any = unused.expect("there is no end to the placeholders");
+        let bits = if shape.undef.iter().all(|&undef| undef == shape.undef[0]) {
+            t.ite(shape.undef[0], any, shape.plain)
+        } else {
+            let pieces = split(t, any, 8).into_iter().zip(split(t, shape.plain, 8)).zip(&shape.undef);
+            join(t, pieces.map(|((any, plain), &undef)| t.ite(undef, any, plain)))
+        };
+        if !self.is_set(shape.plain) {
+            self.undefs.borrow_mut().shapes.insert(bits, shape);
+        }
+        bits
+    }
+
+    /// Takes bits apart again, if they have a shape.
+    pub(crate) fn shape_of(&self, bits: Term) -> Option<Shape> {
+        if !self.is_set(bits) {
+            return Some(Shape { plain: bits, undef: vec![Term::FALSE] });
+        }
+        if self.t.is_var(bits) {
+            return Some(Shape { plain: self.plain_of(bits), undef: vec![Term::TRUE] });
+        }
+        self.undefs.borrow().shapes.get(&bits).cloned()
+    }
+
+    /// One member of a set: the one it would be if no input were undef.
+    pub fn member(&self, term: Term) -> Term {
+        if self.is_set(term) { self.members(&[term])[0] } else { term }
+    }
+
+    fn members(&self, terms: &[Term]) -> Vec<Term> {
+        self.t.substitute(terms, &self.placeholders(terms).into_iter().map(|any| (any, self.plain_of(any))).collect())
+    }
+
+    /// [`Self::member`], for each lane.
+    pub fn member_of(&self, value: &[Lane]) -> Value {
+        let terms = terms_of(value);
+        if terms.iter().any(|&term| self.is_set(term)) {
+            with_terms(value, self.members(&terms))
+        } else {
+            value.to_vec()
+        }
+    }
+
+    /// Renames those of a value's placeholders that are in `taken`, which then gains the value's.
+    pub(crate) fn apart(&self, value: Value, taken: &mut TermSet) -> Result<Value> {
+        let terms = terms_of(&value);
+        let own = self.placeholders(&terms);
+        let clashing: Vec<_> = own.into_iter().filter(|&any| !taken.insert(any)).collect();
+        if clashing.is_empty() {
+            return Ok(value);
+        }
+        let mut renaming = TermMap::default();
+        for any in clashing {
+            let plain = self.plain_of(any);
+            let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 50 } else { USE_LIMIT };
+            let Some(unused) = (0..limit).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any))
+            else {
+                return Err(Stop::Limit("too many uses of one undef value meet in one expression".into()));
+            };
+            renaming.insert(any, unused);
+        }
+        let renamed = with_terms(&value, self.t.substitute(&terms, &renaming));
+        for (old, new) in value.iter().zip(&renamed) {
+            if let Some(shape) = self.shape_of(old.bits) {
+                self.undefs.borrow_mut().shapes.insert(new.bits, shape);
+            }
+        }
+        Ok(renamed)
+    }
+
+    /// Replaces placeholders by the target's probes. Looks with the same `subject` and `look` share them.
+    pub(crate) fn probed(&self, terms: &[Term], subject: Term, look: u8) -> Vec<Term> {
+        let mut probes = TermMap::default();
+        for any in self.placeholders(terms) {
+            let undefs = &mut *self.undefs.borrow_mut();
+            let probe = *undefs.probes.entry((subject, look, any)).or_insert_with(|| {
+                let probe = self.probe("target.undef", self.t.sort(any));
+                undefs.probes_of.entry(undefs.plain[&any]).or_default().push(probe);
+                probe
+            });
+            probes.insert(any, probe);
+        }
+        if probes.is_empty() { terms.to_vec() } else { self.t.substitute(terms, &probes) }
+    }
+
+    /// Replaces placeholders by choices of the source. `rivals` are the placeholders that the target showed in the
+    /// look being answered, and `goals` says what the first terms should come to.
+    pub(crate) fn answered(
+        &self,
+        terms: &[Term],
+        (subject, look): (Term, u8),
+        rivals: &[Term],
+        goals: &[Term],
+    ) -> Vec<Term> {
+        let own = self.placeholders(terms);
+        if own.is_empty() {
+            return terms.to_vec();
+        }
+        let t = self.t;
+        let answers: TermMap<_> =
+            own.iter().map(|&any| (any, t.marked_var("source.undef", t.sort(any), mark::ANSWER))).collect();
+        let answered = t.substitute(terms, &answers);
+        let (undefs, choices) = (self.undefs.borrow(), &mut *self.choices.borrow_mut());
+        let probe = |any: &Term| undefs.probes.get(&(subject, look, *any)).copied();
+        for any in own {
+            let plain = undefs.plain[&any];
+            let mut guesses: Vec<_> = probe(&any).into_iter().collect();
+            guesses.extend(rivals.iter().filter(|rival| undefs.plain[rival] == plain).filter_map(probe));
+            guesses.extend(choices.about(ChoiceKind::Freeze, plain).map(|index| choices.target[index].variable));
+            if rivals.is_empty() {
+                guesses.extend(undefs.probes_of.get(&plain).into_iter().flatten().skip(look.into()).take(8));
+            }
+            guesses.push(plain);
+            guesses.extend(rivals.iter().filter_map(probe));
+            guesses.retain(|&guess| t.sort(guess) == t.sort(any));
+            let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, plain, guesses);
+            choice.goals = answered.iter().copied().zip(goals.iter().copied()).take(16).collect();
+            choices.source.push(choice);
+        }
+        answered
+    }
+
+    /// When some member of a set of conditions holds.
+    pub(crate) fn possibly(&self, side: Side, condition: Term) -> Term {
+        match side {
+            _ if !self.is_set(condition) => condition,
+            Side::Target => self.probed(&[condition], condition, 0)[0],
+            Side::Source => self.t.or(self.answered(&[condition], (condition, 0), &[], &[])[0], self.member(condition)),
+        }
+    }
+
+    /// When a set of bits has more than one member.
+    pub(crate) fn varies(&self, side: Side, bits: Term) -> Term {
+        let t = self.t;
+        if let Some(shape) = self.shape_of(bits) {
+            return t.any(shape.undef);
+        }
+        if side == Side::Target {
+            return t.ne(self.probed(&[bits], bits, 0)[0], self.probed(&[bits], bits, 1)[0]);
+        }
+        let look = |look| self.answered(&[bits], (bits, look), &[], &[])[0];
+        // A few fixed members usually show the variation, which saves a search for the choices.
+        let own = self.placeholders(&[bits]);
+        let fixed = [Bv::zero, Bv::ones, Bv::signed_min, Bv::signed_max].map(|make| {
+            t.substitute(&[bits], &own.iter().map(|&any| (any, t.constant(make(t.width(any))))).collect())[0]
+        });
+        let usual = self.member(bits);
+        t.any(fixed.map(|member| t.ne(member, usual)).into_iter().chain([t.ne(look(0), look(1))]))
+    }
+
+    /// `freeze`: one member of the set, and any value in place of poison.
+    pub(crate) fn freeze(&self, side: Side, value: &[Lane]) -> Value {
+        let t = self.t;
+        let mut chosen = TermMap::default();
+        let mut choose = |any: Term| {
+            let plain = self.plain_of(any);
+            *chosen.entry(any).or_insert_with(|| self.choose(side, ChoiceKind::Freeze, plain, plain))
+        };
+        let freeze = |lane: &Lane| {
+            let (plain, own) = (self.member(lane.bits), self.placeholders(&terms_of(&[*lane])));
+            let members: TermMap<_> = own.iter().map(|&any| (any, choose(any))).collect();
+            let lane = with_terms(&[*lane], t.substitute(&terms_of(&[*lane]), &members))[0];
+            let any = match own[..] {
+                _ if lane.poison == Term::FALSE => plain,
+                [only] if self.plain_of(only) == plain => members[&only],
+                _ => self.choose(side, ChoiceKind::Freeze, plain, plain),
+            };
+            let provenance = lane.provenance.map(|_| self.no_provenance());
+            let frozen = Lane::select(
+                t,
+                lane.poison,
+                Lane { provenance, ..Lane::defined(any) },
+                Lane { poison: Term::FALSE, ..lane },
+            );
+            if side == Side::Target && t.as_const(plain).is_none() && frozen.bits != plain {
+                self.choices.borrow_mut().frozen.insert(plain, frozen.bits);
+            }
+            frozen
+        };
+        value.iter().map(freeze).collect()
+    }
+}

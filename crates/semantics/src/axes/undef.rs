@@ -1,0 +1,54 @@
+//! `undef` and `uninit-load`: what stands for a value that was never given one.
+
+use llrefine_smt::{Term, Terms};
+
+use crate::{Axis, Registry};
+
+/// When a value is undef, and when it is poison.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Indeterminate {
+    /// Each use may see any value.
+    pub undef: Term,
+    /// It is poison.
+    pub poison: Term,
+}
+
+impl Indeterminate {
+    /// The two conditions.
+    pub fn new(undef: Term, poison: Term) -> Self {
+        Self { undef, poison }
+    }
+}
+
+/// A reading of the constant `undef`, or of uninitialised memory.
+pub trait Unspecified: Send + Sync {
+    /// What the value is, given when it is unspecified.
+    fn meaning(&self, terms: &Terms, unspecified: Term) -> Indeterminate;
+}
+
+struct Undef;
+
+impl Unspecified for Undef {
+    fn meaning(&self, _: &Terms, unspecified: Term) -> Indeterminate {
+        Indeterminate::new(unspecified, Term::FALSE)
+    }
+}
+
+struct Poison;
+
+impl Unspecified for Poison {
+    fn meaning(&self, _: &Terms, unspecified: Term) -> Indeterminate {
+        Indeterminate::new(Term::FALSE, unspecified)
+    }
+}
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.define(Axis::UNDEF, "on", "Inputs may be undef, and each use of undef chooses afresh.", Box::new(Undef));
+    let rule = "No input is undef, and the constant and uninitialised memory are poison.";
+    registry.define(Axis::UNDEF, "off", rule, Box::new(Poison));
+    let rule = "Uninitialised memory is undef, so the caller's memory and the results of calls may be undef too.";
+    registry.define(Axis::UNINIT_LOAD, "undef", rule, Box::new(Undef));
+    let rule = "Uninitialised memory is poison, and neither the caller's memory nor the result of a call is undef.";
+    registry.define(Axis::UNINIT_LOAD, "poison", rule, Box::new(Poison));
+}

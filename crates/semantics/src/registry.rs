@@ -1,0 +1,239 @@
+//! Names for variants and presets, and the parser of semantics specs.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::semantics::AXES;
+use crate::{Axis, Semantics, axes};
+
+pub(crate) const DEFAULT_PRESET: &str = "llvm-22";
+
+pub(crate) struct Variant {
+    pub name: String,
+    pub rule: String,
+    /// A `Box<dyn Trait>` for the axis's trait.
+    pub encoder: Box<dyn Any + Send + Sync>,
+}
+
+/// An axis, for listing.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AxisInfo {
+    /// Its name in a spec.
+    pub name: String,
+    /// The question that it settles.
+    pub about: String,
+    /// The first is the default.
+    pub variants: Vec<VariantInfo>,
+}
+
+/// A variant, for listing.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct VariantInfo {
+    /// Its name in a spec.
+    pub name: String,
+    /// What it means.
+    pub rule: String,
+}
+
+/// A named semantics.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PresetInfo {
+    /// Its name in a spec.
+    pub name: String,
+    /// Its settings. Empty for the default.
+    pub spec: String,
+    /// What it is for.
+    pub about: String,
+}
+
+/// A spec or a name that cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecError(String);
+
+impl fmt::Display for SpecError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SpecError {}
+
+/// The variants and presets that a spec can name.
+#[derive(Clone)]
+pub struct Registry {
+    variants: Vec<Vec<Arc<Variant>>>,
+    presets: Vec<PresetInfo>,
+}
+
+impl Registry {
+    /// The variants and presets that come with llrefine.
+    pub fn builtin() -> Self {
+        let presets = [
+            (DEFAULT_PRESET, "", "LLVM 22's LangRef: the first variant on every axis."),
+            ("ub-attributes", "nonnull=ub,align=ub,range=ub", "The reading before D90529."),
+            ("alive2", "nofree=strong,deref-scope=entry,uninit-load=poison,new-stores=allowed", "Alive2's reading."),
+        ];
+        let presets =
+            presets.map(|(name, spec, about)| PresetInfo { name: name.into(), spec: spec.into(), about: about.into() });
+        let mut registry = Self { variants: vec![Vec::new(); AXES.len()], presets: presets.into() };
+        axes::value_attribute::register(&mut registry);
+        axes::deref_scope::register(&mut registry);
+        axes::nofree::register(&mut registry);
+        axes::byval::register(&mut registry);
+        axes::mergeable::register(&mut registry);
+        axes::ordered_load::register(&mut registry);
+        axes::undef::register(&mut registry);
+        axes::poison_flow::register(&mut registry);
+        axes::new_stores::register(&mut registry);
+        axes::nsz::register(&mut registry);
+        registry
+    }
+
+    pub(crate) fn define<T: ?Sized + Send + Sync + 'static>(
+        &mut self,
+        axis: Axis<T>,
+        name: &str,
+        rule: &str,
+        encoder: Box<T>,
+    ) {
+        self.variants[axis.index].push(Arc::new(Variant {
+            name: name.into(),
+            rule: rule.into(),
+            encoder: Box::new(encoder),
+        }));
+    }
+
+    /// Adds a variant to an axis.
+    ///
+    /// # Errors
+    /// The name is taken, or cannot be written in a spec.
+    pub fn add_variant<T: ?Sized + Send + Sync + 'static>(
+        &mut self,
+        axis: Axis<T>,
+        name: &str,
+        rule: &str,
+        encoder: Box<T>,
+    ) -> Result<(), SpecError> {
+        check_name(name, self.variants[axis.index].iter().map(|variant| &*variant.name))?;
+        self.define(axis, name, rule, encoder);
+        Ok(())
+    }
+
+    /// Names a semantics. The spec may use earlier presets.
+    ///
+    /// # Errors
+    /// The name is taken or cannot be written in a spec, or the spec is wrong.
+    pub fn add_preset(&mut self, name: &str, spec: &str, about: &str) -> Result<(), SpecError> {
+        check_name(name, self.presets.iter().map(|preset| &*preset.name))?;
+        let spec = self.parse(spec)?.spec();
+        self.presets.push(PresetInfo { name: name.into(), spec, about: about.into() });
+        Ok(())
+    }
+
+    /// Every axis with its variants.
+    pub fn axes(&self) -> Vec<AxisInfo> {
+        let describe = |variant: &Arc<Variant>| VariantInfo { name: variant.name.clone(), rule: variant.rule.clone() };
+        let axes = AXES.iter().zip(&self.variants);
+        axes.map(|(&(name, about), variants)| AxisInfo {
+            name: name.into(),
+            about: about.into(),
+            variants: variants.iter().map(describe).collect(),
+        })
+        .collect()
+    }
+
+    /// Every preset.
+    pub fn presets(&self) -> Vec<PresetInfo> {
+        self.presets.clone()
+    }
+
+    /// Reads presets and `axis=variant` settings, separated by commas. The later of two settings wins, and a preset
+    /// stands for its settings.
+    ///
+    /// # Errors
+    /// It names an unknown preset, axis or variant.
+    pub fn parse(&self, spec: &str) -> Result<Semantics, SpecError> {
+        let chosen = self.variants.iter().map(|variants| (Arc::clone(&variants[0]), true)).collect();
+        let mut semantics = Semantics { chosen };
+        self.apply(spec, &mut semantics)?;
+        Ok(semantics)
+    }
+
+    fn apply(&self, spec: &str, semantics: &mut Semantics) -> Result<(), SpecError> {
+        for item in spec.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let Some((axis, variant)) = item.split_once('=') else {
+                let preset = find("preset", item, self.presets.iter().map(|preset| &*preset.name))?;
+                self.apply(&self.presets[preset].spec, semantics)?;
+                continue;
+            };
+            let index = find("axis", axis.trim(), AXES.iter().map(|axis| axis.0))?;
+            let variants = &self.variants[index];
+            let names = variants.iter().map(|variant| &*variant.name);
+            let variant = find(&format!("`{}` variant", axis.trim()), variant.trim(), names)?;
+            semantics.chosen[index] = (Arc::clone(&variants[variant]), variant == 0);
+        }
+        Ok(())
+    }
+}
+
+fn find<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<usize, SpecError> {
+    let known: Vec<_> = known.collect();
+    let position = known.iter().position(|&known| known == name);
+    position.ok_or_else(|| SpecError(format!("unknown {kind} `{name}`; expected one of {}", known.join(", "))))
+}
+
+fn check_name<'a>(name: &str, mut taken: impl Iterator<Item = &'a str>) -> Result<(), SpecError> {
+    if name.is_empty() || name.contains(|c: char| c.is_whitespace() || ",=()".contains(c)) {
+        return Err(SpecError(format!("the name `{name}` is empty or holds a space, comma, bracket or `=`")));
+    }
+    if taken.any(|taken| taken == name) {
+        return Err(SpecError(format!("the name `{name}` is already taken")));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Reading;
+
+    #[test]
+    fn a_spec_is_canonical_and_parses_back() {
+        let registry = Registry::builtin();
+        let semantics = registry.parse(" ub-attributes , align = poison,undef=off").unwrap();
+        assert_eq!(semantics.spec(), "nonnull=ub,range=ub,undef=off");
+        assert_eq!(registry.parse(&semantics.spec()).unwrap().settings(), semantics.settings());
+        assert_eq!(registry.parse("").unwrap().spec(), "llvm-22");
+    }
+
+    #[test]
+    fn an_unknown_name_lists_the_known_ones() {
+        let error = |spec| Registry::builtin().parse(spec).unwrap_err().to_string();
+        assert_eq!(error("nofree=mild"), "unknown `nofree` variant `mild`; expected one of weak, strong");
+        assert!(error("nonul=ub").starts_with("unknown axis `nonul`; expected one of nonnull,"));
+        assert!(error("llvm-3").starts_with("unknown preset `llvm-3`"));
+    }
+
+    #[test]
+    fn a_preset_needs_a_free_name() {
+        let mut registry = Registry::builtin();
+        registry.add_preset("mine", "alive2,nofree=weak", "").unwrap();
+        assert_eq!(registry.parse("mine").unwrap().settings()["deref-scope"], "entry");
+        assert!(registry.add_preset("mine", "", "").is_err());
+        assert!(registry.add_preset("a,b", "", "").is_err());
+    }
+
+    #[test]
+    fn only_consulted_axes_are_reported() {
+        let semantics = Registry::builtin().parse("alive2").unwrap();
+        let reading = Reading::new(&semantics);
+        reading.of(Axis::NOFREE);
+        assert_eq!(Vec::from_iter(reading.consulted()), [("nofree".to_owned(), "strong".to_owned())]);
+    }
+}
