@@ -1,0 +1,155 @@
+//! `llrefine compare`: the same transforms under several semantics.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use llrefine_check::Verdict;
+use llrefine_report::{Column, Comparison, Format, MOST_COLUMNS, Row, Status, Unusable};
+use llrefine_semantics::{Registry, Semantics};
+use rayon::prelude::*;
+
+use super::Exit;
+use super::collect::nothing_to_check;
+use super::gate::each_transform;
+use super::options::{BlameFlags, CheckFlags, ConfigFlags, Session};
+use super::output::OutputFlags;
+use crate::corpus;
+use crate::engine::Progress;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Files and folders, as for gate
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Give each variant of this axis a column (repeatable: every combination)
+    #[arg(long, value_delimiter = ',')]
+    axis: Vec<String>,
+    /// Give this semantics a column, or with --axis, vary it (repeatable)
+    #[arg(long, value_name = "SPEC")]
+    semantics: Vec<String>,
+    #[command(flatten)]
+    config: ConfigFlags,
+    #[command(flatten)]
+    flags: CheckFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+/// The name and semantics of each column: every spec with every combination of the axes' variants.
+fn columns(mut specs: Vec<String>, axes: &[String], registry: &Registry) -> Result<Vec<(String, Semantics)>> {
+    let known = registry.axes();
+    for name in axes {
+        let axis = known.iter().find(|axis| axis.name == *name).with_context(|| {
+            let names: Vec<_> = known.iter().map(|axis| axis.name.as_str()).collect();
+            format!("--axis: unknown axis `{name}`; expected one of {}", names.join(", "))
+        })?;
+        let vary = |spec: &String| {
+            let start = if spec.is_empty() { String::new() } else { format!("{spec},") };
+            axis.variants.iter().map(move |variant| format!("{start}{name}={}", variant.name))
+        };
+        specs = specs.iter().flat_map(vary).take(MOST_COLUMNS + 1).collect();
+    }
+    ensure!(specs.len() <= MOST_COLUMNS, "compare takes at most {MOST_COLUMNS} semantics at once");
+    let mut columns: Vec<(String, Semantics)> = Vec::new();
+    for spec in specs {
+        let semantics = registry.parse(&spec).context("--semantics")?;
+        if columns.iter().all(|(_, earlier)| earlier.settings() != semantics.settings()) {
+            columns.push((if spec.is_empty() { semantics.spec() } else { spec }, semantics));
+        }
+    }
+    ensure!(columns.len() > 1, "compare needs two different semantics: give --axis AXIS, or --semantics twice");
+    Ok(columns)
+}
+
+/// What one file adds to the matrix.
+#[derive(Default)]
+struct Part {
+    rows: Vec<Row>,
+    unusable: Vec<Unusable>,
+    reused: usize,
+}
+
+fn compare_file(session: &Session, semantics: &[Semantics], path: &Path, name: &str) -> Part {
+    let mut part = Part::default();
+    let several = |contents: &corpus::Contents| Ok(contents.transforms.len() > 1);
+    part.unusable = each_transform(path, session.settings.passes.as_deref(), several, |&several, transform| {
+        let columns = session.engine.run(transform, semantics, &Progress::hidden())?;
+        part.reused += columns.iter().flatten().filter(|outcome| outcome.reused).count();
+        for (index, first) in columns[0].iter().enumerate() {
+            let mut name = name.to_owned();
+            if first.pair.source != "src" || columns[0].len() > 1 {
+                name += &format!(" @{}", first.result.function);
+            }
+            name.extend(transform.passes().filter(|_| several).map(|passes| format!(" [{passes}]")));
+            let results = columns.iter().map(|column| column[index].result.clone()).collect();
+            part.rows.push(Row::new(
+                name,
+                transform.source.name.clone(),
+                transform.passes(),
+                results,
+                first.listing.clone(),
+            ));
+        }
+        Ok(())
+    });
+    part
+}
+
+/// Each file's stem, or its whole path where two share a stem.
+fn short_names(files: &[PathBuf]) -> Vec<String> {
+    let paths: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
+    let mut uses = HashMap::<_, usize>::new();
+    paths.iter().for_each(|path| *uses.entry(corpus::stem(path)).or_default() += 1);
+    paths.iter().map(|path| if uses[corpus::stem(path)] == 1 { corpus::stem(path) } else { path }.to_owned()).collect()
+}
+
+pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
+    let Arguments { paths, axis, semantics: mut specs, config, mut flags, output } = arguments;
+    let config = config.load(&mut registry)?;
+    if specs.is_empty() {
+        specs.push(config.semantics.clone().unwrap_or_default());
+    }
+    let (names, semantics): (Vec<_>, Vec<_>) = columns(specs, &axis, &registry)?.into_iter().unzip();
+    output.prepare(&Format::MATRIX)?;
+    flags.always_check_vacuity = true;
+    let session = flags.start(BlameFlags::default(), &config, &registry, &semantics[0])?;
+
+    let files = corpus::find(&paths)?;
+    let progress = Progress::new("files");
+    progress.expect(files.len());
+    let compare = |(path, name): (&PathBuf, String)| {
+        let part = compare_file(&session, &semantics, path, &name);
+        progress.advance();
+        part
+    };
+    let parts: Vec<_> =
+        session.threads.install(|| files.par_iter().zip(short_names(&files)).with_max_len(1).map(compare).collect());
+    drop(progress);
+    let mut all = Part::default();
+    for part in parts {
+        all.rows.extend(part.rows);
+        all.unusable.extend(part.unusable);
+        all.reused += part.reused;
+    }
+    if all.rows.is_empty() {
+        return Err(nothing_to_check(&all.unusable, &session.settings));
+    }
+
+    let columns =
+        names.into_iter().zip(&semantics).map(|(name, semantics)| Column { name, settings: semantics.settings() });
+    let matrix = Comparison::new(columns.collect(), all.rows, session.tool, session.settings);
+    let matrix = Comparison { unusable: all.unusable, reused: all.reused, ..matrix };
+    output.write(|format, palette, out| matrix.write(format, palette, out))?;
+
+    // An incorrect cell is an answer to the question asked, not a failure.
+    let mut results = matrix.transforms.iter().flat_map(|row| &row.results);
+    Ok(if matrix.unusable.iter().any(|file| file.status == Status::Failed) {
+        Exit::BadInput
+    } else if results.all(|result| matches!(result.verdict, Verdict::Correct | Verdict::Incorrect)) {
+        Exit::Success
+    } else {
+        Exit::Undecided
+    })
+}

@@ -1,0 +1,223 @@
+//! The flags that the checking commands share, and the session that they and `llrefine.toml` set up.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use llrefine_check::Shortcut;
+use llrefine_report::{Settings, Tool};
+use llrefine_semantics::{Registry, Semantics};
+
+use crate::config::Config;
+use crate::engine::{Cache, Engine, Opt};
+use crate::worker::{Limits, Pool};
+
+const DEFAULT_TIMEOUT: f64 = 10.0;
+/// With a budget the clock is only a backstop, and must not be what decides on a slow machine.
+const DEFAULT_TIMEOUT_WITH_BUDGET: f64 = 300.0;
+const DEFAULT_OPT_TIMEOUT: f64 = 120.0;
+const DEFAULT_MEMORY_LIMIT: u64 = 4096;
+const MOST_SECONDS: f64 = 1e7;
+const MOST_JOBS: usize = 1024;
+
+#[derive(Args, Default)]
+pub struct ConfigFlags {
+    /// Read this file instead of ./llrefine.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Ignore ./llrefine.toml
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
+}
+
+impl ConfigFlags {
+    pub fn load(&self, registry: &mut Registry) -> Result<Config> {
+        if self.no_config { Ok(Config::default()) } else { Config::load(self.config.as_deref(), registry) }
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Checking")]
+pub struct CheckFlags {
+    /// Make each target by running opt with this pipeline
+    #[arg(long, value_name = "PIPELINE")]
+    pub passes: Option<String>,
+    /// Your own opt [default: that of the LLVM which llrefine was built with]
+    #[arg(long, value_name = "PATH")]
+    pub opt: Option<PathBuf>,
+    /// Another argument for opt, with any path in it absolute (repeatable)
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub opt_arg: Vec<String>,
+    /// Wall time for one run of opt [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    pub opt_timeout: Option<f64>,
+    /// Check only this function (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub function: Vec<String>,
+    /// Wall time for one function pair, all queries together [default: 10, or 300 with --budget]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<f64>,
+    /// Solver work for one function pair, in Z3's resource units. Unlike time, it is the same on every machine
+    #[arg(long, value_name = "UNITS")]
+    pub budget: Option<u64>,
+    /// Iterations to explore where a loop cannot be proved
+    #[arg(long, value_name = "N")]
+    pub unroll: Option<u32>,
+    /// Function pairs to check at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<usize>,
+    /// Memory for one worker [default: 4096]
+    #[arg(long, value_name = "MB")]
+    pub memory_limit: Option<u64>,
+    /// Assume that no input is undef
+    #[arg(long)]
+    pub no_undef_inputs: bool,
+    /// Assume that no input is poison
+    #[arg(long)]
+    pub no_poison_inputs: bool,
+    /// Keep results in this folder [default: ~/.cache/llrefine for gate, and none otherwise]
+    #[arg(long, value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long, overrides_with = "cache")]
+    pub no_cache: bool,
+    /// Check again what the cache has as unknown
+    #[arg(long)]
+    pub retry_unknown: bool,
+    /// Write every solver query to this folder as SMT-LIB
+    #[arg(long, value_name = "DIR", help_heading = "Looking inside")]
+    pub dump_smt: Option<PathBuf>,
+    /// Report counters of the work done and the shortcuts taken
+    #[arg(long, help_heading = "Looking inside")]
+    pub stats: bool,
+    /// Switch a shortcut off (repeatable)
+    #[arg(long, value_name = "SHORTCUT", value_delimiter = ',', value_parser = shortcuts(), help_heading = "Looking inside")]
+    pub disable: Vec<String>,
+    /// Ask the solver, if need be, whether a proof is vacuous.
+    #[arg(skip)]
+    pub always_check_vacuity: bool,
+}
+
+#[derive(Args, Default)]
+pub struct BlameFlags {
+    /// Check every step of the pipeline, and name the first pass that breaks a function
+    #[arg(long)]
+    pub each_pass: bool,
+    /// Save the source and target of each incorrect function in this folder
+    #[arg(long, value_name = "DIR")]
+    pub save_reproducers: Option<PathBuf>,
+}
+
+fn shortcuts() -> PossibleValuesParser {
+    Shortcut::ALL.iter().map(|shortcut| PossibleValue::new(shortcut.name()).help(shortcut.about())).into()
+}
+
+fn duration(name: &str, seconds: f64) -> Result<Duration> {
+    ensure!(
+        seconds > 0.0 && seconds <= MOST_SECONDS,
+        "{name} must be above 0 and at most {MOST_SECONDS} seconds, not {seconds}"
+    );
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+/// The run's semantics: the flag's, or else the configuration's, or else the default.
+pub fn semantics(flag: Option<&str>, config: &Config, registry: &Registry) -> Result<Semantics> {
+    let place = if flag.is_some() { "--semantics" } else { "`semantics` in llrefine.toml" };
+    registry.parse(flag.or(config.semantics.as_deref()).unwrap_or_default()).context(place)
+}
+
+/// What a command checks with.
+pub struct Session {
+    pub engine: Engine,
+    pub threads: rayon::ThreadPool,
+    pub tool: Tool,
+    pub settings: Settings,
+}
+
+impl CheckFlags {
+    fn limits(&self, config: &Config) -> Result<Limits> {
+        let budget = self.budget.or(config.budget);
+        ensure!(budget != Some(0), "the budget must be above 0");
+        let default_timeout = if budget.is_some() { DEFAULT_TIMEOUT_WITH_BUDGET } else { DEFAULT_TIMEOUT };
+        let memory_limit = self.memory_limit.or(config.memory_limit).unwrap_or(DEFAULT_MEMORY_LIMIT);
+        ensure!((1..=u32::MAX.into()).contains(&memory_limit), "the memory limit must be 1 to {} MB", u32::MAX);
+        let mut disabled = self.disable.clone();
+        disabled.sort();
+        disabled.dedup();
+        if let Some(folder) = &self.dump_smt {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        }
+        Ok(Limits {
+            timeout: duration("the timeout", self.timeout.or(config.timeout).unwrap_or(default_timeout))?,
+            budget,
+            unroll: self.unroll.or(config.unroll),
+            memory_limit,
+            undef_inputs: !self.no_undef_inputs && config.undef_inputs != Some(false),
+            poison_inputs: !self.no_poison_inputs && config.poison_inputs != Some(false),
+            disabled,
+            dump_smt: self.dump_smt.clone().map(Into::into),
+            stats: self.stats,
+            always_check_vacuity: self.always_check_vacuity,
+        })
+    }
+
+    fn opt(&self, config: &Config) -> Result<Opt> {
+        let program = match self.opt.as_ref().or(config.opt.as_ref()) {
+            Some(name) if name.components().count() == 1 => name.clone(),
+            Some(path) => std::path::absolute(path).context("--opt")?,
+            None => Path::new(llrefine_llvm::TOOLS).join("opt"),
+        };
+        let timeout = duration("--opt-timeout", self.opt_timeout.unwrap_or(DEFAULT_OPT_TIMEOUT))?;
+        Ok(Opt { program, arguments: self.opt_arg.clone(), timeout })
+    }
+
+    /// Starts the workers and threads. `semantics` is the one that the report names.
+    pub fn start(
+        &self,
+        blame: BlameFlags,
+        config: &Config,
+        registry: &Registry,
+        semantics: &Semantics,
+    ) -> Result<Session> {
+        let tool = Tool {
+            llrefine: env!("CARGO_PKG_VERSION").to_owned(),
+            llvm: llrefine_llvm::version(),
+            z3: crate::solver_version()?,
+        };
+        let limits = self.limits(config)?;
+        let jobs = self.jobs.or(config.jobs);
+        ensure!(jobs.is_none_or(|jobs| (1..=MOST_JOBS).contains(&jobs)), "the number of jobs must be 1 to {MOST_JOBS}");
+        let functions: Vec<_> =
+            self.function.iter().map(|name| name.strip_prefix('@').unwrap_or(name).to_owned()).collect();
+        let settings = Settings {
+            spec: semantics.spec(),
+            semantics: semantics.settings(),
+            timeout: limits.timeout.as_secs_f64(),
+            budget: limits.budget,
+            unroll: limits.unroll,
+            memory_limit: limits.memory_limit,
+            undef_inputs: limits.undef_inputs,
+            poison_inputs: limits.poison_inputs,
+            disabled: limits.disabled.clone(),
+            functions: functions.clone(),
+            passes: self.passes.clone(),
+            each_pass: blame.each_pass,
+            allow: Vec::new(),
+        };
+        // A result from the cache would write no queries.
+        let folder =
+            self.cache.as_ref().or(config.cache.as_ref()).filter(|_| !self.no_cache && self.dump_smt.is_none());
+        let engine = Engine {
+            opt: self.opt(config)?,
+            cache: folder.map(|folder| Cache::new(folder, &tool, &limits, self.retry_unknown)).transpose()?,
+            pool: Pool::new(registry, limits)?,
+            functions,
+            each_pass: blame.each_pass,
+            reproducers: blame.save_reproducers,
+        };
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build()?;
+        Ok(Session { engine, threads, tool, settings })
+    }
+}

@@ -1,0 +1,97 @@
+//! What a worker is told and what it answers. Each message is a line of JSON.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use llrefine_check::Pair;
+use llrefine_report::Listing;
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Input, hash_part};
+
+/// Everything but the input and the semantics that can change a result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub timeout: Duration,
+    pub budget: Option<u64>,
+    pub unroll: Option<u32>,
+    /// In megabytes.
+    pub memory_limit: u64,
+    pub undef_inputs: bool,
+    pub poison_inputs: bool,
+    pub disabled: Vec<String>,
+    pub dump_smt: Option<OsString>,
+    pub stats: bool,
+    pub always_check_vacuity: bool,
+}
+
+/// Which functions to compare.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Pairing {
+    /// In two modules, those with the same name. In one, `@src` with `@tgt` and the like.
+    Usual,
+    /// The usual pairs, less those in which neither the function nor anything that it names has changed.
+    Changed,
+    /// These.
+    Named(Vec<Pair>),
+}
+
+/// One or two modules, and how to pair their functions.
+pub struct Subject {
+    pub source: Arc<Input>,
+    pub target: Option<Arc<Input>>,
+    pub pairing: Pairing,
+    /// A digest of all of that but the names of the inputs.
+    pub key: blake3::Hash,
+}
+
+impl Subject {
+    pub fn new(source: Arc<Input>, target: Option<Arc<Input>>, pairing: Pairing) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        hash_part(&mut hasher, format!("{pairing:?}").as_bytes());
+        [&source].into_iter().chain(&target).for_each(|input| hash_part(&mut hasher, &input.bytes));
+        Self { source, target, pairing, key: hasher.finalize() }
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Arc<Input>> {
+        [&self.source].into_iter().chain(&self.target)
+    }
+
+    pub fn name(&self) -> String {
+        self.inputs().map(|input| input.name.as_str()).collect::<Vec<_>>().join(" and ")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// The name and length of each input. Their bytes follow. The answer is a `Result<Vec<PairInfo>, LoadError>`.
+    Load { inputs: Vec<(String, usize)>, pairing: Pairing },
+    /// About the modules last loaded. The answer is a `FunctionResult`.
+    Check { pair: Pair, spec: String, limits: Limits },
+}
+
+/// A pair that a subject holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PairInfo {
+    pub pair: Pair,
+    pub listing: Listing,
+}
+
+/// Bad input.
+#[derive(Debug, Serialize, Deserialize, thiserror::Error)]
+pub enum LoadError {
+    /// LLVM rejects a module.
+    #[error("{0}")]
+    Invalid(String),
+    /// The modules are valid, but their functions cannot be paired.
+    #[error("{0}")]
+    Unpaired(String),
+}
+
+pub fn send(mut out: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    out.write_all(&line)
+}

@@ -1,0 +1,15 @@
+//! The command line, tested through the built executable.
+
+mod alive_tv;
+mod baseline;
+mod blame;
+mod cache;
+mod check;
+mod compare;
+mod docs;
+mod formats;
+mod gate;
+mod limits;
+mod shards;
+#[path = "../support/mod.rs"]
+mod support;
