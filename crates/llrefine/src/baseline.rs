@@ -3,9 +3,6 @@
 //! The file is JSON Lines: a version, then one failure to a line, sorted.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::Permissions;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +11,7 @@ use llrefine_report::{Entry, Finding, Status, Unusable};
 use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 
+use crate::files;
 use crate::input::read_text;
 
 const VERSION: u32 = 1;
@@ -123,20 +121,16 @@ impl Baseline {
             }
         }
         if self.updating {
-            self.write(&kept).with_context(|| format!("cannot write {}", self.path.display()))?;
+            self.write(&kept)?;
         }
         Ok(fixed)
     }
 
-    /// Replaces the file in one step, so that a kill leaves the old one whole.
     fn write(&self, findings: &[Finding]) -> Result<()> {
         let mut text = serde_json::to_string(&Header { llrefine_baseline: VERSION })? + "\n";
         for finding in findings {
             text += &(serde_json::to_string(finding)? + "\n");
         }
-        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(&self.folder)?;
-        file.write_all(text.as_bytes())?;
-        file.persist(&self.path)?;
-        Ok(())
+        files::write(&self.path, |out| out.write_all(text.as_bytes()))
     }
 }

@@ -24,6 +24,7 @@ pub mod cli;
 mod config;
 mod corpus;
 mod engine;
+mod files;
 mod input;
 mod worker;
 

@@ -41,18 +41,28 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
 
 /// Parses, verifies and lowers textual IR or bitcode. `name` stands for the input in errors.
 pub fn read(bytes: &[u8], name: &str) -> Result<llrefine_ir::Module, Error> {
+    let context = Context::create();
+    Ok(module::lower(&context, &parse(&context, bytes, name)?))
+}
+
+/// A module as LLVM prints it, with no debug information, and with attribute groups spelt out where they are used.
+pub fn print(bytes: &[u8], name: &str) -> Result<String, Error> {
+    let context = Context::create();
+    Ok(listing::spell_out_groups(&parse(&context, bytes, name)?.print_to_string().to_string_lossy()))
+}
+
+fn parse<'m>(context: &'m Context, bytes: &[u8], name: &str) -> Result<inkwell::module::Module<'m>, Error> {
     let bytes = decode(bytes);
     if bytes.trim_ascii().is_empty() {
         return Err(Error::empty(name));
     }
-    let context = Context::create();
-    let module = ffi::parse(&context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
+    let module = ffi::parse(context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
     module.strip_debug_info();
     if let Err(message) = module.verify() {
         let function = ffi::functions(&module).find(|function| function.is_broken()).map(ffi::Value::name);
         return Err(Error::invalid(name, &bytes, function, &message.to_string_lossy()));
     }
-    Ok(module::lower(&context, &module))
+    Ok(module)
 }
 
 /// The line, counted from 1, on which textual IR defines each function.

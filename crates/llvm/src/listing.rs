@@ -63,7 +63,21 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
 fn attribute_group(line: &str) -> Option<(&str, String)> {
     let (number, group) = line.strip_prefix("attributes ")?.strip_suffix(" }")?.split_once(" = { ")?;
     let shown = |word: &&str| !word.split('"').nth(1).is_some_and(|key| CODE_GENERATION.contains(&key));
-    Some((number, words(group).filter(shown).collect::<Vec<_>>().join(" ")))
+    // This one has another spelling outside a group.
+    let spell =
+        |word: &str| word.strip_prefix("alignstack=").map_or_else(|| word.into(), |it| format!("alignstack({it})"));
+    Some((number, words(group).filter(shown).map(spell).collect::<Vec<_>>().join(" ")))
+}
+
+/// The text of a module, with the attribute groups of functions and calls spelt out.
+pub fn spell_out_groups(text: &str) -> String {
+    let groups: HashMap<_, _> = text.lines().filter_map(attribute_group).collect();
+    let line = |line: &str| match line.strip_prefix("  ") {
+        Some(instruction) => format!("  {}\n", spell_out(instruction, &groups)),
+        None if line.starts_with("define ") || line.starts_with("declare ") => spell_out(line, &groups) + "\n",
+        None => format!("{line}\n"),
+    };
+    text.lines().map(line).collect()
 }
 
 /// Replaces `#0` with the attributes that it stands for.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Palette, Report, Status, explain};
+use crate::{Palette, Report, Status};
 
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
@@ -26,7 +26,7 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let entry = entry?;
         if let Some(level) = level(entry.status) {
             let title = format!("{} is {}", entry.subject(), entry.result.verdict);
-            let message = format!("{}\n{}", entry.headline(), explain(&entry.result, Palette::Plain));
+            let message = format!("{}\n{}", entry.headline(), entry.explain(Palette::Plain));
             annotate(out, level, &entry.file, entry.line.unwrap_or(1), &title, &message)?;
         }
     }

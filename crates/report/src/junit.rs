@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use crate::{Palette, Report, Status, explain, printable};
+use crate::{Palette, Report, Status, printable};
 
 fn case(file: &str, name: &str, status: Status, failure: NonSuccessKind, message: &str, details: &str) -> TestCase {
     let mut outcome = match status {
@@ -24,7 +24,7 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     suite.add_property(("semantics", report.settings.spec.as_str()));
     for entry in report.results.iter() {
         let entry = entry?;
-        let details = explain(&entry.result, Palette::Plain);
+        let details = entry.explain(Palette::Plain);
         let mut case =
             case(&entry.file, &entry.subject(), entry.status, NonSuccessKind::Failure, &entry.headline(), &details);
         case.set_time(Duration::try_from_secs_f64(entry.result.seconds).unwrap_or_default());

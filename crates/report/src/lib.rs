@@ -2,6 +2,8 @@
 //!
 //! Names, paths and IR come from the user, so each format escapes them in its own way.
 
+mod advice;
+mod bug;
 mod comparison;
 mod counterexample;
 mod github;
@@ -17,6 +19,8 @@ mod text;
 
 use std::io::{self, Write};
 
+pub use advice::{Action, Advice, Change, Repair};
+pub use bug::Bug;
 pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row};
 pub use counterexample::explain;
 pub use model::*;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::comparison::cell;
-use crate::{Command, Comparison, Palette, Report, Status, Unusable, explain, printable};
+use crate::{Command, Comparison, Palette, Report, Status, Unusable, printable};
 
 /// Backticks that the text cannot close.
 fn fence(text: &str, least: usize) -> String {
@@ -11,10 +11,16 @@ fn fence(text: &str, least: usize) -> String {
 }
 
 /// A code span, in which nothing is markup, a link or a mention.
-fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let fence = fence(text, 1);
     let pad = if fence.len() > 1 { " " } else { "" };
     format!("{fence}{pad}{}{pad}{fence}", printable(text))
+}
+
+/// A fenced block, ending in a newline.
+pub(crate) fn block(language: &str, text: &str) -> String {
+    let fence = fence(text, 3);
+    format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
 }
 
 /// A table is cut into cells before its code spans are read.
@@ -59,11 +65,10 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut others = Vec::new();
     for entry in report.results.iter() {
         let entry = entry?;
-        if entry.status == Status::Failed {
-            let text = format!("{}\n{}", printable(&entry.headline()), explain(&entry.result, Palette::Plain));
-            let (fence, text, verdict) = (fence(&text, 3), text.trim_end(), entry.result.verdict);
+        if entry.status == Status::Failed || entry.advice.is_some() {
+            let text = format!("{}\n{}", printable(&entry.headline()), entry.explain(Palette::Plain));
             let (subject, place) = (code(&entry.subject()), code(&entry.place()));
-            writeln!(out, "### {subject} in {place} is {verdict}\n\n{fence}text\n{text}\n{fence}\n")?;
+            writeln!(out, "### {subject} in {place} is {}\n\n{}", entry.result.verdict, block("text", &text))?;
         } else if entry.status != Status::Passed || report.command == Command::Check {
             others.push(vec![code(&entry.place()), code(&entry.headline()), entry.status.name().to_owned()]);
         }

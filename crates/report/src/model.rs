@@ -7,7 +7,7 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Results, Summary};
+use crate::{Advice, Palette, Results, Summary, explain, printable};
 
 /// The version of the JSON format. Adding a field does not change it.
 pub const SCHEMA: u32 = 1;
@@ -178,6 +178,9 @@ pub struct Entry {
     /// The two functions. A proof that was expected has them only if the run wrote an HTML page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listing: Option<Listing>,
+    /// What `--suggest` found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<Advice>,
 }
 
 /// Such as `@f [instcombine] (nonnull=ub)`.
@@ -216,6 +219,17 @@ impl Entry {
             detail.extend([": ", &self.result.reason]);
         }
         detail
+    }
+
+    pub(crate) fn advice_lines(&self) -> Vec<String> {
+        self.advice.as_ref().map_or_else(Vec::new, |advice| advice.lines(self.result.verdict))
+    }
+
+    /// The lines that follow the headline: the evidence, then any advice.
+    pub(crate) fn explain(&self, palette: Palette) -> String {
+        let mut text = explain(&self.result, palette);
+        text.extend(self.advice_lines().iter().map(|line| format!("  {}\n", printable(line))));
+        text
     }
 
     /// The subject, verdict and reason on one line.

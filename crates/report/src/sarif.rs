@@ -5,7 +5,7 @@ use std::io;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::{Palette, Report, Status, explain};
+use crate::{Palette, Report, Status};
 
 const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -45,7 +45,7 @@ pub fn report(report: &Report) -> io::Result<Value> {
     for entry in report.results.iter() {
         let entry = entry?;
         if entry.status != Status::Passed {
-            let message = format!("{}\n{}", entry.headline(), explain(&entry.result, Palette::Plain));
+            let message = format!("{}\n{}", entry.headline(), entry.explain(Palette::Plain));
             let (rule, line) = (entry.result.verdict.name(), entry.line.unwrap_or(1));
             results.push(result(rule, entry.status, &entry.file, line, &entry.subject(), &message));
         }

@@ -6,17 +6,17 @@ use llrefine_check::Verdict;
 
 use crate::comparison::cell;
 use crate::style::{FAINT, FAULT, Palette, STRONG, printable, style_of};
-use crate::{Command, Comparison, Entry, Report, Status, Unusable, explain};
+use crate::{Command, Comparison, Entry, Report, Status, Unusable};
 
 pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
     for entry in report.results.iter() {
         let entry = entry?;
         let (place, line) = (printable(&entry.place()).into_owned(), headline(&entry, palette));
         match (report.command, entry.status) {
-            (Command::Check, _) => write!(out, "{line}\n{}", explain(&entry.result, palette))?,
+            (Command::Check, _) => write!(out, "{line}\n{}", entry.explain(palette))?,
             (Command::Gate, Status::Passed) => {}
             (Command::Gate, Status::Failed) => {
-                write!(out, "{} {place}: {line}\n{}", palette.paint(FAULT, "failed"), explain(&entry.result, palette))?;
+                write!(out, "{} {place}: {line}\n{}", palette.paint(FAULT, "failed"), entry.explain(palette))?;
             }
             (Command::Gate, status) => writeln!(out, "{} {place}: {line}", palette.paint(FAINT, status.name()))?,
         }

@@ -172,7 +172,7 @@ fn run(options: &Options, registry: &Registry) -> Result<u8> {
     }
     log.summary();
     match options.path("o").filter(|path| path.as_os_str() != "-") {
-        Some(path) => std::fs::write(path, &log.text).with_context(|| format!("cannot write {}", path.display()))?,
+        Some(path) => crate::files::write(path, |out| out.write_all(log.text.as_bytes()))?,
         None => output::to_stdout(|out| out.write_all(log.text.as_bytes()))?,
     }
     Ok(if log.errors > 0 { UNTRANSLATABLE } else { 0 })

@@ -2,20 +2,26 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use llrefine_check::Verdict;
-use llrefine_report::{Command, Format};
-use llrefine_semantics::Registry;
+use llrefine_report::{Advice, Command, Entry, Format};
+use llrefine_semantics::{Registry, Semantics};
+use llrefine_workbench::suggest::{Modules, Question, advise};
 
 use super::Exit;
 use super::collect::{Collector, entries};
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags};
+use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, Session};
 use super::output::OutputFlags;
 use crate::corpus::Expectation;
-use crate::engine::{Pipeline, Progress, Target, Transform};
+use crate::engine::{Outcome, Pipeline, Progress, Target, Transform};
 use crate::input::Input;
+use crate::worker::Subject;
+
+/// The time for one function's suggestions, as a multiple of the time for its check.
+const TIMEOUTS_FOR_ADVICE: u32 = 6;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,6 +33,9 @@ pub struct Arguments {
     /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
     #[arg(long, value_name = "SPEC")]
     semantics: Option<String>,
+    /// Find repairs for an incorrect function, and more flags and attributes for a correct one
+    #[arg(long, conflicts_with = "each_pass")]
+    suggest: bool,
     #[command(flatten)]
     blame: BlameFlags,
     #[command(flatten)]
@@ -49,24 +58,55 @@ pub fn transform(file: &Path, target: Option<&Path>, passes: Option<&str>) -> Re
     Ok(Transform { source, target })
 }
 
+/// What `--suggest` has to say of each outcome.
+fn advice(
+    session: &Session,
+    registry: &Registry,
+    semantics: &Semantics,
+    subject: &Subject,
+    outcomes: &[Outcome],
+) -> Result<Vec<Option<Advice>>> {
+    let modules = &crate::on_big_stack(|| Modules::read(subject.inputs().map(|input| &input.bytes[..])))??;
+    let progress = Progress::new("functions");
+    progress.expect(outcomes.len());
+    let advise = |Outcome { pair, result, .. }: &Outcome| {
+        let deadline = Instant::now() + Duration::from_secs_f64(session.settings.timeout) * TIMEOUTS_FOR_ADVICE;
+        let question = Question { checker: &session.engine, modules, pair, semantics, registry, deadline };
+        session.threads.install(|| advise(&question, result)).inspect(|_| progress.advance())
+    };
+    outcomes.iter().map(advise).collect()
+}
+
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
-    let Arguments { file, target, semantics, blame, config, flags, output } = arguments;
+    let Arguments { file, target, semantics, suggest, blame, config, mut flags, output } = arguments;
     ensure!(!blame.each_pass || flags.passes.is_some(), "--each-pass needs --passes PIPELINE");
     let config = config.load(&mut registry)?;
     let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
     output.prepare(&Format::ALL)?;
     let unit = if blame.each_pass { "steps" } else { "functions" };
+    flags.always_check_vacuity = suggest;
     let session = flags.start(blame, &config, &registry, &semantics)?;
     let transform = transform(&file, target.as_deref(), flags.passes.as_deref())?;
 
-    let run = || session.engine.run(&transform, std::slice::from_ref(&semantics), &Progress::new(unit));
+    let subject = suggest.then(|| session.engine.subject(&transform)).transpose()?;
+    let run = || {
+        let (semantics, progress) = (std::slice::from_ref(&semantics), &Progress::new(unit));
+        match &subject {
+            Some(subject) => session.engine.run_on(&transform.source, subject, semantics, progress),
+            None => session.engine.run(&transform, semantics, progress),
+        }
+    };
     let outcomes = session.threads.install(run)?.remove(0);
     for name in &session.engine.functions {
         let found = outcomes.iter().any(|outcome| [&outcome.pair.source, &outcome.pair.target].contains(&name));
         ensure!(found, "{}: no pair has a function named @{name}", transform.source.name);
     }
+    let advice = subject.map(|subject| advice(&session, &registry, &semantics, &subject, &outcomes)).transpose()?;
+    let mut advice = advice.into_iter().flatten();
     let mut collector = Collector::new(Command::Check, session.tool, session.settings, &output);
     let expected = Expectation { spec: None, semantics, verdict: Verdict::Correct };
-    entries(&transform, 0, &expected, outcomes).into_iter().try_for_each(|entry| collector.add(entry))?;
+    for entry in entries(&transform, 0, &expected, outcomes) {
+        collector.add(Entry { advice: advice.next().flatten(), ..entry })?;
+    }
     collector.finish(&output)
 }

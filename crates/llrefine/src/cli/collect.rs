@@ -52,6 +52,7 @@ pub fn entries(transform: &Transform, file_index: usize, expected: &Expectation,
             expected: expected.verdict,
             cached: reused,
             listing: Some(listing),
+            advice: None,
         }
     };
     outcomes.into_iter().map(entry).collect()

@@ -4,10 +4,12 @@ mod alive_tv;
 mod check;
 mod collect;
 mod compare;
+mod distinguish;
 mod gate;
 mod merge;
 mod options;
 mod output;
+mod reduce;
 mod semantics;
 
 use std::ffi::OsString;
@@ -50,6 +52,10 @@ enum Command {
     Compare(compare::Arguments),
     /// List the axes, variants and presets, each with its rule
     Semantics(semantics::Arguments),
+    /// Find a small transform that one semantics allows and another forbids
+    Distinguish(distinguish::Arguments),
+    /// Shrink a module and a pipeline that miscompiles it, and write a bug report
+    Reduce(reduce::Arguments),
     /// Join the JSON reports of `gate --shard`
     Merge(merge::Arguments),
     /// Behave as alive-tv does, for existing scripts
@@ -101,6 +107,8 @@ fn run(command: Command, registry: Registry) -> Result<Exit> {
         Command::Gate(arguments) => gate::run(arguments, registry),
         Command::Compare(arguments) => compare::run(arguments, registry),
         Command::Semantics(arguments) => semantics::run(&arguments, registry),
+        Command::Distinguish(arguments) => distinguish::run(&arguments, registry),
+        Command::Reduce(arguments) => reduce::run(&arguments, registry),
         Command::Merge(arguments) => merge::run(&arguments, registry),
         Command::AliveTv => unreachable!("its arguments follow other rules, so `main` takes it first"),
         Command::Schema { document: Document::Report } => print(&Report::write_schema),

@@ -114,7 +114,7 @@ fn shortcuts() -> PossibleValuesParser {
     Shortcut::ALL.iter().map(|shortcut| PossibleValue::new(shortcut.name()).help(shortcut.about())).into()
 }
 
-fn duration(name: &str, seconds: f64) -> Result<Duration> {
+pub fn duration(name: &str, seconds: f64) -> Result<Duration> {
     ensure!(
         seconds > 0.0 && seconds <= MOST_SECONDS,
         "{name} must be above 0 and at most {MOST_SECONDS} seconds, not {seconds}"

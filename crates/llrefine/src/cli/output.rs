@@ -1,6 +1,6 @@
 //! Where reports go, and in what formats.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice};
 use llrefine_report::{Format, Palette};
+
+use crate::files;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -79,11 +81,7 @@ impl OutputFlags {
         let mut outcome =
             to_stdout(|out| write(self.format, if colour { Palette::Colour } else { Palette::Plain }, out));
         for (format, path) in &self.report {
-            let written = File::create(path).map(BufWriter::new).and_then(|mut out| {
-                write(*format, Palette::Plain, &mut out)?;
-                out.flush()
-            });
-            outcome = outcome.and(written.with_context(|| format!("cannot write {}", path.display())));
+            outcome = outcome.and(files::write(path, |out| write(*format, Palette::Plain, out)));
         }
         outcome
     }

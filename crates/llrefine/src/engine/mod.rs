@@ -3,7 +3,9 @@
 mod blame;
 mod cache;
 mod opt;
+mod oracle;
 mod progress;
+mod reduction;
 mod reproducer;
 
 use std::path::PathBuf;
@@ -19,6 +21,7 @@ use rayon::prelude::*;
 pub use cache::{Cache, build_digest};
 pub use opt::{Opt, Pipeline};
 pub use progress::Progress;
+pub use reduction::llvm_reduce;
 
 use crate::input::Input;
 use crate::worker::{Death, PairInfo, Pairing, Pool, Subject};
@@ -83,10 +86,20 @@ impl Engine {
         if let (true, Target::Passes(pipeline)) = (self.each_pass, &transform.target) {
             return blame::each_pass(self, &transform.source, pipeline, semantics, progress);
         }
-        let subject = self.subject(transform)?;
-        let outcomes = self.check(&subject, semantics, progress)?;
+        self.run_on(&transform.source, &self.subject(transform)?, semantics, progress)
+    }
+
+    /// [`Self::run`], for the subject that has been made from a file.
+    pub fn run_on(
+        &self,
+        file: &Input,
+        subject: &Subject,
+        semantics: &[Semantics],
+        progress: &Progress,
+    ) -> Result<Outcomes> {
+        let outcomes = self.check(subject, semantics, progress)?;
         for (outcomes, semantics) in outcomes.iter().zip(semantics) {
-            outcomes.iter().try_for_each(|outcome| self.save(&transform.source, &subject, outcome, semantics))?;
+            outcomes.iter().try_for_each(|outcome| self.save(file, subject, outcome, semantics))?;
         }
         Ok(outcomes)
     }

@@ -63,6 +63,19 @@ impl Opt {
         Ok(self.invoke(source, &pipeline.arguments)?.0)
     }
 
+    /// Every pass that a pipeline such as `default<O2>` stands for.
+    pub fn expand(&self, source: &Input, passes: &str) -> Result<String> {
+        let flags = ["-print-pipeline-passes", "-disable-output", "-disable-verify"].map(str::to_owned);
+        Ok(self.invoke(source, &[&Pipeline::new(passes).arguments[..], &flags].concat())?.0.text().into_owned())
+    }
+
+    /// The line in which it gives its version.
+    pub fn version(&self) -> String {
+        let said = self.invoke(&Input { name: String::new(), bytes: Vec::new() }, &["--version".to_owned()]);
+        let said = said.map(|(output, _)| output.text().into_owned()).unwrap_or_default();
+        said.lines().find(|line| line.contains("version")).unwrap_or("unknown version").trim().to_owned()
+    }
+
     /// The source as `opt` read it. `opt` gives a module that has a triple but no data layout the triple's layout.
     pub fn as_read(&self, source: Arc<Input>, pipeline: &Pipeline, output: &Input) -> Result<Arc<Input>> {
         let options = pipeline.reading_options();
@@ -101,9 +114,9 @@ impl Opt {
     }
 }
 
-/// Ends `opt` when this process ends, or before it fills the disk.
+/// Ends a child when this process ends, or before it fills the disk.
 #[allow(unsafe_code)]
-fn confine(command: &mut Command) {
+pub fn confine(command: &mut Command) {
     let most = MOST_OUTPUT_GIGABYTES << 30;
     let confine = move || {
         let _ = setrlimit(Resource::RLIMIT_FSIZE, most, most);
@@ -114,7 +127,7 @@ fn confine(command: &mut Command) {
 }
 
 /// The first lines of the log, unless it is a dump of IR.
-fn complaint(log: &mut File) -> Result<String> {
+pub fn complaint(log: &mut File) -> Result<String> {
     let mut start = Vec::new();
     log.rewind().and_then(|()| log.take(1 << 11).read_to_end(&mut start))?;
     let start = String::from_utf8_lossy(&start);

@@ -31,6 +31,15 @@ impl Progress {
         self.bar.iter().for_each(|bar| bar.inc_length(count as u64));
     }
 
+    /// For work whose size grows as it goes.
+    pub fn set(&self, done: usize, all: usize) {
+        if let Some(bar) = &self.bar {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        }
+        self.advance();
+    }
+
     pub fn advance(&self) {
         let Some(bar) = &self.bar else { return };
         bar.inc(1);

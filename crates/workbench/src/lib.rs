@@ -1,0 +1,23 @@
+//! Searches that are built on verdicts: for a transform that tells two semantics apart, for a repair, and for a
+//! smaller pipeline.
+//!
+//! They only propose. Whatever they report has been through a [`Checker`], which is all they know of the prover.
+
+pub mod distinguish;
+mod minimise;
+pub mod pipeline;
+pub mod suggest;
+
+use anyhow::Result;
+use llrefine_check::{FunctionResult, Pair};
+use llrefine_semantics::Semantics;
+
+pub use minimise::minimise;
+
+/// Gives verdicts. The searches call it from the threads of the current rayon pool.
+pub trait Checker: Sync {
+    /// One result for each semantics, or `None` if LLVM rejects the text.
+    ///
+    /// `modules` is a source and a target, or one module that holds both functions.
+    fn check(&self, modules: &[String], pair: &Pair, semantics: &[Semantics]) -> Result<Option<Vec<FunctionResult>>>;
+}
