@@ -13,13 +13,13 @@ fn ask(config: &Path, arguments: &[&str]) -> Option<String> {
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
-    let prefix = PathBuf::from(std::env::var_os("LLVM_SYS_221_PREFIX").unwrap_or_default());
-    let config = prefix.join("bin/llvm-config");
+    let prefix = std::env::var_os("LLVM_SYS_221_PREFIX").map(PathBuf::from);
+    let config = prefix.map_or_else(|| "llvm-config-22".into(), |prefix| prefix.join("bin/llvm-config"));
     if !ask(&config, &["--version"]).is_some_and(|version| version.starts_with("22.")) {
-        println!("cargo::error={} is not LLVM 22. Build with ./dev; see ./dev --help.", config.display());
+        println!("cargo::error={} is not LLVM 22. Set LLVM_SYS_221_PREFIX, or build with ./dev.", config.display());
         return;
     }
-    println!("cargo::rerun-if-changed={}", config.display());
+    println!("cargo::rerun-if-changed={}/llvm-config", ask(&config, &["--bindir"]).unwrap_or_default());
     println!("cargo::rustc-env=LLVM_BIN_DIR={}", ask(&config, &["--bindir"]).unwrap_or_default());
     println!("cargo::rustc-link-search=native={}", ask(&config, &["--libdir"]).unwrap_or_default());
 

@@ -14,10 +14,10 @@ mod semantics;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use llrefine_report::{Comparison, Report, printable};
 use llrefine_semantics::Registry;
@@ -67,6 +67,8 @@ enum Command {
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the man pages to a folder
+    Man { folder: PathBuf },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -113,6 +115,11 @@ fn run(command: Command, registry: Registry) -> Result<Exit> {
         Command::AliveTv => unreachable!("its arguments follow other rules, so `main` takes it first"),
         Command::Schema { document: Document::Report } => print(&Report::write_schema),
         Command::Schema { document: Document::Comparison } => print(&Comparison::write_schema),
+        Command::Man { folder } => {
+            let written =
+                std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder));
+            written.map(|()| Exit::Success).with_context(|| format!("cannot write to {}", folder.display()))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "llrefine", &mut script);
