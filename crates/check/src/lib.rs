@@ -1,17 +1,42 @@
 //! Refinement proofs and counterexamples.
 
+mod attempt;
+mod claims;
+mod effort;
+mod explain;
+mod failure;
+mod loops;
+mod module;
 mod options;
 mod outcome;
 mod pairing;
+mod partners;
+mod references;
+mod search;
+mod strategy;
+mod verdict;
+
+use std::time::Instant;
 
 use llrefine_ir::Module;
+use llrefine_semantics::Reading;
 
+pub use module::weaken_dependents;
 pub use options::{Options, Shortcut};
 pub use outcome::*;
 pub use pairing::{Pair, PairingError, pair_modules, pair_within};
 
 /// Decides whether the target function of a pair refines the source function.
-pub fn check(_: &Module, _: &Module, pair: &Pair, options: &Options) -> FunctionResult {
-    let _ = options.uses(Shortcut::Identity);
-    FunctionResult::new(pair.name(), Verdict::Unknown, "there is no proof strategy")
+///
+/// A proof may rely on the verdicts of other functions, which [`weaken_dependents`] takes into account.
+pub fn check(source: &Module, target: &Module, pair: &Pair, options: &Options) -> FunctionResult {
+    let (started, reading) = (Instant::now(), Reading::new(&options.semantics));
+    let mut effort = effort::Effort::new(options, pair.name(), started);
+    let mut result = verdict::Judge { modules: [source, target], reading: &reading, effort: &mut effort }.judge(pair);
+    result.semantics = reading.consulted();
+    result.seconds = started.elapsed().as_secs_f64();
+    if options.stats {
+        result.stats = effort.stats();
+    }
+    result
 }

@@ -1,6 +1,6 @@
 //! What one side does, as terms over the inputs and its choices.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use llrefine_ir::{Block, Instruction, Type};
 use llrefine_smt::Term;
@@ -68,6 +68,13 @@ pub enum Argument {
     Value(Value),
     /// The contents of memory: where, how many bytes, and whether the callee may read them.
     Copy(Snapshot, u64, bool),
+}
+
+impl Argument {
+    /// The lanes of a value.
+    pub fn lanes(&self) -> &[crate::Lane] {
+        if let Self::Value(value) = self { value } else { &[] }
+    }
 }
 
 /// A call to the environment, a volatile access or an ordered atomic.
@@ -160,8 +167,8 @@ pub struct Execution<'a> {
     pub assumptions: BTreeSet<String>,
     /// The definitions that were called without running their bodies.
     pub opaque_bodies: BTreeSet<&'a str>,
-    /// The globals in use whose initialisers differ between the two modules.
-    pub changed_globals: Vec<&'a str>,
+    /// The contents of the constants in use whose initialisers differ between the two modules.
+    pub(crate) changed_constants: BTreeMap<&'a str, Argument>,
     /// Every instruction that may run.
     pub steps: Vec<Step<'a>>,
     /// The memory on entry.
@@ -187,7 +194,7 @@ impl Execution<'_> {
             annotations: Vec::new(),
             assumptions: BTreeSet::new(),
             opaque_bodies: BTreeSet::new(),
-            changed_globals: Vec::new(),
+            changed_constants: BTreeMap::new(),
             steps: Vec::new(),
             entry,
         }

@@ -6,7 +6,7 @@ use crate::memory::bytes::Byte;
 use crate::memory::object;
 use crate::undef::Shape;
 use crate::value::{terms_of, with_terms};
-use crate::{Argument, Interaction, Lane, Side, Value, World};
+use crate::{Argument, Execution, Interaction, Lane, Side, Value, World};
 
 /// The outcome of comparing two values.
 #[derive(Clone, Debug)]
@@ -103,19 +103,27 @@ impl World<'_> {
         t.or(t.any(direct), self.differs(&old, &new))
     }
 
-    /// When an argument of the target's does not refine the source's.
-    pub fn argument_differs(&self, source: &Argument, target: &Argument) -> Term {
+    /// When an argument of the target's does not refine the source's, and how if it is a value.
+    pub fn argument_difference(&self, source: &Argument, target: &Argument) -> (Term, Option<Difference>) {
         match (source, target) {
-            (Argument::Value(source), Argument::Value(target)) => self.differs(source, target),
-            (Argument::Copy(source, size, is_read), Argument::Copy(target, ..)) => {
-                if *is_read {
-                    self.snapshots_differ(source, target, *size)
-                } else {
-                    Term::FALSE
-                }
+            (Argument::Value(source), Argument::Value(target)) => {
+                let difference = self.difference(source, target);
+                (self.t.or(difference.poison, difference.value), Some(difference))
             }
-            _ => Term::TRUE,
+            (Argument::Copy(_, _, false), Argument::Copy(..)) => (Term::FALSE, None),
+            (Argument::Copy(source, size, _), Argument::Copy(target, ..)) => {
+                (self.snapshots_differ(source, target, *size), None)
+            }
+            _ => (Term::TRUE, None),
         }
+    }
+
+    /// The constants in use whose initialisers were changed, and when the new one does not refine the old.
+    pub fn changed_constants(&self, source: &Execution<'_>, target: &Execution<'_>) -> Vec<(String, Term)> {
+        let differs = |(name, old): (&&str, &Argument)| {
+            Some(((*name).to_owned(), self.argument_difference(old, target.changed_constants.get(name)?).0))
+        };
+        source.changed_constants.iter().filter_map(differs).collect()
     }
 
     /// When a call of `side`'s that writes nothing does not have inputs that refine those of the source's call.
@@ -123,7 +131,7 @@ impl World<'_> {
         let t = self.t;
         let mut ways = Vec::new();
         for (source, other) in source.arguments.iter().zip(&other.arguments) {
-            match self.argument_differs(source, other) {
+            match self.argument_difference(source, other).0 {
                 Term::TRUE => return Term::TRUE,
                 differs => ways.push(differs),
             }

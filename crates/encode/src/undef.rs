@@ -62,7 +62,8 @@ impl World<'_> {
         }
     }
 
-    pub(crate) fn plain_of(&self, placeholder: Term) -> Term {
+    /// What a placeholder would be if no input were undef.
+    pub fn plain_of(&self, placeholder: Term) -> Term {
         self.undefs.borrow().plain[&placeholder]
     }
 

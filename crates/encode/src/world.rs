@@ -101,7 +101,8 @@ pub struct World<'a> {
     pub t: &'a Terms,
     /// How the pair is encoded.
     pub settings: Settings,
-    pub(crate) reading: &'a Reading<'a>,
+    /// The semantics.
+    pub reading: &'a Reading<'a>,
     pub(crate) layout: &'a Layout,
     pub(crate) subjects: [Subject<'a>; 2],
     pub(crate) survey: Survey<'a>,

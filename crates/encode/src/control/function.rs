@@ -16,7 +16,7 @@ use crate::ops::pointer::space_of;
 use crate::survey::restricts;
 use crate::value::identical;
 use crate::world::{Result, unsupported};
-use crate::{Execution, Exit, Lane, Pointer, Role, Side, Value, View};
+use crate::{Argument, Execution, Exit, Lane, Pointer, Role, Side, Value, View};
 
 /// How a body ends.
 pub(crate) struct Ending {
@@ -421,8 +421,21 @@ impl<'a> Encoder<'a, '_> {
                 .world
                 .subjects
                 .map(|subject| subject.module.globals.get(global.name).and_then(|it| it.initializer.as_ref()));
-            if source.zip(target).is_some_and(|(source, target)| source != target) {
-                self.run.changed_globals.push(global.name);
+            if source.zip(target).is_none_or(|(source, target)| source == target) {
+                continue;
+            }
+            match self.table(global.id)?.and(self.t.as_u64(global.size)) {
+                Some(size) => {
+                    let start =
+                        Pointer { address: global.address, ..self.some_pointer(global.id, self.t.zero(TAG_WIDTH)) };
+                    let contents = self.snapshot(start, 1)?;
+                    self.run.changed_constants.insert(global.name, Argument::Copy(contents, size, true));
+                }
+                None if self.side == Side::Target => {
+                    let why = format!("a change to the initial value of @{} is not modelled", global.name);
+                    self.run.doubts.push((Term::TRUE, why));
+                }
+                None => {}
             }
         }
         Ok(())

@@ -37,7 +37,7 @@ impl World<'_> {
                     extents.push(Extent { owner: Owner::Shared(arguments[0]), low, high });
                 }
                 Some(Role::Lookup) => lookups.push(application),
-                Some(Role::Placement) => drop(mentioned.insert(application)),
+                Some(Role::Placement) => mentioned.extend([application]),
                 _ => {}
             }
         }
@@ -190,17 +190,19 @@ impl World<'_> {
         self.t.all(facts)
     }
 
-    /// Another value for one of the source's address choices, well aligned and clear of every other object. The
-    /// address space is taken to have room for it.
-    pub fn spare_placement(&self, choice: Term) -> Option<Term> {
-        let t = self.t;
+    /// Another value for one of the source's address choices, clear of every other object and with the low bits of
+    /// `like`. The address space is taken to have room for it.
+    pub fn spare_placement(&self, choice: Term, like: &Bv) -> Option<Term> {
+        let (t, width) = (self.t, self.address_width());
         let place =
             self.objects.borrow().allocations[Side::Source as usize].iter().position(|it| it.placement == choice)?;
-        let fixed = self.address_width() - t.width(choice);
-        let align = 1 << fixed.max(12.min(self.address_width() / 2));
-        let (address, placement) = self
-            .aligned(align, |sort: Sort| self.variable("spare", sort, Role::Placement, mark::INPUT | mark::ADDRESS));
-        self.objects.borrow_mut().spare_placements.push((place, address, placement));
-        Some(t.extract(address, self.address_width() - 1, fixed))
+        let fixed = width - t.width(choice);
+        let copied = 12.min(width / 2).saturating_sub(fixed);
+        let variable =
+            self.variable("spare", Sort::Bv(t.width(choice) - copied), Role::Placement, mark::INPUT | mark::ADDRESS);
+        let placement = if copied == 0 { variable } else { t.concat(variable, t.constant(like.trunc(copied))) };
+        let (address, _) = self.aligned(1 << fixed, |_| placement);
+        self.objects.borrow_mut().spare_placements.push((place, address, variable));
+        Some(placement)
     }
 }

@@ -101,6 +101,7 @@ impl Objects<'_> {
     pub fn forget_source(&mut self) {
         self.allocations[Side::Source as usize].clear();
         self.places[Side::Source as usize].clear();
+        self.spare_placements.clear();
     }
 
     pub fn add(&mut self, side: Side, allocation: Allocation) {

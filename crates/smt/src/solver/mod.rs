@@ -85,6 +85,9 @@ struct Limit {
     resources: Option<u64>,
 }
 
+/// The limits that a solver had before it was narrowed.
+pub struct Allowance(Limit);
+
 /// Decides formulas, sharing one deadline and one budget among them.
 pub struct Solver {
     config: SolverConfig,
@@ -116,6 +119,29 @@ impl Solver {
             },
             Err(reason) => Answer::Unknown(reason),
         }
+    }
+
+    /// Holds the queries that follow to `share` of what is left, until [`Solver::restore`] is given the result.
+    pub fn narrow(&mut self, share: f64) -> Allowance {
+        let whole = Limit { deadline: self.config.deadline, resources: self.config.budget };
+        let part = self.share_of(whole, share);
+        (self.config.deadline, self.config.budget) = (part.deadline, part.resources);
+        Allowance(whole)
+    }
+
+    /// Undoes [`Solver::narrow`].
+    pub fn restore(&mut self, Allowance(whole): Allowance) {
+        (self.config.deadline, self.config.budget) = (whole.deadline, whole.resources);
+    }
+
+    /// When the queries must stop.
+    pub fn deadline(&self) -> Instant {
+        self.config.deadline
+    }
+
+    /// Why no further query can be answered, once the time or the budget is used up.
+    pub fn exhausted(&self) -> Option<String> {
+        self.within(Limit { deadline: self.config.deadline, resources: self.config.budget }).err()
     }
 
     /// How often each strategy ran or settled a query.

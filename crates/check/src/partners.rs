@@ -1,0 +1,89 @@
+//! Which of the target's allocations each of the source's stands for.
+//!
+//! Any pairing is sound for a proof. It matters only for allocations that the environment gets to see, so they are
+//! paired in the order in which it does.
+
+use llrefine_encode::{Side, World};
+use llrefine_smt::{Model, Term, TermMap};
+
+use crate::failure::{Kind, Runs, Way};
+
+pub(crate) const UNCLEAR: &str =
+    "the target hands out another object in place of one of the source's own, which is not modelled";
+
+/// Why a counterexample may be an artefact of the pairing.
+pub(crate) enum Objection {
+    Better(Vec<Option<usize>>),
+    Unclear,
+}
+
+fn distinct(escapes: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut seen = std::collections::BTreeSet::new();
+    escapes.into_iter().filter(|&index| seen.insert(index)).collect()
+}
+
+/// The present pairing, changed so that each first index stands for the second.
+fn amended(world: &World<'_>, changes: &[(usize, usize)]) -> Option<Vec<Option<usize>>> {
+    let in_target: Vec<_> = world.allocations(Side::Target).iter().map(|allocation| allocation.index).collect();
+    let partner = |index: usize| match changes.iter().find(|change| change.0 == index) {
+        Some(&(_, partner)) => Some(partner),
+        None => (in_target.contains(&index) && changes.iter().all(|change| change.1 != index)).then_some(index),
+    };
+    let partners = world.allocations(Side::Source).iter().map(|allocation| partner(allocation.index)).collect();
+    changes.iter().any(|(old, new)| old != new).then_some(partners)
+}
+
+/// Pairs the allocations that may escape on one side only.
+pub(crate) fn by_escapes(runs: Runs<'_, '_>) -> Option<Vec<Option<usize>>> {
+    let [old, new] = [runs.source, runs.target]
+        .map(|run| distinct(run.escapes.iter().filter(|(when, _)| *when != Term::FALSE).map(|&(_, index)| index)));
+    let lone =
+        |own: &[usize], other: &[usize]| own.iter().copied().filter(|it| !other.contains(it)).collect::<Vec<_>>();
+    amended(runs.world, &lone(&old, &new).into_iter().zip(lone(&new, &old)).collect::<Vec<_>>())
+}
+
+pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: &TermMap<Term>) -> Option<Objection> {
+    let (world, t) = (runs.world, runs.world.t);
+    let evaluate = |terms: Vec<Term>| {
+        let terms: Vec<_> = terms.into_iter().map(|term| world.member(term)).collect();
+        model.eval_all(t, &t.substitute(&terms, guess))
+    };
+    let [old, new] = [runs.source, runs.target].map(|run| {
+        let happens = evaluate(run.escapes.iter().map(|escape| escape.0).collect());
+        run.escapes.iter().zip(happens).filter(|(_, happens)| happens.is_one()).map(|(it, _)| it.1).collect::<Vec<_>>()
+    });
+    let (first, second) = (distinct(old.clone()), distinct(new));
+    if first.len() == second.len()
+        && let Some(better) = amended(world, &first.into_iter().zip(second).collect::<Vec<_>>())
+    {
+        return Some(Objection::Better(better));
+    }
+    if old.is_empty() {
+        return None;
+    }
+    // A callee that does not keep a pointer cannot tell one object from another with the same contents.
+    let swaps_object = |old: &[llrefine_encode::Argument], new: &[llrefine_encode::Argument]| {
+        let lanes = old.iter().zip(new).flat_map(|(old, new)| old.lanes().iter().zip(new.lanes()));
+        lanes.filter_map(|(old, new)| old.provenance.zip(new.provenance)).any(|(old, new)| {
+            let objects = evaluate(vec![old.object, new.object]);
+            objects[0] != objects[1]
+                && objects.iter().all(|it| !it.is_zero())
+                && objects.iter().any(|it| it.is_negative())
+        })
+    };
+    let failing = evaluate(ways.iter().map(|way| way.condition).collect());
+    let is_unclear = ways.iter().zip(failing).filter(|(_, fails)| fails.is_one()).any(|(way, _)| match way.kind {
+        Kind::Argument([old, new], ..) => {
+            swaps_object(&runs.source.events[old].arguments, &runs.target.events[new].arguments)
+        }
+        Kind::LoneQuery(new) => {
+            let new = &runs.target.queries[new];
+            runs.source
+                .queries
+                .iter()
+                .any(|old| old.signature == new.signature && swaps_object(&old.arguments, &new.arguments))
+        }
+        _ => false,
+    });
+    is_unclear.then_some(Objection::Unclear)
+}

@@ -1,0 +1,84 @@
+//! Who names whom in a module.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use llrefine_ir::{Constant, ConstantKind, Function, Module, Op, Operand};
+
+fn visit<'m>(constant: &'m Constant, found: &mut impl FnMut(&'m str)) {
+    match &constant.kind {
+        ConstantKind::Global(name) => found(name),
+        ConstantKind::Aggregate(elements) => elements.iter().for_each(|element| visit(element, found)),
+        ConstantKind::Splat(element) => visit(element, found),
+        ConstantKind::Expression(op) => op.operands().into_iter().for_each(|operand| visit_operand(operand, found)),
+        ConstantKind::Bits(_)
+        | ConstantKind::Zero
+        | ConstantKind::Undef
+        | ConstantKind::Poison
+        | ConstantKind::Bytes(_)
+        | ConstantKind::Metadata(_)
+        | ConstantKind::Unsupported(_) => {}
+    }
+}
+
+fn visit_operand<'m>(operand: &'m Operand, found: &mut impl FnMut(&'m str)) {
+    if let Operand::Constant(constant) = operand {
+        visit(constant, found);
+    }
+}
+
+/// The symbols in a function's body.
+pub(crate) fn named_by(function: &Function) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for operand in function.instructions().flat_map(|instruction| instruction.op.operands()) {
+        visit_operand(operand, &mut |name| names.extend([name]));
+    }
+    names
+}
+
+/// The symbols in a constant.
+pub(crate) fn named_in(constant: &Constant) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    visit(constant, &mut |name| names.extend([name]));
+    names
+}
+
+/// The uses of each symbol of a module.
+#[derive(Default)]
+pub(crate) struct References<'m> {
+    /// The function that holds each use, unless it is in an initialiser or an alias.
+    users: BTreeMap<&'m str, BTreeSet<Option<&'m str>>>,
+    /// The symbols that are used other than by being called.
+    taken: BTreeSet<&'m str>,
+}
+
+impl<'m> References<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        let mut all = Self::default();
+        let mut add = |name, user, is_call: bool| {
+            all.users.entry(name).or_default().insert(user);
+            all.taken.extend((!is_call).then_some(name));
+        };
+        for function in &module.functions {
+            for op in function.instructions().map(|instruction| &instruction.op) {
+                let is_direct = matches!(op, Op::Call(call) if call.callee_name().is_some());
+                for (position, operand) in op.operands().into_iter().enumerate() {
+                    visit_operand(operand, &mut |name| add(name, Some(&*function.name), is_direct && position == 0));
+                }
+            }
+        }
+        let initialisers = module.globals.values().filter_map(|global| global.initializer.as_ref());
+        let personalities = module.functions.iter().filter_map(|function| function.personality.as_ref());
+        for constant in initialisers.chain(personalities).chain(module.aliases.values().map(|alias| &alias.target)) {
+            visit(constant, &mut |name| add(name, None, false));
+        }
+        all
+    }
+
+    pub fn users(&self, name: &str) -> impl Iterator<Item = Option<&'m str>> + use<'_, 'm> {
+        self.users.get(name).into_iter().flatten().copied()
+    }
+
+    pub fn is_address_taken(&self, name: &str) -> bool {
+        self.taken.contains(name)
+    }
+}

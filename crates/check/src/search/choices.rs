@@ -1,0 +1,197 @@
+//! Finding choices of the source's that explain a model.
+//!
+//! The source chooses first (`SOURCE`), then an observer looks at the target's undef values and memory (`PROBE`), and
+//! last the source answers from its own undef values (`ANSWER`). So each guess at the first kind gets its own probes.
+
+use llrefine_encode::{Choice, Side, World, mark};
+use llrefine_smt::{Answer, Bv, Evaluator, Model, Sort, Term, TermMap, TermSet};
+
+use super::guess::Guesser;
+use super::inputs::Inputs;
+use crate::effort::Effort;
+
+const CHOSEN: u8 = mark::SOURCE | mark::ANSWER;
+
+/// One guess at the source's first choices, and the probes that look at its outcome.
+struct Group {
+    chosen: Vec<Term>,
+    probes: TermMap<Term>,
+}
+
+pub(super) struct Chooser<'a> {
+    world: &'a World<'a>,
+    guesser: Guesser<'a>,
+    choices: Vec<Choice>,
+    first: TermMap<Term>,
+    groups: Vec<Group>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(world: &'a World<'a>, hints: Vec<Term>) -> Self {
+        let (guesser, choices) = (Guesser::new(world, hints), world.choices(Side::Source));
+        let mut first = TermMap::default();
+        for choice in &choices {
+            let guess = guesser.suggested(choice, &first).next().unwrap_or_else(|| guesser.zero(choice.variable));
+            first.insert(choice.variable, guess);
+        }
+        let mut chooser = Self { world, guesser, choices, first, groups: Vec::new() };
+        chooser.groups.push(Group { chosen: chooser.early(&chooser.first), probes: TermMap::default() });
+        chooser
+    }
+
+    pub fn first_guess(&self) -> &TermMap<Term> {
+        &self.first
+    }
+
+    fn of_kind(&self, kind: u8) -> impl Iterator<Item = &Choice> {
+        self.choices.iter().filter(move |choice| self.world.t.marks(choice.variable) & kind != 0)
+    }
+
+    fn early(&self, guess: &TermMap<Term>) -> Vec<Term> {
+        self.of_kind(mark::SOURCE).map(|choice| guess[&choice.variable]).collect()
+    }
+
+    /// The model as one group's probes see it.
+    fn seen_by(&self, group: &Group, model: &Model) -> Model {
+        let mut seen = model.clone();
+        for (&probe, &copy) in &group.probes {
+            seen.set(probe, model.eval(self.world.t, copy));
+        }
+        seen
+    }
+
+    /// When the source's choices explain a model for every observer so far.
+    fn explanation(&self, failure: Term, model: &mut Model) -> Term {
+        let (world, t) = (self.world, self.world.t);
+        let placed = world.source_placement_is_valid(failure);
+        let roots = t.substitute(&[failure, placed], &self.first);
+        Inputs::complete(world, &roots, model);
+        let mut looks = vec![model.clone()];
+        let probes = t.variables(&[failure], mark::PROBE);
+        if t.marks(failure) & mark::SOURCE != 0 && !probes.is_empty() {
+            looks.extend(self.groups[1..].iter().rev().take(3).map(|group| self.seen_by(group, model)));
+            // One choice can imitate any one look at an undef value, but not two different ones.
+            for change in [|old: Bv| old.not(), |old: Bv| old.xor(&Bv::new(old.width(), 1))] {
+                let mut other = model.clone();
+                probes.iter().for_each(|&probe| other.set(probe, change(model.eval(t, probe))));
+                looks.push(other);
+            }
+        }
+        let explains = |(index, look): (usize, &Model)| {
+            let explained = t.specialize(&[t.and(placed, t.not(failure))], look, CHOSEN);
+            let answers = if index == 0 { Vec::new() } else { t.variables(&explained, mark::ANSWER) };
+            let renaming = answers.into_iter().map(|old| (old, t.marked_var("answer", t.sort(old), mark::ANSWER)));
+            t.substitute(&explained, &renaming.collect())[0]
+        };
+        t.all(looks.iter().enumerate().map(explains))
+    }
+
+    /// Whether it is certain that nothing explains a model.
+    pub fn is_unexplained(&self, effort: &mut Effort<'_>, failure: Term, model: &mut Model) -> bool {
+        let explanation = self.explanation(failure, model);
+        effort.solver.check(self.world.t, explanation) == Answer::Unsat
+    }
+
+    /// The failure under a guess that explains the model, or `None` if nothing does.
+    pub fn explain(
+        &mut self,
+        effort: &mut Effort<'_>,
+        failure: Term,
+        model: &mut Model,
+    ) -> Result<Option<Term>, String> {
+        let t = self.world.t;
+        let mut explanation = self.explanation(failure, model);
+        let mut guess = TermMap::default();
+        let mut look = model.clone();
+        let mut group = 0;
+        if !self.choose(effort, mark::SOURCE, explanation, &mut look, &mut guess)? {
+            return Ok(None);
+        }
+        if t.marks(failure) & mark::SOURCE != 0 {
+            let chosen = self.early(&guess);
+            group = self.groups.iter().position(|group| group.chosen == chosen).unwrap_or(self.groups.len());
+            match self.groups.get(group) {
+                Some(group) => look = self.seen_by(group, &look),
+                None => self.groups.push(Group { chosen, probes: TermMap::default() }),
+            }
+            explanation = t.specialize(&t.substitute(&[t.not(failure)], &guess), &look, mark::ANSWER)[0];
+        }
+        if !self.choose(effort, mark::ANSWER, explanation, &mut look, &mut guess)? {
+            if t.marks(failure) & mark::SOURCE == 0 {
+                return Ok(None);
+            }
+            guess.extend(self.of_kind(mark::ANSWER).map(|it| (it.variable, self.first[&it.variable])));
+        }
+        let instance = t.substitute(&[failure], &guess)[0];
+        let copies = &mut self.groups[group].probes;
+        for probe in t.variables(&[instance], mark::PROBE).into_iter().filter(|_| group > 0) {
+            copies.entry(probe).or_insert_with(|| self.world.probe("probe", t.sort(probe)));
+        }
+        Ok(Some(t.substitute(&[instance], copies)[0]))
+    }
+
+    /// Adds terms for the choices of one kind to `guess`, under which `explanation` holds. Says whether there are any.
+    fn choose(
+        &self,
+        effort: &mut Effort<'_>,
+        kind: u8,
+        explanation: Term,
+        model: &mut Model,
+        guess: &mut TermMap<Term>,
+    ) -> Result<bool, String> {
+        let t = self.world.t;
+        let relevant: TermSet = t.variables(&[explanation], kind).into_iter().collect();
+        if explanation == Term::FALSE {
+            return Ok(false);
+        }
+        let mut values = Model::default();
+        if !relevant.is_empty() {
+            let suggested = self.among_suggestions(explanation, &relevant, model);
+            values = match effort.solver.check_within(t, suggested, 0.1) {
+                Answer::Sat(values) => values,
+                Answer::Unsat | Answer::Unknown(_) => match effort.solver.check(t, explanation) {
+                    Answer::Sat(values) => values,
+                    Answer::Unsat => return Ok(false),
+                    Answer::Unknown(reason) => return Err(reason),
+                },
+            };
+        } else if kind == mark::ANSWER && effort.solver.check(t, explanation) == Answer::Unsat {
+            return Ok(false);
+        }
+        let mut evaluator = Evaluator::new(t, &[explanation]);
+        let mut fits = |variable: Term, value: Bv, values: &mut Model| {
+            let old = values.eval(t, variable);
+            values.set(variable, value);
+            evaluator.run(values, &mut |missing| Inputs::zero(t, missing));
+            evaluator.holds(explanation) || {
+                values.set(variable, old);
+                false
+            }
+        };
+        for choice in self.of_kind(kind) {
+            let variable = choice.variable;
+            let term = if relevant.contains(&variable) {
+                let found = values.eval(t, variable);
+                self.guesser.generalise(choice, guess, model, &found, &mut |value| fits(variable, value, &mut values))
+            } else {
+                self.guesser.suggested(choice, guess).next().unwrap_or_else(|| self.guesser.zero(variable))
+            };
+            guess.insert(variable, term);
+        }
+        Ok(true)
+    }
+
+    /// The explanation, with each choice held to the values of the encoder's suggestions.
+    fn among_suggestions(&self, explanation: Term, relevant: &TermSet, model: &Model) -> Term {
+        let t = self.world.t;
+        let limited = self.choices.iter().filter(|choice| relevant.contains(&choice.variable)).map(|choice| {
+            let suggested: Vec<_> = self.guesser.suggested(choice, &self.first).collect();
+            let is = |value: Bv| match t.sort(choice.variable) {
+                Sort::Bool => t.eq(choice.variable, t.bool(!value.is_zero())),
+                Sort::Bv(_) => t.eq(choice.variable, t.constant(value)),
+            };
+            t.any(model.eval_all(t, &suggested).into_iter().map(is))
+        });
+        t.all(limited.chain([explanation]))
+    }
+}

@@ -1,0 +1,89 @@
+//! Making a counterexample as plain as it can be: no undef, poison or rare event unless needed, and small numbers.
+
+use llrefine_encode::{Role, mark};
+use llrefine_smt::{Bv, Evaluator, Model, Term};
+
+use super::inputs::{of_roles, role};
+use super::{Inputs, Search};
+
+/// How many terms shrinking may evaluate in all.
+const WORK: usize = 600_000;
+
+impl Search<'_, '_, '_> {
+    pub fn minimise(&mut self, mut model: Model) -> Model {
+        let (world, t, formula) = (self.world, self.world.t, self.guessed());
+        let unusual = of_roles(world, formula, &[Role::Undef, Role::Poison, Role::Rare]);
+        model = self.shrink(model, &unusual);
+        for roles in [&[Role::Undef, Role::Poison][..], &[Role::Undef]] {
+            if model.holds(t, t.any(of_roles(world, formula, roles)))
+                && let Some(plainer) = self.without(formula, roles, 0.03)
+            {
+                model = self.shrink(plainer, &unusual);
+            }
+        }
+        let mut numbers = of_roles(world, formula, &[Role::Integer, Role::Float, Role::Byte]);
+        numbers.extend(
+            t.variables(&[formula], mark::TARGET | mark::PROBE).into_iter().filter(|&it| role(world, it).is_none()),
+        );
+        self.shrink(model, &numbers)
+    }
+
+    /// Gives smaller values to some variables and applications, as long as the failure stays.
+    fn shrink(&mut self, original: Model, inputs: &[Term]) -> Model {
+        let (t, formula) = (self.world.t, self.guessed());
+        let has_choices = t.marks(self.whole()) & (mark::SOURCE | mark::ANSWER) != 0;
+        let mut evaluator = Evaluator::new(t, &[formula]);
+        let (mut runs, mut confirmations) = ((WORK / t.subterms(&[formula]).len()).max(8), 24);
+        let mut model = original;
+        evaluator.run(&mut model, &mut |missing| Inputs::zero(t, missing));
+        let points: Vec<Vec<Bv>> = (inputs.iter())
+            .map(|&input| {
+                t.as_apply(input).map_or_else(Vec::new, |(_, at)| at.iter().map(|&it| evaluator.value(it)).collect())
+            })
+            .collect();
+        for (&input, point) in inputs.iter().zip(points) {
+            let symbol = t.as_apply(input).map(|(symbol, _)| symbol);
+            let mut current = symbol.map_or_else(|| model.get(input), |symbol| model.entry(symbol, &point)).cloned();
+            while let Some(value) = current.take() {
+                for candidate in smaller(&value) {
+                    if runs == 0 || confirmations == 0 || self.effort.solver.exhausted().is_some() {
+                        return model;
+                    }
+                    runs -= 1;
+                    let mut trial = model.clone();
+                    match symbol {
+                        Some(symbol) => trial.set_entry(symbol, point.clone(), candidate.clone()),
+                        None => trial.set(input, candidate.clone()),
+                    }
+                    evaluator.run(&mut trial, &mut |missing| Inputs::zero(t, missing));
+                    if evaluator.holds(formula) && self.world.broken_facts(formula, &trial).is_empty() {
+                        confirmations -= usize::from(has_choices);
+                        if self.is_confirmed(&mut trial) {
+                            (model, current) = (trial, Some(candidate));
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+        model
+    }
+}
+
+/// Values that read more easily than this one, the best first.
+fn smaller(value: &Bv) -> Vec<Bv> {
+    let width = value.width();
+    let size = |value: &Bv| {
+        let is_extreme = *value == Bv::signed_min(width) || *value == Bv::signed_max(width);
+        if is_extreme && width > 8 { (128_u32.into(), false) } else { (value.abs().to_big(), value.is_negative()) }
+    };
+    let mut all: Vec<_> = [0, 1, -1, 2, -2, 3, 4].into_iter().map(|small| Bv::from_i128(width, small)).collect();
+    all.extend([Bv::signed_max(width), Bv::signed_min(width), value.neg()]);
+    all.extend([value.trunc(width.div_ceil(2)).sext(width), value.sdiv(&Bv::new(width, 2))]);
+    all.extend((0..width.min(64)).rev().filter(|&bit| value.abs().bit(bit)).map(|bit| {
+        let step = Bv::power_of_two(width, bit);
+        if value.is_negative() { value.add(&step) } else { value.sub(&step) }
+    }));
+    all.retain(|candidate| size(candidate) < size(value));
+    all
+}

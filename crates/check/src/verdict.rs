@@ -1,0 +1,184 @@
+//! The verdict on one named pair, from the attempts at it or at its callers.
+
+use std::collections::BTreeSet;
+
+use llrefine_encode::{Settings, Stop, Subject};
+use llrefine_ir::{Function, Linkage, Module};
+use llrefine_semantics::Reading;
+
+use crate::attempt::{Attempt, Conclusion, Goal, Task};
+use crate::effort::Effort;
+use crate::pairing::signature;
+use crate::references::References;
+use crate::{Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, module, strategy};
+
+pub(crate) struct Judge<'a, 'e, 'o> {
+    pub modules: [&'a Module; 2],
+    pub reading: &'a Reading<'a>,
+    pub effort: &'e mut Effort<'o>,
+}
+
+impl<'a> Judge<'a, '_, '_> {
+    pub fn judge(&mut self, pair: &'a Pair) -> FunctionResult {
+        let name = pair.name();
+        let alone = self.task(&pair.source, &pair.target).map(|task| {
+            let attempt = self.alone(task, &strategy::settings(self.effort));
+            self.result(name, attempt)
+        });
+        if let Some(result) = alone.as_ref().filter(|it| it.verdict <= Verdict::Bounded || pair.source != pair.target) {
+            return result.clone();
+        }
+        let callers = module::entry_points(self.modules, name).filter(|_| pair.source == pair.target);
+        match (alone, callers) {
+            (Some(alone), Some(callers)) if alone.verdict != Verdict::Unsupported && !callers.is_empty() => {
+                self.through(name, &callers)
+            }
+            (Some(alone), _) => alone,
+            (None, Some(callers)) => self.through(name, &callers),
+            (None, None) => self.one_sided(pair),
+        }
+    }
+
+    /// The pair of these names, if both are definitions of one type.
+    fn task(&self, source: &str, target: &str) -> Option<Task<'a>> {
+        let subject = |module: &'a Module, name| {
+            Some(Subject { module, function: module.function(name).filter(|it| it.is_definition())? })
+        };
+        let (source, target) = (subject(self.modules[0], source)?, subject(self.modules[1], target)?);
+        let task = Task { source, target, reading: self.reading, goal: Goal::Refinement };
+        (signature(source.function) == signature(target.function)).then_some(task)
+    }
+
+    fn alone(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
+        let options = self.effort.options;
+        if options.uses(Shortcut::Identity)
+            && !options.always_check_vacuity
+            && module::is_unchanged(task.source, task.target)
+        {
+            self.effort.count("unchanged");
+            return Attempt::new(Conclusion::Proved { vacuous: false });
+        }
+        if let Some(refuted) = abi_change(task.source.function, task.target.function) {
+            return Attempt::new(refuted);
+        }
+        let attempt = strategy::decide(self.effort, task, settings);
+        match attempt.conclusion {
+            Conclusion::Proved { .. } | Conclusion::Bounded(_) => {
+                claims::unproved(self.effort, task, settings).unwrap_or(attempt)
+            }
+            _ => attempt,
+        }
+    }
+
+    /// A private function may rely on its callers, so they are checked with the bodies of all private functions.
+    fn through(&mut self, name: &str, callers: &BTreeSet<&str>) -> FunctionResult {
+        let [source, target] = self.modules;
+        let is_public = |function: &&Function| function.is_definition() && function.linkage != Linkage::Internal;
+        let opaque =
+            source.functions.iter().chain(&target.functions).filter(is_public).map(|it| it.name.to_string()).collect();
+        let mut settings = Settings { inline: true, opaque, ..strategy::settings(self.effort) };
+        let mut worst = FunctionResult::new(name, Verdict::Correct, "no code that remains calls it");
+        for (index, &caller) in callers.iter().enumerate() {
+            let Some(task) = self.task(caller, caller) else { continue };
+            let mut attempt = self.alone(task, &settings);
+            if !attempt.is_decided() && !attempt.opaque_bodies.is_empty() {
+                let opaque = std::mem::take(&mut settings.opaque);
+                attempt = self.alone(task, &settings);
+                settings.opaque = opaque;
+            }
+            let mut result = self.result(name, attempt);
+            result.reason = match result.verdict {
+                Verdict::Correct => "checked through its callers".into(),
+                _ => format!("in its caller @{caller}: {}", result.reason),
+            };
+            result.vacuous = false;
+            if index == 0 || result.verdict > worst.verdict {
+                std::mem::swap(&mut worst, &mut result);
+            }
+            for (all, more) in [(&mut worst.assumptions, result.assumptions), (&mut worst.relies_on, result.relies_on)]
+            {
+                *all = BTreeSet::from_iter(all.drain(..).chain(more)).into_iter().collect();
+            }
+        }
+        worst
+    }
+
+    fn one_sided(&self, pair: &Pair) -> FunctionResult {
+        let name = pair.name();
+        let defined = |side: usize, name: &str| self.modules[side].function(name).filter(|it| it.is_definition());
+        let is_gone = || {
+            self.modules[1].function(name).is_none() && References::new(self.modules[1]).users(name).next().is_none()
+        };
+        let (verdict, reason) = match (defined(0, &pair.source), defined(1, &pair.target)) {
+            (Some(old), None)
+                if pair.source == pair.target
+                    && matches!(old.linkage, Linkage::Internal | Linkage::Equivalent)
+                    && is_gone() =>
+            {
+                (Verdict::Correct, "the target drops it, which its linkage allows once nothing uses it".into())
+            }
+            (Some(_), None) => (Verdict::Unknown, format!("the target has no definition of @{}", pair.target)),
+            (None, _) => (Verdict::Unknown, format!("the source has no definition of @{}", pair.source)),
+            (Some(_), Some(_)) => (Verdict::Unknown, "its signature changes, and its address is taken".into()),
+        };
+        FunctionResult::new(name, verdict, reason)
+    }
+
+    fn result(&self, name: &str, attempt: Attempt) -> FunctionResult {
+        let mut result = FunctionResult::new(name, Verdict::Unknown, "");
+        match attempt.conclusion {
+            Conclusion::Proved { vacuous } => {
+                (result.verdict, result.vacuous) = (Verdict::Correct, vacuous);
+                result.reason = if vacuous { "the source has undefined behavior on every input" } else { "" }.into();
+            }
+            Conclusion::Bounded(bound) => {
+                (result.verdict, result.bound) = (Verdict::Bounded, Some(bound));
+                result.reason = format!("no counterexample within {bound} iterations of each loop");
+            }
+            Conclusion::Refuted(reason, counterexample) => {
+                (result.verdict, result.reason, result.counterexample) =
+                    (Verdict::Incorrect, reason, Some(*counterexample));
+            }
+            Conclusion::Stopped(Stop::Unsupported(what)) => {
+                (result.verdict, result.reason) = (Verdict::Unsupported, what)
+            }
+            Conclusion::Open(reason) | Conclusion::Stopped(Stop::Limit(reason)) => result.reason = reason,
+            Conclusion::Tested | Conclusion::Stopped(Stop::Timeout) => result.reason = "timeout".into(),
+        }
+        if result.verdict > Verdict::Bounded {
+            return result;
+        }
+        let options = self.effort.options;
+        let narrowed = [(options.undef_inputs, "No input is undef."), (options.poison_inputs, "No input is poison.")];
+        result.assumptions =
+            narrowed.iter().filter(|it| !it.0).map(|it| it.1.to_owned()).chain(attempt.assumptions).collect();
+        result.invariants = attempt.invariants;
+        let changed = module::changed(self.modules, attempt.opaque_bodies.iter().map(String::as_str));
+        let is_checked =
+            |callee: &&str| *callee != name && self.modules[0].function(callee).is_some_and(Function::is_definition);
+        result.relies_on = changed.into_iter().filter(is_checked).map(str::to_owned).collect();
+        result
+    }
+}
+
+/// A caller that is compiled for the source cannot call a target with another ABI.
+fn abi_change(source: &Function, target: &Function) -> Option<Conclusion> {
+    let (old, new) = (&source.attributes, &target.attributes);
+    let abi = |it: &llrefine_ir::ValueAttributes| (it.abi.clone(), it.byval.map(|(size, _)| size));
+    let changed = old.parameters.iter().zip(&new.parameters).position(|(old, new)| abi(old) != abi(new));
+    let reason = match changed {
+        _ if old.convention != new.convention => "the calling conventions differ".to_owned(),
+        _ if abi(&old.result) != abi(&new.result) => "the ABI attributes of the results differ".to_owned(),
+        Some(index) => format!("the ABI attributes of {} differ", source.locals[index].name),
+        None => return None,
+    };
+    let trace = |function: &Function| Trace {
+        header: function.header.clone(),
+        steps: Vec::new(),
+        outcome: "is not run".into(),
+    };
+    let (inputs, story, source, target) = (Vec::new(), Vec::new(), trace(source), trace(target));
+    let counterexample =
+        Counterexample { obligation: Obligation::Abi, inputs, needs_undef: false, story, source, target };
+    Some(Conclusion::Refuted(reason, Box::new(counterexample)))
+}
