@@ -6,6 +6,7 @@ use llrefine_ir::{Block, Instruction, Type};
 use llrefine_smt::Term;
 
 use crate::memory::log::Snapshot;
+use crate::ops::float::licence::Ledger;
 use crate::{Memory, Pointer, Value, View};
 
 /// Whether a cause makes poison or undefined behavior.
@@ -173,6 +174,7 @@ pub struct Execution<'a> {
     pub steps: Vec<Step<'a>>,
     /// The memory on entry.
     pub entry: Memory,
+    pub(crate) floats: Ledger,
 }
 
 impl Execution<'_> {
@@ -197,6 +199,7 @@ impl Execution<'_> {
             changed_constants: BTreeMap::new(),
             steps: Vec::new(),
             entry,
+            floats: Ledger::default(),
         }
     }
 }

@@ -177,7 +177,9 @@ impl<'a> World<'a> {
     pub fn run_source<'r>(&'a self, target: &'r Execution<'a>, partners: &'r [Option<usize>]) -> Result<Execution<'a>> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
-        Encoder::new(self, Side::Source, Some(target), partners).run()
+        let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
+        crate::ops::float::licence::doubt_new_licences(target, &mut source);
+        Ok(source)
     }
 
     /// Whether calls to a definition run its body.

@@ -1,7 +1,7 @@
 //! The primitive operations. Bit-vector operations have their SMT-LIB meaning.
 
 use crate::node::{Args, Op};
-use crate::{Bv, FloatOp, Format, Sort, Symbol, Term, Terms};
+use crate::{Bv, Sort, Symbol, Term, Terms};
 
 impl Terms {
     /// A Boolean constant.
@@ -254,17 +254,6 @@ impl Terms {
         } else {
             self.zext(term, width)
         }
-    }
-
-    /// A floating-point operation on bit patterns. Any NaN result is [`Format::nan`].
-    ///
-    /// `format` is that of the operands, or of the result where the operand is an integer.
-    pub fn float(&self, op: FloatOp, format: Format, args: &[Term]) -> Term {
-        assert_eq!(args.len(), op.arity(), "wrong number of operands for {op:?}");
-        for &arg in args {
-            assert!(self.bv_width(arg) == format.width() || op.takes_integer(), "the operand is not a {format:?}");
-        }
-        self.build(Op::Float(op, format), Sort::Bv(op.result(format).width()), args)
     }
 
     pub(crate) fn binary(&self, op: Op, a: Term, b: Term) -> Term {

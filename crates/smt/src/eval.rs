@@ -35,7 +35,11 @@ pub(crate) fn compute<'a>(op: Op, width: u32, mut operands: impl Iterator<Item =
         Op::Ashr => a.ashr(next()),
         Op::Extract { low } => a.extract(low + width - 1, low),
         Op::Sext => a.sext(width),
-        Op::Float(op, format) => op.evaluate(format, &std::iter::once(a).chain(operands).collect::<SmallVec<[_; 3]>>()),
+        Op::Float(op, format, rounding) => {
+            op.evaluate_rounded(format, rounding, &std::iter::once(a).chain(operands).collect::<SmallVec<[_; 3]>>())
+        }
+        Op::OrNan(format) if !format.is_nan(a) => a.clone(),
+        Op::OrNan(format) => Some(next()).filter(|nan| format.is_nan(nan)).cloned().unwrap_or_else(|| format.nan()),
         Op::Const | Op::Var | Op::Apply(_) => unreachable!("{op:?} is not an interpreted operator"),
     }
 }

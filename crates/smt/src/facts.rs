@@ -256,7 +256,7 @@ fn transfer(terms: &Terms, op: Op, width: u32, args: &[Term]) -> Option<Facts> {
         }
         Op::Shl => Some(bits(mask(arg(0)?.zeros.trailing_ones()), 0)),
         Op::Lshr => Some(unknown.between(0, arg(0)?.bounds().1)),
-        Op::Const | Op::Var | Op::Apply(_) | Op::Sdiv | Op::Srem | Op::Ashr | Op::Float(..) => None,
+        Op::Const | Op::Var | Op::Apply(_) | Op::Sdiv | Op::Srem | Op::Ashr | Op::Float(..) | Op::OrNan(_) => None,
         Op::Not | Op::And | Op::Eq | Op::Ult | Op::Slt | Op::MulOverflows { .. } => None,
     }
 }

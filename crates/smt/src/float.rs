@@ -13,7 +13,7 @@ pub struct Format {
     pub significand: u32,
 }
 
-/// A direction for rounding to an integral value.
+/// A direction for rounding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Rounding {
     /// To nearest, ties to even.
@@ -28,7 +28,17 @@ pub enum Rounding {
     Down,
 }
 
-/// An operation whose result is rounded to nearest, ties to even.
+impl Rounding {
+    /// Every direction.
+    pub const ALL: [Self; 5] = [Self::NearestEven, Self::NearestAway, Self::TowardZero, Self::Up, Self::Down];
+
+    /// Whether it treats a number and its negation alike.
+    pub(crate) fn is_symmetric(self) -> bool {
+        !matches!(self, Self::Up | Self::Down)
+    }
+}
+
+/// An operation whose exact result is rounded once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FloatOp {
     /// `a + b`.
@@ -72,23 +82,28 @@ impl FloatOp {
         if let Self::Convert(to) = self { to } else { format }
     }
 
-    /// The result on constant operands.
+    /// The result on constant operands, rounded to nearest with ties to even.
     pub fn evaluate(self, format: Format, args: &[&Bv]) -> Bv {
+        self.evaluate_rounded(format, Rounding::NearestEven, args)
+    }
+
+    /// The result on constant operands.
+    pub fn evaluate_rounded(self, format: Format, rounding: Rounding, args: &[&Bv]) -> Bv {
         let arg = |index: usize| format.decode(args[index]);
         let exact = match self {
-            Self::Add => arg(0).add(arg(1)),
-            Self::Sub => arg(0).add(arg(1).negated()),
+            Self::Add => arg(0).add(arg(1), rounding),
+            Self::Sub => arg(0).add(arg(1).negated(), rounding),
             Self::Mul => arg(0).mul(arg(1)),
             Self::Div => arg(0).div(arg(1), format.significand),
             Self::Rem => arg(0).rem(arg(1)),
-            Self::Fma => arg(0).mul(arg(1)).add(arg(2)),
+            Self::Fma => arg(0).mul(arg(1)).add(arg(2), rounding),
             Self::Sqrt => arg(0).sqrt(format.significand),
             Self::Round(rounding) => arg(0).round(rounding),
             Self::Convert(_) => arg(0),
             Self::FromSigned => Real::Finite(args[0].is_negative(), args[0].abs().to_big(), 0),
             Self::FromUnsigned => Real::Finite(false, args[0].to_big(), 0),
         };
-        self.result(format).encode(exact)
+        self.result(format).encode(exact, rounding)
     }
 }
 
@@ -126,8 +141,28 @@ impl Format {
         Bv::signed_max(self.exponent).zext(self.width()).shl_by(self.significand - 1)
     }
 
+    /// Two to a power, which must give a normal number.
+    pub fn power_of_two(self, power: i64) -> Bv {
+        self.one().add(&Bv::from_i128(self.width(), power.into()).shl_by(self.significand - 1))
+    }
+
+    /// The exponent of the greatest number, which is also the bias.
+    pub fn greatest_exponent(self) -> i64 {
+        (1 << (self.exponent - 1)) - 1
+    }
+
+    /// Whether a bit pattern is a NaN.
+    pub fn is_nan(self, bits: &Bv) -> bool {
+        self.infinity().ult(&bits.and(&Bv::signed_max(self.width())))
+    }
+
+    /// Whether every number of `other` is one of this format too.
+    pub fn includes(self, other: Self) -> bool {
+        self.exponent >= other.exponent && self.significand >= other.significand
+    }
+
     /// The exponent of the smallest subnormal.
-    fn least_exponent(self) -> i64 {
+    pub(crate) fn least_exponent(self) -> i64 {
         3 - (1 << (self.exponent - 1)) - i64::from(self.significand)
     }
 
@@ -142,7 +177,7 @@ impl Format {
         Real::Finite(bits.is_negative(), mantissa.to_big(), self.least_exponent() + field.max(1) - 1)
     }
 
-    fn encode(self, value: Real) -> Bv {
+    fn encode(self, value: Real, rounding: Rounding) -> Bv {
         let (negative, magnitude) = match value {
             Real::Nan => return self.nan(),
             Real::Infinite(negative) => (negative, self.infinity().to_big()),
@@ -150,10 +185,13 @@ impl Format {
             Real::Finite(negative, mantissa, exponent) => {
                 let top = exponent + mantissa.bits().cast_signed();
                 let unit = (top - i64::from(self.significand)).max(self.least_exponent());
-                let rounded = shift_rounding(mantissa, unit - exponent, Rounding::NearestEven, negative);
+                let rounded = shift_rounding(mantissa, unit - exponent, rounding, negative);
+                let away = if negative { Rounding::Up } else { Rounding::Down };
+                let stays_finite = rounding == Rounding::TowardZero || rounding == away;
+                let greatest = self.infinity().to_big() - u8::from(stays_finite);
                 // Adding lets the hidden bit, and any carry out of it, raise the exponent field.
                 let field = BigUint::from((unit - self.least_exponent()).unsigned_abs());
-                (negative, ((field << (self.significand - 1)) + rounded).min(self.infinity().to_big()))
+                (negative, ((field << (self.significand - 1)) + rounded).min(greatest))
             }
         };
         Bv::from_bool(negative).concat(&Bv::from_big(self.width() - 1, &magnitude))
@@ -205,7 +243,7 @@ impl Real {
         }
     }
 
-    fn add(self, other: Self) -> Self {
+    fn add(self, other: Self, rounding: Rounding) -> Self {
         match (self, other) {
             (Nan, _) | (_, Nan) => Nan,
             (Infinite(s), Infinite(t)) if s != t => Nan,
@@ -216,7 +254,8 @@ impl Real {
                     BigInt::from_biguint(if negative { Sign::Minus } else { Sign::Plus }, mantissa << (exponent - unit))
                 };
                 let (sign, sum) = (signed(s, a, e) + signed(t, b, f)).into_parts();
-                Finite(sign == Sign::Minus || (s && t), sum, unit)
+                let zero_is_negative = if rounding == Rounding::Down { s || t } else { s && t };
+                Finite(if sign == Sign::NoSign { zero_is_negative } else { sign == Sign::Minus }, sum, unit)
             }
         }
     }

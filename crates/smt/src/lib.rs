@@ -18,6 +18,7 @@ mod display;
 mod eval;
 mod facts;
 mod float;
+mod float_terms;
 mod inspect;
 mod invert;
 mod model;

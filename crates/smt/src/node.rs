@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::facts::Facts;
-use crate::{Bv, FloatOp, Format};
+use crate::{Bv, FloatOp, Format, Rounding};
 
 /// A node of one [`Terms`](crate::Terms) table. A term is greater than each of its subterms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -86,7 +86,9 @@ pub(crate) enum Op {
     /// The most significant piece comes first.
     Concat,
     Sext,
-    Float(FloatOp, Format),
+    Float(FloatOp, Format, Rounding),
+    /// See [`Terms::float_or_nan`](crate::Terms::float_or_nan).
+    OrNan(Format),
 }
 
 pub(crate) type Args = SmallVec<[Term; 4]>;

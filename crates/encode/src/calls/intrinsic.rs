@@ -28,6 +28,9 @@ impl<'a> Encoder<'a, '_> {
         if let Some(value) = self.integer_intrinsic(name, arguments, ty)? {
             return Ok(Some(value));
         }
+        if let Some(value) = self.float_intrinsic(name, site, arguments, ty)? {
+            return Ok(Some(value));
+        }
         let pointer = |this: &Self, index: usize| (arguments[index][0], this.type_of(&site.call.arguments[index]));
         let align = |index: usize| site.attributes.parameters[index].align.unwrap_or(1);
         let is_volatile = || t.as_u64(arguments[3][0].bits) != Some(0);

@@ -79,10 +79,12 @@ impl<'a> Encoder<'a, '_> {
         } else if let Some(value) = self.library_call(site, &arguments, ty)? {
             return Ok(value);
         }
+        let excluded = self.fast_math_arguments(site.call.fast_math, &site.call.arguments, &arguments);
         let value = self.merging(site, arguments, ty, |this, arguments| match this.body_to_run(site) {
             Some(callee) => this.call_body(callee, site, arguments, ty),
             None => this.call_environment(site, arguments, ty),
         })?;
+        let value = value.into_iter().map(|lane| lane.or_poison(self.t, excluded)).collect();
         self.fast_math_result(site.call.fast_math, ty, value)
     }
 }

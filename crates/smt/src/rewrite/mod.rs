@@ -10,6 +10,7 @@ mod compare;
 mod divide;
 mod equality;
 mod float;
+mod float_width;
 mod ite;
 mod linear;
 mod slice;
@@ -48,7 +49,8 @@ impl Terms {
             (Op::Extract { low }, &[a]) => self.rewrite_extract(a, low + width - 1, low),
             (Op::Concat, _) => Some(self.rewrite_concat(width, args)),
             (Op::Sext, &[a]) => self.rewrite_sext(a, width),
-            (Op::Float(op, format), _) => self.rewrite_float(op, format, args),
+            (Op::Float(op, format, rounding), _) => self.rewrite_float(op, format, rounding, args),
+            (Op::OrNan(format), &[number, nan]) => self.rewrite_or_nan(format, number, nan),
             _ => unreachable!("{op:?} with {} operands is not rewritten", args.len()),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::query::{Query, congruence, replay};
-use super::{Limit, Solver};
+use super::{Limit, Solver, float_lemmas};
 use crate::node::{Args, Op};
 use crate::{Evaluator, FloatOp, Model, Term, TermSet, Terms};
 
@@ -78,8 +78,9 @@ fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
     for (&a, &b) in pairs.take(PAIRS) {
         let (op, args) = terms.view(b);
         let mut args = Args::from_slice(args);
+        lemmas.extend(float_lemmas::between(terms, a, b));
         lemmas.push(congruence(terms, (a, terms.args(a)), (b, &args)));
-        if matches!(op, Op::Mul | Op::MulOverflows { .. } | Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::Fma, _)) {
+        if matches!(op, Op::Mul | Op::MulOverflows { .. } | Op::Float(FloatOp::Add | FloatOp::Mul | FloatOp::Fma, ..)) {
             args.swap(0, 1);
             lemmas.push(congruence(terms, (a, terms.args(a)), (b, &args)));
         }
@@ -139,16 +140,7 @@ fn operator_lemmas(t: &Terms, result: Term) -> Vec<Term> {
             t.or(is(result, 0), t.eq(t.is_negative(result), t.is_negative(a))),
             t.or(is(b, 0), t.ult(magnitude(result), magnitude(b))),
         ],
-        (Op::Float(op, format), args) => {
-            let is_nan = t.float_is_nan(op.result(format), result);
-            if op.takes_integer() {
-                return vec![t.not(is_nan)];
-            }
-            let has_nan = t.any(args.iter().map(|&arg| t.float_is_nan(format, arg)));
-            let only_propagates = matches!(op, FloatOp::Round(_) | FloatOp::Convert(_));
-            let propagation = if only_propagates { t.eq(has_nan, is_nan) } else { t.implies(has_nan, is_nan) };
-            vec![propagation, gives(is_nan, t.constant(op.result(format).nan()))]
-        }
+        (Op::Float(..), _) => float_lemmas::about(t, result),
         _ => Vec::new(),
     }
 }
@@ -173,7 +165,11 @@ mod tests {
         let narrower = Format { exponent: 2, significand: 2 };
         let unary = [FloatOp::Sqrt, FloatOp::Round(Rounding::Up), FloatOp::Convert(narrower), FloatOp::FromSigned];
         for op in [FloatOp::Add, FloatOp::Mul, FloatOp::Div, FloatOp::Rem, FloatOp::Fma].into_iter().chain(unary) {
-            nodes.extend([[x, y, z], [z, x, y]].map(|args| t.float(op, format, &args[..op.arity()])));
+            for rounding in [Rounding::NearestEven, Rounding::Down] {
+                nodes.extend(
+                    [[x, y, z], [z, x, y]].map(|args| t.float_rounded(op, format, rounding, &args[..op.arity()])),
+                );
+            }
         }
         nodes.sort_unstable();
         let all = t.all(lemmas(&t, &nodes));

@@ -4,6 +4,7 @@ mod abstraction;
 mod backend;
 mod context;
 mod exhaustive;
+mod float_lemmas;
 mod query;
 mod simulate;
 mod smtlib;

@@ -38,7 +38,9 @@ impl Solver {
         let mut defined = terms.reachable(&query.assertions, |term| !(query.opaque)(term));
         defined.retain(|&term| !(query.opaque)(term));
         // Z3's circuit for a remainder is exponential in the width of the exponent.
-        if defined.iter().any(|&term| matches!(terms.op(term), Op::Float(FloatOp::Rem, format) if format.exponent > 8))
+        if defined
+            .iter()
+            .any(|&term| matches!(terms.op(term), Op::Float(FloatOp::Rem, format, _) if format.exponent > 8))
         {
             return Err("floating-point remainder is too wide to solve".into());
         }

@@ -127,7 +127,13 @@ impl Writer<'_> {
             Op::Const | Op::Var => unreachable!("a leaf has no definition"),
             Op::Apply(symbol) if args.is_empty() => return write!(self.out, "f{}", symbol.0),
             Op::Apply(symbol) => &format!("f{}", symbol.0),
-            Op::Float(op, format) => return self.float(op, format, args),
+            Op::Float(op, format, rounding) => return self.float(op, format, rounding, args),
+            Op::OrNan(format) => {
+                let infinity = format!("(_ bv{} {})", format.infinity(), width - 1);
+                let is_nan = |index| format!("(bvult {infinity} ((_ extract {} 0) {}))", width - 2, arg(index));
+                let nan = format!("(ite {} {} (_ bv{} {width}))", is_nan(1), arg(1), format.nan());
+                return write!(self.out, "(ite {} {nan} {})", is_nan(0), arg(0));
+            }
             Op::MulOverflows { signed: false } => return write!(self.out, "(bvumulo {} {})", arg(0), arg(1)),
             Op::MulOverflows { signed: true } => return write!(self.out, "(bvsmulo {} {})", arg(0), arg(1)),
             Op::Extract { low } => &format!("(_ extract {} {low})", low + width - 1),
@@ -158,22 +164,23 @@ impl Writer<'_> {
         self.out.write_char(')')
     }
 
-    fn float(&mut self, op: FloatOp, format: Format, args: &[Term]) -> fmt::Result {
+    fn float(&mut self, op: FloatOp, format: Format, rounding: Rounding, args: &[Term]) -> fmt::Result {
+        let rounding = mode(rounding);
         let to_fp = |format: Format| format!("(_ to_fp {} {})", format.exponent, format.significand);
         let bits = |index: usize| Operand(self.terms, args[index]);
         let arg = |index: usize| format!("({} {})", to_fp(format), bits(index));
         let value = match op {
-            FloatOp::Add => format!("(fp.add RNE {} {})", arg(0), arg(1)),
-            FloatOp::Sub => format!("(fp.sub RNE {} {})", arg(0), arg(1)),
-            FloatOp::Mul => format!("(fp.mul RNE {} {})", arg(0), arg(1)),
-            FloatOp::Div => format!("(fp.div RNE {} {})", arg(0), arg(1)),
-            FloatOp::Fma => format!("(fp.fma RNE {} {} {})", arg(0), arg(1), arg(2)),
-            FloatOp::Sqrt => format!("(fp.sqrt RNE {})", arg(0)),
+            FloatOp::Add => format!("(fp.add {rounding} {} {})", arg(0), arg(1)),
+            FloatOp::Sub => format!("(fp.sub {rounding} {} {})", arg(0), arg(1)),
+            FloatOp::Mul => format!("(fp.mul {rounding} {} {})", arg(0), arg(1)),
+            FloatOp::Div => format!("(fp.div {rounding} {} {})", arg(0), arg(1)),
+            FloatOp::Fma => format!("(fp.fma {rounding} {} {} {})", arg(0), arg(1), arg(2)),
+            FloatOp::Sqrt => format!("(fp.sqrt {rounding} {})", arg(0)),
             FloatOp::Round(rounding) => format!("(fp.roundToIntegral {} {})", mode(rounding), arg(0)),
-            FloatOp::Convert(to) => format!("({} RNE {})", to_fp(to), arg(0)),
-            FloatOp::FromSigned => format!("({} RNE {})", to_fp(format), bits(0)),
+            FloatOp::Convert(to) => format!("({} {rounding} {})", to_fp(to), arg(0)),
+            FloatOp::FromSigned => format!("({} {rounding} {})", to_fp(format), bits(0)),
             FloatOp::FromUnsigned => {
-                format!("((_ to_fp_unsigned {} {}) RNE {})", format.exponent, format.significand, bits(0))
+                format!("((_ to_fp_unsigned {} {}) {rounding} {})", format.exponent, format.significand, bits(0))
             }
             // `fp.rem` rounds the quotient to nearest. Where that went up, adding the divisor back is exact.
             FloatOp::Rem => format!(

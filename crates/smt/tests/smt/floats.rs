@@ -1,6 +1,6 @@
 //! Floating-point evaluation against the hardware and against Z3's circuits.
 
-use llrefine_smt::{Answer, Bv, FloatOp, Format, Rounding, Sort, Term};
+use llrefine_smt::{Answer, Bv, Evaluator, FloatOp, Format, Model, Rounding, Sort, Term, Terms};
 
 use crate::random::{Random, float_ops};
 use crate::{ask_z3, seeds, without_rewriting};
@@ -57,11 +57,12 @@ fn evaluation_agrees_with_z3() {
             for (op, arity) in float_ops(other) {
                 let t = without_rewriting();
                 let variables: Vec<_> = (0..arity).map(|_| t.var("x", Sort::Bv(format.width()))).collect();
-                let result = t.float(op, format, &variables);
+                let rounding = random.pick(&Rounding::ALL);
+                let result = t.float_rounded(op, format, rounding, &variables);
                 let wrong_at_one_point = |_| {
                     let values: Vec<Term> = (0..arity).map(|_| t.constant(pattern(&mut random, format))).collect();
                     let at = t.all(variables.iter().zip(&values).map(|(&x, &value)| t.eq(x, value)));
-                    t.and(at, t.ne(result, t.float(op, format, &values)))
+                    t.and(at, t.ne(result, t.float_rounded(op, format, rounding, &values)))
                 };
                 assert_eq!(ask_z3(&t, t.any((0..40).map(wrong_at_one_point))), Answer::Unsat, "{op:?} {format:?}");
             }
@@ -83,5 +84,66 @@ fn wide_formats_agree_with_z3_on_fixed_inputs() {
                 assert_eq!(ask_z3(&t, t.and(at, wrong)), Answer::Unsat, "seed {seed}: {op:?} {format:?}");
             }
         }
+    }
+}
+
+/// Formats so small that every rule about widths applies between some two of them.
+const TINY: [Format; 4] = [
+    Format { exponent: 3, significand: 2 },
+    Format { exponent: 3, significand: 3 },
+    Format { exponent: 5, significand: 6 },
+    Format { exponent: 6, significand: 8 },
+];
+
+/// A random expression over the bytes `inputs`. The same seed gives the same one in any table.
+fn expression(t: &Terms, random: &mut Random, format: Format, inputs: &[Term], depth: u32) -> Term {
+    let rounding = if random.below(4) == 0 { random.pick(&Rounding::ALL) } else { Rounding::NearestEven };
+    let operand = |random: &mut Random, format| expression(t, random, format, inputs, depth - 1);
+    let widened = |random: &mut Random| {
+        let from = random.pick(&TINY[..2]);
+        t.float(FloatOp::Convert(format), from, &[t.trunc(random.pick(inputs), from.width())])
+    };
+    match random.below(if depth == 0 { 5 } else { 16 }) {
+        0 => t.constant(pattern(random, format)),
+        1 => t.resize(random.pick(inputs), format.width(), true),
+        2 | 3 => widened(random),
+        4 => {
+            let op = random.pick(&[FloatOp::FromSigned, FloatOp::FromUnsigned]);
+            t.float_rounded(op, format, rounding, &[t.trunc(random.pick(inputs), 1 + random.below(6))])
+        }
+        5 => t.float_negate(operand(random, format)),
+        6 => t.float_with_sign(operand(random, format), t.float_sign(operand(random, format))),
+        7 => t.float_or_nan(format, operand(random, format), operand(random, format)),
+        8 => t.ite(t.float_is_nan(format, operand(random, format)), operand(random, format), operand(random, format)),
+        9..=11 => {
+            let from = random.pick(&TINY);
+            t.float_rounded(FloatOp::Convert(format), from, rounding, &[operand(random, from)])
+        }
+        _ => {
+            let (op, arity) = random.pick(&float_ops(format));
+            let operands: Vec<_> = (0..arity).map(|_| operand(random, format)).collect();
+            t.float_rounded(op, format, rounding, &operands)
+        }
+    }
+}
+
+#[test]
+fn rewriting_keeps_the_value_of_an_expression() {
+    for seed in seeds(4000) {
+        let tables = [without_rewriting(), Terms::default()];
+        let values = tables.each_ref().map(|t| {
+            let (mut random, inputs) = (Random(seed << 20), ["x", "y"].map(|name| t.var(name, Sort::Bv(8))));
+            let format = random.pick(&TINY);
+            let root = expression(t, &mut random, format, &inputs, 2 + u32::from(seed % 2 == 0));
+            let mut evaluator = Evaluator::new(t, &[root]);
+            let run = |_| {
+                let mut model = Model::default();
+                inputs.iter().for_each(|&input| model.set(input, random.bits(8)));
+                evaluator.run(&mut model, &mut |_| unreachable!("both inputs are set"));
+                evaluator.value(root)
+            };
+            (0..48).map(run).collect::<Vec<_>>()
+        });
+        assert_eq!(values[0], values[1], "seed {seed}");
     }
 }

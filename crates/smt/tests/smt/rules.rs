@@ -4,10 +4,13 @@ use llrefine_smt::{Answer, FloatOp, Format, Rounding, Sort, Term, Terms};
 
 use crate::{ask_z3, without_rewriting};
 
+const NARROW: Format = Format { exponent: 4, significand: 4 };
+const WIDE: Format = Format { exponent: 6, significand: 10 };
+
 /// Builds terms from text such as `(add x 4)`.
 ///
 /// `x y z` and plain numbers have 8 bits, `a b` have 4, `p q r s` are Booleans, and `3:2` is 3 in 2 bits.
-/// Floats have 4 bits of exponent, so 56 is one.
+/// Floats have 4 bits of exponent, so 56 is one. The operators that start with `w` are on a wider format.
 struct Reader<'a> {
     terms: &'a Terms,
     variables: Vec<(&'static str, Term)>,
@@ -42,7 +45,7 @@ impl<'a> Reader<'a> {
     fn operator(&self, name: &str, args: &[Term]) -> Term {
         let t = self.terms;
         let number = |index: usize| u32::try_from(t.as_u64(args[index]).unwrap()).unwrap();
-        let float = |op| t.float(op, Format { exponent: 4, significand: 4 }, args);
+        let float = |op| t.float(op, NARROW, args);
         let binary = match name {
             "not" => return t.not(args[0]),
             "neg" => return t.neg(args[0]),
@@ -57,6 +60,18 @@ impl<'a> Reader<'a> {
             "fmul" => return float(FloatOp::Mul),
             "fdiv" => return float(FloatOp::Div),
             "fma" => return float(FloatOp::Fma),
+            "frem" => return float(FloatOp::Rem),
+            "fneg" => return t.float_negate(args[0]),
+            "fabs" => return t.float_abs(args[0]),
+            "number" => return float(FloatOp::Convert(NARROW)),
+            "ornan" => return t.float_or_nan(NARROW, args[0], args[1]),
+            "widen" => return t.float(FloatOp::Convert(WIDE), NARROW, args),
+            "narrow" => return t.float(FloatOp::Convert(NARROW), WIDE, args),
+            "wadd" => return t.float(FloatOp::Add, WIDE, args),
+            "wmul" => return t.float(FloatOp::Mul, WIDE, args),
+            "wfma" => return t.float(FloatOp::Fma, WIDE, args),
+            "wfloor" => return t.float(FloatOp::Round(Rounding::Down), WIDE, args),
+            "wuitofp" => return t.float(FloatOp::FromUnsigned, WIDE, args),
             "floor" => return float(FloatOp::Round(Rounding::Down)),
             "ceil" => return float(FloatOp::Round(Rounding::Up)),
             "sitofp" => return float(FloatOp::FromSigned),

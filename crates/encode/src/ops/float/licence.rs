@@ -1,0 +1,333 @@
+//! `reassoc`, `contract`, `arcp` and `afn`, which license rewrites instead of changing what an operation gives.
+//!
+//! The source makes a rewrite itself if a stated rule allows it and the target computes its result. Other rewrites may
+//! be allowed too, so no counterexample stands where the source has such a flag. The target must not gain one.
+
+use llrefine_ir::FastMath;
+use llrefine_smt::{FloatOp, Term, TermMap, TermSet};
+
+use super::algebra::Rational;
+use super::number::Kind;
+use super::operation::Mode;
+use crate::encoder::Encoder;
+use crate::world::Result;
+use crate::{Execution, Lane, Side};
+
+const REASSOC: &str = "`reassoc` lets an expression become any other over the same values that is equal over the reals. \
+                       The new operations keep the flags that the old ones share.";
+const CONTRACT: &str = "`contract` lets a multiplication and the addition that uses it become one `llvm.fma`.";
+const ARCP: &str = "`arcp` makes `a / b` and `a * (1 / b)` interchangeable, and `a / (b / c)` and `a * (c / b)`.";
+
+/// Only this many operations take part in reassociation, which compares every pair.
+const NODE_LIMIT: usize = 400;
+
+/// The licensing flags as a set.
+fn licences(flags: FastMath) -> u8 {
+    (0..).zip([flags.reassoc, flags.contract, flags.arcp, flags.afn]).map(|(bit, set)| u8::from(set) << bit).sum()
+}
+
+fn shared(a: FastMath, b: FastMath) -> FastMath {
+    FastMath {
+        nnan: a.nnan && b.nnan,
+        ninf: a.ninf && b.ninf,
+        nsz: a.nsz && b.nsz,
+        arcp: a.arcp && b.arcp,
+        contract: a.contract && b.contract,
+        afn: a.afn && b.afn,
+        reassoc: a.reassoc && b.reassoc,
+    }
+}
+
+/// An operation with a licence. Negation has no `op`.
+#[derive(Clone, Debug)]
+struct Node {
+    op: Option<FloatOp>,
+    operands: Vec<Lane>,
+    flags: FastMath,
+}
+
+/// The floating-point work of one side.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ledger {
+    /// The magnitude of every result, with the licences that it is computed under.
+    computed: TermMap<u8>,
+    /// Each use of a licence: the result, the licences and when.
+    uses: Vec<(Term, u8, Term)>,
+    /// The licences on any instruction.
+    anywhere: u8,
+    /// By [`Encoder::key`] of the result.
+    nodes: TermMap<Node>,
+    order: Vec<(Kind, Term)>,
+}
+
+/// Blocks a proof where the target may be rewritten in ways that the source may not.
+pub(crate) fn doubt_new_licences(target: &Execution<'_>, source: &mut Execution<'_>) {
+    for &(result, licences, reach) in &target.floats.uses {
+        if licences & !source.floats.computed.get(&result).copied().unwrap_or(source.floats.anywhere) != 0 {
+            source
+                .doubts
+                .push((reach, "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
+        }
+    }
+}
+
+/// A `reassoc` expression of the source's, as far as it has been taken apart.
+struct Expression {
+    /// The values that it is made of, by key.
+    leaves: TermMap<Lane>,
+    /// The flags on all of its operations.
+    flags: FastMath,
+    /// The values met on the side being read.
+    seen: TermMap<Option<Rational>>,
+}
+
+impl Encoder<'_, '_> {
+    /// Notes an instruction's licences. `result` identifies what it computes, if they let that change.
+    pub(super) fn note_licence(&mut self, flags: FastMath, result: Option<Term>) {
+        let (licences, ledger) = (licences(flags), &mut self.run.floats);
+        ledger.anywhere |= licences;
+        let Some(result) = result else { return };
+        *ledger.computed.entry(result).or_default() |= licences;
+        if licences != 0 && self.side == Side::Source {
+            self.approximate(Term::TRUE, "a fast-math flag may license the rewrite");
+        } else if licences != 0 {
+            ledger.uses.push((result, licences, self.reach));
+        }
+    }
+
+    /// Whether the target has an operation with this result, up to sign.
+    pub(super) fn target_computes(&self, kind: Kind, number: Term) -> bool {
+        let magnitude = self.t.float_magnitude(self.t.float_number(kind.format, number));
+        self.target.is_some_and(|target| target.floats.computed.contains_key(&magnitude))
+    }
+
+    /// Whether the source may settle a choice by doing as the target does. If so, it is taken to.
+    pub(super) fn follows_target(&self) -> bool {
+        self.world.choices.borrow_mut().copied |= self.world.settings.copy_choices;
+        self.world.settings.copy_choices
+    }
+
+    /// What identifies a value, whichever NaN or member of an undef set it is.
+    fn key(&self, kind: Kind, lane: Lane) -> Term {
+        self.world.member(self.t.float_number(kind.format, kind.unpack(self.t, lane.bits)))
+    }
+
+    pub(super) fn record_operation(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], flags: FastMath, result: Lane) {
+        self.record(kind, Node { op: Some(op), operands: lanes.to_vec(), flags }, result);
+    }
+
+    pub(super) fn record_negation(&mut self, kind: Kind, lane: Lane, flags: FastMath, result: Lane) {
+        self.note_licence(flags, None);
+        if flags.nsz {
+            self.record(kind, Node { op: None, operands: vec![lane], flags }, result);
+        }
+    }
+
+    fn record(&mut self, kind: Kind, node: Node, result: Lane) {
+        if licences(node.flags) == 0 || self.run.floats.order.len() >= NODE_LIMIT {
+            return;
+        }
+        let key = self.key(kind, result);
+        if !self.t.is_const(key) && !self.run.floats.nodes.contains_key(&key) {
+            self.run.floats.nodes.insert(key, node);
+            self.run.floats.order.push((kind, key));
+        }
+    }
+
+    fn negated(&self, lane: Lane) -> Lane {
+        Lane { bits: self.t.float_negate(lane.bits), ..lane }
+    }
+
+    /// The entry for a value or for its negation, and which.
+    fn signed_entry<'m, V>(&self, map: &'m TermMap<V>, key: Term) -> Option<(&'m V, bool)> {
+        map.get(&key).map(|entry| (entry, false)).or_else(|| Some((map.get(&self.t.float_negate(key))?, true)))
+    }
+
+    /// The operands of the source's operation `op` that gave `lane`. A negation moves to the first.
+    fn made_by(
+        &self,
+        op: FloatOp,
+        kind: Kind,
+        lane: Lane,
+        allows: fn(FastMath) -> bool,
+    ) -> Option<(Lane, Lane, FastMath)> {
+        let (node, negated) = self.signed_entry(&self.run.floats.nodes, self.key(kind, lane))?;
+        let &[a, b] = &node.operands[..] else { return None };
+        let a = if negated { self.negated(a) } else { a };
+        (node.op == Some(op) && allows(node.flags)).then_some((a, b, node.flags))
+    }
+
+    /// The source's operation in the form that the target has it, if a rule leads there.
+    pub(super) fn licensed_rewrite(
+        &mut self,
+        op: FloatOp,
+        kind: Kind,
+        lanes: &[Lane],
+        mode: Mode,
+    ) -> Result<Option<Lane>> {
+        let is_free = licences(mode.flags) != 0 && !mode.constrained && mode.dynamic.is_none();
+        if !is_free || self.target.is_none() || !self.world.settings.copy_choices {
+            return Ok(None);
+        }
+        if self.target_computes(kind, self.plain(op, kind, lanes)) {
+            return Ok(None);
+        }
+        let mut found = self.contracted(op, kind, lanes, mode)?.map(|lane| (lane, CONTRACT));
+        if found.is_none() {
+            found = self.reciprocal(op, kind, lanes, mode)?.map(|lane| (lane, ARCP));
+        }
+        if found.is_none() {
+            found = self.reassociated(op, kind, lanes, mode)?.map(|lane| (lane, REASSOC));
+        }
+        Ok(found.map(|(lane, rule)| {
+            self.follows_target();
+            self.assume(rule);
+            lane.or_poison(self.t, crate::value::any_poison(self.t, lanes))
+        }))
+    }
+
+    /// The IEEE result of an operation, to look for in the target.
+    fn plain(&self, op: FloatOp, kind: Kind, lanes: &[Lane]) -> Term {
+        self.t.float(op, kind.format, &lanes.iter().map(|lane| kind.unpack(self.t, lane.bits)).collect::<Vec<_>>())
+    }
+
+    /// The lanes as separate uses.
+    fn uses(&self, lanes: &[Lane]) -> Result<Vec<Lane>> {
+        let mut taken = TermSet::default();
+        lanes.iter().map(|&lane| Ok(self.world.apart(vec![lane], &mut taken)?[0])).collect()
+    }
+
+    fn contracted(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+        for index in (0..2).filter(|_| op == FloatOp::Add && mode.flags.contract) {
+            let Some((a, b, flags)) = self.made_by(FloatOp::Mul, kind, lanes[index], |it| it.contract) else {
+                continue;
+            };
+            let operands = self.uses(&[a, b, lanes[1 - index]])?;
+            if self.target_computes(kind, self.plain(FloatOp::Fma, kind, &operands)) {
+                return Ok(Some(self.exactly(FloatOp::Fma, kind, &operands, Mode::new(shared(flags, mode.flags)))));
+            }
+        }
+        Ok(None)
+    }
+
+    fn reciprocal(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+        let one = Lane::defined(kind.pack(self.t, self.t.constant(kind.format.one())));
+        let (other, places) = match op {
+            FloatOp::Div if mode.flags.arcp => (FloatOp::Mul, 1..2),
+            FloatOp::Mul if mode.flags.arcp => (FloatOp::Div, 0..2),
+            _ => return Ok(None),
+        };
+        for index in places {
+            let quotient = self.made_by(FloatOp::Div, kind, lanes[index], |flags| flags.arcp);
+            for (above, below, flags) in quotient.into_iter().chain([(lanes[index], one, mode.flags)]) {
+                let (mode, parts) =
+                    (Mode::new(shared(flags, mode.flags)), self.uses(&[lanes[1 - index], below, above])?);
+                let inverse = Lane::defined(kind.pack(self.t, self.plain(FloatOp::Div, kind, &parts[1..])));
+                if self.target_computes(kind, self.plain(other, kind, &[parts[0], inverse])) {
+                    let inverse =
+                        if above == one { parts[1] } else { self.exactly(FloatOp::Div, kind, &parts[1..], mode) };
+                    return Ok(Some(self.exactly(other, kind, &[parts[0], inverse], mode)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn reassociated(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+        let Some(target) = self.target.filter(|_| mode.flags.reassoc).map(|target| &target.floats) else {
+            return Ok(None);
+        };
+        let mut expression = Expression { leaves: TermMap::default(), flags: mode.flags, seen: TermMap::default() };
+        let root = Node { op: Some(op), operands: lanes.to_vec(), flags: mode.flags };
+        let Some(value) = self.node_value(&root, kind, None, &mut expression) else { return Ok(None) };
+        expression.seen.clear();
+        let results = target.order.iter().rev().filter(|(own, _)| *own == kind).map(|&(_, key)| key);
+        let mut leaves: Vec<_> = expression.leaves.keys().copied().collect();
+        leaves.sort_unstable();
+        for key in results.chain(leaves) {
+            let Some(other) = self.key_value(key, kind, Some(target), &mut expression) else { continue };
+            if let Some(negated) = [value.clone(), value.negated()].iter().position(|value| value.equals(&other)) {
+                let lane = self.rebuild(key, kind, target, &expression, &mut TermMap::default())?;
+                return Ok(Some(if negated == 1 { self.negated(lane) } else { lane }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A value over the reals. In the source this finds the leaves, and in the `target` it must end at them.
+    fn key_value(&self, key: Term, kind: Kind, target: Option<&Ledger>, it: &mut Expression) -> Option<Rational> {
+        let signed = |value: Rational, negated| if negated { value.negated() } else { value };
+        if let Some(bits) = self.t.as_const(key) {
+            return Rational::constant(kind.format, &bits);
+        }
+        if let Some((_, negated)) = self.signed_entry(&it.leaves, key) {
+            return Some(signed(Rational::variable(if negated { self.t.float_negate(key) } else { key }), negated));
+        }
+        if let Some(known) = it.seen.get(&key) {
+            return known.clone();
+        }
+        // An identity has the key of its own operand, and this entry ends that cycle.
+        it.seen.insert(key, None);
+        let (node, negated) = self.signed_entry(&target.unwrap_or(&self.run.floats).nodes, key)?;
+        let value = self.node_value(node, kind, target, it).map(|value| signed(value, negated));
+        it.seen.insert(key, value.clone());
+        value
+    }
+
+    fn node_value(&self, node: &Node, kind: Kind, target: Option<&Ledger>, it: &mut Expression) -> Option<Rational> {
+        let is_algebraic = |node: &Node| {
+            node.flags.reassoc
+                && matches!(node.op, None | Some(FloatOp::Add | FloatOp::Mul | FloatOp::Div | FloatOp::Fma))
+        };
+        let mut values = Vec::new();
+        for &lane in &node.operands {
+            let key = self.key(kind, lane);
+            let is_inner = self.signed_entry(&self.run.floats.nodes, key).is_some_and(|(node, _)| is_algebraic(node));
+            if target.is_none() && !is_inner && !self.t.is_const(key) && self.signed_entry(&it.leaves, key).is_none() {
+                it.leaves.insert(key, lane);
+            }
+            values.push(self.key_value(key, kind, target, it)?);
+        }
+        if target.is_none() {
+            it.flags = shared(it.flags, node.flags);
+        }
+        match (node.op, &values[..]) {
+            (None, [a]) => Some(a.negated()),
+            (Some(FloatOp::Add), [a, b]) => a.plus(b),
+            (Some(FloatOp::Mul), [a, b]) => a.times(b),
+            (Some(FloatOp::Div), [a, b]) => a.over(b),
+            (Some(FloatOp::Fma), [a, b, c]) => a.times(b)?.plus(c),
+            _ => None,
+        }
+    }
+
+    /// Runs the target's expression on the source's leaves.
+    fn rebuild(
+        &mut self,
+        key: Term,
+        kind: Kind,
+        target: &Ledger,
+        it: &Expression,
+        done: &mut TermMap<Lane>,
+    ) -> Result<Lane> {
+        if self.t.is_const(key) {
+            return Ok(Lane::defined(kind.pack(self.t, key)));
+        }
+        if let Some((&lane, negated)) = self.signed_entry(&it.leaves, key).or(self.signed_entry(done, key)) {
+            return Ok(if negated { self.negated(lane) } else { lane });
+        }
+        let (node, negated) = self.signed_entry(&target.nodes, key).expect("the expression has a value");
+        let mut operands = Vec::new();
+        for &lane in &node.operands {
+            operands.push(self.rebuild(self.key(kind, lane), kind, target, it, done)?);
+        }
+        let (operands, flags) = (self.uses(&operands)?, shared(node.flags, it.flags));
+        let lane = match node.op {
+            Some(op) => self.exactly(op, kind, &operands, Mode::new(flags)),
+            None => self.negate(kind, operands[0], flags),
+        };
+        let lane = if negated { self.negated(lane) } else { lane };
+        done.insert(key, lane);
+        Ok(lane)
+    }
+}
