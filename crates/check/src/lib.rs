@@ -12,6 +12,7 @@ mod outcome;
 mod pairing;
 mod partners;
 mod references;
+mod scalable;
 mod search;
 mod strategy;
 mod verdict;
@@ -32,7 +33,9 @@ pub use pairing::{Pair, PairingError, pair_modules, pair_within};
 pub fn check(source: &Module, target: &Module, pair: &Pair, options: &Options) -> FunctionResult {
     let (started, reading) = (Instant::now(), Reading::new(&options.semantics));
     let mut effort = effort::Effort::new(options, pair.name(), started);
-    let mut result = verdict::Judge { modules: [source, target], reading: &reading, effort: &mut effort }.judge(pair);
+    let mut result = scalable::for_each_vscale(&mut effort, [source, target], pair, |effort, modules| {
+        verdict::Judge { modules, reading: &reading, effort }.judge(pair)
+    });
     result.semantics = reading.consulted();
     result.seconds = started.elapsed().as_secs_f64();
     if options.stats {

@@ -48,7 +48,6 @@ impl<'a> Encoder<'a, '_> {
             }
             Op::Fence { ordering, scope } => nothing(self.fence(*ordering, scope)),
             Op::Call(call) => self.call(call, ty),
-            Op::VaArg(_) => unsupported("va_arg"),
             Op::LandingPad { .. } => self.landing_pad(ty),
             Op::Return(value) => nothing(self.ret(value.as_ref())),
             Op::Jump(block) => nothing(self.jump(Term::TRUE, *block)),
@@ -99,7 +98,6 @@ impl<'a> Encoder<'a, '_> {
             | Op::CmpXchg { .. }
             | Op::Fence { .. }
             | Op::Call(_)
-            | Op::VaArg(_)
             | Op::LandingPad { .. }
             | Op::Return(_)
             | Op::Jump(_)

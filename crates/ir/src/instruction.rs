@@ -376,7 +376,6 @@ pub enum Op {
         scope: Arc<str>,
     },
     Call(Box<Call>),
-    VaArg(Operand),
     /// Each clause is a `catch` (true) or a `filter` (false) with its constant.
     LandingPad {
         cleanup: bool,
@@ -416,52 +415,62 @@ pub struct Instruction {
     pub text: String,
 }
 
-impl Op {
-    /// Every operand, in the order written.
-    pub fn operands(&self) -> Vec<&Operand> {
-        match self {
-            Self::Binary { left, right, .. }
-            | Self::ICmp { left, right, .. }
-            | Self::Float { left, right, .. }
-            | Self::FCmp { left, right, .. }
-            | Self::Shuffle { left, right, .. } => vec![left, right],
-            Self::FNeg { value, .. }
-            | Self::Cast { value, .. }
-            | Self::Freeze(value)
-            | Self::ExtractValue { aggregate: value, .. }
-            | Self::Alloca { count: value, .. }
-            | Self::Load { pointer: value, .. }
-            | Self::VaArg(value)
-            | Self::Branch { condition: value, .. }
-            | Self::Switch { value, .. }
-            | Self::Resume(value) => vec![value],
-            Self::Select { condition, then, otherwise, .. } => vec![condition, then, otherwise],
-            Self::Phi { incoming, .. } => incoming.iter().map(|(_, value)| value).collect(),
-            Self::ExtractElement { vector, index } => vec![vector, index],
-            Self::InsertElement { vector, element, index } => vec![vector, element, index],
-            Self::InsertValue { aggregate, element, .. } => vec![aggregate, element],
-            Self::Gep { base, steps, .. } => {
-                let indices = steps.iter().filter_map(|step| match step {
+macro_rules! operands {
+    ($op:expr, $iter:ident $(, $mutable:tt)?) => {
+        match $op {
+            Op::Binary { left, right, .. }
+            | Op::ICmp { left, right, .. }
+            | Op::Float { left, right, .. }
+            | Op::FCmp { left, right, .. }
+            | Op::Shuffle { left, right, .. } => vec![left, right],
+            Op::FNeg { value, .. }
+            | Op::Cast { value, .. }
+            | Op::Freeze(value)
+            | Op::ExtractValue { aggregate: value, .. }
+            | Op::Alloca { count: value, .. }
+            | Op::Load { pointer: value, .. }
+            | Op::Branch { condition: value, .. }
+            | Op::Switch { value, .. }
+            | Op::Resume(value) => vec![value],
+            Op::Select { condition, then, otherwise, .. } => vec![condition, then, otherwise],
+            Op::Phi { incoming, .. } => incoming.$iter().map(|(_, value)| value).collect(),
+            Op::ExtractElement { vector, index } => vec![vector, index],
+            Op::InsertElement { vector, element, index } => vec![vector, element, index],
+            Op::InsertValue { aggregate, element, .. } => vec![aggregate, element],
+            Op::Gep { base, steps, .. } => {
+                let indices = steps.$iter().filter_map(|step| match step {
                     GepStep::Field { .. } => None,
                     GepStep::Index { index, .. } => Some(index),
                 });
                 std::iter::once(base).chain(indices).collect()
             }
-            Self::Store { value, pointer, .. } => vec![value, pointer],
-            Self::AtomicRmw { pointer, value, .. } => vec![pointer, value],
-            Self::CmpXchg { pointer, expected, new, .. } => vec![pointer, expected, new],
-            Self::Call(call) => {
-                let callee = match &call.callee {
+            Op::Store { value, pointer, .. } => vec![value, pointer],
+            Op::AtomicRmw { pointer, value, .. } => vec![pointer, value],
+            Op::CmpXchg { pointer, expected, new, .. } => vec![pointer, expected, new],
+            Op::Call(call) => {
+                let callee = match & $($mutable)? call.callee {
                     Callee::Pointer(pointer) => Some(pointer),
                     Callee::Asm { .. } => None,
                 };
-                let bundled = call.bundles.iter().flat_map(|bundle| &bundle.operands);
-                callee.into_iter().chain(&call.arguments).chain(bundled).collect()
+                let bundled = call.bundles.$iter().flat_map(|bundle| bundle.operands.$iter());
+                callee.into_iter().chain(call.arguments.$iter()).chain(bundled).collect()
             }
-            Self::LandingPad { clauses, .. } => clauses.iter().map(|(_, clause)| clause).collect(),
-            Self::Return(value) => value.iter().collect(),
-            Self::Fence { .. } | Self::Jump(_) | Self::Unreachable | Self::Unsupported { .. } => Vec::new(),
+            Op::LandingPad { clauses, .. } => clauses.$iter().map(|(_, clause)| clause).collect(),
+            Op::Return(value) => value.$iter().collect(),
+            Op::Fence { .. } | Op::Jump(_) | Op::Unreachable | Op::Unsupported { .. } => Vec::new(),
         }
+    };
+}
+
+impl Op {
+    /// Every operand, in the order written.
+    pub fn operands(&self) -> Vec<&Operand> {
+        operands!(self, iter)
+    }
+
+    /// [`Self::operands`], to change.
+    pub fn operands_mut(&mut self) -> Vec<&mut Operand> {
+        operands!(self, iter_mut, mut)
     }
 
     /// The blocks that a terminator may pass control to.

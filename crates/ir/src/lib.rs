@@ -7,6 +7,7 @@ mod attributes;
 mod instruction;
 mod loops;
 mod module;
+mod scalable;
 mod types;
 
 pub use attributes::*;

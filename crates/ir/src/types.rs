@@ -77,7 +77,7 @@ pub enum Type {
         fields: Arc<[Field]>,
         size: u64,
     },
-    /// `token`, `metadata`, an opaque structure or a target type, as LLVM prints it.
+    /// `metadata`, an opaque structure or a target type, as LLVM prints it.
     Unsupported(Arc<str>),
 }
 

@@ -62,7 +62,10 @@ impl<'m> Lowering<'m> {
         Some(match (value.kind(), ty) {
             (LLVMConstantIntValueKind, Type::Int(_)) => ConstantKind::Bits(integer(value)),
             (LLVMConstantFPValueKind, Type::Float(kind)) => ConstantKind::Bits(float_bits(value, *kind)),
-            (LLVMConstantAggregateZeroValueKind | LLVMConstantPointerNullValueKind, _) => ConstantKind::Zero,
+            (
+                LLVMConstantAggregateZeroValueKind | LLVMConstantPointerNullValueKind | LLVMConstantTokenNoneValueKind,
+                _,
+            ) => ConstantKind::Zero,
             (LLVMUndefValueValueKind, _) => ConstantKind::Undef,
             (LLVMPoisonValueKind, _) => ConstantKind::Poison,
             (LLVMConstantDataArrayValueKind, _) if value.is_string() => ConstantKind::Bytes(value.string().to_vec()),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use inkwell::llvm_sys::LLVMOpcode::*;
 use inkwell::llvm_sys::*;
 use llrefine_ir::{
-    AccessMode, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, FastMath, Flags, FloatOp, FloatPredicate, GepStep,
-    Instruction, IntPredicate, Metadata, Op, Operand, Ordering, RmwOp,
+    AccessMode, Attributes, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, Constant, ConstantKind, FastMath, Flags,
+    FloatOp, FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Op, Operand, Ordering, RmwOp, Type,
 };
 
 use crate::constants::integer;
@@ -179,6 +179,25 @@ fn unsupported(name: &str) -> Op {
     Op::Unsupported { name: name.to_owned(), successors: Vec::new() }
 }
 
+/// What `va_arg` does to its list depends on the target, so it is a call to an intrinsic that is not modelled.
+fn va_arg(list: Operand) -> Op {
+    let callee = Constant { ty: Type::Ptr(0), kind: ConstantKind::Global("llvm.va_arg".into()) };
+    let mut attributes = Attributes::default();
+    let function = &mut attributes.function;
+    [function.nounwind, function.willreturn, function.nofree, function.nosync, function.nocallback] = [true; 5];
+    attributes.parameters.push(Default::default());
+    Op::Call(Box::new(Call {
+        callee: Callee::Pointer(Operand::Constant(Arc::new(callee))),
+        arguments: vec![list],
+        variadic: None,
+        attributes,
+        bundles: Vec::new(),
+        tail: false,
+        fast_math: FastMath::default(),
+        invoke: None,
+    }))
+}
+
 impl<'m> Lowering<'m> {
     pub fn instruction(&mut self, value: Value<'m>, text: String, numbering: &Numbering<'m>) -> Instruction {
         let op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
@@ -275,7 +294,7 @@ impl<'m> Lowering<'m> {
                 weak: value.is_weak(),
             },
             LLVMFence => Op::Fence { ordering: ordering(value.ordering()), scope: scope(value, text) },
-            LLVMVAArg => Op::VaArg(at(0)),
+            LLVMVAArg => va_arg(at(0)),
             LLVMLandingPad => {
                 // A filter is told from a catch by being an array.
                 let catches = (0..value.operand_count())

@@ -22,6 +22,8 @@ impl<'m> Lowering<'m> {
         Some(match ty.kind() {
             LLVMVoidTypeKind => Type::Void,
             LLVMIntegerTypeKind => Type::Int(ty.int_width()),
+            // Only the intrinsics that a token is passed to can tell anything about it.
+            LLVMTokenTypeKind => Type::Int(64),
             LLVMHalfTypeKind => Type::Float(FloatKind::Half),
             LLVMBFloatTypeKind => Type::Float(FloatKind::BFloat),
             LLVMFloatTypeKind => Type::Float(FloatKind::Float),
@@ -53,7 +55,6 @@ impl<'m> Lowering<'m> {
             | LLVMLabelTypeKind
             | LLVMFunctionTypeKind
             | LLVMMetadataTypeKind
-            | LLVMTokenTypeKind
             | LLVMX86_AMXTypeKind
             | LLVMTargetExtTypeKind => return None,
         })

@@ -125,7 +125,7 @@ impl<'a> Encoder<'a, '_> {
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
-        } else if site.intrinsic().is_some_and(|name| !super::intrinsic::is_plain_event(name)) {
+        } else if site.call.callee_name().is_some_and(super::intrinsic::is_approximated) {
             self.approximate(Term::TRUE, format!("the intrinsic {title} is not modelled"));
         } else if site.is_builtin && site.callee.is_some_and(|callee| library::may_be_rewritten(self.world, callee)) {
             self.approximate(Term::TRUE, format!("the library function {title} is not modelled"));

@@ -10,9 +10,9 @@ use crate::memory::object::Storage;
 use crate::world::{Result, unsupported};
 use crate::{Lane, Value};
 
-/// Whether an intrinsic means no more than a call with its attributes.
-pub(super) fn is_plain_event(name: &str) -> bool {
-    matches!(name, "trap" | "ubsantrap" | "debugtrap" | "sideeffect")
+/// Whether a function is an intrinsic that means more than a call with its attributes.
+pub(super) fn is_approximated(name: &str) -> bool {
+    name.strip_prefix("llvm.").is_some_and(|name| !matches!(name, "trap" | "ubsantrap" | "debugtrap" | "sideeffect"))
 }
 
 impl<'a> Encoder<'a, '_> {
@@ -28,12 +28,27 @@ impl<'a> Encoder<'a, '_> {
         if let Some(value) = self.integer_intrinsic(name, arguments, ty)? {
             return Ok(Some(value));
         }
-        if let Some(value) = self.float_intrinsic(name, site, arguments, ty)? {
+        for family in [Self::float_intrinsic, Self::masked_access, Self::hint] {
+            if let Some(value) = family(self, name, site, arguments, ty)? {
+                return Ok(Some(value));
+            }
+        }
+        if let Some(value) =
+            self.vector_intrinsic(name, arguments, ty)?.or_else(|| self.x86_intrinsic(name, arguments, ty))
+        {
             return Ok(Some(value));
+        }
+        // These differ from the plain ones in what a racing thread may see, and in needing whole elements.
+        let (name, is_atomic) = name.strip_suffix(".element.unordered.atomic").map_or((name, false), |it| (it, true));
+        if is_atomic {
+            let length = self.world.member(arguments[2][0].bits);
+            let rest = t.urem(length, t.resize(arguments[3][0].bits, t.width(length), false));
+            self.ub(t.not(t.is_zero(rest)), "", "the length is not a multiple of the element size");
+            self.assume("No thread races with an element-wise atomic copy or fill.");
         }
         let pointer = |this: &Self, index: usize| (arguments[index][0], this.type_of(&site.call.arguments[index]));
         let align = |index: usize| site.attributes.parameters[index].align.unwrap_or(1);
-        let is_volatile = || t.as_u64(arguments[3][0].bits) != Some(0);
+        let is_volatile = || !is_atomic && t.as_u64(arguments[3][0].bits) != Some(0);
         match name {
             "assume" => {
                 let holds = t.to_bool(self.defined(&arguments[0], "", "the assumption is poison or undef")[0].bits);
@@ -70,6 +85,19 @@ impl<'a> Encoder<'a, '_> {
                         .or_poison(t, mask.poison)
                 };
                 return Ok(Some(arguments[0].iter().zip(&arguments[1]).map(mask).collect()));
+            }
+            "load.relative" => {
+                let (base, world) = (self.defined(&arguments[0], "", "the pointer is poison or undef")[0], self.world);
+                let offset = self.defined(&arguments[1], "", "the offset is poison or undef")[0].bits;
+                let at = world.pointer(base, ty).plus(t, t.resize(offset, world.address_width(), true));
+                let relative = self.read_value(at, &Type::Int(32), 1)?[0];
+                self.approximate(Term::TRUE, "a relative pointer is taken to reach its target and any other object");
+                let bits = t.add(base.bits, t.resize(relative.bits, t.width(base.bits), true));
+                return Ok(Some(vec![Lane {
+                    bits,
+                    poison: relative.poison,
+                    provenance: Some(world.any_provenance()),
+                }]));
             }
             "threadlocal.address" => return Ok(Some(arguments[0].clone())),
             "stacksave" => {

@@ -2,6 +2,7 @@
 
 mod body;
 mod environment;
+mod hints;
 mod intrinsic;
 mod library;
 pub(crate) mod mergeable;

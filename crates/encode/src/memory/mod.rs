@@ -12,6 +12,7 @@ mod compare;
 pub(crate) mod escape;
 mod facts;
 pub(crate) mod log;
+mod masked;
 pub(crate) mod object;
 mod state;
 mod transfer;

@@ -6,3 +6,5 @@ pub(crate) mod float;
 pub(crate) mod integer;
 pub(crate) mod integer_intrinsic;
 pub(crate) mod pointer;
+mod vector_intrinsic;
+mod x86;

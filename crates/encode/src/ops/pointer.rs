@@ -4,7 +4,7 @@ use llrefine_ir::{CastOp, Flags, GepStep, Op, Operand, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::world::{Result, unsupported};
+use crate::world::Result;
 use crate::{Lane, Provenance, Role, Value, World};
 
 pub(crate) fn space_of(ty: &Type) -> u32 {
@@ -45,22 +45,30 @@ impl<'a> Encoder<'a, '_> {
             GepStep::Field { .. } => None,
         });
         let operands = self.operand_list(std::iter::once(base).chain(indices))?;
+        let is_scalable = steps.iter().any(|step| matches!(step, GepStep::Index { stride, .. } if stride.scalable));
+        let (t, width) = (self.t, self.world.layout.pointer(space_of(ty)).index_width);
+        let vscale = if is_scalable { t.resize(self.vscale(), width, false) } else { t.int(width, 1) };
         let lane = |position: usize| {
             let mut lanes = operands.iter().map(|operand| operand[position.min(operand.len() - 1)]);
             let base = lanes.next().expect("the base is the first operand");
             let step = |step: &GepStep| match *step {
-                GepStep::Field { offset, zero } => Ok((Lane::defined(self.t.int(8, (!zero).into())), offset)),
-                GepStep::Index { stride, .. } if stride.scalable => unsupported("an index over a scalable type"),
-                GepStep::Index { stride, .. } => Ok((lanes.next().expect("each index is an operand"), stride.bytes)),
+                GepStep::Field { offset, zero } => {
+                    (Lane::defined(t.int(8, (!zero).into())), t.int(width, offset.into()))
+                }
+                GepStep::Index { stride, .. } => {
+                    let bytes = t.int(width, stride.bytes.into());
+                    let stride = if stride.scalable { t.mul(bytes, vscale) } else { bytes };
+                    (lanes.next().expect("each index is an operand"), stride)
+                }
             };
-            let steps: Vec<_> = steps.iter().map(step).collect::<Result<_>>()?;
+            let steps: Vec<_> = steps.iter().map(step).collect();
             Ok(self.offset_pointer(flags, base, &steps, ty))
         };
         (0..ty.lanes().len()).map(lane).collect()
     }
 
     /// Adds each index, times its stride, to a pointer.
-    pub fn offset_pointer(&mut self, flags: Flags, base: Lane, steps: &[(Lane, u64)], ty: &Type) -> Lane {
+    pub fn offset_pointer(&mut self, flags: Flags, base: Lane, steps: &[(Lane, Term)], ty: &Type) -> Lane {
         let t = self.t;
         let mut address = self.world.address_of(base, ty);
         let width = t.width(address);
@@ -68,7 +76,7 @@ impl<'a> Encoder<'a, '_> {
         let (mut poison, mut moves, mut signed, mut unsigned) = (vec![base.poison], Vec::new(), Vec::new(), Vec::new());
         for &(index, stride) in steps {
             poison.push(index.poison);
-            let (count, stride) = (t.resize(index.bits, width, true), t.int(width, stride.into()));
+            let count = t.resize(index.bits, width, true);
             let offset = t.mul(count, stride);
             let next = t.add(address, offset);
             let is_cut = |signed| {

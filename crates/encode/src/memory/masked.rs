@@ -1,0 +1,74 @@
+//! Masked loads and stores, gathers and scatters: one conditional access for each lane, from the first to the last.
+
+use llrefine_ir::Type;
+use llrefine_smt::Term;
+
+use crate::calls::site::Site;
+use crate::encoder::Encoder;
+use crate::world::Result;
+use crate::{Lane, Pointer, Value};
+
+/// Where each lane lies.
+#[derive(Clone, Copy, PartialEq)]
+enum Placing {
+    /// At its own position from one pointer.
+    InPlace,
+    /// Just after the previous lane that is on.
+    Packed,
+    /// At its own pointer.
+    Scattered,
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// The result of a masked access, or `None` if the name is not one that is modelled.
+    pub fn masked_access(
+        &mut self,
+        name: &str,
+        site: &Site<'a>,
+        arguments: &[Value],
+        ty: &'a Type,
+    ) -> Result<Option<Value>> {
+        let (t, world) = (self.t, self.world);
+        let (placing, stores) = match name {
+            "masked.load" | "masked.store" => (Placing::InPlace, name == "masked.store"),
+            "masked.expandload" | "masked.compressstore" => (Placing::Packed, name == "masked.compressstore"),
+            "masked.gather" | "masked.scatter" => (Placing::Scattered, name == "masked.scatter"),
+            _ => return Ok(None),
+        };
+        let first = usize::from(stores);
+        let (pointers, mask, data) = (&arguments[first], &arguments[first + 1], &arguments[if stores { 0 } else { 2 }]);
+        let whole = if stores { self.type_of(&site.call.arguments[0]) } else { ty };
+        let (element, pointer_type) = (whole.scalar(), self.type_of(&site.call.arguments[first]).scalar());
+        if world.layout.width(element) % 8 != 0 {
+            return Ok(None);
+        }
+        let (size, align) = (world.layout.store_size(element), site.attributes.parameters[first].align.unwrap_or(1));
+        let pointer = |this: &mut Self, lane: Lane| {
+            world.pointer(this.defined(&[lane], "", "the pointer is poison or undef")[0], pointer_type)
+        };
+        let access = |this: &mut Self, at: Pointer, data: &[Lane], ty: &Type, align| match stores {
+            true => this.write_value(at, data.to_vec(), ty, align).map(|()| Vec::new()),
+            false => this.read_value(at, ty, align),
+        };
+        // As in a `select`, an undef lane of the mask is on or off, and a poison one gives poison.
+        let on: Vec<_> = world.freeze(self.side, mask).iter().map(|lane| t.to_bool(lane.bits)).collect();
+        if placing != Placing::Scattered && on.iter().all(|&on| on == Term::TRUE) {
+            let at = pointer(self, pointers[0]);
+            return access(self, at, data, whole, align).map(Some);
+        }
+        let lane_align = if placing == Placing::Scattered { align } else { 1 << (align | size).trailing_zeros() };
+        let (mut offset, mut result) = (world.size(0), Vec::new());
+        for (index, (&on, mask)) in on.iter().zip(mask).enumerate() {
+            let lane = [if stores { data[index].or_poison(t, mask.poison) } else { data[index] }];
+            let run = |this: &mut Self| {
+                let at = pointer(this, pointers[index.min(pointers.len() - 1)]).plus(t, offset);
+                access(this, at, &lane, element, lane_align)
+            };
+            let value = self.either(on, run, if stores { Vec::new() } else { lane.to_vec() })?;
+            result.extend(value.into_iter().map(|lane| lane.or_poison(t, mask.poison)));
+            let moves = if placing == Placing::Packed { on } else { t.bool(placing == Placing::InPlace) };
+            offset = t.add(offset, t.ite(moves, world.size(size), world.size(0)));
+        }
+        Ok(Some(result))
+    }
+}
