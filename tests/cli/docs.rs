@@ -51,6 +51,11 @@ fn the_rules_and_matrices_are_the_tools() {
 }
 
 #[test]
+fn the_workbench_examples_are_the_tools() {
+    assert_outputs_are_current("docs/workbench.md");
+}
+
+#[test]
 fn the_published_schemas_are_the_tools() {
     assert_current("docs/report.schema.json", &output("schema report"));
     assert_current("docs/comparison.schema.json", &output("schema comparison"));

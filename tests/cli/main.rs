@@ -6,10 +6,14 @@ mod blame;
 mod cache;
 mod check;
 mod compare;
+mod distinguish;
 mod docs;
 mod formats;
 mod gate;
 mod limits;
+mod reduce;
+mod robustness;
 mod shards;
+mod suggest;
 #[path = "../support/mod.rs"]
 mod support;

@@ -134,3 +134,23 @@ impl Baseline {
         files::write(&self.path, |out| out.write_all(text.as_bytes()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_is_a_baseline_or_an_error_with_its_line() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let words = r#"{"llrefine_baseline":1}
+`{"file":"a"`,"function":"f"`,"verdict":"incorrect"`,"verdict":1`}
+`{`[`null"#;
+        crate::fuzz::texts_of(words, |text| {
+            std::fs::write(&file, text).unwrap();
+            match Baseline::open(file.path(), false) {
+                Ok(baseline) => assert!(baseline.known.len() <= text.matches("\"file\"").count()),
+                Err(error) => assert!(error.to_string().starts_with(&format!("{}:", file.path().display()))),
+            }
+        });
+    }
+}

@@ -25,6 +25,8 @@ mod config;
 mod corpus;
 mod engine;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod input;
 mod worker;
 

@@ -301,3 +301,23 @@ impl Log {
         ));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_flags_are_refused_or_give_usable_limits() {
+        crate::fuzz::texts_of(
+            " -smt-to` --smt-max-mem` -quiet` -func` -src-unroll` --` -`=0`=4294967295` -1` 7` b.ll",
+            |text| {
+                let arguments: Vec<_> = format!("a.ll{text}").split(' ').map(OsString::from).collect();
+                if let Ok(options) = command().no_binary_name(true).try_get_matches_from(double_dashes(&arguments)) {
+                    let flags = Options(options).flags();
+                    assert!(flags.timeout.is_none_or(|seconds| super::super::options::duration("", seconds).is_ok()));
+                    assert!(flags.memory_limit != Some(0) && flags.unroll != Some(0));
+                }
+            },
+        );
+    }
+}

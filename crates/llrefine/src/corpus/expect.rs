@@ -53,3 +53,33 @@ pub fn expectations(file: &Input, registry: &Registry, run: &Semantics) -> Resul
     }
     Ok(found)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_text_gives_expectations_or_an_error_with_its_line() {
+        let registry = Registry::builtin();
+        let run = registry.parse("").unwrap();
+        crate::fuzz::texts_of("\n; EXPECT`\n; EXPECT(`nonnull=ub`alive2`undef`): `: `correct`incorrect", |text| {
+            match expectations(&Input { name: "a.ll".into(), bytes: text.into() }, &registry, &run) {
+                Ok(found) => assert!(!found.is_empty()),
+                Err(error) => assert!(error.to_string().starts_with("a.ll:")),
+            }
+        });
+    }
+
+    #[test]
+    fn any_spec_that_parses_has_a_spelling_that_parses_to_the_same() {
+        let registry = Registry::builtin();
+        crate::fuzz::texts_of("nonnull=ub,`alive2,`undef`=`off`,`nofree=weak,`llvm-22", |text| {
+            match registry.parse(text) {
+                Ok(semantics) => {
+                    assert_eq!(registry.parse(&semantics.spec()).unwrap().settings(), semantics.settings())
+                }
+                Err(error) => assert!(error.to_string().starts_with("unknown ")),
+            }
+        });
+    }
+}

@@ -125,4 +125,14 @@ mod tests {
             assert_eq!(pipelines(&format!("\n; RUN: {command}")), (Vec::new(), skipped));
         }
     }
+
+    #[test]
+    fn no_line_gives_opt_a_path_or_a_plug_in() {
+        let words = "\n; RUN: ` opt ` -passes=dce` -o ` -load` ../a` @a` %s` %t`|`;` > ` -S`\\\n; RUN:";
+        crate::fuzz::texts_of(words, |text| {
+            for argument in pipelines(&format!("; RUN: opt %s {text}")).0.into_iter().flat_map(|it| it.arguments) {
+                assert!(!argument.contains(['/', '%']) && !argument.starts_with('@') && !argument.starts_with("-load"));
+            }
+        });
+    }
 }

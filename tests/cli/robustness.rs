@@ -1,0 +1,42 @@
+//! Old input, huge input, and output that cannot be written.
+
+use std::fs::File;
+
+use crate::support::*;
+
+#[test]
+fn typed_pointers_give_the_same_report_as_opaque_ones() {
+    let function = |name, align| {
+        format!("define i32 @{name}(i32* %p) {{\n  %v = load i32, i32* %p, align {align}\n  ret i32 %v\n}}\n")
+    };
+    let typed = function("src", 1) + &function("tgt", 4);
+    let folder = Folder::with(&[("typed.ll", &typed), ("opaque.ll", &typed.replace("i32*", "ptr"))]);
+    assert_eq!(folder.run("check typed.ll").exits(1).stdout, folder.run("check opaque.ll").stdout);
+}
+
+#[test]
+fn a_reader_that_leaves_early_changes_nothing() {
+    let folder = Folder::with(&[("a.ll", &wrong())]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(Run::of(folder.command("check a.ll --report json=a.json").stdout(writer)).exits(1).stderr, "");
+    assert!(folder.read("a.json").contains("incorrect"));
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_the_other_reports_are_still_written() {
+    let folder = Folder::with(&[("a.ll", &right())]);
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    Run::of(folder.command("check a.ll --report json=a.json").stdout(full)).refuses("No space left on device");
+    assert!(folder.read("a.json").contains("correct"));
+}
+
+#[test]
+fn a_report_that_cannot_be_finished_leaves_the_old_one_whole() {
+    let folder = Folder::with(&[("a.ll", &right()), ("out/a.html", "old")]);
+    // The page is larger than this limit on the size of a file, and the results are not.
+    let script = "trap '' XFSZ; ulimit -f 4; exec \"$0\" check a.ll --report html=out/a.html";
+    let run = Run::of(folder.program("sh").args(["-c", script, BINARY])).exits(2);
+    assert!(run.stderr.contains("cannot write out/a.html"), "{}", run.stderr);
+    assert_eq!((folder.read("out/a.html").as_str(), folder.path("out").read_dir().unwrap().count()), ("old", 1));
+}
