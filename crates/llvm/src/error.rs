@@ -6,7 +6,7 @@ const MAJOR_VERSION: u32 = 22;
 const LONGEST_EXCERPT: usize = 400;
 const MOST_LINES: usize = 12;
 
-/// An input that LLVM cannot parse, or that its verifier rejects.
+/// An input that LLVM cannot parse, that its verifier rejects, or that is past a limit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}: {message}", self.place())]
 #[non_exhaustive]
@@ -26,8 +26,9 @@ impl Error {
         [self.line, self.column].iter().flatten().fold(self.name.clone(), |place, number| format!("{place}:{number}"))
     }
 
-    pub(crate) fn empty(name: &str) -> Self {
-        Self { name: name.to_owned(), line: None, column: None, message: "the file is empty".to_owned() }
+    /// A fault that has no one place.
+    pub(crate) fn whole(name: &str, message: String) -> Self {
+        Self { name: name.to_owned(), line: None, column: None, message }
     }
 
     /// Takes apart the parser's `:LINE:COLUMN: error: CAUSE`, which an excerpt follows.

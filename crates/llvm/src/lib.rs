@@ -42,7 +42,7 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
 /// Parses, verifies and lowers textual IR or bitcode. `name` stands for the input in errors.
 pub fn read(bytes: &[u8], name: &str) -> Result<llrefine_ir::Module, Error> {
     let context = Context::create();
-    Ok(module::lower(&context, &parse(&context, bytes, name)?))
+    module::lower(&context, &parse(&context, bytes, name)?).map_err(|message| Error::whole(name, message))
 }
 
 /// A module as LLVM prints it, with no debug information, and with attribute groups spelt out where they are used.
@@ -54,7 +54,7 @@ pub fn print(bytes: &[u8], name: &str) -> Result<String, Error> {
 fn parse<'m>(context: &'m Context, bytes: &[u8], name: &str) -> Result<inkwell::module::Module<'m>, Error> {
     let bytes = decode(bytes);
     if bytes.trim_ascii().is_empty() {
-        return Err(Error::empty(name));
+        return Err(Error::whole(name, "the file is empty".to_owned()));
     }
     let module = ffi::parse(context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
     module.strip_debug_info();

@@ -26,14 +26,17 @@ pub struct Lowering<'m> {
     semantic_interposition: bool,
     pub names: HashMap<Value<'m>, Arc<str>>,
     pub types: HashMap<ffi::Type<'m>, Type>,
+    pub extents: HashMap<ffi::Type<'m>, types::Extent>,
+    /// The limit that the module is past.
+    pub refusal: Option<String>,
     pub constants: HashMap<Value<'m>, Arc<Constant>>,
     pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
     pub scope_numbers: HashMap<Value<'m>, u32>,
     pub digests: HashMap<Value<'m>, u64>,
 }
 
-/// Lowers a verified module.
-pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> Module {
+/// Lowers a verified module, or says which limit it is past.
+pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> Result<Module, String> {
     let printed = module.print_to_string();
     let text = printed.to_string_lossy();
     let listing = Listing::new(&text);
@@ -51,6 +54,8 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> M
         semantic_interposition: ffi::module_flag(module, "SemanticInterposition").is_some_and(|flag| flag != 0),
         names: names(module),
         types: HashMap::new(),
+        extents: HashMap::new(),
+        refusal: None,
         constants: HashMap::new(),
         spellings: HashMap::new(),
         scope_numbers: HashMap::new(),
@@ -71,7 +76,7 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> M
         out.function_index.insert(function.name.clone(), out.functions.len());
         out.functions.push(function);
     }
-    out
+    lowering.refusal.map_or(Ok(out), Err)
 }
 
 /// Names every global, numbering the unnamed ones as LLVM's printer does.

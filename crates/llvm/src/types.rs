@@ -8,14 +8,55 @@ use llrefine_ir::{Field, FloatKind, Layout, PointerLayout, Size, Type};
 use crate::ffi;
 use crate::module::Lowering;
 
+const DEEPEST: u32 = 1000;
+/// Named structures can share members, so a short text can stand for a type that is too large to compare or print.
+const MOST_PARTS: u64 = 10_000_000;
+
+/// How large a type is when it is written out in full. An array's element counts once.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    depth: u32,
+    parts: u64,
+}
+
 impl<'m> Lowering<'m> {
     pub fn ty(&mut self, ty: ffi::Type<'m>) -> Type {
         if let Some(known) = self.types.get(&ty) {
             return known.clone();
         }
-        let lowered = self.modelled_type(ty).unwrap_or_else(|| Type::Unsupported(ty.print().into()));
+        let lowered = self.within_limits(ty).then(|| self.modelled_type(ty)).flatten();
+        let lowered = lowered.unwrap_or_else(|| Type::Unsupported(ty.print().into()));
         self.types.insert(ty, lowered.clone());
         lowered
+    }
+
+    /// Once one type is past the limits the module is refused, and the other types no longer matter.
+    fn within_limits(&mut self, ty: ffi::Type<'m>) -> bool {
+        let Extent { depth, parts } = self.extent(ty);
+        if depth > DEEPEST {
+            self.refusal = Some(format!("a type is nested more deeply than the limit of {DEEPEST} levels"));
+        } else if parts > MOST_PARTS {
+            self.refusal = Some(format!("a type unfolds to more than the limit of {MOST_PARTS} fields"));
+        }
+        self.refusal.is_none()
+    }
+
+    fn extent(&mut self, ty: ffi::Type<'m>) -> Extent {
+        if let Some(&known) = self.extents.get(&ty) {
+            return known;
+        }
+        let members = match ty.kind() {
+            LLVMArrayTypeKind => vec![ty.element()],
+            LLVMStructTypeKind if !ty.is_opaque() => (0..ty.field_count()).map(|index| ty.field(index)).collect(),
+            _ => Vec::new(),
+        };
+        let mut extent = Extent { depth: 0, parts: 1 };
+        for member in members {
+            let Extent { depth, parts } = self.extent(member);
+            extent = Extent { depth: extent.depth.max(depth + 1), parts: extent.parts.saturating_add(parts) };
+        }
+        self.extents.insert(ty, extent);
+        extent
     }
 
     fn modelled_type(&mut self, ty: ffi::Type<'m>) -> Option<Type> {

@@ -57,9 +57,14 @@ fn width(step: &Step) -> usize {
     indent(step).len() + step.text.chars().count()
 }
 
+/// Whether a run leaves its first block, so that labels are worth showing.
+pub(crate) fn branches(run: &Trace) -> bool {
+    run.steps.iter().filter(|step| step.label.is_some()).count() > 1
+}
+
 fn trace(side: &str, run: &Trace, column: usize, palette: Palette, lines: &mut Vec<String>) {
     lines.push(format!("{}  {}", palette.paint(STRONG, side), printable(&run.header)));
-    let branches = run.steps.iter().filter(|step| step.label.is_some()).count() > 1;
+    let branches = branches(run);
     for step in &run.steps {
         let indent = indent(step);
         if let Some(label) = step.label.as_ref().filter(|_| branches) {

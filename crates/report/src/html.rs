@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use askama::Template;
-use llrefine_check::{FunctionResult, Step, Verdict};
+use llrefine_check::{FunctionResult, Step, Trace, Verdict};
 
 use crate::comparison::cell;
-use crate::counterexample::{remarks, split_at_keyword};
+use crate::counterexample::{branches, remarks, split_at_keyword};
 use crate::{Command, Comparison, Entry, Listing, Report, Settings, Tool, Unusable, count};
 
 #[derive(Template)]
@@ -41,6 +41,10 @@ impl Page<'_> {
 
     fn parts<'a>(&self, step: &'a Step) -> [&'a str; 3] {
         split_at_keyword(step)
+    }
+
+    fn branches(&self, run: &Trace) -> bool {
+        branches(run)
     }
 
     fn remarks(&self, result: &FunctionResult) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use llrefine_check::Verdict;
+use llrefine_check::{FunctionResult, Obligation, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ pub struct Summary {
     pub failures: BTreeMap<Verdict, usize>,
     /// By the pass that is blamed, or else by the pipeline.
     pub passes: BTreeMap<String, BTreeMap<Verdict, usize>>,
-    /// Those that are not `correct`, by verdict and the start of the reason.
+    /// Those that are not `correct`, by verdict and the kind of reason.
     pub reasons: BTreeMap<String, usize>,
     /// Proofs whose source is UB on every input.
     pub vacuous: usize,
@@ -32,10 +32,19 @@ pub struct Summary {
     pub unusable: BTreeMap<Status, usize>,
 }
 
-/// A reason without the part that names one place.
-fn kind_of(reason: &str) -> &str {
-    let end = [": ", " in @", " at `", " in `", " (in "].iter().filter_map(|marker| reason.find(marker)).min();
-    &reason[..end.unwrap_or(reason.len())]
+/// A reason without the values or the place that belong to one result.
+fn kind_of(result: &FunctionResult) -> &str {
+    let reason = result.reason.as_str();
+    match result.counterexample.as_ref().map(|found| found.obligation) {
+        Some(Obligation::Value) => "the target returns another value",
+        Some(Obligation::Undef) => "the target returns undef where the source does not",
+        Some(Obligation::Memory) => "the target leaves other contents in memory, or adds a store",
+        Some(Obligation::Events) => "the target makes other calls, volatile accesses or atomics",
+        _ => {
+            let markers = [": ", ", in `", " in @", " at `", " in `", " (in "];
+            &reason[..markers.iter().filter_map(|marker| reason.find(marker)).min().unwrap_or(reason.len())]
+        }
+    }
 }
 
 /// Such as `3 correct, 1 incorrect`.
@@ -56,7 +65,7 @@ impl Summary {
             *self.passes.entry(pass.clone()).or_default().entry(verdict).or_default() += 1;
         }
         if verdict != Verdict::Correct {
-            *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result.reason))).or_default() += 1;
+            *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result))).or_default() += 1;
         }
         self.vacuous += usize::from(entry.result.vacuous);
         self.cached += usize::from(entry.cached);

@@ -50,7 +50,7 @@ pub struct Arguments {
     config: ConfigFlags,
 }
 
-/// A witness as a file that `gate` takes. It names each semantics in full, so it needs no `llrefine.toml`.
+/// A witness as a file that `gate` takes.
 fn file(witness: &Witness, allows: &str, forbids: &str) -> String {
     let Witness { module, reason } = witness;
     format!(
@@ -81,10 +81,19 @@ fn text(found: &Search, files: &[Option<String>], specs: &[String; 2], out: &mut
 const NAMES: [&str; 2] = ["only-first.srctgt.ll", "only-second.srctgt.ll"];
 
 pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
+    let portable = registry.clone();
     let jobs = arguments.config.load(&mut registry)?.jobs;
     let semantics = [registry.parse(&arguments.one)?, registry.parse(&arguments.other)?];
-    let specs = semantics.each_ref().map(llrefine_semantics::Semantics::spec);
-    ensure!(specs[0] != specs[1], "the two semantics are the same: both are {}", specs[0]);
+    ensure!(
+        semantics[0].spec() != semantics[1].spec(),
+        "the two semantics are the same: both are {}",
+        semantics[0].spec()
+    );
+    // A preset from llrefine.toml is spelt out, so that a witness means the same anywhere.
+    let specs = [(&arguments.one, &semantics[0]), (&arguments.other, &semantics[1])].map(|(spec, semantics)| {
+        let is_portable = !spec.is_empty() && !spec.contains(char::is_whitespace) && portable.parse(spec).is_ok();
+        if is_portable { spec.clone() } else { semantics.spec() }
+    });
     let deadline = Instant::now() + duration("--time-limit", arguments.time_limit)?;
     let flags = CheckFlags {
         jobs: arguments.jobs.or(jobs),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use llrefine_check::{FunctionResult, Obligation};
+use llrefine_check::{FunctionResult, Obligation, Verdict};
 use llrefine_report::{Bug, count, printable};
 use llrefine_semantics::{Registry, Semantics};
 use llrefine_workbench::{minimise, pipeline};
@@ -167,8 +167,12 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     }
 
     let original = Arc::new(Input::open(&arguments.file)?);
-    let failure = reducer.results(&original, passes)?.iter().find_map(Failure::of);
-    let failure = failure.with_context(|| format!("{}: nothing to reduce: no function is incorrect", original.name))?;
+    let results = reducer.results(&original, passes)?;
+    let failure = results.iter().find_map(Failure::of).with_context(|| {
+        let open = results.iter().filter(|result| result.verdict != Verdict::Correct);
+        let open: String = open.map(|it| format!("\n  @{} is {}: {}", it.function, it.verdict, it.reason)).collect();
+        format!("{}: nothing to reduce: no function was found to be incorrect{open}", original.name)
+    })?;
     reducer.session.engine.functions = vec![failure.function.clone()];
     let before = instructions(&original)?;
     say(&format!("@{} is incorrect; shrinking the pipeline", failure.function));

@@ -169,6 +169,9 @@ impl Worker {
         if ["memory allocation of", "out of memory", "bad_alloc"].iter().any(|sign| log.contains(sign)) {
             return Death::Memory(self.memory_limit);
         }
+        if log.contains("overflowed its stack") {
+            return Death::Crash("it ran out of stack, so something is nested too deeply".to_owned());
+        }
         // A panic starts by naming its thread, whose id differs from run to run.
         let log = log.find("panicked at").map_or(&log[..], |at| &log[at..]);
         let mut words: Vec<_> = log.lines().filter(|line| !line.is_empty()).take(2).collect();

@@ -118,8 +118,8 @@ impl Program {
         options.into_iter().filter(|&other| other != self.returned).map(|other| self.changed(|it| it.returned = other))
     }
 
-    /// What an optimiser might turn it into, or out of: the same less one attribute or instruction, or with another
-    /// constant for its result.
+    /// What an optimiser might turn it into, or out of: the same less one attribute or instruction, or if it only
+    /// returns a chosen operand, with another.
     pub fn simplifications(&self) -> Vec<Self> {
         let mut found: Vec<_> = self.marks.iter().map(|mark| self.changed(|it| _ = it.marks.remove(mark))).collect();
         for (position, instruction) in self.body.iter().enumerate() {
@@ -128,7 +128,7 @@ impl Program {
             let stand_ins = instruction.form.result.filter(|_| used).map(|ty| self.operands(ty, position));
             found.extend(stand_ins.unwrap_or(vec![value]).into_iter().map(|other| self.without(position, other)));
         }
-        if self.body.is_empty() {
+        if self.body.is_empty() && self.returned != self.operands(FAMILIES[self.family].result, 0)[0] {
             found.extend(self.with_other_result());
         }
         found
