@@ -178,6 +178,8 @@ impl<'a, 'r> Runs<'a, 'r> {
             let both = t.and(source.reach, target.reach);
             let difference = world.difference(&source.value, &target.value);
             add(t.and(both, difference.poison), Kind::Poison);
+            let leak = "the target does not free an object that the source frees, and leaks are not modelled";
+            add(t.and(both, world.leaks(&source.view, &target.view)), Kind::Doubt(leak.into()));
             add(t.and(both, difference.value), Kind::Value(difference));
             for mismatch in world.memory_mismatches(&source.view, (Side::Target, &target.view), false) {
                 add(t.and(both, mismatch.condition), Kind::Memory(None, mismatch));

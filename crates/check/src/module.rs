@@ -45,7 +45,7 @@ pub(crate) fn changed<'m>(
             pending.extend(source.function(name).into_iter().flat_map(references::named_by));
             let constants =
                 global.and_then(|it| it.initializer.as_deref()).into_iter().chain(alias.map(|it| &*it.target));
-            pending.extend(constants.flat_map(references::named_in));
+            pending.extend(constants.flat_map(llrefine_ir::Constant::symbols));
         } else {
             found.insert(name);
         }

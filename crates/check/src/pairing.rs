@@ -82,7 +82,11 @@ pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, Pairi
 /// # Errors
 /// Two partners differ in their signatures, or there is no such function.
 pub fn pair_within(module: &Module) -> Result<Vec<Pair>, PairingError> {
-    let is_suffix = |rest: &&str| rest.chars().next().is_none_or(|first| !first.is_alphabetic());
+    // A name such as @srcline is taken for a source only if it has a partner.
+    let is_suffix = |rest: &&str| {
+        rest.chars().next().is_none_or(|first| !first.is_alphabetic())
+            || ["src", "tgt"].iter().all(|prefix| module.function(&format!("{prefix}{rest}")).is_some())
+    };
     let mut pairs = Vec::new();
     let mut seen = std::collections::BTreeSet::new();
     for function in definitions(module) {

@@ -83,6 +83,11 @@ pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: 
                 .iter()
                 .any(|old| old.signature == new.signature && swaps_object(&old.arguments, &new.arguments))
         }
+        // Two objects that are never alive together, or are empty, may become one.
+        Kind::Memory(_, ref mismatch) => mismatch.bytes[0].iter().zip(&mismatch.bytes[1]).any(|(old, new)| {
+            let objects = evaluate([old, new].iter().filter_map(|lane| Some(lane.provenance?.object)).collect());
+            objects[0] != objects[1] && objects.iter().all(|id| id.is_negative() && id.popcount() > 1)
+        }),
         _ => false,
     });
     is_unclear.then_some(Objection::Unclear)

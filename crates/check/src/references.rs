@@ -2,44 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llrefine_ir::{Constant, ConstantKind, Function, Module, Op, Operand};
-
-fn visit<'m>(constant: &'m Constant, found: &mut impl FnMut(&'m str)) {
-    match &constant.kind {
-        ConstantKind::Global(name) => found(name),
-        ConstantKind::Aggregate(elements) => elements.iter().for_each(|element| visit(element, found)),
-        ConstantKind::Splat(element) => visit(element, found),
-        ConstantKind::Expression(op) => op.operands().into_iter().for_each(|operand| visit_operand(operand, found)),
-        ConstantKind::Bits(_)
-        | ConstantKind::Zero
-        | ConstantKind::Undef
-        | ConstantKind::Poison
-        | ConstantKind::Bytes(_)
-        | ConstantKind::Metadata(_)
-        | ConstantKind::Unsupported(_) => {}
-    }
-}
-
-fn visit_operand<'m>(operand: &'m Operand, found: &mut impl FnMut(&'m str)) {
-    if let Operand::Constant(constant) = operand {
-        visit(constant, found);
-    }
-}
+use llrefine_ir::{Function, Module, Op, Operand};
 
 /// The symbols in a function's body.
 pub(crate) fn named_by(function: &Function) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    for operand in function.instructions().flat_map(|instruction| instruction.op.operands()) {
-        visit_operand(operand, &mut |name| names.extend([name]));
-    }
-    names
-}
-
-/// The symbols in a constant.
-pub(crate) fn named_in(constant: &Constant) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    visit(constant, &mut |name| names.extend([name]));
-    names
+    function.instructions().flat_map(|instruction| instruction.op.operands()).flat_map(Operand::symbols).collect()
 }
 
 /// The uses of each symbol of a module.
@@ -62,14 +29,17 @@ impl<'m> References<'m> {
             for op in function.instructions().map(|instruction| &instruction.op) {
                 let is_direct = matches!(op, Op::Call(call) if call.callee_name().is_some());
                 for (position, operand) in op.operands().into_iter().enumerate() {
-                    visit_operand(operand, &mut |name| add(name, Some(&*function.name), is_direct && position == 0));
+                    operand
+                        .symbols()
+                        .into_iter()
+                        .for_each(|name| add(name, Some(&*function.name), is_direct && position == 0));
                 }
             }
         }
         let initialisers = module.globals.values().filter_map(|global| global.initializer.as_ref());
         let personalities = module.functions.iter().filter_map(|function| function.personality.as_ref());
         for constant in initialisers.chain(personalities).chain(module.aliases.values().map(|alias| &alias.target)) {
-            visit(constant, &mut |name| add(name, None, false));
+            constant.symbols().into_iter().for_each(|name| add(name, None, false));
         }
         all
     }

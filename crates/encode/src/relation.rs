@@ -57,7 +57,14 @@ impl World<'_> {
         if old.object == new.object {
             return Term::FALSE;
         }
-        let widened = t.or(self.is_object(old.object, object::NONE), self.is_object(new.object, object::ANY));
+        // `inttoptr` reaches only objects whose addresses have been taken.
+        let exposed = if self.survey.source_exposes {
+            Term::TRUE
+        } else {
+            self.observe("object.exposed".into(), crate::Role::Common, &[old.object], Sort::Bool)
+        };
+        let widened =
+            t.or(self.is_object(old.object, object::NONE), t.and(self.is_object(new.object, object::ANY), exposed));
         let narrowed = match self.is_object(old.object, object::ANY) {
             Term::FALSE => Term::FALSE,
             is_any => {

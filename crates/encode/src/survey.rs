@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Op, Ordering, Type, ValueAttributes};
 
 use crate::Subject;
-use crate::calls::permissions::Permissions;
-use crate::calls::site::{attributes_at, callee_of, has_body};
+use crate::calls::permissions::{Behaviour, Permissions};
+use crate::calls::site::{attributes_at, callee_of, has_arity, has_body};
 
 /// The calls of one callee, on both sides.
 pub(crate) struct Family {
@@ -19,6 +19,15 @@ pub(crate) struct Family {
 }
 
 impl Family {
+    /// Whether the target may have dropped a call because the callee cannot read what it writes.
+    pub fn may_be_merged(&self) -> bool {
+        let sees_own_writes =
+            [(Behaviour::Reads, Behaviour::Writes), (Behaviour::ReadsHidden, Behaviour::WritesHidden)]
+                .into_iter()
+                .any(|(reads, writes)| self.ever.allows(None, reads) && self.ever.allows(None, writes));
+        (1..self.sites[0].0).contains(&self.sites[1].0) && !sees_own_writes && !self.ever.updates_an_argument()
+    }
+
     /// Whether a site that writes nothing may stand for one that writes, so that both must be events.
     pub fn all_are_events(&self) -> bool {
         self.sites[0].0 != self.sites[1].0 && self.sites[0].1 == self.sites[1].1
@@ -31,9 +40,13 @@ pub(crate) struct Survey<'a> {
     pub null_is_valid: bool,
     /// Whether some function restricts the memory that it accesses, so that it matters what a callee really does.
     pub restricted: bool,
-    /// Whether a call through a pointer on one side may be a direct call on the other.
-    pub devirtualised: bool,
+    /// The functions that a call through a pointer on one side may have become on the other.
+    pub likely_callees: Vec<&'a str>,
+    /// The functions whose addresses the pair takes, if it calls through pointers.
+    pub taken_functions: BTreeSet<&'a str>,
     pub has_landing_pads: bool,
+    /// Whether the source casts a pointer to an integer.
+    pub source_exposes: bool,
     /// The size that divides every access and its alignment.
     pub granule: u64,
     /// Whether the target's atomic operations are not merely some of the source's, perhaps weakened.
@@ -57,7 +70,8 @@ pub(crate) fn restricts(attributes: &ValueAttributes) -> bool {
 impl<'a> Survey<'a> {
     pub fn new(subjects: [Subject<'a>; 2], inline: bool) -> Self {
         let layout = &subjects[0].module.layout;
-        let bodies = subjects.map(|subject| bodies(subject, inline));
+        let (likely_callees, taken_functions) = likely_callees(subjects, inline);
+        let bodies = subjects.map(|subject| bodies(subject, inline, &likely_callees));
         let ops = |side: usize| {
             bodies[side].iter().flat_map(|function| function.instructions()).map(|instruction| &instruction.op)
         };
@@ -70,7 +84,6 @@ impl<'a> Survey<'a> {
                 function.locals.iter().map(|local| &local.ty).chain(constants.map(|operand| function.type_of(operand)));
             spaces.extend(types.filter_map(|ty| if let Type::Ptr(space) = ty.scalar() { Some(*space) } else { None }));
         }
-        let indirect = |side| ops(side).filter(|op| matches!(op, Op::Call(call) if is_indirect(call))).count();
         let mut survey = Self {
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
@@ -80,7 +93,9 @@ impl<'a> Survey<'a> {
                 attributes.function.memory != MemoryEffects::default()
                     || attributes.parameters.iter().any(|parameter| parameter.access != Access::ANY)
             }) || functions().count() > 2,
-            devirtualised: indirect(0) != indirect(1),
+            likely_callees,
+            taken_functions,
+            source_exposes: ops(0).any(exposes),
             has_landing_pads: ops(0).chain(ops(1)).any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_))),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             atomics_rewritten: atomics_rewritten(
@@ -98,7 +113,7 @@ impl<'a> Survey<'a> {
             for caller in callers {
                 for instruction in caller.instructions() {
                     if let Op::Call(call) = &instruction.op {
-                        survey.add_site(subjects, side, caller, call);
+                        survey.add_sites(subjects, side, caller, call);
                     }
                 }
             }
@@ -106,14 +121,21 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    /// The name that groups a call with those that it may correspond to.
-    pub fn family_name(&self, call: &'a Call) -> &'a str {
-        call.callee_name().filter(|name| !self.devirtualised || name.starts_with("llvm.")).unwrap_or("")
+    fn add_sites(&mut self, subjects: [Subject<'a>; 2], side: usize, caller: &Function, call: &'a Call) {
+        let module = subjects[side].module;
+        let mut callees = vec![(call.callee_name().unwrap_or(""), callee_of(module, call))];
+        if is_indirect(call) {
+            let likely = self.likely_callees.iter().filter_map(|&name| Some((name, module.function(name)?)));
+            callees.extend(
+                likely.filter(|(_, callee)| has_arity(callee, call)).map(|(name, callee)| (name, Some(callee))),
+            );
+        }
+        for (name, callee) in callees {
+            self.add_site(name, side, Permissions::of(&attributes_at(subjects, module, call, callee), call, caller));
+        }
     }
 
-    fn add_site(&mut self, subjects: [Subject<'a>; 2], side: usize, caller: &Function, call: &'a Call) {
-        let own = Permissions::of(&attributes_at(subjects, subjects[side].module, call), call, caller);
-        let name = self.family_name(call);
+    fn add_site(&mut self, name: &'a str, side: usize, own: Permissions) {
         let family = self.families.entry(name).or_insert_with(|| Family {
             always: own.clone(),
             ever: own.clone(),
@@ -126,14 +148,65 @@ impl<'a> Survey<'a> {
     }
 }
 
+fn exposes(op: &Op) -> bool {
+    let is_expression_that_does = |operand: &llrefine_ir::Operand| match operand {
+        llrefine_ir::Operand::Constant(it) => {
+            matches!(&it.kind, llrefine_ir::ConstantKind::Expression(op) if exposes(op))
+        }
+        llrefine_ir::Operand::Value(_) => false,
+    };
+    matches!(op, Op::Cast { op: llrefine_ir::CastOp::PtrToInt, .. })
+        || op.operands().into_iter().any(is_expression_that_does)
+}
+
 fn is_indirect(call: &Call) -> bool {
     call.callee_name().is_none() && matches!(call.callee, llrefine_ir::Callee::Pointer(_))
 }
 
+/// The most callees that are told apart at a call through a pointer.
+const CALLEE_LIMIT: usize = 8;
+
+/// The functions that one side calls directly more often than the other, and then those whose addresses are taken.
+fn likely_callees<'a>(subjects: [Subject<'a>; 2], inline: bool) -> (Vec<&'a str>, BTreeSet<&'a str>) {
+    let (mut balance, mut indirect, mut taken) = (BTreeMap::<&str, i64>::new(), Vec::new(), BTreeSet::new());
+    for (subject, sign) in subjects.into_iter().zip([1, -1]) {
+        for instruction in bodies(subject, inline, &[]).into_iter().flat_map(Function::instructions) {
+            let mut operands = instruction.op.operands();
+            match &instruction.op {
+                Op::Call(call) if is_indirect(call) => indirect.push(&**call),
+                Op::Call(call) if call.callee_name().is_some() => {
+                    *balance.entry(call.callee_name().unwrap_or("")).or_default() += sign;
+                    operands.remove(0);
+                }
+                _ => {}
+            }
+            let mut names: Vec<_> = operands.into_iter().flat_map(llrefine_ir::Operand::symbols).collect();
+            let tables =
+                names.iter().filter_map(|&name| subject.module.globals.get(name)).filter(|global| global.constant);
+            names.extend(
+                tables.filter_map(|table| table.initializer.as_deref()).flat_map(|it| it.symbols()).collect::<Vec<_>>(),
+            );
+            taken.extend(names.into_iter().filter(|name| subject.module.function(name).is_some()));
+        }
+    }
+    if indirect.is_empty() {
+        return (Vec::new(), BTreeSet::new());
+    }
+    let fits = |name: &&str| {
+        let mut callees = subjects.iter().filter_map(|subject| subject.module.function(name));
+        callees.any(|callee| callee.intrinsic.is_none() && indirect.iter().any(|call| has_arity(callee, call)))
+    };
+    let unbalanced = balance.into_iter().filter(|&(_, excess)| excess != 0).map(|(name, _)| name).filter(fits);
+    let mut seen = BTreeSet::new();
+    (unbalanced.chain(taken.iter().copied()).filter(|&name| seen.insert(name)).take(CALLEE_LIMIT).collect(), taken)
+}
+
 /// The function, and when inlining every definition that it may call.
-fn bodies(subject: Subject<'_>, inline: bool) -> Vec<&Function> {
+fn bodies<'a>(subject: Subject<'a>, inline: bool, likely_callees: &[&str]) -> Vec<&'a Function> {
     let mut found = vec![subject.function];
     let mut seen = BTreeSet::from([&subject.function.name]);
+    let likely = likely_callees.iter().filter_map(|name| subject.module.function(name));
+    found.extend(likely.filter(|callee| inline && has_body(callee) && seen.insert(&callee.name)));
     let mut next = 0;
     while inline && let Some(&function) = found.get(next) {
         next += 1;

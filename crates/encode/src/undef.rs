@@ -220,14 +220,19 @@ impl World<'_> {
         if side == Side::Target {
             return t.ne(self.probed(&[bits], bits, 0)[0], self.probed(&[bits], bits, 1)[0]);
         }
-        let look = |look| self.answered(&[bits], (bits, look), &[], &[])[0];
+        let usual = self.member(bits);
+        let look = |look, goal| self.answered(&[bits], (bits, look), &[], &[goal])[0];
         // A few fixed members usually show the variation, which saves a search for the choices.
         let own = self.placeholders(&[bits]);
         let fixed = [Bv::zero, Bv::ones, Bv::signed_min, Bv::signed_max].map(|make| {
             t.substitute(&[bits], &own.iter().map(|&any| (any, t.constant(make(t.width(any))))).collect())[0]
         });
-        let usual = self.member(bits);
-        t.any(fixed.map(|member| t.ne(member, usual)).into_iter().chain([t.ne(look(0), look(1))]))
+        let solved = own.iter().take(4).filter_map(|&any| {
+            let value = self.member(*t.solve_for(any, bits, t.bvnot(usual)).first()?);
+            Some(self.member(t.substitute(&[bits], &TermMap::from_iter([(any, value)]))[0]))
+        });
+        let differs = t.ne(look(0, t.bvnot(usual)), look(1, usual));
+        t.any(fixed.into_iter().chain(solved).map(|member| t.ne(member, usual)).chain([differs]))
     }
 
     /// `freeze`: one member of the set, and any value in place of poison.

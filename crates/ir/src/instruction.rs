@@ -498,3 +498,32 @@ impl Call {
         }
     }
 }
+
+impl Constant {
+    /// The names of the globals that it mentions.
+    pub fn symbols(&self) -> Vec<&str> {
+        match &self.kind {
+            ConstantKind::Global(name) => vec![name],
+            ConstantKind::Aggregate(elements) => elements.iter().flat_map(|element| element.symbols()).collect(),
+            ConstantKind::Splat(element) => element.symbols(),
+            ConstantKind::Expression(op) => op.operands().into_iter().flat_map(Operand::symbols).collect(),
+            ConstantKind::Bits(_)
+            | ConstantKind::Zero
+            | ConstantKind::Undef
+            | ConstantKind::Poison
+            | ConstantKind::Bytes(_)
+            | ConstantKind::Metadata(_)
+            | ConstantKind::Unsupported(_) => Vec::new(),
+        }
+    }
+}
+
+impl Operand {
+    /// The names of the globals that it mentions.
+    pub fn symbols(&self) -> Vec<&str> {
+        match self {
+            Self::Value(_) => Vec::new(),
+            Self::Constant(constant) => constant.symbols(),
+        }
+    }
+}

@@ -41,9 +41,12 @@ impl<'a> Encoder<'a, '_> {
     pub fn call_environment(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         let (t, world, call) = (self.t, self.world, site.call);
         self.note_opaque(site);
-        let name = world.survey.family_name(call);
+        let name = site.name;
         let (own, family) = (Permissions::of(&site.attributes, call, self.function()), &world.survey.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
+        if family.may_be_merged() {
+            self.approximate(Term::TRUE, "dropping a call that only repeats an earlier one's writes is not modelled");
+        }
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
             let lanes = world.member_of(value).into_iter().zip(self.type_of(operand).lanes());
@@ -95,7 +98,7 @@ impl<'a> Encoder<'a, '_> {
             step: self.step,
         };
         if is_event {
-            self.add_event(interaction);
+            self.add_event(interaction)?;
         } else {
             interaction.key = self.outcome_key(&interaction);
             visit.occasion = Occasion { key: Some(interaction.key), ..world.entry_occasion(&format!("query@{name}")) };
@@ -109,9 +112,10 @@ impl<'a> Encoder<'a, '_> {
         self.finish_call(&visit, returnable, &arguments, ty)
     }
 
-    pub fn add_event(&mut self, event: Interaction) {
+    pub fn add_event(&mut self, event: Interaction) -> Result<()> {
         self.run.events.push(event);
         self.state.events = self.count(self.state.events, Term::TRUE);
+        self.check_invariants()
     }
 
     /// One more, when a condition holds.
@@ -159,6 +163,13 @@ impl<'a> Encoder<'a, '_> {
             &format!("{behaviour:?}{}{aspect}", argument.map_or(String::new(), |index| index.to_string())),
             role,
         );
+        // A call that never ends does not unwind.
+        let flag = match behaviour {
+            Unwinds if visit.family.ever.allows(None, Diverges) => {
+                self.t.and(flag, self.t.not(self.world.does(&visit.occasion, "Diverges", Role::Rare)))
+            }
+            _ => flag,
+        };
         if !visit.own.allows(argument, behaviour) {
             self.ub(flag, behaviour.keyword(argument.is_some()), behaviour.complaint());
         }
@@ -189,7 +200,7 @@ impl<'a> Encoder<'a, '_> {
     /// The signature of a call, and what it passes.
     fn passed(&mut self, site: &Site<'a>, arguments: &[Value], ty: &Type) -> Result<(String, Vec<Argument>)> {
         let (call, attributes) = (site.call, &site.attributes);
-        let name = self.world.survey.family_name(call);
+        let name = site.name;
         let mut signature =
             format!("{} {ty} {:?} {name} {:?}", attributes.convention, attributes.result.abi, call.variadic);
         let mut passed = Vec::new();
@@ -623,7 +634,7 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<Value> {
         let (t, world, site) = (self.t, self.world, visit.site);
         let diverges = self.behaves(visit, None, Behaviour::Diverges, "");
-        let unwinds = t.and(t.not(diverges), self.behaves(visit, None, Behaviour::Unwinds, ""));
+        let unwinds = self.behaves(visit, None, Behaviour::Unwinds, "");
         self.remark(diverges, || format!("the call to {} does not return", site.title()));
         self.remark(unwinds, || format!("the call to {} unwinds", site.title()));
         self.diverge(diverges);
@@ -636,7 +647,7 @@ impl<'a> Encoder<'a, '_> {
 
         let returned =
             site.attributes.parameters.iter().position(|parameter| parameter.returned && parameter.byval.is_none());
-        if let Some(index) = returned.filter(|&index| self.type_of(&site.call.arguments[index]) == ty) {
+        if let Some(index) = returned {
             if self.side == Side::Target
                 && !site
                     .callee
@@ -644,7 +655,12 @@ impl<'a> Encoder<'a, '_> {
             {
                 self.assume("A `returned` on a call site holds.");
             }
-            return Ok(arguments[index].clone());
+            let is_cast = self.type_of(&site.call.arguments[index]) != ty && !ty.is_pointer();
+            return Ok(if is_cast {
+                world.regroup(&arguments[index], world.layout.width(ty.scalar()))
+            } else {
+                arguments[index].clone()
+            });
         }
         if matches!(ty, Type::Ptr(_)) && !visit.family.ever.allows(None, Behaviour::Aliases) {
             return self.fresh_result(visit, ty);
@@ -662,7 +678,12 @@ impl<'a> Encoder<'a, '_> {
             );
         }
         occasion.known = known.into();
-        let value = world.supplied(&occasion, "result", ty, false)?;
+        let value = world.supplied(
+            &occasion,
+            "result",
+            ty,
+            site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
+        )?;
         if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
             (site.attributes.function.allocsize, &value[..])
         {

@@ -3,6 +3,7 @@
 mod body;
 mod environment;
 mod hints;
+mod indirect;
 mod intrinsic;
 mod library;
 pub(crate) mod mergeable;
@@ -20,8 +21,13 @@ use site::Site;
 
 impl<'a> Encoder<'a, '_> {
     pub fn call(&mut self, call: &'a Call, ty: &'a Type) -> Result<Value> {
-        let t = self.t;
-        let site = self.site(call);
+        let site = self.site(call, call.callee_name().and_then(|name| self.module.function(name)));
+        let arguments = self.operand_list(&call.arguments)?;
+        self.call_each_callee(&site, arguments, ty)
+    }
+
+    fn call_site(&mut self, site: &Site<'a>, mut arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
+        let (t, call) = (self.t, site.call);
         if let Some(name) = site.attributes.function.unsupported.first().map(String::as_str).or(site
             .attributes
             .function
@@ -38,7 +44,6 @@ impl<'a> Encoder<'a, '_> {
         if call.callee_name().is_some_and(|name| site.callee.is_none() && self.module.function(name).is_some()) {
             self.approximate(Term::TRUE, "a call whose type is not the callee's is not modelled");
         }
-        let mut arguments = self.operand_list(&call.arguments)?;
         let mut skipped = Term::FALSE;
         for (index, (argument, operand)) in arguments.iter_mut().zip(&call.arguments).enumerate() {
             if argument.is_empty() {
@@ -52,7 +57,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let run = |this: &mut Self| {
             let step = this.step;
-            let mut value = this.call_with(&site, arguments, ty)?;
+            let mut value = this.call_with(site, arguments, ty)?;
             this.step = step;
             if site.attributes.function.noreturn {
                 this.ub(Term::TRUE, "", "the call returns, which breaks `noreturn`");

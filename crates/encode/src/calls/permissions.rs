@@ -149,6 +149,12 @@ impl Permissions {
             || self.arguments.iter().any(|argument| argument & Writes.bit() != 0)
     }
 
+    /// Whether the callee may both read and write through some argument.
+    pub fn updates_an_argument(&self) -> bool {
+        (0..self.arguments.len())
+            .any(|at| self.allows(Some(at), Behaviour::Reads) && self.allows(Some(at), Behaviour::Writes))
+    }
+
     /// What both allow.
     pub fn meet(&self, other: &Self) -> Self {
         self.combine(other, |one, other| one & other)

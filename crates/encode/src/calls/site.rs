@@ -15,6 +15,8 @@ pub(crate) struct Site<'a> {
     pub call: &'a Call,
     /// The function called, if the call is direct and has its type.
     pub callee: Option<&'a Function>,
+    /// The name that groups the call with those that it may correspond to. It is empty for an unknown callee.
+    pub name: &'a str,
     /// Those of the call site and of the callee together.
     pub attributes: Rc<Attributes>,
     /// Whether a library function has its usual meaning here.
@@ -41,20 +43,22 @@ impl<'a> Site<'a> {
 
     /// What to call the callee in a report.
     pub fn title(&self) -> String {
-        match (&self.call.callee, self.call.callee_name()) {
-            (_, Some(name)) => format!("@{name}"),
-            (Callee::Asm { .. }, _) => "inline assembly".into(),
-            (Callee::Pointer(_), _) => "a function pointer".into(),
+        match &self.call.callee {
+            _ if !self.name.is_empty() => format!("@{}", self.name),
+            Callee::Asm { .. } => "inline assembly".into(),
+            Callee::Pointer(_) => "a function pointer".into(),
         }
     }
 }
 
 /// The function that a call is to, if the call is direct and passes what the function takes.
 pub(crate) fn callee_of<'a>(module: &'a Module, call: &Call) -> Option<&'a Function> {
-    let fixed = call.variadic.unwrap_or(call.arguments.len());
-    module
-        .function(call.callee_name()?)
-        .filter(|callee| (callee.parameter_count, callee.variadic) == (fixed, call.variadic.is_some()))
+    module.function(call.callee_name()?).filter(|callee| has_arity(callee, call))
+}
+
+pub(crate) fn has_arity(callee: &Function, call: &Call) -> bool {
+    (callee.parameter_count, callee.variadic)
+        == (call.variadic.unwrap_or(call.arguments.len()), call.variadic.is_some())
 }
 
 /// Whether a call to a function may be taken to mean its body.
@@ -75,13 +79,46 @@ fn is_builtin(call: &Call, callee: Option<&Function>) -> bool {
 
 /// The attributes of a call in `module`, when its callee's body is not run.
 ///
-/// What the target newly claims about a definition is checked with that definition, so both sides use the source's.
-pub(crate) fn attributes_at(subjects: [Subject<'_>; 2], module: &Module, call: &Call) -> Attributes {
-    let own = callee_of(module, call);
-    let original = callee_of(subjects[0].module, call).filter(|original| {
-        own.is_some_and(|own| own.is_definition() && has_body(original) && same_signature(own, original))
+/// What the target newly claims about a definition is checked with that definition, so both sides may use it. A
+/// recursive call may not use a new claim that it ends, since that would prove itself.
+pub(crate) fn attributes_at(
+    subjects: [Subject<'_>; 2],
+    module: &Module,
+    call: &Call,
+    own: Option<&Function>,
+) -> Attributes {
+    let [old, new] = subjects.map(|subject| {
+        let other = subject.module.function(&own?.name)?;
+        (has_body(other) && same_signature(own?, other)).then_some(other)
     });
-    with_callee(module, call, original.or(own))
+    let (Some(old), Some(new)) = (old, new) else { return with_callee(module, call, own) };
+    let mut merged = with_callee(module, call, Some(old));
+    if old.attributes != new.attributes && old.attributes.convention == new.attributes.convention {
+        let mut claimed = with_callee(module, call, Some(new));
+        if may_call(subjects[1].module, new, subjects[1].function) {
+            let flags = &mut claimed.function;
+            (flags.willreturn, flags.mustprogress, flags.speculatable, flags.norecurse) = (false, false, false, false);
+        }
+        add_function(&mut merged.function, &claimed.function);
+        add_value(&mut merged.result, &claimed.result);
+        merged.parameters.iter_mut().zip(&claimed.parameters).for_each(|(merged, claimed)| add_value(merged, claimed));
+    }
+    merged
+}
+
+/// Whether one function is another, or may come to call it by way of definitions or pointers.
+fn may_call(module: &Module, from: &Function, to: &Function) -> bool {
+    let (mut seen, mut pending) = (std::collections::BTreeSet::from([&from.name]), vec![from]);
+    while let Some(caller) = pending.pop() {
+        for instruction in caller.instructions() {
+            let llrefine_ir::Op::Call(call) = &instruction.op else { continue };
+            match call.callee_name().and_then(|name| module.function(name)) {
+                Some(callee) => pending.extend(seen.insert(&callee.name).then_some(callee)),
+                None => return true,
+            }
+        }
+    }
+    seen.contains(&to.name)
 }
 
 /// The attributes of a call site together with a callee's.
@@ -166,26 +203,28 @@ fn add_value(merged: &mut ValueAttributes, other: &ValueAttributes) {
 }
 
 impl<'a> Encoder<'a, '_> {
-    pub(super) fn site(&self, call: &'a Call) -> Site<'a> {
+    /// A call, as one to `named` if that is given.
+    pub(super) fn site(&self, call: &'a Call, named: Option<&'a Function>) -> Site<'a> {
         let result = self
             .instruction()
             .and_then(|it| it.result)
             .map_or(&llrefine_ir::Type::Void, |id| &self.function().locals[id.0].ty);
         let fits = |callee: &&Function| {
-            callee.result == *result
+            has_arity(callee, call)
+                && callee.result == *result
                 && callee
                     .parameters()
                     .iter()
                     .zip(&call.arguments)
                     .all(|(parameter, argument)| parameter.ty == *self.type_of(argument))
         };
-        let callee = callee_of(self.module, call).filter(fits);
+        let callee = named.filter(fits);
         let attributes = match callee {
             None => with_callee(self.module, call, None),
             Some(callee) if self.world.runs_body(callee) && has_body(callee) => {
                 with_callee(self.module, call, Some(callee))
             }
-            Some(_) => attributes_at(self.world.subjects, self.module, call),
+            Some(_) => attributes_at(self.world.subjects, self.module, call, callee),
         };
         let strings = &self.function().attributes.function.strings;
         let is_barred = strings.contains_key("no-builtins")
@@ -193,6 +232,7 @@ impl<'a> Encoder<'a, '_> {
         Site {
             call,
             callee,
+            name: named.map(|named| &*named.name).or(call.callee_name()).unwrap_or(""),
             attributes: Rc::new(attributes),
             is_builtin: is_builtin(call, callee) && (!is_barred || call.attributes.function.builtin),
         }

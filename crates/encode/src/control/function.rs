@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes};
 use llrefine_semantics::Axis;
-use llrefine_smt::{Sort, Term};
+use llrefine_smt::Term;
 
 use crate::control::Edge;
 use crate::encoder::Encoder;
@@ -16,7 +16,7 @@ use crate::ops::pointer::space_of;
 use crate::survey::restricts;
 use crate::value::identical;
 use crate::world::{Result, unsupported};
-use crate::{Argument, Execution, Exit, Lane, Pointer, Role, Side, Value, View};
+use crate::{Argument, Execution, Exit, Lane, Pointer, Side, Value, View};
 
 /// How a body ends.
 pub(crate) struct Ending {
@@ -232,9 +232,6 @@ impl<'a> Encoder<'a, '_> {
     fn copy_argument(&mut self, index: usize, argument: &[Lane], size: u64, align: u64) -> Result<Lane> {
         let (world, parameter, depth) = (self.world, &self.function().locals[index], self.frames.len() - 1);
         let occasion = world.entry_occasion(&format!("byval{index}"));
-        // The caller has already made the copy for the function being checked.
-        let bits = world.address_width() - align.trailing_zeros().min(world.address_width() - 1);
-        let placement = (depth == 0).then(|| world.outcome(&occasion, "address", Role::Placement, &[], Sort::Bv(bits)));
         let (size, contents) = (world.size(size), world.add_node(Node::Supplied(occasion)));
         let request = Request {
             storage: Storage::Copy,
@@ -243,7 +240,7 @@ impl<'a> Encoder<'a, '_> {
             align,
             space: space_of(&parameter.ty),
             contents,
-            placement,
+            placement: None,
         };
         let (copy, _) = self.allocate(request)?;
         let slot = self.index_of(copy).expect("the pointer is to the new allocation");
@@ -294,7 +291,13 @@ impl<'a> Encoder<'a, '_> {
                 );
             }
         }
+        // The result's attributes hold in the caller, where the stack slots are gone.
+        let memory = self.state.memory.clone();
+        for slot in self.frame().stack.clone().into_iter().filter(|_| function.result.is_pointer()) {
+            self.state.memory.update_local(slot, |local| local.alive = Term::FALSE);
+        }
         let value = self.constrain(value, &function.result, &attributes.result)?;
+        self.state.memory = memory;
         for lane in self.world.member_of(&value) {
             let Some(provenance) = lane.provenance else { continue };
             for guard in self.frame().guards.clone() {
@@ -421,6 +424,10 @@ impl<'a> Encoder<'a, '_> {
                 .world
                 .subjects
                 .map(|subject| subject.module.globals.get(global.name).and_then(|it| it.initializer.as_ref()));
+            let variables = self.world.subjects.map(|subject| subject.module.globals.get(global.name));
+            if matches!(variables, [None, Some(only)] | [Some(only), None] if !only.constant) {
+                self.run.approximations.push((Term::TRUE, format!("@{} exists on one side only", global.name)));
+            }
             if source.zip(target).is_none_or(|(source, target)| source == target) {
                 continue;
             }

@@ -117,7 +117,7 @@ impl<'a> Encoder<'a, '_> {
         self.ub(t.and(dead, t.not(excused)), "", "the object is not alive");
         self.ub(self.is_misaligned(pointer.address, align), "align", "the address is not aligned");
         if kind.write {
-            self.ub(self.world.is_constant(pointer.object), "", "the object is constant");
+            self.ub(self.world.is_unwritable(self.side, pointer.object), "", "the object is constant");
         }
         if self.instruction().is_some_and(|it| matches!(&it.op, Op::Call(call) if call.tail && self.is_builtin(call))) {
             self.ub(
@@ -316,8 +316,18 @@ impl<'a> Encoder<'a, '_> {
             .loaded
             .as_ref()
             .filter(|loaded| (&loaded.value, loaded.pointer, loaded.bytes.len()) == (&value, pointer, count));
+        if self.side == crate::Side::Target && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
+            self.run
+                .assumptions
+                .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
+        }
         let bytes = match written_back {
-            Some(loaded) if value.len() == 1 => loaded.bytes.clone(),
+            Some(loaded) if value.len() == 1 => {
+                if self.side == crate::Side::Target {
+                    self.run.assumptions.insert("Storing back the value just loaded changes no byte.".into());
+                }
+                loaded.bytes.clone()
+            }
             _ => {
                 // One load may take bytes from several stores, whose undef choices are independent.
                 let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.world.known_extent(self.side, id));

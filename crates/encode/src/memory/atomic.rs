@@ -66,7 +66,11 @@ impl<'a> Encoder<'a, '_> {
         );
         let types: Vec<_> = operands.iter().map(|(_, ty)| ty.to_string()).collect();
         let signature = format!("{name} {:?} {} {types:?} {:?}", mode.ordering, mode.scope, pointer.map(|it| it.space));
-        let address = pointer.map(|pointer| vec![Lane::defined(pointer.address)]);
+        // Nobody can tell where a stack slot is until it is captured.
+        let place = |it: Pointer| {
+            t.ite(t.or(self.is_captured(it.object), world.has_no_object(it.object)), it.address, world.size(0))
+        };
+        let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
         let arguments =
             address.into_iter().chain(operands.into_iter().map(|(value, _)| value)).map(Argument::Value).collect();
         let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();
@@ -83,7 +87,7 @@ impl<'a> Encoder<'a, '_> {
             speculatable: false,
             reads_hidden_state: false,
             step,
-        });
+        })?;
         if mode.volatile {
             self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
             self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
@@ -168,8 +172,14 @@ impl<'a> Encoder<'a, '_> {
         if !mode.volatile {
             return self.read_value(pointer, ty, mode.align);
         }
-        self.touch_volatile(pointer, ty, mode, ir::Access::READ);
-        self.world.supplied(&occasion, &format!("loaded {ty} "), ty, false)
+        // The bytes change to whatever is read.
+        let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::READ);
+        let value = self.world.supplied(&occasion, &format!("loaded {ty} "), ty, false)?;
+        let (bytes, changes) = (self.world.bytes_of(&value, ty), self.t.not(self.world.is_constant(pointer.object)));
+        if !bytes.is_empty() {
+            self.poke(pointer, &Data::Bytes(bytes.into()), mode.align, changes);
+        }
+        Ok(value)
     }
 
     pub fn observable_store(&mut self, pointer: Pointer, value: Value, ty: &Type, mode: &AccessMode) -> Result<()> {

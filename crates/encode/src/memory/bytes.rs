@@ -97,7 +97,7 @@ impl World<'_> {
         let members = members(ty, 0);
         let size = as_len(self.layout.store_size(ty));
         let is_padded = members.iter().map(|(member, _)| as_len(self.layout.store_size(member))).sum::<usize>() < size;
-        let mut bytes = vec![if is_padded { self.undef_byte() } else { self.poison_byte() }; size];
+        let mut bytes = vec![if is_padded { self.uninitialised_byte() } else { self.poison_byte() }; size];
         // Lanes that share an undef choice must keep it, so they cannot become undef bytes.
         let mut taken = TermSet::default();
         let independent =

@@ -166,6 +166,14 @@ impl World<'_> {
         found
     }
 
+    /// When the source frees one of the caller's objects and the target does not.
+    pub fn leaks(&self, source: &View, target: &View) -> Term {
+        let (t, old, new) = (self.t, source.memory.life, target.memory.life);
+        let is_kept =
+            |object| t.all([self.is_shared(object), t.not(self.is_alive(old, object)), self.is_alive(new, object)]);
+        if old == new { Term::FALSE } else { t.any(self.history(old, new).freed.into_iter().map(is_kept)) }
+    }
+
     fn is_handed(&self, view: &View, object: Term) -> Term {
         self.t.any(view.handed.iter().map(|&(handed, when)| self.t.and(when, self.t.eq(handed, object))))
     }

@@ -83,6 +83,8 @@ pub(crate) struct GlobalObject<'a> {
     pub size: Term,
     /// When an `extern_weak` symbol is missing.
     missing: Term,
+    /// When a variable that is only declared here is defined as a constant.
+    unwritable: Term,
 }
 
 #[derive(Default)]
@@ -193,6 +195,16 @@ impl<'a> World<'a> {
         self.t.and(self.is_shared(object), self.t.bit(object, CONSTANT_BIT))
     }
 
+    /// When writing an object is undefined behavior.
+    pub(crate) fn is_unwritable(&self, side: Side, object: Term) -> Term {
+        let globals = self.candidates(side, object).known.into_iter().filter_map(|id| self.global_by_id(id));
+        self.t.any(
+            globals
+                .map(|it| self.t.and(self.is_object(object, it.id), it.unwritable))
+                .chain([self.is_constant(object)]),
+        )
+    }
+
     pub(crate) fn is_named_constant(&self, object: Term) -> Term {
         self.t.and(self.is_constant(object), self.t.bit(object, NAMED_BIT))
     }
@@ -296,9 +308,11 @@ impl<'a> World<'a> {
         };
         let missing =
             if linkage == Linkage::ExternWeak { input(".missing", Sort::Bool, Role::Rare, 0) } else { Term::FALSE };
+        let unwritable =
+            if is_defined || constant { Term::FALSE } else { input(".constant", Sort::Bool, Role::Rare, 0) };
         let id = 1 << NAMED_BIT | u64::from(constant) << CONSTANT_BIT | position as u64;
         let objects = &mut *self.objects.borrow_mut();
-        objects.globals.push(GlobalObject { name, id, address, placement, size, missing });
+        objects.globals.push(GlobalObject { name, id, address, placement, size, missing, unwritable });
         objects.by_name.insert(name, position);
         Ok(position)
     }

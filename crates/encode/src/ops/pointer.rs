@@ -126,6 +126,11 @@ impl<'a> Encoder<'a, '_> {
         }
         if exposes {
             self.expose(provenance);
+            for (guard, based) in self.guards_of(self.world.member(provenance.tags)) {
+                if self.side == crate::Side::Source && !guard.attributes.captures.other.address {
+                    self.approximate(based, "whether `ptrtoint` breaks `captures` is not modelled");
+                }
+            }
         }
         let bits = if exposes { lane.bits } else { self.world.address_of(lane, from) };
         Lane::new(self.t.resize(bits, width, false), lane.poison)

@@ -1,0 +1,45 @@
+//! A call through a pointer that may lead to a function which the pair names.
+
+use llrefine_ir::{Callee, Type};
+
+use crate::Value;
+use crate::calls::site::{Site, has_body};
+use crate::encoder::Encoder;
+use crate::value::select;
+use crate::world::Result;
+
+impl<'a> Encoder<'a, '_> {
+    /// Makes a direct call to each likely callee when the pointer is its address, and an indirect call otherwise.
+    pub(super) fn call_each_callee(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
+        let (t, world, call, step) = (self.t, self.world, site.call, self.step);
+        let (Callee::Pointer(operand), None) = (&call.callee, call.callee_name()) else {
+            return self.call_site(site, arguments, ty);
+        };
+        let address = self.pointer_operand(operand)?.address;
+        let (mut known, mut result) = (Vec::new(), self.poison_value(ty)?);
+        for callee in world.survey.likely_callees.iter().filter_map(|name| self.module.function(name)) {
+            let pointer = world.global_pointer(self.side, &callee.name, self.type_of(operand))?;
+            let meant = t.eq(address, world.pointer(pointer, self.type_of(operand)).address);
+            let direct = self.site(call, Some(callee));
+            if direct.callee.is_none() {
+                self.approximate(meant, "a call whose type is not the callee's is not modelled");
+                continue;
+            }
+            let meant = t.and(meant, t.not(t.any(known.iter().copied())));
+            result = self.either(meant, |this| this.call_site(&direct, arguments.clone(), ty), result)?;
+            known.push(meant);
+            self.step = step;
+        }
+        let unknown = t.not(t.any(known));
+        let is_unfollowed = |name: &&str| {
+            !world.survey.likely_callees.contains(name) && self.module.function(name).is_some_and(has_body)
+        };
+        for name in world.survey.taken_functions.iter().copied().filter(is_unfollowed).collect::<Vec<_>>() {
+            let pointer = world.global_pointer(self.side, name, self.type_of(operand))?;
+            let meant = t.eq(address, world.pointer(pointer, self.type_of(operand)).address);
+            self.approximate(meant, format!("the body of @{name} was not followed"));
+        }
+        let other = self.either(unknown, |this| this.call_site(site, arguments, ty), result.clone())?;
+        Ok(select(t, unknown, &other, &result))
+    }
+}
