@@ -21,6 +21,7 @@ mod undef;
 mod value;
 mod world;
 
+pub use calls::library::{LibraryModel, library_functions};
 pub use choice::{Choice, ChoiceKind};
 pub use environment::Role;
 pub use execution::*;

@@ -53,6 +53,8 @@ pub(crate) struct Survey<'a> {
     pub atomics_rewritten: bool,
     /// Whether the source makes any promise about aliasing.
     pub source_promises_aliasing: bool,
+    /// The library functions that the two sides have different numbers of calls to.
+    pub changed_library_calls: BTreeSet<&'a str>,
     pub families: BTreeMap<&'a str, Family>,
 }
 
@@ -107,6 +109,7 @@ impl<'a> Survey<'a> {
                 function.attributes.parameters.iter().any(|parameter| parameter.noalias)
                     || metadata.any(|metadata| !metadata.noalias_scopes.is_empty())
             }),
+            changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
             families: BTreeMap::new(),
         };
         for (side, callers) in bodies.iter().enumerate() {

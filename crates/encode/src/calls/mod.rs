@@ -5,7 +5,7 @@ mod environment;
 mod hints;
 mod indirect;
 mod intrinsic;
-mod library;
+pub(crate) mod library;
 pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod query;
