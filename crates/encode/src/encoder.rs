@@ -187,7 +187,8 @@ impl<'a, 'r> Encoder<'a, 'r> {
 
     /// Notes that a counterexample in which `condition` holds here may be spurious.
     pub fn approximate(&mut self, condition: Term, why: impl Into<String>) {
-        let condition = self.t.and(self.reach, self.world.member(condition));
+        let some_member = self.t.or(self.world.member(condition), self.world.has_undef(&[condition]));
+        let condition = self.t.and(self.reach, some_member);
         if condition != Term::FALSE {
             self.run.approximations.push((condition, why.into()));
         }

@@ -211,6 +211,24 @@ impl World<'_> {
         }
     }
 
+    /// When an undef value flows into some terms. It holds whenever they have more than one member, and needs no search.
+    pub(crate) fn has_undef(&self, terms: &[Term]) -> Term {
+        let (t, mut flows) = (self.t, TermMap::default());
+        if !terms.iter().any(|&term| self.is_set(term)) {
+            return Term::FALSE;
+        }
+        for term in t.subterms(terms).into_iter().filter(|&term| self.is_set(term)) {
+            let into = |operand: Term| flows.get(&operand).copied().unwrap_or(Term::FALSE);
+            let when = match t.as_ite(term) {
+                _ if t.is_var(term) => Term::TRUE,
+                Some((test, then, otherwise)) if !self.is_set(test) => t.ite(test, into(then), into(otherwise)),
+                _ => t.any(t.operands(term).iter().copied().map(into)),
+            };
+            flows.insert(term, when);
+        }
+        t.any(terms.iter().filter_map(|term| flows.get(term).copied()))
+    }
+
     /// When a set of bits has more than one member.
     pub(crate) fn varies(&self, side: Side, bits: Term) -> Term {
         let t = self.t;

@@ -179,6 +179,7 @@ impl<'a> World<'a> {
         self.objects.borrow_mut().forget_source();
         let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
         crate::ops::float::licence::doubt_new_licences(target, &mut source);
+        crate::ops::float::guess::improve_guesses(self, target, &source);
         Ok(source)
     }
 

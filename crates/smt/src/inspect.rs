@@ -73,6 +73,11 @@ impl Terms {
         self.value(term)?.to_u64()
     }
 
+    /// The terms that `term` is built from.
+    pub fn operands(&self, term: Term) -> &[Term] {
+        self.args(term)
+    }
+
     /// The condition and the two arms of an `ite`.
     pub fn as_ite(&self, term: Term) -> Option<(Term, Term, Term)> {
         match self.view(term) {

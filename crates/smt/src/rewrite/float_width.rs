@@ -16,6 +16,10 @@ impl Terms {
                 if let Some((from, narrow)) = self.widened(format, args[0]) {
                     return Some(self.float_rounded(op, from, rounding, &[narrow]));
                 }
+                if let Some((condition, a, b)) = self.as_ite(args[0]).filter(|_| self.is_widened_choice(format, args[0], 3)) {
+                    let convert = |arm| self.float_rounded(op, format, rounding, &[arm]);
+                    return Some(self.ite(condition, convert(a), convert(b)));
+                }
                 let (whole, sign) = self.resigned(args[0])?;
                 let direct = self.computed_in(to, format, whole).filter(|_| rounding == Rounding::NearestEven)?;
                 let direct = self.float_number(to, direct);
@@ -30,6 +34,14 @@ impl Terms {
                 holds_its_integers.then(|| self.float(FloatOp::Convert(format), from, &[self.float(op, from, &narrow)]))
             }
             _ => None,
+        }
+    }
+
+    /// Whether `term` chooses among constants and widened numbers, with at most `depth` levels of `ite`.
+    fn is_widened_choice(&self, format: Format, term: Term, depth: u32) -> bool {
+        match self.as_ite(term) {
+            Some((_, a, b)) => depth > 0 && [a, b].into_iter().all(|arm| self.is_widened_choice(format, arm, depth - 1)),
+            None => self.is_const(term) || self.widened(format, term).is_some(),
         }
     }
 

@@ -49,6 +49,18 @@ impl Solver {
             if evaluator.holds(formula) {
                 return self.settled("solved by abstraction", Some(model));
             }
+            // Floats that fail anywhere usually fail on zeros, infinities or NaNs, which need no circuit.
+            let special = terms.all(expensive.iter().map(|&term| float_lemmas::is_settled(terms, term)));
+            if exact.is_empty() && special != Term::TRUE {
+                let query = Query { assertions: [&assertions[..], &[special]].concat(), opaque: &opaque };
+                if let Ok(Some(values)) = self.ask(terms, query, self.share_of(limit, 0.1)) {
+                    let model = replay(terms, &mut evaluator, &values);
+                    if evaluator.holds(formula) {
+                        return self.settled("solved on special floats", Some(model));
+                    }
+                }
+                replay(terms, &mut evaluator, &values);
+            }
             let before = exact.len();
             exact.extend(
                 expensive.iter().filter(|&term| values.get(term).is_some_and(|v| *v != evaluator.value(*term))),
@@ -170,6 +182,9 @@ mod tests {
                     [[x, y, z], [z, x, y]].map(|args| t.float_rounded(op, format, rounding, &args[..op.arity()])),
                 );
             }
+        }
+        for wider in [Format { exponent: 2, significand: 4 }, Format { exponent: 4, significand: 4 }] {
+            nodes.extend([x, y].map(|arg| t.float(FloatOp::Convert(wider), format, &[arg])));
         }
         nodes.sort_unstable();
         let all = t.all(lemmas(&t, &nodes));

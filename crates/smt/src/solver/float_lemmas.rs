@@ -1,7 +1,7 @@
 //! What holds of floating-point results without computing them: the special cases, the sign, and simple bounds.
 
 use crate::node::Op;
-use crate::{FloatOp, Format, Rounding, Term, Terms};
+use crate::{Bv, FloatOp, Format, Rounding, Term, Terms};
 
 /// A float, taken apart.
 #[derive(Clone, Copy)]
@@ -104,6 +104,7 @@ fn numeric(t: &Terms, (op, format, rounding): (FloatOp, Format, Rounding), x: &[
             let facts = vec![
                 t.implies(t.or(agree, infinite), t.eq(r.negative, signs_differ)),
                 t.implies(infinite, r.infinite),
+                t.implies(t.and(t.or(a.zero, b.zero), c.zero), t.and(r.zero, t.or(agree, t.eq(r.negative, t.bool(rounding == Rounding::Down))))),
                 t.implies(t.or(c.infinite, t.and(t.or(a.zero, b.zero), t.not(c.zero))), t.eq(r.bits, c.bits)),
             ];
             (t.or(zero_times_infinity, t.all([infinite, c.infinite, t.not(agree)])), facts)
@@ -118,11 +119,45 @@ fn numeric(t: &Terms, (op, format, rounding): (FloatOp, Format, Rounding), x: &[
             (Term::FALSE, vec![keeps_kind, finite, t.or(r.zero, is_large(r))])
         }
         FloatOp::Convert(to) => {
-            let same_kind = t.and(t.eq(a.zero, r.zero), t.eq(a.infinite, r.infinite));
-            (Term::FALSE, vec![keeps_kind, t.implies(t.bool(to.includes(format)), same_kind)])
+            let mut facts = vec![keeps_kind];
+            if to.includes(format) {
+                let least = Bv::power_of_two(format.width(), format.significand - 1);
+                let [new, old] = [op.evaluate(format, &[&least]), least].map(|it| t.float_magnitude(t.constant(it)));
+                // A normal number moves by a constant once its fraction is padded.
+                let padded = |magnitude| {
+                    let padding = t.int(to.width() - 1, (to.significand - format.significand).into());
+                    t.shl(t.zext(magnitude, to.width() - 1), padding)
+                };
+                let moved = t.eq(r.magnitude, t.add(padded(a.magnitude), t.sub(new, padded(old))));
+                facts.push(t.ite(t.ult(a.magnitude, old), t.ult(r.magnitude, new), t.or(a.infinite, moved)));
+                facts.push(t.eq(a.zero, r.zero));
+            }
+            (Term::FALSE, facts)
         }
         FloatOp::FromSigned | FloatOp::FromUnsigned => (Term::FALSE, Vec::new()),
     }
+}
+
+/// When the lemmas about an operation leave its result one value, so that a model in which it holds is a real one.
+pub(super) fn is_settled(t: &Terms, result: Term) -> Term {
+    let (Op::Float(op, format, _), args) = t.view(result) else { return Term::TRUE };
+    if op.takes_integer() {
+        return t.is_zero(args[0]);
+    }
+    let one = t.float_magnitude(t.constant(format.one()));
+    let settles = |(index, &arg): (usize, &Term)| {
+        let x = parts(t, format, arg);
+        let is_neutral = matches!((op, index), (FloatOp::Mul | FloatOp::Sqrt, _) | (FloatOp::Div, 1));
+        let is_normal = t.not(t.is_zero(t.extract(arg, format.width() - 2, format.significand - 1)));
+        t.any([
+            x.nan,
+            x.infinite,
+            t.and(x.zero, t.bool(op != FloatOp::Fma || index < 2)),
+            t.and(t.bool(is_neutral), t.eq(x.magnitude, one)),
+            t.and(t.bool(matches!(op, FloatOp::Convert(to) if to.includes(format))), is_normal),
+        ])
+    };
+    t.any(args.iter().enumerate().map(settles))
 }
 
 /// Lemmas about two results of the same operation, beyond congruence.

@@ -77,7 +77,8 @@ impl<'a> Encoder<'a, '_> {
         if is_observed {
             let raises: Vec<_> =
                 positions(values).map(|lanes| self.raises(name, &lanes, types)).collect::<Result<_>>()?;
-            let raises = self.world.possibly(self.side, self.t.any(raises));
+            let raises = self.t.any(raises);
+            let raises = self.t.or(self.world.member(raises), self.world.has_undef(&[raises]));
             // As an event it must be matched by the same operation on the same operands.
             self.when(raises, |this| this.call_environment(site, arguments.to_vec(), types.to).map(drop))?;
         }

@@ -58,6 +58,7 @@ pub(crate) struct Ledger {
     /// By [`Encoder::key`] of the result.
     nodes: TermMap<Node>,
     order: Vec<(Kind, Term)>,
+    pub(super) flips: Vec<super::guess::Flip>,
 }
 
 /// Blocks a proof where the target may be rewritten in ways that the source may not.

@@ -116,7 +116,8 @@ impl Encoder<'_, '_> {
             _ => self.estimate(function, format, &x, Term::TRUE),
         };
         self.note_licence(mode.flags, Some(t.float_magnitude(t.float_number(format, number))));
-        self.give(kind, number, Origin::new(format, &operands), mode).or_poison(t, lanes[lanes.len() - 1].poison)
+        let sign = (function.symmetry == Symmetry::Even || function.name.starts_with("pow")).then(|| t.float_sign(number));
+        self.give(kind, number, Origin { sign, ..Origin::new(format, &operands) }, mode).or_poison(t, lanes[lanes.len() - 1].poison)
     }
 
     /// What is known of a function, which is used when `used` holds.
@@ -218,12 +219,11 @@ impl Encoder<'_, '_> {
     fn integer_power(&mut self, function: Function, format: Format, x: Term, power: Term) -> Term {
         let t = self.t;
         let power = t.sext(power, t.width(power).max(64));
-        let (is_small, small) = self.small_power(format, x, |value| t.eq(power, t.sint(t.width(power), value)));
-        if is_small == Term::TRUE {
-            return small;
+        let base = t.float_abs(x);
+        let (is_small, mut magnitude) = self.small_power(format, base, |value| t.eq(power, t.sint(t.width(power), value)));
+        if is_small != Term::TRUE {
+            magnitude = t.ite(is_small, magnitude, self.estimate(function, format, &[base, power], t.not(is_small)));
         }
-        let magnitude = self.estimate(function, format, &[t.float_abs(x), power], t.not(is_small));
-        let negative = t.and(t.is_negative(x), t.bit(power, 0));
-        t.ite(is_small, small, t.float_with_sign(magnitude, t.to_bv(negative)))
+        t.float_with_sign(t.float_number(format, magnitude), t.to_bv(t.and(t.is_negative(x), t.bit(power, 0))))
     }
 }

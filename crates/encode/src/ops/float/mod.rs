@@ -5,6 +5,7 @@ mod constrained;
 mod convert;
 mod denormal;
 mod extremum;
+pub(crate) mod guess;
 mod intrinsic;
 pub(crate) mod licence;
 pub(crate) mod math;
@@ -42,8 +43,15 @@ impl<'a> Encoder<'a, '_> {
             FloatOp::Div => smt::FloatOp::Div,
             FloatOp::Rem => smt::FloatOp::Rem,
         };
-        let (kind, operands) = (Kind::of(self.type_of(left))?, self.operands([left, right])?);
-        positions(&operands).map(|lanes| self.arithmetic(op, kind, &lanes, Mode::new(flags))).collect()
+        let (kind, mut operands) = (Kind::of(self.type_of(left))?, [left, right]);
+        if matches!(op, smt::FloatOp::Add | smt::FloatOp::Mul) {
+            // The order decides how undef values are renamed apart, so both spellings must have the same one.
+            let mut rank = |operand| Ok(self.operand(operand)?.iter().map(|lane| lane.bits).max());
+            if rank(right)? < rank(left)? {
+                operands.reverse();
+            }
+        }
+        positions(&self.operands(operands)?).map(|lanes| self.arithmetic(op, kind, &lanes, Mode::new(flags))).collect()
     }
 
     pub fn float_negate(&mut self, flags: FastMath, operand: &'a Operand) -> Result<Value> {

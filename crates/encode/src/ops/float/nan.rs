@@ -51,21 +51,24 @@ impl Encoder<'_, '_> {
         operands.retain(|&bits| t.float_is_nan(from, bits) != Term::FALSE);
         operands.sort_by_key(|&bits| t.float_magnitude(t.float_number(from, bits)));
 
-        let choice = self.choose(ChoiceKind::Nan, t.float_magnitude(number), t.zero(4));
-        let preferred = t.constant(format.nan());
+        let (anchor, preferred) = (t.float_magnitude(number), t.constant(format.nan()));
         let first_of = |rest, &bits: &Term| t.ite(t.float_is_nan(from, bits), converted(t, bits, from, format), rest);
         // Each operand is the first of one rotation.
         let rotation = |start| {
             let (before, after) = operands.split_at(start);
             after.iter().chain(before).rev().fold(preferred, first_of)
         };
-        let picked = |index: usize| t.eq(t.trunc(choice, 2), t.int(2, index as u128));
-        let nan = (1..operands.len()).fold(rotation(0), |rest, start| t.ite(picked(start), rotation(start), rest));
-        let nan = t.ite(picked(3), preferred, nan);
-
-        let quiet = format.significand - 2;
-        let is_quiet = t.any([t.bool(quiets), t.bit(choice, 2), t.bit(nan, quiet)]);
-        let sign = t.bvxor(origin.sign.unwrap_or(t.float_sign(nan)), t.extract(choice, 3, 3));
+        let mut nan = rotation(0);
+        if operands.len() > 1 {
+            let pick = self.choose_for_each_member(ChoiceKind::Nan, anchor, 2, None);
+            nan = (0..).zip(1..operands.len()).fold(nan, |rest, (bit, start)| t.ite(t.bit(pick, bit), rotation(start), rest));
+        }
+        // These are a choice of their own, since only the last operation of an expression needs to make it.
+        let sign = origin.sign.unwrap_or(t.float_sign(nan));
+        let changes = self.choose_for_each_member(ChoiceKind::Nan, anchor, 3, Some(sign));
+        let (nan, quiet) = (t.ite(t.bit(changes, 0), preferred, nan), format.significand - 2);
+        let is_quiet = t.any([t.bool(quiets), t.bit(changes, 1), t.bit(nan, quiet)]);
+        let sign = t.bvxor(sign, t.extract(changes, 2, 2));
         t.concat_all(&[sign, t.ones(format.exponent), t.to_bv(is_quiet), t.trunc(nan, quiet)])
     }
 }

@@ -2,14 +2,16 @@
 
 use llrefine_ir::FastMath;
 use llrefine_semantics::Axis;
-use llrefine_smt::{Bv, FloatOp, Format, Rounding, Term, Terms};
+use llrefine_smt::{Bv, FloatOp, Format, Rounding, Term, TermSet, Terms};
 
+use super::guess::Flip;
 use super::nan::Origin;
 use super::number::{IRREGULAR, Kind};
 use crate::encoder::Encoder;
 use crate::value::any_poison;
 use crate::world::Result;
-use crate::{ChoiceKind, Lane};
+use crate::undef::Shape;
+use crate::{ChoiceKind, Lane, Side};
 
 /// How an operation runs.
 #[derive(Clone, Copy)]
@@ -46,6 +48,19 @@ impl Encoder<'_, '_> {
         self.t.or(nan, infinite)
     }
 
+    /// A choice about `anchor`, which is made afresh for each member if that is an undef set.
+    ///
+    /// One choice for all members covers the target, where it is arbitrary, and is enough for most proofs.
+    /// If the choice's top bit flips a `sign`, that helps to guess it.
+    pub(super) fn choose_for_each_member(&mut self, kind: ChoiceKind, anchor: Term, width: u32, sign: Option<Term>) -> Term {
+        let plain = self.choose(kind, anchor, self.t.zero(width));
+        self.run.floats.flips.extend(sign.map(|sign| Flip { variable: plain, anchor, sign }));
+        if self.side == Side::Target || !self.world.is_set(anchor) || self.follows_target() {
+            return plain;
+        }
+        self.world.shaped(Shape { plain, undef: vec![self.world.has_undef(&[anchor])] }, &mut TermSet::default())
+    }
+
     /// `nsz`: the same value, except that a zero has any sign.
     fn with_any_zero(&mut self, kind: Kind, bits: Term) -> Term {
         let (t, unpacked) = (self.t, kind.unpack(self.t, bits));
@@ -58,7 +73,7 @@ impl Encoder<'_, '_> {
             return bits;
         }
         let anchor = t.float_magnitude(t.float_number(format, number));
-        let flips = t.and(possible, self.choose(ChoiceKind::Sign, anchor, Term::FALSE));
+        let flips = t.and(possible, t.to_bool(self.choose_for_each_member(ChoiceKind::Sign, anchor, 1, Some(t.float_sign(bits)))));
         t.float_with_sign(bits, t.bvxor(t.float_sign(bits), t.to_bv(flips)))
     }
 
