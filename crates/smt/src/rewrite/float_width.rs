@@ -16,7 +16,9 @@ impl Terms {
                 if let Some((from, narrow)) = self.widened(format, args[0]) {
                     return Some(self.float_rounded(op, from, rounding, &[narrow]));
                 }
-                if let Some((condition, a, b)) = self.as_ite(args[0]).filter(|_| self.is_widened_choice(format, args[0], 3)) {
+                if let Some((condition, a, b)) =
+                    self.as_ite(args[0]).filter(|_| self.is_widened_choice(format, args[0], 3))
+                {
                     let convert = |arm| self.float_rounded(op, format, rounding, &[arm]);
                     return Some(self.ite(condition, convert(a), convert(b)));
                 }
@@ -40,7 +42,9 @@ impl Terms {
     /// Whether `term` chooses among constants and widened numbers, with at most `depth` levels of `ite`.
     fn is_widened_choice(&self, format: Format, term: Term, depth: u32) -> bool {
         match self.as_ite(term) {
-            Some((_, a, b)) => depth > 0 && [a, b].into_iter().all(|arm| self.is_widened_choice(format, arm, depth - 1)),
+            Some((_, a, b)) => {
+                depth > 0 && [a, b].into_iter().all(|arm| self.is_widened_choice(format, arm, depth - 1))
+            }
             None => self.is_const(term) || self.widened(format, term).is_some(),
         }
     }

@@ -11,6 +11,8 @@ use crate::{Evaluator, FloatOp, Model, Term, TermSet, Terms};
 const WIDE: u32 = 12;
 /// After this many spurious models, everything is made exact.
 const ROUNDS: usize = 4;
+/// With more operators than this, the lemmas outweigh the formula, so it is tried without them first.
+const MANY: usize = 16;
 /// Congruence is stated for this many pairs at most, the nearest first.
 const PAIRS: usize = 2_000;
 
@@ -34,6 +36,12 @@ impl Solver {
         expensive.retain(|&term| is_expensive(terms, term));
         if expensive.is_empty() {
             return self.solve_exactly(terms, formula, limit);
+        }
+        if expensive.len() > MANY {
+            let query = Query { assertions: vec![formula], opaque: &|term| is_expensive(terms, term) };
+            if let Ok(None) = self.ask(terms, query, self.share_of(limit, 0.2)) {
+                return self.settled("solved by abstraction", None);
+            }
         }
         let mut assertions = lemmas(terms, &expensive);
         assertions.push(formula);

@@ -104,7 +104,10 @@ fn numeric(t: &Terms, (op, format, rounding): (FloatOp, Format, Rounding), x: &[
             let facts = vec![
                 t.implies(t.or(agree, infinite), t.eq(r.negative, signs_differ)),
                 t.implies(infinite, r.infinite),
-                t.implies(t.and(t.or(a.zero, b.zero), c.zero), t.and(r.zero, t.or(agree, t.eq(r.negative, t.bool(rounding == Rounding::Down))))),
+                t.implies(
+                    t.and(t.or(a.zero, b.zero), c.zero),
+                    t.and(r.zero, t.or(agree, t.eq(r.negative, t.bool(rounding == Rounding::Down)))),
+                ),
                 t.implies(t.or(c.infinite, t.and(t.or(a.zero, b.zero), t.not(c.zero))), t.eq(r.bits, c.bits)),
             ];
             (t.or(zero_times_infinity, t.all([infinite, c.infinite, t.not(agree)])), facts)

@@ -129,7 +129,8 @@ fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usiz
     let mut frontier = BTreeMap::from([(a, 0b01), (b, 0b10)]);
     while let Some((term, users)) = frontier.pop_last() {
         let allowance = match terms.op(term) {
-            Op::Const | Op::Var => &mut 0,
+            // No window can afford a float circuit.
+            Op::Const | Op::Var | Op::Float(..) => &mut 0,
             _ if users == BOTH && is_expensive(terms, term) => &mut 0,
             // Wiring costs nothing, and a cut through it would hide which bits are the same.
             Op::Not | Op::BvNot | Op::Extract { .. } | Op::Sext if users != BOTH => &mut 1,

@@ -17,7 +17,8 @@ impl<'a> Encoder<'a, '_> {
     pub(super) fn copy_call(&mut self, request: &Request<'a, '_>) -> Result<Option<Value>> {
         let (t, world) = (self.t, self.world);
         let unchecked = request.name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
-        let (name, count) = (unchecked.unwrap_or(request.name), request.arguments.len() - usize::from(unchecked.is_some()));
+        let (name, count) =
+            (unchecked.unwrap_or(request.name), request.arguments.len() - usize::from(unchecked.is_some()));
         let room = unchecked.map(|_| self.size_argument(request, count));
         if name.starts_with("st") {
             return self.copy_string(request, name, count, room);
@@ -64,7 +65,13 @@ impl<'a> Encoder<'a, '_> {
         Ok(is_rewritten || self.room_after(start) <= OPEN_STEPS || self.constant_string(start)?.is_some())
     }
 
-    fn copy_string(&mut self, request: &Request<'a, '_>, name: &str, count: usize, room: Option<Term>) -> Result<Option<Value>> {
+    fn copy_string(
+        &mut self,
+        request: &Request<'a, '_>,
+        name: &str,
+        count: usize,
+        room: Option<Term>,
+    ) -> Result<Option<Value>> {
         let (t, world, duplicates) = (self.t, self.world, name.ends_with("dup"));
         let limit = (&name[3..4] == "n").then(|| self.size_argument(request, count - 1));
         let used = limit.map_or(Term::TRUE, |limit| t.not(t.is_zero(limit)));

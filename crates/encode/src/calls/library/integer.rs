@@ -58,10 +58,14 @@ impl<'a> Encoder<'a, '_> {
     fn parse_call(&mut self, request: &Request<'a, '_>) -> Result<Option<Value>> {
         let (t, world, width) = (self.t, self.world, self.world.layout.width(request.result));
         let start = self.pointer_argument(request, 0, Term::TRUE);
-        let base = request.arguments.get(2).filter(|base| base[0].poison == Term::FALSE).map(|base| t.as_u64(base[0].bits));
-        let base = if request.arguments.len() == 1 { Some(10) } else { base.flatten().and_then(|it| it.try_into().ok()) };
+        let base =
+            request.arguments.get(2).filter(|base| base[0].poison == Term::FALSE).map(|base| t.as_u64(base[0].bits));
+        let base =
+            if request.arguments.len() == 1 { Some(10) } else { base.flatten().and_then(|it| it.try_into().ok()) };
         let Some((text, base)) = self.constant_string(start)?.zip(base) else { return Ok(None) };
-        let Some((value, end)) = parse(&text, base).or((text.is_empty() && request.arguments.len() == 1).then_some((0, 0))) else {
+        let Some((value, end)) =
+            parse(&text, base).or((text.is_empty() && request.arguments.len() == 1).then_some((0, 0)))
+        else {
             return Ok(None);
         };
         let fits = match request.name {

@@ -57,7 +57,11 @@ impl<'a> Encoder<'a, '_> {
         let floats = request.arguments.iter().zip(&request.types).filter(|(_, own)| **own == ty);
         let operands: Vec<_> = floats.map(|(value, _)| world.member(value[0].bits)).collect();
         let mut any_in = |values: &[Term], classes| {
-            values.iter().map(|&bits| self.float_in_class(bits, ty, classes)).collect::<Result<Vec<_>>>().map(|it| t.any(it))
+            values
+                .iter()
+                .map(|&bits| self.float_in_class(bits, ty, classes))
+                .collect::<Result<Vec<_>>>()
+                .map(|it| t.any(it))
         };
         let bits = [world.member(result.bits)];
         let outside = t.and(any_in(&bits, NAN)?, t.not(any_in(&operands, NAN)?));

@@ -13,7 +13,9 @@ mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llrefine_ir::{Access, Attributes, Captures, Components, Function, MemoryEffects, Module, Op, Type, ValueAttributes};
+use llrefine_ir::{
+    Access, Attributes, Captures, Components, Function, MemoryEffects, Module, Op, Type, ValueAttributes,
+};
 use llrefine_smt::Term;
 
 use crate::calls::site::Site;
@@ -94,11 +96,18 @@ fn attributes_of(row: &Row, name: &str) -> Attributes {
         Errno => MemoryEffects { errno: Access::WRITE, ..nothing },
         Arguments | Checked => MemoryEffects { argument, ..nothing },
         Duplicates => MemoryEffects { argument, inaccessible: Access::ANY, ..nothing },
-        Reads => MemoryEffects { argument: Access::READ, inaccessible: Access::READ, errno: Access::READ, other: Access::READ },
+        Reads => MemoryEffects {
+            argument: Access::READ,
+            inaccessible: Access::READ,
+            errno: Access::READ,
+            other: Access::READ,
+        },
         Returns | Stream | Blocking => MemoryEffects::default(),
-        Allocator(kind) => {
-            MemoryEffects { argument: if kind.alloc { none } else { Access::ANY }, inaccessible: Access::ANY, ..nothing }
-        }
+        Allocator(kind) => MemoryEffects {
+            argument: if kind.alloc { none } else { Access::ANY },
+            inaccessible: Access::ANY,
+            ..nothing
+        },
     };
     if let Allocator(kind) = effects {
         let mut sizes = (0..).zip(words).filter(|(_, word)| *word == "n").map(|(index, _)| index);
@@ -148,7 +157,12 @@ impl Request<'_, '_> {
 
 impl<'a> Encoder<'a, '_> {
     /// The result of a library function, or `None` if this call is not modelled.
-    pub(super) fn library_call(&mut self, site: &Site<'a>, arguments: &[Value], result: &'a Type) -> Result<Option<Value>> {
+    pub(super) fn library_call(
+        &mut self,
+        site: &Site<'a>,
+        arguments: &[Value],
+        result: &'a Type,
+    ) -> Result<Option<Value>> {
         let known = site.callee.filter(|_| site.is_builtin).and_then(|callee| table::find(self.module, callee));
         let Some((row, name)) = known.filter(|_| site.call.bundles.iter().all(|bundle| bundle.tag == "funclet")) else {
             return Ok(None);
@@ -198,7 +212,8 @@ fn promises_more(site: &Attributes, known: &Attributes, model: Model) -> bool {
             || !own.initializes.is_empty()
     };
     // Without errno a math function only computes its result.
-    let memory = if model == Model::Math { MemoryEffects { errno: usual.memory.errno, ..own.memory } } else { own.memory };
+    let memory =
+        if model == Model::Math { MemoryEffects { errno: usual.memory.errno, ..own.memory } } else { own.memory };
     memory != usual.memory
         || own.willreturn != usual.willreturn
         || site.result.noalias != known.result.noalias

@@ -93,8 +93,11 @@ impl<'a> Encoder<'a, '_> {
     fn block(&mut self, request: &Request<'a, '_>) -> Result<Option<Vec<Piece>>> {
         let [size, count] = [1, 2].map(|index| self.t.as_u64(request.lane(index).bits));
         let start = self.pointer_argument(request, 0, Term::FALSE);
-        let is_short = |size: u64| size <= OPEN_STEPS || size <= 32 * OPEN_STEPS && self.room_after(start) <= 32 * OPEN_STEPS;
-        let Some(size) = size.zip(count).and_then(|(size, count)| size.checked_mul(count)).filter(|&size| is_short(size)) else {
+        let is_short =
+            |size: u64| size <= OPEN_STEPS || size <= 32 * OPEN_STEPS && self.room_after(start) <= 32 * OPEN_STEPS;
+        let Some(size) =
+            size.zip(count).and_then(|(size, count)| size.checked_mul(count)).filter(|&size| is_short(size))
+        else {
             return Ok(None);
         };
         self.read_range(start, self.world.size(size))?;
@@ -155,7 +158,7 @@ impl<'a> Encoder<'a, '_> {
             speculatable: false,
             reads_hidden_state: true,
             step: self.step,
-        });
+        })?;
         self.keep_found(&found, true);
         texts.for_each(|start| self.charge_callee(start, Access::READ, Term::TRUE));
         for pointer in stream.into_iter().chain([self.some_pointer(object::PLAIN, no_tags)]) {
@@ -166,10 +169,13 @@ impl<'a> Encoder<'a, '_> {
         self.state.epoch = self.count(self.state.epoch, Term::TRUE);
 
         let occasion = Occasion { key: Some(key), ..world.entry_occasion("output") };
-        let reach = |object, tags| Reach { object, writes: Term::TRUE, reads: Term::TRUE, shield: self.write_shield(tags) };
-        let reaches: Vec<_> = stream.map(|it| reach(Some(it.object), it.tags)).into_iter().chain([reach(None, no_tags)]).collect();
+        let reach =
+            |object, tags| Reach { object, writes: Term::TRUE, reads: Term::TRUE, shield: self.write_shield(tags) };
+        let reaches: Vec<_> =
+            stream.map(|it| reach(Some(it.object), it.tags)).into_iter().chain([reach(None, no_tags)]).collect();
         let locals = self.state.memory.each_local();
-        let locals: Vec<_> = locals.map(|(index, it)| (index, Effect { read: Term::TRUE, write: it.captured_for_writing })).collect();
+        let locals: Vec<_> =
+            locals.map(|(index, it)| (index, Effect { read: Term::TRUE, write: it.captured_for_writing })).collect();
         self.clobber(&occasion, &reaches, &locals);
         self.charge_sync(world.does(&occasion, "synchronises", Role::Rare));
         let blocks = world.does(&occasion, "blocks", Role::Rare);
@@ -177,7 +183,8 @@ impl<'a> Encoder<'a, '_> {
         self.reach = t.and(self.reach, t.not(blocks));
         // Each function reports in its own way.
         let (aspect, width) = (format!("result.{}", request.name), world.layout.width(request.result));
-        let sizes: Vec<_> = (1..3).filter(|_| request.name.starts_with("fwrite")).map(|index| request.lane(index).bits).collect();
+        let sizes: Vec<_> =
+            (1..3).filter(|_| request.name.starts_with("fwrite")).map(|index| request.lane(index).bits).collect();
         Ok(vec![Lane::defined(world.outcome(&occasion, &aspect, Role::Integer, &sizes, Sort::Bv(width)))])
     }
 }

@@ -73,7 +73,12 @@ impl Encoder<'_, '_> {
         let mut text = Vec::new();
         for index in 0..self.room_after(start).min(STEPS) {
             let lane = self.byte_at(start, index)?;
-            match self.t.as_u64(lane.bits).filter(|_| lane.poison == Term::FALSE).and_then(|byte| u8::try_from(byte).ok()) {
+            match self
+                .t
+                .as_u64(lane.bits)
+                .filter(|_| lane.poison == Term::FALSE)
+                .and_then(|byte| u8::try_from(byte).ok())
+            {
                 Some(0) => return Ok(Some(text)),
                 Some(byte) => text.push(byte),
                 None => break,
@@ -94,7 +99,8 @@ impl Encoder<'_, '_> {
         let rooms = walk.starts.iter().map(|&start| self.room_after(start));
         let bound = rooms.chain(walk.limit.map(|limit| self.greatest(limit))).min().unwrap_or(u64::MAX);
         let within = |index| walk.limit.map_or(Term::TRUE, |limit| t.ult(world.size(index), limit));
-        let (mut steps, mut open_steps, mut going) = (Vec::new(), if bound <= OPEN_STEPS { bound } else { 1 }, Term::TRUE);
+        let (mut steps, mut open_steps, mut going) =
+            (Vec::new(), if bound <= OPEN_STEPS { bound } else { 1 }, Term::TRUE);
         let (mut poison, mut late_poison, mut taken) = (Vec::new(), Vec::new(), TermSet::default());
         for index in 0..bound.min(STEPS) {
             let active = t.and(going, within(index));
@@ -144,7 +150,13 @@ impl Encoder<'_, '_> {
     }
 
     /// What happens after `passed` steps, when `beyond` holds. Otherwise the walk ends as `ended` says.
-    fn rest_of_walk<const N: usize>(&mut self, walk: &Walk<'_, N>, passed: u64, beyond: Term, ended: Stop<N>) -> Result<Stop<N>> {
+    fn rest_of_walk<const N: usize>(
+        &mut self,
+        walk: &Walk<'_, N>,
+        passed: u64,
+        beyond: Term,
+        ended: Stop<N>,
+    ) -> Result<Stop<N>> {
         let (t, world, width) = (self.t, self.world, self.world.address_width());
         self.approximate(beyond, format!("`{}` is not modelled on a string of unbounded length", walk.name));
         let occasion = self.ask(walk, t.and(self.reach, world.member(beyond)))?;
@@ -157,7 +169,8 @@ impl Encoder<'_, '_> {
         let bytes = std::array::from_fn(|side| aspect(&format!("byte{side}"), Role::Integer, Sort::Bv(8)));
         let bytes = bytes.map(|byte| t.ite(same_place, t.zero(8), byte));
         let found = t.and(beyond, found);
-        let poison = if walk.reads_all { t.and(beyond, aspect("poison", Role::Poison, Sort::Bool)) } else { Term::FALSE };
+        let poison =
+            if walk.reads_all { t.and(beyond, aspect("poison", Role::Poison, Sort::Bool)) } else { Term::FALSE };
         Ok(Stop { index: t.ite(found, index, ended.index), found, bytes, poison: t.or(ended.poison, poison) })
     }
 

@@ -29,7 +29,9 @@ impl<'a> Encoder<'a, '_> {
             _ => {
                 let sought = t.trunc(request.lane(1).bits, 8);
                 self.ub(t.and(used, self.ill_defined(&request.arguments[1])), "", "the character is poison or undef");
-                let Some(outcome) = self.find_byte(name, start, self.world.member(sought), limit)? else { return Ok(None) };
+                let Some(outcome) = self.find_byte(name, start, self.world.member(sought), limit)? else {
+                    return Ok(None);
+                };
                 outcome
             }
         };
@@ -58,7 +60,13 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Where a byte is, and whether it is there at all.
-    fn find_byte(&mut self, name: &str, start: Pointer, sought: Term, limit: Option<Term>) -> Result<Option<(Term, Term)>> {
+    fn find_byte(
+        &mut self,
+        name: &str,
+        start: Pointer,
+        sought: Term,
+        limit: Option<Term>,
+    ) -> Result<Option<(Term, Term)>> {
         let t = self.t;
         if limit.is_none() && t.as_u64(sought) == Some(0) {
             return Ok(Some((self.string_length(start, None)?, Term::TRUE)));
@@ -110,15 +118,19 @@ impl<'a> Encoder<'a, '_> {
             }
             ("strcspn", _, Some([])) => (self.string_length(start, None)?, Term::TRUE),
             ("strstr" | "strpbrk", _, Some(&[only])) => {
-                let Some(outcome) = self.find_byte("strchr", start, t.int(8, only.into()), None)? else { return Ok(None) };
+                let Some(outcome) = self.find_byte("strchr", start, t.int(8, only.into()), None)? else {
+                    return Ok(None);
+                };
                 outcome
             }
             ("strspn" | "strcspn" | "strpbrk", _, Some(set)) => {
                 let sought: Vec<_> = set.iter().map(|&byte| t.int(8, byte.into())).collect();
                 let is_member = |byte| t.any(sought.iter().map(|&member| t.eq(byte, member)));
-                let stops = &|[byte]: [Term; 1]| t.or(t.is_zero(byte), t.xor(is_member(byte), t.bool(name == "strspn")));
+                let stops =
+                    &|[byte]: [Term; 1]| t.or(t.is_zero(byte), t.xor(is_member(byte), t.bool(name == "strspn")));
                 let name = if name == "strspn" { "strspn" } else { "strcspn" };
-                let stop = self.walk(&Walk { name, starts: [start], limit: None, sought: &sought, stops, reads_all: false })?;
+                let stop =
+                    self.walk(&Walk { name, starts: [start], limit: None, sought: &sought, stops, reads_all: false })?;
                 (stop.index, is_member(stop.bytes[0]))
             }
             _ => return Ok(None),

@@ -215,7 +215,9 @@ pub(super) fn find(module: &Module, function: &Function) -> Option<(&'static Row
         (b'z' | b'n' | b'a', ty) => *ty == Type::Int(module.layout.pointer(0).index_width),
         (b'f', Type::Float(FloatKind::Float)) => precision == Some("f"),
         (b'f', Type::Float(FloatKind::Double)) => precision != Some("f"),
-        (b'f', ty) => matches!(ty, Type::Float(FloatKind::X86Fp80 | FloatKind::Fp128)) && matches!(precision, Some("l" | "ld")),
+        (b'f', ty) => {
+            matches!(ty, Type::Float(FloatKind::X86Fp80 | FloatKind::Fp128)) && matches!(precision, Some("l" | "ld"))
+        }
         (_, ty) => matches!(ty, Type::Ptr(_)),
     };
     let words: Vec<_> = row.ty.split(' ').filter(|word| *word != "...").collect();

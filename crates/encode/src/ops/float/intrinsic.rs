@@ -73,7 +73,14 @@ impl<'a> Encoder<'a, '_> {
 
     /// What the intrinsic `name` gives, for the library function with the same meaning. `last` is the result's last
     /// scalar type.
-    pub fn float_function(&mut self, name: &str, arguments: &[Value], from: &Type, last: &Type, flags: FastMath) -> Result<Option<Value>> {
+    pub fn float_function(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        from: &Type,
+        last: &Type,
+        flags: FastMath,
+    ) -> Result<Option<Value>> {
         self.float_operation(name, arguments, Types { from, to: last }, Mode::new(flags))
     }
 

@@ -116,8 +116,10 @@ impl Encoder<'_, '_> {
             _ => self.estimate(function, format, &x, Term::TRUE),
         };
         self.note_licence(mode.flags, Some(t.float_magnitude(t.float_number(format, number))));
-        let sign = (function.symmetry == Symmetry::Even || function.name.starts_with("pow")).then(|| t.float_sign(number));
-        self.give(kind, number, Origin { sign, ..Origin::new(format, &operands) }, mode).or_poison(t, lanes[lanes.len() - 1].poison)
+        let sign =
+            (function.symmetry == Symmetry::Even || function.name.starts_with("pow")).then(|| t.float_sign(number));
+        self.give(kind, number, Origin { sign, ..Origin::new(format, &operands) }, mode)
+            .or_poison(t, lanes[lanes.len() - 1].poison)
     }
 
     /// What is known of a function, which is used when `used` holds.
@@ -220,7 +222,8 @@ impl Encoder<'_, '_> {
         let t = self.t;
         let power = t.sext(power, t.width(power).max(64));
         let base = t.float_abs(x);
-        let (is_small, mut magnitude) = self.small_power(format, base, |value| t.eq(power, t.sint(t.width(power), value)));
+        let (is_small, mut magnitude) =
+            self.small_power(format, base, |value| t.eq(power, t.sint(t.width(power), value)));
         if is_small != Term::TRUE {
             magnitude = t.ite(is_small, magnitude, self.estimate(function, format, &[base, power], t.not(is_small)));
         }

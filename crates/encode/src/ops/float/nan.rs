@@ -49,7 +49,11 @@ impl Encoder<'_, '_> {
         }
         let mut operands: Vec<_> = origin.operands.iter().map(|lane| lane.bits).collect();
         operands.retain(|&bits| t.float_is_nan(from, bits) != Term::FALSE);
-        operands.sort_by_key(|&bits| t.float_magnitude(t.float_number(from, bits)));
+        // This order survives commuting, negating and widening the operands.
+        operands.sort_by_cached_key(|&bits| {
+            let magnitude = t.float_magnitude(t.float_number(from, bits));
+            (super::guess::inputs(t, magnitude), magnitude)
+        });
 
         let (anchor, preferred) = (t.float_magnitude(number), t.constant(format.nan()));
         let first_of = |rest, &bits: &Term| t.ite(t.float_is_nan(from, bits), converted(t, bits, from, format), rest);
@@ -58,17 +62,22 @@ impl Encoder<'_, '_> {
             let (before, after) = operands.split_at(start);
             after.iter().chain(before).rev().fold(preferred, first_of)
         };
-        let mut nan = rotation(0);
+        let mut nan = match operands[..] {
+            [only] if t.float_is_nan(from, only) == t.float_is_nan(format, number) => converted(t, only, from, format),
+            _ => rotation(0),
+        };
         if operands.len() > 1 {
             let pick = self.choose_for_each_member(ChoiceKind::Nan, anchor, 2, None);
-            nan = (0..).zip(1..operands.len()).fold(nan, |rest, (bit, start)| t.ite(t.bit(pick, bit), rotation(start), rest));
+            nan = (0..)
+                .zip(1..operands.len())
+                .fold(nan, |rest, (bit, start)| t.ite(t.bit(pick, bit), rotation(start), rest));
         }
         // These are a choice of their own, since only the last operation of an expression needs to make it.
         let sign = origin.sign.unwrap_or(t.float_sign(nan));
         let changes = self.choose_for_each_member(ChoiceKind::Nan, anchor, 3, Some(sign));
-        let (nan, quiet) = (t.ite(t.bit(changes, 0), preferred, nan), format.significand - 2);
-        let is_quiet = t.any([t.bool(quiets), t.bit(changes, 1), t.bit(nan, quiet)]);
-        let sign = t.bvxor(sign, t.extract(changes, 2, 2));
-        t.concat_all(&[sign, t.ones(format.exponent), t.to_bv(is_quiet), t.trunc(nan, quiet)])
+        let nan = t.ite(t.bit(changes, 0), preferred, nan);
+        let quieted = t.bvor(nan, t.constant(Bv::power_of_two(format.width(), format.significand - 2)));
+        let nan = t.ite(t.or(t.bool(quiets), t.bit(changes, 1)), quieted, nan);
+        t.float_with_sign(nan, t.bvxor(sign, t.extract(changes, 2, 2)))
     }
 }

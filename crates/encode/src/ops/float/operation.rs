@@ -8,9 +8,9 @@ use super::guess::Flip;
 use super::nan::Origin;
 use super::number::{IRREGULAR, Kind};
 use crate::encoder::Encoder;
+use crate::undef::Shape;
 use crate::value::any_poison;
 use crate::world::Result;
-use crate::undef::Shape;
 use crate::{ChoiceKind, Lane, Side};
 
 /// How an operation runs.
@@ -52,7 +52,13 @@ impl Encoder<'_, '_> {
     ///
     /// One choice for all members covers the target, where it is arbitrary, and is enough for most proofs.
     /// If the choice's top bit flips a `sign`, that helps to guess it.
-    pub(super) fn choose_for_each_member(&mut self, kind: ChoiceKind, anchor: Term, width: u32, sign: Option<Term>) -> Term {
+    pub(super) fn choose_for_each_member(
+        &mut self,
+        kind: ChoiceKind,
+        anchor: Term,
+        width: u32,
+        sign: Option<Term>,
+    ) -> Term {
         let plain = self.choose(kind, anchor, self.t.zero(width));
         self.run.floats.flips.extend(sign.map(|sign| Flip { variable: plain, anchor, sign }));
         if self.side == Side::Target || !self.world.is_set(anchor) || self.follows_target() {
@@ -73,7 +79,10 @@ impl Encoder<'_, '_> {
             return bits;
         }
         let anchor = t.float_magnitude(t.float_number(format, number));
-        let flips = t.and(possible, t.to_bool(self.choose_for_each_member(ChoiceKind::Sign, anchor, 1, Some(t.float_sign(bits)))));
+        let flips = t.and(
+            possible,
+            t.to_bool(self.choose_for_each_member(ChoiceKind::Sign, anchor, 1, Some(t.float_sign(bits)))),
+        );
         t.float_with_sign(bits, t.bvxor(t.float_sign(bits), t.to_bv(flips)))
     }
 
