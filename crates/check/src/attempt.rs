@@ -81,6 +81,8 @@ pub(crate) struct Task<'a> {
 /// When the solver is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
+    /// Never.
+    Testing,
     /// Only if no loop can go past the bound.
     UnlessBounded,
     Always,
@@ -136,13 +138,19 @@ pub(crate) fn run_both<'a>(
     Ok((source, target))
 }
 
-pub(crate) fn problem<'w>(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterator<Item = &'w Way>) -> Problem {
+fn problem<'w>(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterator<Item = &'w Way>) -> Problem {
+    let ways = ways.into_iter().map(|way| (way.condition, way.kind.batch()));
+    Problem { is_committed: false, ..committed(runs, premise, ways) }
+}
+
+/// One of several problems that must all be solved with the same choices of the source's.
+pub(crate) fn committed(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterator<Item = (Term, usize)>) -> Problem {
     let has_choices = !runs.world.choices(Side::Source).is_empty();
     let results = runs.target.steps.iter().filter(|_| has_choices).flat_map(|step| &step.result).flat_map(|it| &it.1);
     let lanes = runs.world.arguments().iter().flatten().chain(results);
     let mut hints: Vec<_> = lanes.map(|lane| lane.bits).collect();
     hints.extend(runs.world.choices(Side::Target).iter().map(|choice| choice.variable));
-    Problem { premise, ways: ways.into_iter().map(|way| (way.condition, way.kind.batch())).collect(), hints }
+    Problem { premise, ways: ways.into_iter().collect(), hints, is_committed: true }
 }
 
 fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Depth) -> Step {
@@ -156,7 +164,9 @@ fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Dept
     let mut search = Search::new(world, effort, problem(runs, premise, &ways));
     let finding = match search.test() {
         Some(model) => Finding::Failure(model),
-        None if exceeds != Term::FALSE && depth == Depth::UnlessBounded => return Step::Done(Conclusion::Tested),
+        None if depth == Depth::Testing || exceeds != Term::FALSE && depth == Depth::UnlessBounded => {
+            return Step::Done(Conclusion::Tested);
+        }
         None => search.solve(),
     };
     Step::Done(match finding {

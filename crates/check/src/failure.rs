@@ -79,6 +79,11 @@ impl<'a, 'r> Runs<'a, 'r> {
         t.all(self.source.faults.iter().map(|&(fault, _)| t.not(fault)))
     }
 
+    /// When the encoding follows the target to its end.
+    fn target_is_followed(&self) -> Term {
+        self.world.t.not(self.world.t.or(self.target.exceeds_bound, self.target.pauses))
+    }
+
     /// Every way to fail, given that the source is defined and stays within the bound.
     pub fn ways(&self) -> Vec<Way> {
         let mut ways = Vec::new();
@@ -130,7 +135,7 @@ impl<'a, 'r> Runs<'a, 'r> {
             add(t.and(target.reach, t.not(t.any(found))), Kind::LoneEvent(Side::Target, index));
         }
         for (index, (source, matched)) in old.iter().zip(matched).enumerate() {
-            let lone = t.all([source.reach, t.not(t.any(matched)), t.not(self.target.exceeds_bound)]);
+            let lone = t.all([source.reach, t.not(t.any(matched)), self.target_is_followed()]);
             add(lone, Kind::LoneEvent(Side::Source, index));
         }
     }
@@ -170,7 +175,7 @@ impl<'a, 'r> Runs<'a, 'r> {
         let endings = |run: &Execution<'_>| [reach(&run.returns), reach(&run.unwinds), run.diverges];
         for (old, new) in endings(self.source).into_iter().zip(endings(self.target)) {
             if old != new {
-                add(t.all([old, t.not(new), t.not(self.target.exceeds_bound)]), Kind::Outcome);
+                add(t.all([old, t.not(new), self.target_is_followed()]), Kind::Outcome);
             }
         }
         for exits in [(&self.source.returns, &self.target.returns), (&self.source.unwinds, &self.target.unwinds)] {

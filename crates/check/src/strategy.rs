@@ -20,6 +20,7 @@ pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
         copy_choices: effort.options.uses(Shortcut::CopyChoices),
         fixed_arguments: Vec::new(),
         repeat_target: false,
+        plan: llrefine_encode::induction::Plan::default(),
         step_limit: STEP_LIMIT,
         deadline: effort.solver.deadline(),
     }

@@ -2,6 +2,7 @@
 
 use llrefine_smt::{Sort, Term, TermMap};
 
+use crate::induction::Stage;
 use crate::{Side, World, mark};
 
 /// What is being chosen.
@@ -32,14 +33,12 @@ pub struct Choice {
     pub guesses: Vec<Term>,
     /// For the source, pairs of a term that mentions the variable and the target's term that it should equal.
     pub goals: Vec<(Term, Term)>,
-    /// The operand that the choice is about. Equal anchors suggest corresponding choices.
-    anchor: Term,
     claimed: bool,
 }
 
 impl Choice {
-    pub(crate) fn new(variable: Term, kind: ChoiceKind, anchor: Term, guesses: Vec<Term>) -> Self {
-        Self { variable, kind, guesses, goals: Vec::new(), anchor, claimed: false }
+    pub(crate) fn new(variable: Term, kind: ChoiceKind, guesses: Vec<Term>) -> Self {
+        Self { variable, kind, guesses, goals: Vec::new(), claimed: false }
     }
 }
 
@@ -47,12 +46,16 @@ impl Choice {
 pub(crate) struct Choices {
     pub source: Vec<Choice>,
     pub target: Vec<Choice>,
-    /// The target's choices by anchor.
+    /// The target's choices by the operand that each is about. Equal anchors suggest corresponding choices.
     anchored: TermMap<Vec<usize>>,
     /// What the target's `freeze` makes of each operand.
     pub frozen: TermMap<Term>,
     /// Whether the source has copied a choice of the target's.
     pub copied: bool,
+    /// Where the running side is.
+    pub stage: Stage,
+    /// Where the target made each choice that came after a cut.
+    stages: TermMap<Stage>,
 }
 
 impl Choices {
@@ -60,6 +63,18 @@ impl Choices {
         self.source.clear();
         self.copied = false;
         self.target.iter_mut().for_each(|choice| choice.claimed = false);
+    }
+
+    /// Records that the target makes a choice now.
+    pub fn date(&mut self, variable: Term) {
+        if !self.stage.is_empty() {
+            self.stages.insert(variable, self.stage.clone());
+        }
+    }
+
+    /// Whether the source can know a choice of the target's now. One that is made in a later iteration it cannot.
+    pub fn is_made(&self, variable: Term) -> bool {
+        self.stages.get(&variable).is_none_or(|stage| stage.is_subset(&self.stage))
     }
 
     /// The target's choices of one kind about an operand.
@@ -86,11 +101,14 @@ impl World<'_> {
         let choices = &mut *self.choices.borrow_mut();
         if side == Side::Target {
             let variable = t.marked_var("target.choice", sort, mark::TARGET);
+            choices.date(variable);
             choices.anchored.entry(anchor).or_default().push(choices.target.len());
-            choices.target.push(Choice::new(variable, kind, anchor, Vec::new()));
+            choices.target.push(Choice::new(variable, kind, Vec::new()));
             return variable;
         }
-        let fits = |index: &usize| t.sort(choices.target[*index].variable) == sort;
+        let fits = |index: &usize| {
+            t.sort(choices.target[*index].variable) == sort && choices.is_made(choices.target[*index].variable)
+        };
         let alike: Vec<_> = choices.about(kind, anchor).filter(fits).collect();
         let partner = alike.iter().find(|&&index| !choices.target[index].claimed).or(alike.first()).copied();
         let mut guesses = Vec::new();
@@ -112,19 +130,17 @@ impl World<'_> {
             next.claimed = true;
             guesses.push(next.variable);
         }
+        if !choices.stages.is_empty() {
+            guesses.retain(|&guess| t.variables(&[guess], mark::TARGET).into_iter().all(|it| choices.is_made(it)));
+        }
         guesses.push(usual);
         let variable = t.marked_var("source.choice", sort, mark::SOURCE);
-        choices.source.push(Choice::new(variable, kind, anchor, guesses));
+        choices.source.push(Choice::new(variable, kind, guesses));
         variable
     }
 
     /// A value that an observer picks after the source has made its choices.
     pub fn probe(&self, name: &str, sort: Sort) -> Term {
         self.t.marked_var(name, sort, mark::PROBE)
-    }
-
-    /// The operand that a choice of the target's is about.
-    pub fn anchor_of(choice: &Choice) -> Term {
-        choice.anchor
     }
 }

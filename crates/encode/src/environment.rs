@@ -54,7 +54,10 @@ pub enum Role {
 pub(crate) struct Symbols {
     by_name: FxHashMap<(String, Sort), Symbol>,
     roles: FxHashMap<Symbol, Role>,
+    /// The functions that describe the state on entry.
+    on_entry: rustc_hash::FxHashSet<Symbol>,
     variables: TermMap<Role>,
+    named: FxHashMap<(String, Sort), Term>,
 }
 
 /// One act of the environment, such as a call. Equal occasions have equal outcomes on the two sides.
@@ -68,6 +71,17 @@ pub(crate) struct Occasion {
     pub known: Rc<[(usize, Term)]>,
     /// The tags that the pointers it hands back may have.
     pub tags: Term,
+    pub supplier: Supplier,
+}
+
+/// Who fills memory on an occasion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Supplier {
+    Environment,
+    /// The earlier iterations of a loop, which can store poison whatever the inputs are, and perhaps undef.
+    Loop {
+        undef: bool,
+    },
 }
 
 impl<'a> World<'a> {
@@ -87,6 +101,24 @@ impl<'a> World<'a> {
         variable
     }
 
+    /// The input with this key, which both sides share.
+    pub(crate) fn named(&self, key: String, name: &str, sort: Sort, role: Role) -> Term {
+        let key = (key, sort);
+        let known = self.symbols.borrow().named.get(&key).copied();
+        let variable = known.unwrap_or_else(|| self.variable(name, sort, role, mark::INPUT));
+        self.symbols.borrow_mut().named.insert(key, variable);
+        variable
+    }
+
+    /// Whether a term is an input that stays the same while the function runs, given that its operands do.
+    pub fn is_fixed_on_entry(&self, term: Term) -> bool {
+        let symbols = self.symbols.borrow();
+        match self.t.as_apply(term) {
+            Some((symbol, _)) => symbols.on_entry.contains(&symbol),
+            None => self.t.marks(term) == mark::INPUT | mark::ADDRESS,
+        }
+    }
+
     /// Applies the environment's function of this name, which always takes arguments of the same sorts.
     pub(crate) fn observe(&self, name: String, role: Role, arguments: &[Term], sort: Sort) -> Term {
         let symbols = &mut *self.symbols.borrow_mut();
@@ -94,6 +126,7 @@ impl<'a> World<'a> {
             let sorts: Vec<_> = arguments.iter().map(|&argument| self.t.sort(argument)).collect();
             let symbol = self.t.function(name, &sorts, sort);
             symbols.roles.insert(symbol, role);
+            symbols.on_entry.extend((name.starts_with("entry.") || name.starts_with("object.")).then_some(symbol));
             symbol
         });
         self.t.apply(symbol, arguments)
@@ -118,7 +151,13 @@ impl<'a> World<'a> {
     }
 
     pub(crate) fn entry_occasion(&self, family: &str) -> Occasion {
-        Occasion { family: family.into(), key: None, known: Rc::new([]), tags: self.t.zero(TAG_WIDTH) }
+        Occasion {
+            family: family.into(),
+            key: None,
+            known: Rc::new([]),
+            tags: self.t.zero(TAG_WIDTH),
+            supplier: Supplier::Environment,
+        }
     }
 
     /// The `{ ptr, i32 }` that landing pads receive.
@@ -231,7 +270,7 @@ impl<'a> World<'a> {
     }
 }
 
-fn role_of_type(scalar: &Type) -> Role {
+pub(crate) fn role_of_type(scalar: &Type) -> Role {
     match scalar {
         Type::Ptr(_) => Role::Address,
         Type::Float(_) => Role::Float,

@@ -12,6 +12,7 @@ mod encoder;
 mod environment;
 mod execution;
 mod frame;
+pub mod induction;
 mod instruction;
 mod memory;
 mod ops;

@@ -45,6 +45,8 @@ pub(crate) struct Survey<'a> {
     /// The functions whose addresses the pair takes, if it calls through pointers.
     pub taken_functions: BTreeSet<&'a str>,
     pub has_landing_pads: bool,
+    /// Whether any pointer may have a tag.
+    pub has_tags: bool,
     /// Whether the source casts a pointer to an integer.
     pub source_exposes: bool,
     /// The size that divides every access and its alignment.
@@ -98,6 +100,10 @@ impl<'a> Survey<'a> {
             likely_callees,
             taken_functions,
             source_exposes: ops(0).any(exposes),
+            has_tags: functions().count() > 2
+                || functions().map(|function| &function.attributes).any(|it| {
+                    it.function.memory.argument != it.function.memory.other || it.parameters.iter().any(restricts)
+                }),
             has_landing_pads: ops(0).chain(ops(1)).any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_))),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             atomics_rewritten: atomics_rewritten(

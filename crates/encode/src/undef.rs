@@ -195,7 +195,7 @@ impl World<'_> {
             guesses.push(plain);
             guesses.extend(rivals.iter().filter_map(probe));
             guesses.retain(|&guess| t.sort(guess) == t.sort(any));
-            let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, plain, guesses);
+            let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, guesses);
             choice.goals = answered.iter().copied().zip(goals.iter().copied()).take(16).collect();
             choices.source.push(choice);
         }

@@ -91,6 +91,8 @@ pub struct Settings {
     pub repeat_target: bool,
     /// The most instructions that a side may run.
     pub step_limit: usize,
+    /// The loops to cut for a proof by induction.
+    pub plan: crate::induction::Plan,
     /// When to give up.
     pub deadline: Instant,
 }
@@ -112,6 +114,8 @@ pub struct World<'a> {
     pub(crate) choices: RefCell<Choices>,
     pub(crate) objects: RefCell<Objects<'a>>,
     pub(crate) log: RefCell<Log>,
+    /// A number for each group and ordinal of a cut.
+    pub(crate) cut_numbers: RefCell<std::collections::BTreeMap<(usize, usize), usize>>,
 }
 
 impl<'a> World<'a> {
@@ -140,6 +144,7 @@ impl<'a> World<'a> {
             choices: RefCell::default(),
             objects: RefCell::default(),
             log: RefCell::default(),
+            cut_numbers: RefCell::default(),
         };
         world.arguments =
             (0..source.function.parameter_count).map(|index| world.argument(index)).collect::<Result<_>>()?;
@@ -154,6 +159,11 @@ impl<'a> World<'a> {
     /// The value of each argument.
     pub fn arguments(&self) -> &[Value] {
         &self.arguments
+    }
+
+    /// The bytes that a load or store of a type touches.
+    pub fn store_size(&self, ty: &llrefine_ir::Type) -> u64 {
+        self.layout.store_size(ty)
     }
 
     /// The bits in an address.

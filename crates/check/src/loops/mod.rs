@@ -1,16 +1,107 @@
-//! Pairs with loops or recursion.
+//! Pairs with loops or recursion: full unrolling, induction, and else a search for a counterexample within a bound.
 
-use llrefine_encode::Settings;
+mod candidates;
+mod houdini;
+mod induction;
+mod matching;
+mod obligations;
+mod outline;
+mod shapes;
+mod site;
+mod widen;
 
-use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
+use llrefine_encode::{Settings, Stop};
+use llrefine_ir::Type;
+use llrefine_smt::Bv;
+
+use crate::Shortcut;
+use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
 use crate::effort::Effort;
 
 /// The bound, unless the user gives one.
 const USUAL_BOUND: u32 = 4;
+/// A loop that is known to end within this many iterations is unrolled, though it may end sooner.
+const SHORT_LOOP: u32 = 33;
+/// How far concrete runs go.
+const DEEP_ITERATIONS: u32 = 20_000;
 
 pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let unroll = effort.options.unroll.unwrap_or(USUAL_BOUND);
-    let found = attempt(effort, task, &Settings { unroll, certain_iterations: 64, ..settings.clone() }, Depth::Always);
-    debug_assert!(!matches!(found.conclusion, Conclusion::Tested));
-    found
+    let unrolled = |unroll, certain_iterations, step_limit| Settings {
+        unroll,
+        certain_iterations,
+        step_limit,
+        ..settings.clone()
+    };
+    let tested = |effort: &mut Effort<'_>, share, settings: Settings| {
+        Some(effort.within(share, |effort| attempt(effort, task, &settings, Depth::UnlessBounded)))
+            .filter(Attempt::is_decided)
+    };
+    if let Some(found) = tested(effort, 0.05, unrolled(2, 40, 600)) {
+        return found;
+    }
+    if task.goal == Goal::Refinement
+        && effort.options.uses(Shortcut::Induction)
+        && let Some(proof) = effort.within(0.55, |effort| induction::prove(effort, task, settings))
+    {
+        return proof;
+    }
+    let found = tested(effort, 0.3, unrolled(USUAL_BOUND, 1100, 12_000))
+        .or_else(|| tested(effort, 0.15, unrolled(SHORT_LOOP, 0, 4000)));
+    if let Some(found) = found {
+        return found;
+    }
+    let bounded = bounded(effort, task, settings);
+    if bounded.is_decided() || !effort.options.uses(Shortcut::Testing) {
+        return bounded;
+    }
+    effort.within(0.3, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
+}
+
+/// The greatest bound, up to the one wanted, that there is time for.
+fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    let wanted = effort.options.unroll.unwrap_or(USUAL_BOUND);
+    let mut at = |share, unroll, certain_iterations| {
+        let settings = Settings { unroll, certain_iterations, ..settings.clone() };
+        effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
+    };
+    let is_answer = |it: &Attempt| it.is_decided() || matches!(it.conclusion, Conclusion::Bounded(_));
+    let first = at(0.5, wanted, 0);
+    if is_answer(&first) {
+        return first;
+    }
+    let is_too_much = matches!(&first.conclusion, Conclusion::Stopped(Stop::Limit(_) | Stop::Timeout))
+        || matches!(&first.conclusion, Conclusion::Open(reason) if reason == "timeout" || reason.contains("budget"));
+    // Where nothing finishes, the loops may have a fixed trip count beyond the bound.
+    let second = if is_too_much && wanted > 1 { at(0.9, 1, 0) } else { at(0.5, wanted, 1100) };
+    if is_answer(&second) { second } else { first }
+}
+
+/// Runs with constant integer arguments, where a loop can be followed for as long as it goes on.
+fn deep_counterexample(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Option<Attempt> {
+    let parameters = task.source.function.parameters();
+    let has_integers = parameters.iter().any(|parameter| matches!(parameter.ty, Type::Int(2..)));
+    let patterns: &[(u128, bool)] = if has_integers {
+        &[(37, false), (37, true), (300, false), (300, true), (12_000, false)]
+    } else {
+        &[(0, false)]
+    };
+    patterns.iter().find_map(|&(count, starts_low)| {
+        // Either every integer is the count, or the first is where the counting starts.
+        let mut is_first = starts_low;
+        let fixed = |parameter: &llrefine_ir::Local| match parameter.ty {
+            Type::Int(width @ 2..) => Some(Bv::new(width, if std::mem::take(&mut is_first) { 0 } else { count })),
+            _ => None,
+        };
+        let fixed_arguments = parameters.iter().map(fixed).collect();
+        let settings = Settings {
+            fixed_arguments,
+            unroll: 2,
+            certain_iterations: DEEP_ITERATIONS,
+            undef_inputs: false,
+            ..settings.clone()
+        };
+        effort.count("deep runs");
+        let found = attempt(effort, task, &settings, Depth::Testing);
+        matches!(found.conclusion, Conclusion::Refuted(..)).then_some(found)
+    })
 }

@@ -10,8 +10,6 @@ use super::guess::Guesser;
 use super::inputs::Inputs;
 use crate::effort::Effort;
 
-const CHOSEN: u8 = mark::SOURCE | mark::ANSWER;
-
 /// One guess at the source's first choices, and the probes that look at its outcome.
 struct Group {
     chosen: Vec<Term>,
@@ -24,23 +22,36 @@ pub(super) struct Chooser<'a> {
     choices: Vec<Choice>,
     first: TermMap<Term>,
     groups: Vec<Group>,
+    /// The marks of the choices that may differ from the first guess.
+    pub open: u8,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(world: &'a World<'a>, hints: Vec<Term>) -> Self {
+    pub fn new(world: &'a World<'a>, hints: Vec<Term>, is_committed: bool) -> Self {
         let (guesser, choices) = (Guesser::new(world, hints), world.choices(Side::Source));
         let mut first = TermMap::default();
         for choice in &choices {
             let guess = guesser.suggested(choice, &first).next().unwrap_or_else(|| guesser.zero(choice.variable));
             first.insert(choice.variable, guess);
         }
-        let mut chooser = Self { world, guesser, choices, first, groups: Vec::new() };
+        let open = if is_committed { mark::ANSWER } else { mark::SOURCE | mark::ANSWER };
+        let mut chooser = Self { world, guesser, choices, first, groups: Vec::new(), open };
         chooser.groups.push(Group { chosen: chooser.early(&chooser.first), probes: TermMap::default() });
         chooser
     }
 
     pub fn first_guess(&self) -> &TermMap<Term> {
         &self.first
+    }
+
+    /// The choices that are not open.
+    pub fn commitments(&self) -> TermMap<Term> {
+        self.of_kind(mark::SOURCE & !self.open).map(|choice| (choice.variable, self.first[&choice.variable])).collect()
+    }
+
+    /// Whether a failure depends on open choices that the source makes once for all ways.
+    pub fn is_tied(&self, failure: Term) -> bool {
+        self.world.t.marks(failure) & mark::SOURCE & self.open != 0
     }
 
     fn of_kind(&self, kind: u8) -> impl Iterator<Item = &Choice> {
@@ -63,12 +74,12 @@ impl<'a> Chooser<'a> {
     /// When the source's choices explain a model for every observer so far.
     fn explanation(&self, failure: Term, model: &mut Model) -> Term {
         let (world, t) = (self.world, self.world.t);
-        let placed = world.source_placement_is_valid(failure);
+        let placed = if self.is_tied(failure) { world.source_placement_is_valid(failure) } else { Term::TRUE };
         let roots = t.substitute(&[failure, placed], &self.first);
         Inputs::complete(world, &roots, model);
         let mut looks = vec![model.clone()];
         let probes = t.variables(&[failure], mark::PROBE);
-        if t.marks(failure) & mark::SOURCE != 0 && !probes.is_empty() {
+        if self.is_tied(failure) && !probes.is_empty() {
             looks.extend(self.groups[1..].iter().rev().take(3).map(|group| self.seen_by(group, model)));
             // One choice can imitate any one look at an undef value, but not two different ones.
             for change in [|old: Bv| old.not(), |old: Bv| old.xor(&Bv::new(old.width(), 1))] {
@@ -78,7 +89,7 @@ impl<'a> Chooser<'a> {
             }
         }
         let explains = |(index, look): (usize, &Model)| {
-            let explained = t.specialize(&[t.and(placed, t.not(failure))], look, CHOSEN);
+            let explained = t.specialize(&[t.and(placed, t.not(failure))], look, self.open);
             let answers = if index == 0 { Vec::new() } else { t.variables(&explained, mark::ANSWER) };
             let renaming = answers.into_iter().map(|old| (old, t.marked_var("answer", t.sort(old), mark::ANSWER)));
             t.substitute(&explained, &renaming.collect())[0]
@@ -107,7 +118,7 @@ impl<'a> Chooser<'a> {
         if !self.choose(effort, mark::SOURCE, explanation, &mut look, &mut guess)? {
             return Ok(None);
         }
-        if t.marks(failure) & mark::SOURCE != 0 {
+        if self.is_tied(failure) {
             let chosen = self.early(&guess);
             group = self.groups.iter().position(|group| group.chosen == chosen).unwrap_or(self.groups.len());
             match self.groups.get(group) {
@@ -117,7 +128,7 @@ impl<'a> Chooser<'a> {
             explanation = t.specialize(&t.substitute(&[t.not(failure)], &guess), &look, mark::ANSWER)[0];
         }
         if !self.choose(effort, mark::ANSWER, explanation, &mut look, &mut guess)? {
-            if t.marks(failure) & mark::SOURCE == 0 {
+            if !self.is_tied(failure) {
                 return Ok(None);
             }
             guess.extend(self.of_kind(mark::ANSWER).map(|it| (it.variable, self.first[&it.variable])));

@@ -31,7 +31,7 @@ impl Search<'_, '_, '_> {
     /// Gives smaller values to some variables and applications, as long as the failure stays.
     fn shrink(&mut self, original: Model, inputs: &[Term]) -> Model {
         let (t, formula) = (self.world.t, self.guessed());
-        let has_choices = t.marks(self.whole()) & (mark::SOURCE | mark::ANSWER) != 0;
+        let has_choices = t.marks(self.whole()) & self.chooser.open != 0;
         let mut evaluator = Evaluator::new(t, &[formula]);
         let (mut runs, mut confirmations) = ((WORK / t.subterms(&[formula]).len()).max(8), 24);
         let mut model = original;

@@ -30,6 +30,8 @@ pub(crate) struct Problem {
     pub ways: Vec<(Term, usize)>,
     /// Terms that show the target's values, which the source may want to imitate.
     pub hints: Vec<Term>,
+    /// Whether the source must keep to the first guess at the choices that it makes for the whole execution.
+    pub is_committed: bool,
 }
 
 pub(crate) enum Finding {
@@ -59,8 +61,10 @@ pub(crate) struct Search<'a, 'e, 'o> {
 impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     pub fn new(world: &'a World<'a>, effort: &'e mut Effort<'o>, mut problem: Problem) -> Self {
         let t = world.t;
-        let chooser = Chooser::new(world, std::mem::take(&mut problem.hints));
+        let chooser = Chooser::new(world, std::mem::take(&mut problem.hints), problem.is_committed);
         let roots: Vec<_> = problem.ways.iter().map(|way| way.0).chain([problem.premise]).collect();
+        let open = problem.ways.iter_mut().map(|way| &mut way.0).chain([&mut problem.premise]);
+        open.zip(t.substitute(&roots, &chooser.commitments())).for_each(|(open, committed)| *open = committed);
         let mut ways = t.substitute(&roots, chooser.first_guess());
         let premise = ways.pop().expect("the premise is the last root");
         let known: TermSet = t.conjuncts(premise).into_iter().collect();
@@ -129,7 +133,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// Whether no choice of the source's explains a model of the first guess.
     fn is_confirmed(&mut self, model: &mut Model) -> bool {
         let whole = self.whole();
-        self.world.t.marks(whole) & (mark::SOURCE | mark::ANSWER) == 0
+        self.world.t.marks(whole) & self.chooser.open == 0
             || self.effort.within(0.1, |effort| self.chooser.is_unexplained(effort, whole, model))
     }
 
@@ -173,7 +177,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     fn solve_part(&mut self, part: &[usize]) -> Finding {
         let t = self.world.t;
         let first = t.and(self.premise, t.any(part.iter().map(|&index| self.ways[index])));
-        let is_tied = t.marks(self.whole()) & mark::SOURCE != 0;
+        let is_tied = self.chooser.is_tied(self.whole());
         let open = if is_tied { self.whole() } else { self.open(part.iter().copied()) };
         let mut own = Vec::new();
         for round in 0..GUESS_LIMIT {
@@ -190,7 +194,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 Answer::Sat(model) => model,
             };
             self.premise_is_possible = true;
-            if t.marks(open) & (mark::SOURCE | mark::ANSWER) == 0 {
+            if t.marks(open) & self.chooser.open == 0 {
                 return Finding::Failure(model);
             }
             match self.chooser.explain(self.effort, open, &mut model) {
@@ -209,11 +213,17 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         let t = self.world.t;
         let formula = t.all(self.instances.iter().copied().chain([formula]));
         let flags = inputs::of_roles(self.world, formula, roles);
-        let whole = self.effort.solver.narrow(share);
-        let answer = self.satisfy(t.and(formula, t.not(t.any(flags))));
-        self.effort.solver.restore(whole);
+        let answer = self.satisfy_within(t.and(formula, t.not(t.any(flags))), share);
         let Answer::Sat(mut model) = answer else { return None };
         self.is_confirmed(&mut model).then_some(model)
+    }
+
+    /// [`Self::satisfy`] with at most `share` of what is left.
+    pub fn satisfy_within(&mut self, query: Term, share: f64) -> Answer {
+        let whole = self.effort.solver.narrow(share);
+        let answer = self.satisfy(query);
+        self.effort.solver.restore(whole);
+        answer
     }
 
     /// A model in which the objects are laid out as they can be.
@@ -251,9 +261,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         if (0..runs).any(satisfies) {
             return Ok(true);
         }
-        let whole = self.effort.solver.narrow(share);
-        let answer = self.satisfy(self.premise);
-        self.effort.solver.restore(whole);
+        let answer = self.satisfy_within(self.premise, share);
         if let Answer::Unknown(reason) = answer { Err(reason) } else { Ok(answer != Answer::Unsat) }
     }
 

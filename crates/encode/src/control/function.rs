@@ -43,6 +43,7 @@ impl<'a> Encoder<'a, '_> {
         self.run.returns = self.exit(ending.returns, false)?;
         self.run.unwinds = self.exit(ending.unwinds, true)?;
         self.check_globals()?;
+        self.run.has_undef_bytes |= !self.run.cuts.is_empty() && self.world.uninitialised().undef != Term::FALSE;
         Ok(self.run)
     }
 
@@ -127,6 +128,7 @@ impl<'a> Encoder<'a, '_> {
             starts_dead: slots_with_lifetimes(function),
             protected: Vec::new(),
             tail,
+            called_at: self.position(),
         };
         self.frames.push(frame);
         self.begin_step(&function.header, None)?;
@@ -243,7 +245,7 @@ impl<'a> Encoder<'a, '_> {
             placement: None,
         };
         let (copy, _) = self.allocate(request)?;
-        let slot = self.index_of(copy).expect("the pointer is to the new allocation");
+        let slot = self.world.allocation_of(copy).expect("the pointer is to the new allocation");
         self.frame_mut().stack.push(slot);
         if depth > 0 {
             let original = self.byval_original(argument, &parameter.ty, size);
@@ -389,7 +391,9 @@ impl<'a> Encoder<'a, '_> {
                     }
                 }
             }
-            for &(start, end) in attributes.initializes.iter().filter(|_| returns) {
+            for &(start, end) in
+                attributes.initializes.iter().filter(|_| returns && self.sees_all_writes()).collect::<Vec<_>>()
+            {
                 if end.saturating_sub(start) > 256 {
                     self.doubt_new(Term::TRUE, "`initializes` is not modelled for over 256 bytes");
                     continue;

@@ -1,4 +1,4 @@
-//! Unrolling loops.
+//! Loops, and unrolling them.
 
 use std::rc::Rc;
 
@@ -27,6 +27,22 @@ impl Encoder<'_, '_> {
                 .filter(|value| info.parent.is_none_or(|parent| !nest.loops[parent].live_out.contains(value)));
             forgotten.for_each(|value| self.frame_mut().latest[value.0] = None);
         }
+        let visit = self.visit_loop(index);
+        let key = self.run.loops[visit].key.clone();
+        match self.world.settings.plan.loops[self.side as usize].get(&key) {
+            Some(plan) => self.cut_loop(key, info, plan)?,
+            None => self.unroll(index, visit)?,
+        }
+        let frame = self.frame_mut();
+        for value in &info.live_out {
+            frame.values[value.0].clone_from(&frame.latest[value.0]);
+        }
+        Ok(())
+    }
+
+    fn unroll(&mut self, index: usize, visit: usize) -> Result<()> {
+        let nest = Rc::clone(&self.frame().nest);
+        let info = &nest.loops[index];
         let can_leave =
             info.blocks.iter().flat_map(|block| &nest.successors[block.0]).any(|to| !info.blocks.contains(to));
         let (mut arrivals, mut spent, mut certain) = (Vec::new(), 0, 0);
@@ -35,6 +51,7 @@ impl Encoder<'_, '_> {
             if let Some(arrival) = arrival {
                 if spent > self.world.settings.unroll {
                     self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, arrival.reach);
+                    self.run.loops[visit].exceeds = true;
                     break;
                 }
                 arrivals.push(arrival.clone());
@@ -51,10 +68,6 @@ impl Encoder<'_, '_> {
             } else {
                 spent += 1;
             }
-        }
-        let frame = self.frame_mut();
-        for value in &info.live_out {
-            frame.values[value.0].clone_from(&frame.latest[value.0]);
         }
         Ok(())
     }
@@ -79,7 +92,7 @@ impl Encoder<'_, '_> {
             self.remark(t.and(arrival.reach, repeated), || {
                 "the loop comes back to an earlier state, so it runs for ever".into()
             });
-            if info.mustprogress || self.frame().attributes.function.mustprogress {
+            if self.progress(info) == crate::induction::Progress::Effects {
                 self.ub(repeated, "", "the loop runs for ever with no effect, which breaks `mustprogress`");
             }
             self.diverge(repeated);

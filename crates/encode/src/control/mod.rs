@@ -99,7 +99,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Merges the edges into a block.
-    fn arrive(&mut self, block: BlockId) -> Option<Edge> {
+    pub fn arrive(&mut self, block: BlockId) -> Option<Edge> {
         let edges = std::mem::take(&mut self.frame_mut().pending[block.0]);
         self.merge(edges)
     }

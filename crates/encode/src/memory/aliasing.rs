@@ -20,6 +20,12 @@ pub(crate) struct Scoped<'a> {
     invariants: Vec<(Term, Pointer, u64, Vec<Byte>)>,
 }
 
+impl Scoped<'_> {
+    pub fn forget_accesses(&mut self) {
+        self.accesses.clear();
+    }
+}
+
 impl World<'_> {
     /// When two non-empty ranges within their objects share a byte.
     pub fn overlap(&self, (first, first_size): (Pointer, Term), (second, second_size): (Pointer, Term)) -> Term {

@@ -11,7 +11,7 @@ use crate::encoder::Encoder;
 use crate::frame::Effect;
 use crate::memory::Local;
 use crate::memory::log::{Node, NodeId};
-use crate::memory::object::{self, ALLOCATION_LIMIT, Storage};
+use crate::memory::object::{ALLOCATION_LIMIT, Storage};
 use crate::ops::pointer::space_of;
 use crate::world::{Result, unsupported};
 use crate::{Allocation, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
@@ -60,7 +60,7 @@ impl<'a> Encoder<'a, '_> {
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
     pub fn allocate(&mut self, request: Request) -> Result<(Pointer, Term)> {
         let (t, world) = (self.t, self.world);
-        let partner = self.partner(&request);
+        let partner = self.partner(&request).filter(|partner| world.choices.borrow().is_made(partner.placement));
         let made = world.objects.borrow().allocations.iter().map(Vec::len).sum();
         if made >= ALLOCATION_LIMIT {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
@@ -112,9 +112,11 @@ impl<'a> Encoder<'a, '_> {
         }
         let name = format!("&{}", request.name);
         if self.side == Side::Target {
-            return world.aligned(request.align, |sort| {
+            let (address, placement) = world.aligned(request.align, |sort| {
                 world.variable(&name, sort, Role::Placement, mark::TARGET | mark::ADDRESS)
             });
+            world.choices.borrow_mut().date(placement);
+            return (address, placement);
         }
         let suitable = partner
             .filter(|partner| partner.align >= request.align && t.ule(request.size, partner.size) != Term::FALSE);
@@ -126,7 +128,7 @@ impl<'a> Encoder<'a, '_> {
             .aligned(request.align, |sort| world.variable(&name, sort, Role::Placement, mark::SOURCE | mark::ADDRESS));
         let top = world.address_width() - 1;
         let guess = suitable.map_or(placement, |partner| t.extract(partner.address, top, top + 1 - t.width(placement)));
-        world.choices.borrow_mut().source.push(Choice::new(placement, ChoiceKind::Address, address, vec![guess]));
+        world.choices.borrow_mut().source.push(Choice::new(placement, ChoiceKind::Address, vec![guess]));
         (address, placement)
     }
 
@@ -170,7 +172,7 @@ impl<'a> Encoder<'a, '_> {
             contents,
             placement: None,
         })?;
-        let index = self.index_of(pointer).expect("the pointer is to the new allocation");
+        let index = self.world.allocation_of(pointer).expect("the pointer is to the new allocation");
         self.frame_mut().stack.push(index);
         if self
             .instruction()
@@ -180,11 +182,6 @@ impl<'a> Encoder<'a, '_> {
             self.state.memory.update_local(index, |local| local.alive = Term::FALSE);
         }
         Ok(vec![self.lane_of(pointer)])
-    }
-
-    /// The allocation that a pointer certainly means.
-    pub fn index_of(&self, pointer: Pointer) -> Option<usize> {
-        object::allocation_index(self.t.as_u64(pointer.object)?)
     }
 
     /// `llvm.lifetime.start` and `llvm.lifetime.end`.
@@ -264,7 +261,7 @@ impl<'a> Encoder<'a, '_> {
             placement: None,
         };
         let (pointer, fails) = self.allocate(request)?;
-        let index = self.index_of(pointer).expect("the pointer is to the new allocation");
+        let index = self.world.allocation_of(pointer).expect("the pointer is to the new allocation");
         let mut fails = t.or(fails, too_large);
         if attributes.result.nonnull && !attributes.function.nounwind && site.throws_on_failure() {
             self.assume("`operator new` does not throw.");

@@ -108,7 +108,8 @@ impl<'a> Encoder<'a, '_> {
             .map(|(index, local)| (index, local.captured))
             .filter(|(_, when)| *when != Term::FALSE)
             .collect();
-        let occasion = Occasion { family: "atomic".into(), key: Some(key), known, tags: self.state.escaped_tags };
+        let occasion =
+            Occasion { key: Some(key), known, tags: self.state.escaped_tags, ..world.entry_occasion("atomic") };
         let shield = self.write_shield(t.zero(TAG_WIDTH));
         let everywhere = Reach { object: None, writes: t.bool(acquires), reads: Term::FALSE, shield };
         let captured = |(index, local): (usize, crate::memory::Local)| {

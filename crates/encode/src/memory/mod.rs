@@ -14,7 +14,7 @@ mod facts;
 pub(crate) mod log;
 mod masked;
 pub(crate) mod object;
-mod state;
+pub(crate) mod state;
 mod transfer;
 
 pub use compare::{Mismatch, View};

@@ -222,6 +222,11 @@ impl<'a> World<'a> {
         (PLAIN + n) | u64::from(heap) << HEAP_BIT
     }
 
+    /// The allocation that a pointer certainly means.
+    pub fn allocation_of(&self, pointer: Pointer) -> Option<usize> {
+        allocation_index(self.t.as_u64(pointer.object)?)
+    }
+
     /// A side's allocations, in the order made.
     pub fn allocations(&self, side: Side) -> Vec<Allocation> {
         self.objects.borrow().allocations[side as usize].clone()

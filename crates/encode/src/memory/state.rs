@@ -9,7 +9,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::{Pointer, Value, World, value};
 
 /// The bits in a count of events.
-pub(crate) const COUNT_WIDTH: u32 = 20;
+pub(crate) const COUNT_WIDTH: u32 = 40;
 
 /// The state of one allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,7 @@ pub(crate) struct State {
     pub stored: Rc<Vec<Pointer>>,
     /// The exception in flight.
     pub exception: Value,
+    pub stage: crate::induction::Stage,
 }
 
 impl State {
@@ -90,6 +91,7 @@ impl State {
             exposed_tags: no_tags,
             stored: Rc::default(),
             exception: Vec::new(),
+            stage: Rc::default(),
         }
     }
 
@@ -134,6 +136,11 @@ impl State {
             exposed_tags: pick(|state| state.exposed_tags),
             stored,
             exception,
+            stage: if then.stage.is_superset(&otherwise.stage) {
+                Rc::clone(&then.stage)
+            } else {
+                Rc::new(&*then.stage | &*otherwise.stage)
+            },
         }
     }
 }
