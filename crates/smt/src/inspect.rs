@@ -48,11 +48,6 @@ impl Terms {
         self.node(term).facts
     }
 
-    /// The terms directly beneath `term`.
-    pub fn operands(&self, term: Term) -> Vec<Term> {
-        self.args(term).to_vec()
-    }
-
     /// Whether `term` is a constant of either sort.
     pub fn is_const(&self, term: Term) -> bool {
         self.op(term) == Op::Const

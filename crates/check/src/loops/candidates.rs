@@ -337,7 +337,7 @@ impl<'r> Maker<'_, 'r, '_> {
                         let inner = t
                             .applications(&[head])
                             .pop()
-                            .filter(|&it| it != head && t.zext(it, t.width(head)) == head)?;
+                            .filter(|&it| t.width(it) < t.width(head) && t.zext(it, t.width(head)) == head)?;
                         Some((inner, t.trunc(first, t.width(inner))))
                     }));
                     self.earlier.extend(t.subterms(&first));
