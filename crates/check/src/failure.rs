@@ -225,7 +225,7 @@ impl<'a, 'r> Runs<'a, 'r> {
 
     fn doubts(&self, add: &mut impl FnMut(Term, Kind)) {
         let t = self.world.t;
-        for (doubt, why) in &self.target.doubts {
+        for (doubt, why) in self.target.doubts.iter().chain(&self.source.doubts) {
             add(*doubt, Kind::Doubt(why.clone()));
         }
         for new in &self.target.annotations {

@@ -6,23 +6,12 @@ use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::effort::Effort;
 use crate::{Shortcut, loops};
 
-/// The most instructions that a side may run.
-const STEP_LIMIT: usize = 400_000;
-
 pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
     Settings {
         undef_inputs: effort.options.undef_inputs,
         poison_inputs: effort.options.poison_inputs,
-        inline: false,
-        opaque: Vec::new(),
-        unroll: 1,
-        certain_iterations: 0,
         copy_choices: effort.options.uses(Shortcut::CopyChoices),
-        fixed_arguments: Vec::new(),
-        repeat_target: false,
-        plan: llrefine_encode::induction::Plan::default(),
-        step_limit: STEP_LIMIT,
-        deadline: effort.solver.deadline(),
+        ..Settings::new(effort.solver.deadline())
     }
 }
 

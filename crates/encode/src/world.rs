@@ -97,6 +97,26 @@ pub struct Settings {
     pub deadline: Instant,
 }
 
+impl Settings {
+    /// All inputs, opaque calls and one iteration of each loop.
+    pub fn new(deadline: Instant) -> Self {
+        Self {
+            undef_inputs: true,
+            poison_inputs: true,
+            inline: false,
+            opaque: Vec::new(),
+            unroll: 1,
+            certain_iterations: 0,
+            copy_choices: true,
+            fixed_arguments: Vec::new(),
+            repeat_target: false,
+            plan: crate::induction::Plan::default(),
+            step_limit: 400_000,
+            deadline,
+        }
+    }
+}
+
 /// The inputs, objects and environment of one encoding of a pair.
 pub struct World<'a> {
     /// The term table.

@@ -216,7 +216,7 @@ impl<'a> Encoder<'a, '_> {
         let old = marked(|parameter| parameter.allocptr).filter(|_| kind.free || kind.realloc);
         let factors = attributes.function.allocsize.map(|(size, count)| [size].into_iter().chain(count));
         if (kind.free || kind.realloc) != old.is_some()
-            || kind.free == factors.is_some()
+            || kind.free && factors.is_some()
             || !kind.free && !matches!(ty, Type::Ptr(_))
         {
             return Ok(None);
@@ -242,7 +242,17 @@ impl<'a> Encoder<'a, '_> {
                 natural
             }
         };
-        let (size, too_large) = self.object_size(&factors);
+        let (mut size, too_large) = self.object_size(&factors);
+        if factors.is_empty() {
+            self.approximate(Term::TRUE, "the allocator does not say how much it allocates");
+            let given: Vec<_> = arguments.iter().flatten().map(|lane| world.member(lane.bits)).collect();
+            let name =
+                format!("{}.size{:?}", site.title(), given.iter().map(|&bits| t.width(bits)).collect::<Vec<_>>());
+            size = t.zext(
+                world.observe(name, Role::Size, &given, Sort::Bv(world.address_width() - 1)),
+                world.address_width(),
+            );
+        }
         let contents = match () {
             () if kind.zeroed => world.add_node(Node::Uniform(world.plain_byte(t.zero(8)))),
             () if kind.uninitialized || kind.realloc => self.uninitialised(),

@@ -51,8 +51,11 @@ impl<'a> Encoder<'a, '_> {
             false => this.read_value(at, ty, align),
         };
         // As in a `select`, an undef lane of the mask is on or off, and a poison one gives poison.
-        let on: Vec<_> = world.freeze(self.side, mask).iter().map(|lane| t.to_bool(lane.bits)).collect();
-        if placing != Placing::Scattered && on.iter().all(|&on| on == Term::TRUE) {
+        let is_select = !stores && placing != Placing::Packed;
+        let mask_now = if is_select { mask.clone() } else { world.freeze(self.side, mask) };
+        let on = mask_now.iter().map(|lane| world.possibly(self.side, t.or(t.to_bool(lane.bits), lane.poison)));
+        let on: Vec<_> = on.collect();
+        if placing != Placing::Scattered && mask.iter().all(|&lane| lane == Lane::defined(t.ones(1))) {
             let at = pointer(self, pointers[0]);
             return access(self, at, data, whole, align).map(Some);
         }
@@ -65,7 +68,9 @@ impl<'a> Encoder<'a, '_> {
                 access(this, at, &lane, element, lane_align)
             };
             let value = self.either(on, run, if stores { Vec::new() } else { lane.to_vec() })?;
-            result.extend(value.into_iter().map(|lane| lane.or_poison(t, mask.poison)));
+            let chosen =
+                |loaded| if is_select { Lane::select(t, t.to_bool(mask.bits), loaded, lane[0]) } else { loaded };
+            result.extend(value.into_iter().map(|loaded| chosen(loaded).or_poison(t, mask.poison)));
             let moves = if placing == Placing::Packed { on } else { t.bool(placing == Placing::InPlace) };
             offset = t.add(offset, t.ite(moves, world.size(size), world.size(0)));
         }

@@ -119,7 +119,7 @@ impl<'a> Encoder<'a, '_> {
         let allocation = Allocation { storage: Storage::Heap, name, size, align: 1, space, contents, placement: None };
         let (copy, fails) = self.allocate(allocation)?;
         self.write_string(copy, from, length, size)?;
-        let index = self.index_of(copy).expect("the pointer is to the new allocation");
+        let index = self.world.allocation_of(copy).expect("the pointer is to the new allocation");
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
         self.remark(fails, || "the allocation fails".into());
         Ok(vec![Lane::select(t, fails, self.zero_value(request.result)?[0], self.lane_of(copy))])

@@ -53,7 +53,9 @@ impl<'a> Encoder<'a, '_> {
             return Ok(Lane::new(zero, stop.poison));
         }
         let difference = t.sub(t.zext(a, width), t.zext(b, width));
-        let chosen = self.choose(ChoiceKind::Other, difference, difference);
+        // The difference is a choice apart, because it follows each member of an undef byte.
+        let subtracts = self.choose(ChoiceKind::Other, difference, Term::TRUE);
+        let chosen = t.ite(subtracts, difference, self.choose(ChoiceKind::Other, difference, zero));
         let has_sign = t.or(t.bool(name == "bcmp"), t.eq(t.is_negative(chosen), less));
         let unit = t.ite(less, t.ones(width), t.int(width, 1));
         Ok(Lane::new(t.ite(equal, zero, t.ite(t.and(has_sign, t.not(t.is_zero(chosen))), chosen, unit)), stop.poison))

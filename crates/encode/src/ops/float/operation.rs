@@ -60,11 +60,12 @@ impl Encoder<'_, '_> {
         sign: Option<Term>,
     ) -> Term {
         let plain = self.choose(kind, anchor, self.t.zero(width));
+        let about: Vec<_> = sign.into_iter().chain([anchor]).collect();
         self.run.floats.flips.extend(sign.map(|sign| Flip { variable: plain, anchor, sign }));
-        if self.side == Side::Target || !self.world.is_set(anchor) || self.follows_target() {
+        if self.side == Side::Target || !about.iter().any(|&term| self.world.is_set(term)) || self.follows_target() {
             return plain;
         }
-        self.world.shaped(Shape { plain, undef: vec![self.world.has_undef(&[anchor])] }, &mut TermSet::default())
+        self.world.shaped(Shape { plain, undef: vec![self.world.has_undef(&about)] }, &mut TermSet::default())
     }
 
     /// `nsz`: the same value, except that a zero has any sign.

@@ -1,0 +1,11 @@
+; Not every i16 is a half.
+define i16 @src(i16 %i) {
+  %f = sitofp i16 %i to half
+  %r = fptosi half %f to i16
+  ret i16 %r
+}
+
+define i16 @tgt(i16 %i) {
+  ret i16 %i
+}
+; EXPECT: incorrect

@@ -1,0 +1,11 @@
+; No stated rule gives this, and the flag may allow more than is stated.
+define float @src(float %x) {
+  %r = fdiv arcp float %x, 5.0
+  ret float %r
+}
+
+define float @tgt(float %x) {
+  %r = fmul arcp float %x, 0x3FD5555560000000
+  ret float %r
+}
+; EXPECT: unknown

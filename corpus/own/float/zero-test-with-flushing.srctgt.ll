@@ -1,0 +1,11 @@
+; Where subnormal inputs are read as zero, they compare equal to it.
+define i1 @src(float %x) "denormal-fp-math"="ieee,preserve-sign" {
+  %r = fcmp oeq float %x, 0.0
+  ret i1 %r
+}
+
+define i1 @tgt(float %x) "denormal-fp-math"="ieee,preserve-sign" {
+  %r = call i1 @llvm.is.fpclass(float %x, i32 240)
+  ret i1 %r
+}
+; EXPECT: correct

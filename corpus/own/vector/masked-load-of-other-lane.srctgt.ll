@@ -1,0 +1,12 @@
+; The lane that is off may lie outside the object.
+define <2 x i32> @src(ptr %p, <2 x i32> %v) {
+  %r = call <2 x i32> @llvm.masked.load(ptr align 4 %p, <2 x i1> <i1 false, i1 true>, <2 x i32> %v)
+  ret <2 x i32> %r
+}
+
+define <2 x i32> @tgt(ptr %p, <2 x i32> %v) {
+  %x = load i32, ptr %p, align 4
+  %r = insertelement <2 x i32> %v, i32 %x, i32 0
+  ret <2 x i32> %r
+}
+; EXPECT: incorrect
