@@ -1,7 +1,6 @@
 //! Masked loads and stores, gathers and scatters: one conditional access for each lane, from the first to the last.
 
 use llrefine_ir::Type;
-use llrefine_smt::Term;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;

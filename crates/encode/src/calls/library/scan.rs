@@ -8,6 +8,7 @@ use llrefine_smt::{Sort, Term, TermSet};
 
 use crate::encoder::Encoder;
 use crate::environment::Occasion;
+use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::value::any_poison;
 use crate::world::Result;
@@ -102,15 +103,27 @@ impl Encoder<'_, '_> {
         let (mut steps, mut open_steps, mut going) =
             (Vec::new(), if bound <= OPEN_STEPS { bound } else { 1 }, Term::TRUE);
         let (mut poison, mut late_poison, mut taken) = (Vec::new(), Vec::new(), TermSet::default());
+        // A short range is read as the integer that LLVM would load, so that the two have the same undef choices.
+        let mut words = Vec::new();
+        if let Some(count @ 1..=16) = walk.limit.filter(|_| walk.reads_all).and_then(|limit| t.as_u64(limit)) {
+            for start in walk.starts {
+                let ty = Type::Int(8 * u32::try_from(count).expect("the count is small"));
+                let word = world.value_of(&self.peek(start, as_len(count), 1)?, &ty);
+                words.push(world.regroup(&world.apart(word, &mut taken)?, 8));
+            }
+        }
         for index in 0..bound.min(STEPS) {
             let active = t.and(going, within(index));
             if open_steps == 0 || active == Term::FALSE && !(walk.reads_all && bound <= OPEN_STEPS) {
                 break;
             }
             let mut lanes = Vec::new();
-            for start in walk.starts {
+            for (side, start) in walk.starts.into_iter().enumerate() {
                 let lane = self.byte_at(start, index)?;
-                lanes.extend(world.apart(vec![lane], &mut taken)?);
+                lanes.push(match words.get(side) {
+                    Some(bytes) => Lane { bits: bytes[as_len(index)].bits, ..lane },
+                    None => world.apart(vec![lane], &mut taken)?[0],
+                });
             }
             if walk.reads_all {
                 poison.push(t.and(within(index), any_poison(t, &lanes)));

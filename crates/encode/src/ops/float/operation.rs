@@ -176,8 +176,9 @@ impl Encoder<'_, '_> {
         if mode.flags.nsz && self.frees_result() && matches!(op, FloatOp::Add | FloatOp::Fma) {
             // The result's sign is free anyway, so a zero addend may as well be the one that changes nothing.
             let neutral = t.constant(Bv::signed_min(format.width()));
+            let neutral = if mode.rounding == Rounding::Down { t.float_negate(neutral) } else { neutral };
             for addend in operands.iter_mut().skip(if op == FloatOp::Fma { 2 } else { 0 }) {
-                addend.bits = if t.float_is_zero(format, addend.bits) == Term::TRUE { neutral } else { addend.bits };
+                addend.bits = if addend.bits == t.float_negate(neutral) { neutral } else { addend.bits };
             }
         }
         let bits: Vec<_> = operands.iter().map(|operand| operand.bits).collect();
