@@ -49,3 +49,13 @@ fn it_follows_a_whole_default_pipeline() {
         Folder::with(&[("a.ll", MODULE)]).run("check a.ll --passes 'default<O2>' --each-pass --format json").exits(0);
     assert!(run.column("reason").iter().all(|reason| reason.starts_with("proved in ")), "{}", run.stdout);
 }
+
+#[test]
+fn a_change_to_a_constant_that_a_function_reaches_through_another_is_a_step() {
+    let module = "@inner = constant i8 41\n@outer = constant ptr @inner
+        define i8 @reader() { %p = load ptr, ptr @outer  %v = load i8, ptr %p  ret i8 %v }";
+    let folder = Folder::with(&[("a.ll", module)]);
+    folder.write_script("buggy", &format!("'{}/opt' \"$@\" | sed 's/i8 41/i8 42/'", llrefine_llvm::TOOLS));
+    let run = folder.run("check a.ll --passes dce --opt ./buggy --each-pass --format json");
+    assert_ne!(run.column("verdict"), ["correct"]);
+}

@@ -173,7 +173,7 @@ pub struct Entry {
     pub expected: Verdict,
     /// What the result means for the gate.
     pub status: Status,
-    /// Whether it came from the cache.
+    /// Whether it was reused: from the cache, or from a semantics that differs only on axes that it did not consult.
     pub cached: bool,
     /// The two functions. A proof that was expected has them only if the run wrote an HTML page.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -26,7 +26,7 @@ pub struct Summary {
     pub reasons: BTreeMap<String, usize>,
     /// Proofs whose source is UB on every input.
     pub vacuous: usize,
-    /// Results that came from the cache.
+    /// Results that were reused.
     pub cached: usize,
     /// Files or `RUN` lines that gave no result, by what they mean for the gate.
     pub unusable: BTreeMap<Status, usize>,
@@ -92,7 +92,7 @@ impl Summary {
         if self.total() > 0 {
             line += &format!(": {}", tally(&self.verdicts));
         }
-        let asides = [(self.vacuous, "vacuous"), (self.cached, "from the cache")];
+        let asides = [(self.vacuous, "vacuous"), (self.cached, "reused")];
         let asides: Vec<_> = asides.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
         if !asides.is_empty() {
             line += &format!(" ({})", asides.join(", "));

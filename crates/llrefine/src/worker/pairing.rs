@@ -1,7 +1,9 @@
 //! The modules that a worker holds, and the pairs in them.
 
+use std::collections::HashSet;
+
 use llrefine_check::Pair;
-use llrefine_ir::{Constant, ConstantKind, Function, Module, Operand};
+use llrefine_ir::{Function, Module, Operand};
 use llrefine_report::Listing;
 
 use super::protocol::{LoadError, PairInfo, Pairing};
@@ -60,40 +62,30 @@ impl Modules {
         }
     }
 
+    /// Whether a function has changed, or anything that it can name. A change to a callee's body is that callee's pair.
     fn changed(&self, pair: &Pair) -> bool {
-        let (Some(source), Some(target)) = (self.source().function(&pair.source), self.target().function(&pair.target))
-        else {
-            return true;
-        };
-        let mut operands = source.instructions().flat_map(|instruction| instruction.op.operands());
-        source != target || operands.any(|operand| self.operand_changed(operand))
-    }
-
-    fn operand_changed(&self, operand: &Operand) -> bool {
-        matches!(operand, Operand::Constant(constant) if self.constant_changed(constant))
-    }
-
-    /// Whether a constant names something that changed. A change to a callee's body is that callee's own pair.
-    fn constant_changed(&self, constant: &Constant) -> bool {
-        match &constant.kind {
-            ConstantKind::Global(name) => {
-                let [source, target] = [self.source(), self.target()].map(|module| {
-                    let function = module.function(name).map(|function| (&function.attributes, function.linkage));
-                    (function, module.globals.get(name), module.aliases.get(name))
-                });
-                source != target
+        let (source, target) = (self.source().function(&pair.source), self.target().function(&pair.target));
+        let Some(function) = source.filter(|_| source == target) else { return true };
+        let operands = function.instructions().flat_map(|instruction| instruction.op.operands());
+        let mut pending: Vec<_> = operands.flat_map(Operand::symbols).collect();
+        pending.extend(function.personality.iter().flat_map(|personality| personality.symbols()));
+        let mut seen = HashSet::new();
+        while let Some(name) = pending.pop() {
+            if !seen.insert(name) {
+                continue;
             }
-            ConstantKind::Aggregate(elements) => elements.iter().any(|element| self.constant_changed(element)),
-            ConstantKind::Splat(element) => self.constant_changed(element),
-            ConstantKind::Expression(op) => op.operands().into_iter().any(|operand| self.operand_changed(operand)),
-            ConstantKind::Bits(_)
-            | ConstantKind::Zero
-            | ConstantKind::Undef
-            | ConstantKind::Poison
-            | ConstantKind::Bytes(_)
-            | ConstantKind::Metadata(_)
-            | ConstantKind::Unsupported(_) => false,
+            let [before, after] = [self.source(), self.target()].map(|module| {
+                let function = module.function(name).map(|it| (&it.attributes, it.linkage, it.unnamed_addr, it.align));
+                (function, module.globals.get(name), module.aliases.get(name))
+            });
+            if before != after {
+                return true;
+            }
+            let (_, global, alias) = before;
+            let contents = global.and_then(|global| global.initializer.as_ref()).or(alias.map(|alias| &alias.target));
+            pending.extend(contents.into_iter().flat_map(|constant| constant.symbols()));
         }
+        false
     }
 }
 
