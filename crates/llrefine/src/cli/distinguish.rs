@@ -60,8 +60,10 @@ fn file(witness: &Witness, allows: &str, forbids: &str) -> String {
 }
 
 fn extent(found: &Search) -> String {
-    let undecided =
-        if found.undecided == 0 { String::new() } else { format!(", {} of them undecided", found.undecided) };
+    let undecided = match found.undecided.values().sum::<usize>() {
+        0 => String::new(),
+        number => format!(", {number} of them undecided"),
+    };
     format!("{}{undecided}, including all up to size {}", count(found.transforms, "transform"), found.complete_size)
 }
 
@@ -112,7 +114,7 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     let files = [0, 1].map(|side| found.witnesses[side].as_ref().map(|it| file(it, &specs[side], &specs[1 - side])));
     to_stdout(|out| match arguments.format.as_str() {
         "json" => {
-            let Search { complete_size, transforms, undecided, .. } = found;
+            let Search { complete_size, transforms, undecided, .. } = &found;
             let document = serde_json::json!({
                 "schema": SCHEMA, "semantics": specs, "witnesses": files,
                 "complete_size": complete_size, "transforms": transforms, "undecided": undecided,

@@ -7,6 +7,7 @@
 mod grammar;
 mod program;
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -50,8 +51,8 @@ pub struct Search {
     pub complete_size: usize,
     /// How many transforms were checked.
     pub transforms: usize,
-    /// How many of them were neither proved nor refuted.
-    pub undecided: usize,
+    /// How many of them were neither proved nor refuted, by the reason.
+    pub undecided: BTreeMap<String, usize>,
 }
 
 /// Each transform of a function, with its result under each semantics.
@@ -73,7 +74,9 @@ impl Search {
     fn record(&mut self, module: String, results: &[FunctionResult]) {
         let is_decided = |result: &FunctionResult| matches!(result.verdict, Verdict::Correct | Verdict::Incorrect);
         self.transforms += 1;
-        self.undecided += usize::from(!results.iter().all(is_decided));
+        if let Some(open) = results.iter().find(|result| !is_decided(result)) {
+            *self.undecided.entry(open.reason.clone()).or_default() += 1;
+        }
         // A source that is always UB allows anything, and shows a reader nothing.
         let allows = results.iter().position(|result| result.verdict == Verdict::Correct && !result.vacuous);
         let forbids = results.iter().find(|result| result.verdict == Verdict::Incorrect);
