@@ -43,6 +43,10 @@ fn with_exponent(t: &Terms, format: Format, number: Term, exponent: Term) -> Ter
 
 /// `number` times two to the signed `power`.
 pub(super) fn scaled(t: &Terms, format: Format, number: Term, power: Term, rounding: Rounding) -> Term {
+    let is_normal = |power: &i64| power.unsigned_abs() < format.greatest_exponent().unsigned_abs();
+    if let Some(power) = t.as_const(power).and_then(|power| power.to_i64()).filter(is_normal) {
+        return t.float_rounded(FloatOp::Mul, format, rounding, &[t.constant(format.power_of_two(power)), number]);
+    }
     let (wide, width) = (roomy(format), t.width(power).max(32));
     // Beyond this distance, every number overflows or vanishes.
     let far = i128::from(2 * format.greatest_exponent() + i64::from(format.significand) + 2);
