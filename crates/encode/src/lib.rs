@@ -19,6 +19,7 @@ mod ops;
 mod relation;
 mod survey;
 mod undef;
+mod uses;
 mod value;
 mod world;
 

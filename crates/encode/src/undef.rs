@@ -9,6 +9,7 @@ use llrefine_smt::{Bv, Term, TermMap, TermSet};
 use rustc_hash::FxHashMap;
 
 use crate::choice::{Choice, ChoiceKind};
+use crate::uses::corresponding_uses;
 use crate::value::{join, split, terms_of, with_terms};
 use crate::world::Result;
 use crate::{Lane, Side, Stop, Value, World, mark};
@@ -184,9 +185,17 @@ impl World<'_> {
         let answered = t.substitute(terms, &answers);
         let (undefs, choices) = (self.undefs.borrow(), &mut *self.choices.borrow_mut());
         let probe = |any: &Term| undefs.probes.get(&(subject, look, *any)).copied();
+        let own_plain: TermMap<_> = own.iter().map(|&any| (any, undefs.plain[&any])).collect();
+        let rival_plain: TermMap<_> = rivals.iter().filter_map(|any| Some((probe(any)?, undefs.plain[any]))).collect();
+        let is_repeated = rival_plain.values().copied().collect::<TermSet>().len() < rival_plain.len();
+        let uses = if is_repeated {
+            corresponding_uses(t, (terms, &own_plain), (goals, &rival_plain))
+        } else {
+            TermMap::default()
+        };
         for any in own {
             let plain = undefs.plain[&any];
-            let mut guesses: Vec<_> = probe(&any).into_iter().collect();
+            let mut guesses: Vec<_> = uses.get(&any).copied().into_iter().chain(probe(&any)).collect();
             guesses.extend(rivals.iter().filter(|rival| undefs.plain[rival] == plain).filter_map(probe));
             guesses.extend(choices.about(ChoiceKind::Freeze, plain).map(|index| choices.target[index].variable));
             if rivals.is_empty() {

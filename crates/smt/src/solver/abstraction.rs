@@ -45,6 +45,9 @@ impl Solver {
         }
         let mut assertions = lemmas(terms, &expensive);
         assertions.push(formula);
+        if let Some(found) = self.search_floats(terms, formula, &mut assertions, self.share_of(limit, 0.6)) {
+            return self.settled("solved without float circuits", found);
+        }
         let mut evaluator = Evaluator::new(terms, &[formula]);
         let mut exact = TermSet::default();
         for _ in 0..ROUNDS {
@@ -56,18 +59,6 @@ impl Solver {
             let model = replay(terms, &mut evaluator, &values);
             if evaluator.holds(formula) {
                 return self.settled("solved by abstraction", Some(model));
-            }
-            // Floats that fail anywhere usually fail on zeros, infinities or NaNs, which need no circuit.
-            let special = terms.all(expensive.iter().map(|&term| float_lemmas::is_settled(terms, term)));
-            if exact.is_empty() && special != Term::TRUE {
-                let query = Query { assertions: [&assertions[..], &[special]].concat(), opaque: &opaque };
-                if let Ok(Some(values)) = self.ask(terms, query, self.share_of(limit, 0.1)) {
-                    let model = replay(terms, &mut evaluator, &values);
-                    if evaluator.holds(formula) {
-                        return self.settled("solved on special floats", Some(model));
-                    }
-                }
-                replay(terms, &mut evaluator, &values);
             }
             let before = exact.len();
             exact.extend(

@@ -5,6 +5,7 @@ mod backend;
 mod context;
 mod exhaustive;
 mod float_lemmas;
+mod float_search;
 mod query;
 mod simulate;
 mod smtlib;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Bv, Evaluator, Model, Term, Terms};
+use crate::{Bv, Evaluator, Model, Term, TermMap, Terms};
 
 const SAMPLES: u64 = 24;
+/// How many terms one search near a model may evaluate.
+const NEARBY_WORK: usize = 40_000;
 
 /// A stream of input values.
 pub(super) struct Inputs {
@@ -68,6 +70,29 @@ pub(super) fn sample(terms: &Terms, formula: Term) -> Option<Model> {
     let mut evaluator = Evaluator::new(terms, &[formula]);
     let mut inputs = Inputs::new(terms, formula);
     (0..SAMPLES).find_map(|_| Some(inputs.run(terms, &mut evaluator)).filter(|_| evaluator.holds(formula)))
+}
+
+/// A model of `formula` that differs from `values` in some of the wide inputs, if one of a few guesses is.
+pub(super) fn sample_near(terms: &Terms, formula: Term, values: &TermMap<Bv>) -> Option<Model> {
+    let mut evaluator = Evaluator::new(terms, &[formula]);
+    let mut inputs = Inputs::new(terms, formula);
+    let runs = (NEARBY_WORK / evaluator.values().len()).clamp(4, 128);
+    (0..runs).find_map(|run| {
+        let (mut model, mut latest) = (Model::default(), BTreeMap::<u32, Bv>::new());
+        inputs.runs = run;
+        evaluator.run_with(|term, input| {
+            let width = terms.width(term);
+            let mut choose = || match (inputs.next() % 8, values.get(&term), latest.get(&width)) {
+                (pick, Some(value), _) if width < 16 || pick < [6, 3, 1][run % 3] => value.clone(),
+                (7, _, Some(value)) => value.clone(),
+                _ => inputs.value(width),
+            };
+            let value = model.get_or_choose(input, &mut choose);
+            latest.insert(width, value.clone());
+            value
+        });
+        evaluator.holds(formula).then_some(model)
+    })
 }
 
 /// Fills what `model` lacks with zeros, and tells whether `formula` then holds.

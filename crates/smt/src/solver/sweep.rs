@@ -16,6 +16,7 @@ use crate::{Evaluator, Sort, Term, TermMap, TermSet, Terms};
 
 /// A smaller formula goes to Z3 whole, unless it has expensive operators.
 const LARGE: usize = 100;
+const LARGE_WITH_FLOATS: usize = 2_000;
 const RUNS: u64 = 64;
 /// A node that changes in fewer runs than this agrees with too many others by chance.
 const LEAST_CHANGES: u32 = 6;
@@ -33,6 +34,12 @@ impl Solver {
     pub(super) fn sweep(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
         let nodes = terms.subterms(&[formula]);
         if nodes.len() < LARGE && nodes.iter().filter(|&&node| is_expensive(terms, node)).count() < 2 {
+            return formula;
+        }
+        // Random floats are seldom NaNs or zeros, so nodes that differ only on those look alike and mislead.
+        if nodes.len() < LARGE_WITH_FLOATS
+            && nodes.iter().any(|&node| matches!(terms.op(node), Op::Float(..) | Op::OrNan(_)))
+        {
             return formula;
         }
         let signatures: TermMap<_> = nodes.iter().copied().zip(signatures(terms, formula, nodes.len())).collect();
