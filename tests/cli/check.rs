@@ -10,7 +10,7 @@ fn the_exit_code_follows_the_verdict() {
     let folder = Folder::with(&[("right.ll", &right()), ("wrong.ll", &wrong()), ("odd.ll", UNSUPPORTED)]);
     folder.run("check right.ll").exits(0).prints("@src: correct");
     folder.run("check wrong.ll").exits(1).prints("@src: incorrect");
-    folder.run("check odd.ll").exits(3).prints("@src: unsupported").prints("indirectbr");
+    folder.run("check odd.ll").exits(3).prints("@src: unsupported").prints("ppc_fp128");
 }
 
 #[test]

@@ -48,8 +48,7 @@ define i1 @tgt_hard(i64 noundef %a, i64 noundef %b) {
 /// A construct that has no model.
 pub const UNSUPPORTED: &str = "
 define void @src(ptr %p) {
-  indirectbr ptr %p, [label %next]
-next:
+  %wide = sitofp i8 1 to ppc_fp128
   ret void
 }
 define void @tgt(ptr %p) {

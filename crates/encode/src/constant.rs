@@ -42,6 +42,7 @@ impl<'a> Encoder<'a, '_> {
             },
             ConstantKind::Expression(op) => self.pure(op, ty)?,
             ConstantKind::Metadata(_) => Vec::new(),
+            ConstantKind::Label(block) => vec![self.label(block, ty)],
             ConstantKind::Unsupported(what) => return unsupported(format!("the constant {what}")),
         })
     }

@@ -28,12 +28,11 @@ impl<'a> Encoder<'a, '_> {
             self.run.steps[step].result = Some((ty, value.clone()));
             self.define(result, value);
         }
-        if let Op::Call(call) = &instruction.op
-            && let Some((normal, _)) = call.invoke
-        {
-            self.jump(Term::TRUE, normal)?;
+        match &instruction.op {
+            Op::Call(call) if !call.labels.is_empty() => self.leave_assembly(call),
+            Op::Call(call) => call.invoke.map_or(Ok(()), |(normal, _)| self.jump(Term::TRUE, normal)),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     fn dispatch(&mut self, op: &'a Op, ty: &'a Type) -> Result<Value> {
@@ -54,6 +53,8 @@ impl<'a> Encoder<'a, '_> {
             Op::Branch { condition, then, otherwise } => nothing(self.branch(condition, *then, *otherwise)),
             Op::Switch { value, default, cases } => nothing(self.switch(value, *default, cases)),
             Op::Resume(exception) => nothing(self.resume(exception)),
+            Op::Dispatch { token, successors } => self.dispatch_exception(token.as_ref(), successors, ty),
+            Op::IndirectJump { address, destinations } => nothing(self.jump_indirectly(address, destinations)),
             Op::Unreachable => {
                 self.ub(Term::TRUE, "unreachable", "control reaches it");
                 Ok(Vec::new())
@@ -104,6 +105,8 @@ impl<'a> Encoder<'a, '_> {
             | Op::Branch { .. }
             | Op::Switch { .. }
             | Op::Resume(_)
+            | Op::Dispatch { .. }
+            | Op::IndirectJump { .. }
             | Op::Unreachable => unsupported("a constant expression with an effect"),
         }
     }

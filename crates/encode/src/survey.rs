@@ -104,7 +104,9 @@ impl<'a> Survey<'a> {
                 || functions().map(|function| &function.attributes).any(|it| {
                     it.function.memory.argument != it.function.memory.other || it.parameters.iter().any(restricts)
                 }),
-            has_landing_pads: ops(0).chain(ops(1)).any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_))),
+            has_landing_pads: ops(0)
+                .chain(ops(1))
+                .any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_) | Op::Dispatch { .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             atomics_rewritten: atomics_rewritten(
                 ops(0).filter_map(atomic).collect(),

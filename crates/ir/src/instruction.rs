@@ -52,7 +52,9 @@ pub enum ConstantKind {
     Expression(Box<Op>),
     /// A metadata string passed to an intrinsic, such as a rounding mode. Empty for other metadata.
     Metadata(String),
-    /// `blockaddress` and the like, by name.
+    /// `blockaddress`, by the block's name.
+    Label(String),
+    /// `dso_local_equivalent` and the like, by name.
     Unsupported(String),
 }
 
@@ -244,7 +246,7 @@ pub struct Bundle {
     pub operands: Vec<Operand>,
 }
 
-/// A `call` or `invoke`.
+/// A `call`, `invoke` or `callbr`. `va_arg`, `catchpad` and `catchret` are calls too, to `llvm.` and their name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub struct Call {
@@ -260,6 +262,8 @@ pub struct Call {
     pub fast_math: FastMath,
     /// For an `invoke`, the normal and the unwind destination.
     pub invoke: Option<(BlockId, BlockId)>,
+    /// For a `callbr`, the block that it falls through to and then the others.
+    pub labels: Vec<BlockId>,
 }
 
 /// What an instruction or a constant expression does. The result's type is kept beside it.
@@ -393,9 +397,20 @@ pub enum Op {
         default: BlockId,
         cases: Vec<(BigUint, BlockId)>,
     },
+    /// `resume`, or a `cleanupret` to the caller.
     Resume(Operand),
+    /// `catchswitch`, or a `cleanupret` with its token. A successor is a handler if it starts with a `catchpad`.
+    Dispatch {
+        token: Option<Operand>,
+        successors: Vec<BlockId>,
+    },
+    /// `indirectbr`.
+    IndirectJump {
+        address: Operand,
+        destinations: Vec<BlockId>,
+    },
     Unreachable,
-    /// `indirectbr`, `callbr`, funclet pads and the like, by opcode, with the blocks that it may pass control to.
+    /// Anything else, by opcode, with the blocks that it may pass control to.
     Unsupported {
         name: String,
         successors: Vec<BlockId>,
@@ -431,6 +446,7 @@ macro_rules! operands {
             | Op::Load { pointer: value, .. }
             | Op::Branch { condition: value, .. }
             | Op::Switch { value, .. }
+            | Op::IndirectJump { address: value, .. }
             | Op::Resume(value) => vec![value],
             Op::Select { condition, then, otherwise, .. } => vec![condition, then, otherwise],
             Op::Phi { incoming, .. } => incoming.$iter().map(|(_, value)| value).collect(),
@@ -456,7 +472,7 @@ macro_rules! operands {
                 callee.into_iter().chain(call.arguments.$iter()).chain(bundled).collect()
             }
             Op::LandingPad { clauses, .. } => clauses.$iter().map(|(_, clause)| clause).collect(),
-            Op::Return(value) => value.$iter().collect(),
+            Op::Return(value) | Op::Dispatch { token: value, .. } => value.$iter().collect(),
             Op::Fence { .. } | Op::Jump(_) | Op::Unreachable | Op::Unsupported { .. } => Vec::new(),
         }
     };
@@ -479,8 +495,12 @@ impl Op {
             Self::Jump(block) => vec![*block],
             Self::Branch { then, otherwise, .. } => vec![*then, *otherwise],
             Self::Switch { default, cases, .. } => cases.iter().map(|(_, block)| *block).chain([*default]).collect(),
-            Self::Call(call) => call.invoke.map(|(normal, unwind)| vec![normal, unwind]).unwrap_or_default(),
-            Self::Unsupported { successors, .. } => successors.clone(),
+            Self::Call(call) => {
+                call.invoke.map_or_else(|| call.labels.clone(), |(normal, unwind)| vec![normal, unwind])
+            }
+            Self::Unsupported { successors, .. }
+            | Self::Dispatch { successors, .. }
+            | Self::IndirectJump { destinations: successors, .. } => successors.clone(),
             _ => Vec::new(),
         }
     }
@@ -513,6 +533,7 @@ impl Constant {
             | ConstantKind::Poison
             | ConstantKind::Bytes(_)
             | ConstantKind::Metadata(_)
+            | ConstantKind::Label(_)
             | ConstantKind::Unsupported(_) => Vec::new(),
         }
     }

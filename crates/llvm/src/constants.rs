@@ -88,6 +88,9 @@ impl<'m> Lowering<'m> {
             (LLVMGlobalVariableValueKind | LLVMFunctionValueKind | LLVMGlobalAliasValueKind, _) => {
                 ConstantKind::Global(self.names[&value].clone())
             }
+            (LLVMBlockAddressValueKind, _) => {
+                ConstantKind::Label(value.print().strip_suffix(')')?.rsplit_once(", %")?.1.to_owned())
+            }
             (LLVMGlobalIFuncValueKind, _) => ConstantKind::Unsupported("ifunc".to_owned()),
             (LLVMMetadataAsValueValueKind, _) => {
                 ConstantKind::Metadata(String::from_utf8_lossy(value.node_string().unwrap_or_default()).into_owned())

@@ -179,22 +179,24 @@ fn unsupported(name: &str) -> Op {
     Op::Unsupported { name: name.to_owned(), successors: Vec::new() }
 }
 
-/// What `va_arg` does to its list depends on the target, so it is a call to an intrinsic that is not modelled.
-fn va_arg(list: Operand) -> Op {
-    let callee = Constant { ty: Type::Ptr(0), kind: ConstantKind::Global("llvm.va_arg".into()) };
-    let mut attributes = Attributes::default();
+/// An instruction that runs code of the target's or of the runtime's, as a call to an intrinsic that is not modelled.
+fn runtime_call(opcode: &str, arguments: Vec<Operand>, labels: Vec<BlockId>) -> Op {
+    let callee = Constant { ty: Type::Ptr(0), kind: ConstantKind::Global(format!("llvm.{opcode}").into()) };
+    let mut attributes = Attributes { parameters: vec![Default::default(); arguments.len()], ..Attributes::default() };
     let function = &mut attributes.function;
-    [function.nounwind, function.willreturn, function.nofree, function.nosync, function.nocallback] = [true; 5];
-    attributes.parameters.push(Default::default());
+    function.nounwind = true;
+    [function.willreturn, function.nofree, function.nosync, function.nocallback] = [opcode == "va_arg"; 4];
+    attributes.parameters[0].returned = opcode == "catchpad";
     Op::Call(Box::new(Call {
         callee: Callee::Pointer(Operand::Constant(Arc::new(callee))),
-        arguments: vec![list],
+        arguments,
         variadic: None,
         attributes,
         bundles: Vec::new(),
         tail: false,
         fast_math: FastMath::default(),
         invoke: None,
+        labels,
     }))
 }
 
@@ -215,7 +217,6 @@ impl<'m> Lowering<'m> {
 
     /// The instructions whose operands include blocks or callees.
     fn control(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Option<Op> {
-        let terminator = |name: &str| Op::Unsupported { name: name.into(), successors: successors(value, numbering) };
         Some(match value.opcode() {
             LLVMBr => match successors(value, numbering)[..] {
                 [then, otherwise] => {
@@ -229,14 +230,28 @@ impl<'m> Lowering<'m> {
                 let cases = cases.collect();
                 Op::Switch { value: self.operand(value.operand(0), numbering), default: blocks[0], cases }
             }
-            LLVMCall | LLVMInvoke => Op::Call(Box::new(self.call(value, numbering))),
-            LLVMIndirectBr => terminator("indirectbr"),
-            LLVMCallBr => terminator("callbr"),
-            LLVMCatchSwitch => terminator("catchswitch"),
-            LLVMCatchRet => terminator("catchret"),
-            LLVMCleanupRet => terminator("cleanupret"),
-            LLVMCatchPad => unsupported("catchpad"),
-            LLVMCleanupPad => unsupported("cleanuppad"),
+            LLVMCall | LLVMInvoke | LLVMCallBr => Op::Call(Box::new(self.call(value, numbering))),
+            LLVMIndirectBr => Op::IndirectJump {
+                address: self.operand(value.operand(0), numbering),
+                destinations: successors(value, numbering),
+            },
+            LLVMCatchSwitch => Op::Dispatch { token: None, successors: successors(value, numbering) },
+            LLVMCatchRet => {
+                runtime_call("catchret", vec![self.operand(value.operand(0), numbering)], successors(value, numbering))
+            }
+            LLVMCleanupRet => match (self.operand(value.operand(0), numbering), successors(value, numbering)) {
+                (token, successors) if successors.is_empty() => Op::Resume(token),
+                (token, successors) => Op::Dispatch { token: Some(token), successors },
+            },
+            // A pad's last operand is its parent.
+            LLVMCatchPad => {
+                let mut operands: Vec<_> =
+                    (0..value.operand_count()).map(|index| self.operand(value.operand(index), numbering)).collect();
+                operands.rotate_right(1);
+                runtime_call("catchpad", operands, Vec::new())
+            }
+            LLVMCleanupPad if value.operand_count() == 1 => Op::LandingPad { cleanup: true, clauses: Vec::new() },
+            LLVMCleanupPad => unsupported("a cleanuppad with arguments"),
             _ => return None,
         })
     }
@@ -294,7 +309,7 @@ impl<'m> Lowering<'m> {
                 weak: value.is_weak(),
             },
             LLVMFence => Op::Fence { ordering: ordering(value.ordering()), scope: scope(value, text) },
-            LLVMVAArg => va_arg(at(0)),
+            LLVMVAArg => runtime_call("va_arg", operands, Vec::new()),
             LLVMLandingPad => {
                 // A filter is told from a catch by being an array.
                 let catches = (0..value.operand_count())
@@ -356,9 +371,10 @@ impl<'m> Lowering<'m> {
             variadic: ty.is_variadic().then(|| ty.parameter_count() as usize),
             attributes: self.attributes(value, value.call_convention(), value.argument_count()),
             bundles,
-            tail: invoke.is_none() && value.is_tail(),
+            tail: value.opcode() == LLVMCall && value.is_tail(),
             fast_math: fast_math(value),
             invoke: invoke.map(|blocks| (blocks[0], blocks[1])),
+            labels: if value.opcode() == LLVMCallBr { successors(value, numbering) } else { Vec::new() },
         }
     }
 }

@@ -63,8 +63,11 @@ impl<'m> Lowering<'m> {
         Some(match ty.kind() {
             LLVMVoidTypeKind => Type::Void,
             LLVMIntegerTypeKind => Type::Int(ty.int_width()),
-            // Only the intrinsics that a token is passed to can tell anything about it.
-            LLVMTokenTypeKind => Type::Int(64),
+            // A funclet's token stands for its exception. Of any other, only the intrinsics that take it know anything.
+            LLVMTokenTypeKind => {
+                let fields = [Field { ty: Type::Ptr(0), offset: 0 }, Field { ty: Type::Int(32), offset: 8 }];
+                Type::Struct { fields: fields.into(), size: 16 }
+            }
             LLVMHalfTypeKind => Type::Float(FloatKind::Half),
             LLVMBFloatTypeKind => Type::Float(FloatKind::BFloat),
             LLVMFloatTypeKind => Type::Float(FloatKind::Float),

@@ -3,6 +3,7 @@
 
 mod function;
 mod loops;
+mod unusual;
 
 use llrefine_ir::{BlockId, Op, Operand, Region, Type, ValueId};
 use llrefine_semantics::Axis;
@@ -221,7 +222,8 @@ impl<'a> Encoder<'a, '_> {
         let t = self.t;
         let first = self.function().blocks[pad.0].instructions.iter().find(|it| !matches!(it.op, Op::Phi { .. }));
         let Some(Op::LandingPad { cleanup, clauses }) = first.map(|it| &it.op) else {
-            return unsupported("funclet exception handling");
+            // A `catchswitch` passes on what it does not catch.
+            return Ok(Term::TRUE);
         };
         let mut ways = vec![t.bool(*cleanup)];
         for (catches, clause) in clauses {

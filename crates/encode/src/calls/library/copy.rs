@@ -89,7 +89,7 @@ impl<'a> Encoder<'a, '_> {
         let size = limit.filter(|_| name.ends_with("cpy")).unwrap_or(t.add(length, world.size(1)));
         self.check_room(room, t.add(kept, size));
         let to = start.plus(t, kept);
-        if name == "strncat" {
+        if name.ends_with("cat") && (limit.is_some() || t.as_u64(length) == Some(0)) {
             // With nothing to add, the terminator is there already.
             self.when(t.not(t.is_zero(length)), |this| this.write_string(to, from, length, size))?;
         } else if limit.is_some() {

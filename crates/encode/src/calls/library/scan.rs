@@ -12,7 +12,7 @@ use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::value::any_poison;
 use crate::world::Result;
-use crate::{Argument, Interaction, Lane, Pointer, Role};
+use crate::{Argument, Interaction, Lane, Pointer, Role, Side};
 
 /// The most steps whose outcome is not a constant, and the most in all.
 pub(super) const OPEN_STEPS: u64 = 128;
@@ -178,6 +178,12 @@ impl Encoder<'_, '_> {
         let index = t.zext(aspect("index", Role::Integer, Sort::Bv(width - 1)), width);
         let index = t.ite(t.ult(index, world.size(passed)), world.size(passed), index);
         let found = walk.limit.map_or(Term::TRUE, |limit| t.ult(index, limit));
+        if walk.name == "strlen" && self.side == Side::Source {
+            // An outcome that the real function cannot have is left out, in the way that undefined behavior is.
+            let last = self.peek(walk.starts[0].plus(t, index), 1, 1)?[0];
+            let ends = t.all([t.is_zero(world.member(last.bits)), t.not(last.poison), t.not(last.undef)]);
+            self.ub(t.all([beyond, found, t.not(ends)]), "", "the string does not end where it is taken to");
+        }
         let same_place = if N == 2 { t.eq(walk.starts[0].address, walk.starts[N - 1].address) } else { Term::FALSE };
         let bytes = std::array::from_fn(|side| aspect(&format!("byte{side}"), Role::Integer, Sort::Bv(8)));
         let bytes = bytes.map(|byte| t.ite(same_place, t.zero(8), byte));

@@ -1,0 +1,19 @@
+; A cleanup that does nothing only passes the exception on.
+declare i32 @handler(...)
+declare void @work()
+declare void @tidy()
+
+define void @src() personality ptr @handler {
+  invoke void @work() to label %done unwind label %pad
+pad:
+  %token = cleanuppad within none []
+  cleanupret from %token unwind to caller
+done:
+  ret void
+}
+
+define void @tgt() personality ptr @handler {
+  call void @work()
+  ret void
+}
+; EXPECT: correct

@@ -1,0 +1,88 @@
+//! Control that leaves a block by an unusual way: to a funclet, to a computed label, or from inline assembly.
+
+use std::hash::{BuildHasher, BuildHasherDefault};
+
+use llrefine_ir::{BlockId, Call, Op, Operand, Type};
+use llrefine_smt::{Sort, Term};
+use rustc_hash::FxHasher;
+
+use crate::encoder::Encoder;
+use crate::world::{Result, unsupported};
+use crate::{Lane, Role, Value};
+
+impl<'a> Encoder<'a, '_> {
+    /// `catchswitch`, or a `cleanupret` to another pad. The exception goes to the first successor that accepts it.
+    pub fn dispatch_exception(
+        &mut self,
+        token: Option<&'a Operand>,
+        successors: &[BlockId],
+        ty: &Type,
+    ) -> Result<Value> {
+        let t = self.t;
+        if let Some(token) = token {
+            self.state.exception = self.operand(token)?;
+        }
+        let (exception, mut uncaught, mut outer) = (self.state.exception.clone(), Term::TRUE, None);
+        for &block in successors {
+            let mut ops = self.function().blocks[block.0].instructions.iter().map(|instruction| &instruction.op);
+            let Some(Op::Call(catchpad)) = ops.find(|op| !matches!(op, Op::Phi { .. })) else {
+                outer = Some(block);
+                continue;
+            };
+            let mut about = vec![self.world.member(exception[0].bits)];
+            for value in self.operand_list(&catchpad.arguments[1..])? {
+                about.extend(value.iter().map(|lane| self.world.member(lane.bits)));
+            }
+            let name = format!("catchpad.matches{:?}", about.iter().map(|&it| t.width(it)).collect::<Vec<_>>());
+            let matches = self.world.observe(name, Role::Common, &about, Sort::Bool);
+            self.approximate(Term::TRUE, "which exceptions a `catchpad` accepts is not modelled");
+            self.jump(t.and(uncaught, matches), block)?;
+            uncaught = t.and(uncaught, t.not(matches));
+        }
+        match outer {
+            Some(block) => self.jump(uncaught, block)?,
+            None => self.leave(uncaught, None)?,
+        }
+        Ok(if *ty == Type::Void { Vec::new() } else { exception })
+    }
+
+    /// `blockaddress`. A program can only pass it on and compare it with null, so any distinct numbers will do.
+    pub fn label(&mut self, block: &str, ty: &Type) -> Lane {
+        self.assume("A `blockaddress` is only passed on, compared with null, or jumped to.");
+        self.approximate(Term::TRUE, "the addresses of blocks are matched by the blocks' names");
+        let number = BuildHasherDefault::<FxHasher>::default().hash_one(block) | 1;
+        let bits = self.t.int(self.world.layout.width(ty), number.into());
+        Lane { bits, poison: Term::FALSE, provenance: Some(self.world.no_provenance()) }
+    }
+
+    /// `indirectbr`.
+    pub fn jump_indirectly(&mut self, address: &'a Operand, destinations: &[BlockId]) -> Result<()> {
+        let (t, value) = (self.t, self.operand(address)?);
+        let bits = self.defined(&value, "", "the address is poison or undef")[0].bits;
+        let mut places = std::collections::BTreeMap::new();
+        for &block in destinations {
+            let label = self.label(&self.function().blocks[block.0].name, self.type_of(address)).bits;
+            if places.insert(label, block).is_some_and(|other| other != block) {
+                return unsupported("so many labels at this pointer width");
+            }
+        }
+        self.ub(t.all(places.keys().map(|&label| t.ne(bits, label))), "", "the address is not of a listed block");
+        places.into_iter().try_for_each(|(label, block)| self.jump(t.eq(bits, label), block))
+    }
+
+    /// After a `callbr`, the assembly has chosen one of its labels.
+    pub fn leave_assembly(&mut self, call: &Call) -> Result<()> {
+        let t = self.t;
+        if call.labels.len() > 1 && self.run.events.last().is_none_or(|event| event.step != self.step) {
+            return unsupported("a `callbr` that writes nothing");
+        }
+        let exit = self.world.observe("callbr.exit".into(), Role::Integer, &[self.state.events], Sort::Bv(16));
+        let mut ways = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for (index, &block) in (0..).zip(&call.labels) {
+            let is_last = index + 1 == call.labels.len() as u128;
+            let taken = if is_last { t.ule(t.int(16, index), exit) } else { t.eq(t.int(16, index), exit) };
+            ways.entry(block).or_default().push(taken);
+        }
+        ways.into_iter().try_for_each(|(block, ways)| self.jump(t.any(ways), block))
+    }
+}
