@@ -34,11 +34,13 @@ pub struct Choice {
     /// For the source, pairs of a term that mentions the variable and the target's term that it should equal.
     pub goals: Vec<(Term, Term)>,
     claimed: bool,
+    /// Whether it is the guess for a choice about something else, which does not keep it from its real partner.
+    suggested: bool,
 }
 
 impl Choice {
     pub(crate) fn new(variable: Term, kind: ChoiceKind, guesses: Vec<Term>) -> Self {
-        Self { variable, kind, guesses, goals: Vec::new(), claimed: false }
+        Self { variable, kind, guesses, goals: Vec::new(), claimed: false, suggested: false }
     }
 }
 
@@ -62,7 +64,7 @@ impl Choices {
     pub fn forget_source(&mut self) {
         self.source.clear();
         self.copied = false;
-        self.target.iter_mut().for_each(|choice| choice.claimed = false);
+        self.target.iter_mut().for_each(|choice| (choice.claimed, choice.suggested) = (false, false));
     }
 
     /// Records that the target makes a choice now.
@@ -123,11 +125,13 @@ impl World<'_> {
         // The target may have moved a freeze up to the operands.
         let pushed = if choices.frozen.is_empty() { usual } else { t.substitute(&[usual], &choices.frozen)[0] };
         guesses.extend((pushed != usual).then_some(pushed));
-        let spare = |choice: &&mut Choice| choice.kind == kind && !choice.claimed && t.sort(choice.variable) == sort;
+        let spare = |choice: &&mut Choice| {
+            choice.kind == kind && !choice.claimed && !choice.suggested && t.sort(choice.variable) == sort
+        };
         if guesses.is_empty()
             && let Some(next) = choices.target.iter_mut().find(spare)
         {
-            next.claimed = true;
+            next.suggested = true;
             guesses.push(next.variable);
         }
         if !choices.stages.is_empty() {

@@ -55,9 +55,13 @@ impl<'a> Encoder<'a, '_> {
             return self.float_operation(name, values, types, mode);
         };
         mode.dynamic = words.contains(&"round.dynamic").then(|| self.rounding_mode());
-        // LLVM folds an operation away, and so passes a signalling NaN on, wherever exceptions are ignored.
         let is_observed = !words.contains(&"fpexcept.ignore");
         mode.constrained = is_observed;
+        if !is_observed {
+            self.assume(
+                "A constrained operation that ignores exceptions may pass a signalling NaN on, as LLVM has it.",
+            );
+        }
 
         let value = if let ("fcmp" | "fcmps", Some(predicate)) = (name, words.first().and_then(|word| predicate(word)))
         {

@@ -5,7 +5,7 @@ use llrefine_smt::{FloatOp, Rounding, Term};
 
 use super::math::Function;
 use super::nan::Origin;
-use super::number::Kind;
+use super::number::{Kind, is_signalling};
 use super::operation::Mode;
 use super::positions;
 use crate::calls::site::Site;
@@ -134,11 +134,12 @@ impl<'a> Encoder<'a, '_> {
                 let Some(classes) = t.as_u64(lanes[1].bits) else { return Ok(None) };
                 Lane::new(t.to_bv(self.float_in_class(a.bits, types.from, (classes & 0x3ff) as u16)?), a.poison)
             }
-            // It passes a number or a NaN on as multiplying by one does, which is how LangRef says to implement it.
             "canonicalize" => {
                 let operand = self.take(kind, a, mode);
+                let why = "`llvm.canonicalize` may be left out where a signalling NaN only meets other operations";
+                self.approximate(is_signalling(t, kind.format, operand.bits), why);
                 let number = self.flush_always(kind.format, operand.bits);
-                self.give(kind, number, Origin::new(kind.format, &[operand]), mode)
+                self.give(kind, number, Origin::new(kind.format, &[operand]), Mode { constrained: true, ..mode })
             }
             "fmuladd" => self.multiply_add(kind, lanes, mode)?,
             "ldexp" => self.scale(kind, a, lanes[1], mode),

@@ -4,9 +4,8 @@
 //! be allowed too, so no counterexample stands where the source has such a flag. The target must not gain one.
 
 use llrefine_ir::FastMath;
-use llrefine_smt::{FloatOp, Term, TermMap, TermSet};
+use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet};
 
-use super::algebra::Rational;
 use super::number::Kind;
 use super::operation::Mode;
 use crate::encoder::Encoder;
@@ -26,7 +25,7 @@ fn licences(flags: FastMath) -> u8 {
     (0..).zip([flags.reassoc, flags.contract, flags.arcp, flags.afn]).map(|(bit, set)| u8::from(set) << bit).sum()
 }
 
-fn shared(a: FastMath, b: FastMath) -> FastMath {
+pub(super) fn shared(a: FastMath, b: FastMath) -> FastMath {
     FastMath {
         nnan: a.nnan && b.nnan,
         ninf: a.ninf && b.ninf,
@@ -40,10 +39,10 @@ fn shared(a: FastMath, b: FastMath) -> FastMath {
 
 /// An operation with a licence. Negation has no `op`.
 #[derive(Clone, Debug)]
-struct Node {
-    op: Option<FloatOp>,
-    operands: Vec<Lane>,
-    flags: FastMath,
+pub(super) struct Node {
+    pub op: Option<FloatOp>,
+    pub operands: Vec<Lane>,
+    pub flags: FastMath,
 }
 
 /// The floating-point work of one side.
@@ -56,8 +55,8 @@ pub(crate) struct Ledger {
     /// The licences on any instruction.
     anywhere: u8,
     /// By [`Encoder::key`] of the result.
-    nodes: TermMap<Node>,
-    order: Vec<(Kind, Term)>,
+    pub(super) nodes: TermMap<Node>,
+    pub(super) order: Vec<(Kind, Term)>,
     pub(super) flips: Vec<super::guess::Flip>,
 }
 
@@ -70,16 +69,6 @@ pub(crate) fn doubt_new_licences(target: &Execution<'_>, source: &mut Execution<
                 .push((reach, "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
         }
     }
-}
-
-/// A `reassoc` expression of the source's, as far as it has been taken apart.
-struct Expression {
-    /// The values that it is made of, by key.
-    leaves: TermMap<Lane>,
-    /// The flags on all of its operations.
-    flags: FastMath,
-    /// The values met on the side being read.
-    seen: TermMap<Option<Rational>>,
 }
 
 impl Encoder<'_, '_> {
@@ -109,7 +98,7 @@ impl Encoder<'_, '_> {
     }
 
     /// What identifies a value, whichever NaN or member of an undef set it is.
-    fn key(&self, kind: Kind, lane: Lane) -> Term {
+    pub(super) fn key(&self, kind: Kind, lane: Lane) -> Term {
         self.world.member(self.t.float_number(kind.format, kind.unpack(self.t, lane.bits)))
     }
 
@@ -135,12 +124,12 @@ impl Encoder<'_, '_> {
         }
     }
 
-    fn negated(&self, lane: Lane) -> Lane {
+    pub(super) fn negated(&self, lane: Lane) -> Lane {
         Lane { bits: self.t.float_negate(lane.bits), ..lane }
     }
 
     /// The entry for a value or for its negation, and which.
-    fn signed_entry<'m, V>(&self, map: &'m TermMap<V>, key: Term) -> Option<(&'m V, bool)> {
+    pub(super) fn signed_entry<'m, V>(&self, map: &'m TermMap<V>, key: Term) -> Option<(&'m V, bool)> {
         map.get(&key).map(|entry| (entry, false)).or_else(|| Some((map.get(&self.t.float_negate(key))?, true)))
     }
 
@@ -166,7 +155,10 @@ impl Encoder<'_, '_> {
         lanes: &[Lane],
         mode: Mode,
     ) -> Result<Option<Lane>> {
-        let is_free = licences(mode.flags) != 0 && !mode.constrained && mode.dynamic.is_none();
+        let is_free = licences(mode.flags) != 0
+            && !mode.constrained
+            && mode.dynamic.is_none()
+            && mode.rounding == Rounding::NearestEven;
         if !is_free || self.target.is_none() || !self.world.settings.copy_choices {
             return Ok(None);
         }
@@ -193,7 +185,7 @@ impl Encoder<'_, '_> {
     }
 
     /// The lanes as separate uses.
-    fn uses(&self, lanes: &[Lane]) -> Result<Vec<Lane>> {
+    pub(super) fn uses(&self, lanes: &[Lane]) -> Result<Vec<Lane>> {
         let mut taken = TermSet::default();
         lanes.iter().map(|&lane| Ok(self.world.apart(vec![lane], &mut taken)?[0])).collect()
     }
@@ -232,103 +224,5 @@ impl Encoder<'_, '_> {
             }
         }
         Ok(None)
-    }
-
-    fn reassociated(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
-        let Some(target) = self.target.filter(|_| mode.flags.reassoc).map(|target| &target.floats) else {
-            return Ok(None);
-        };
-        let mut expression = Expression { leaves: TermMap::default(), flags: mode.flags, seen: TermMap::default() };
-        let root = Node { op: Some(op), operands: lanes.to_vec(), flags: mode.flags };
-        let Some(value) = self.node_value(&root, kind, None, &mut expression) else { return Ok(None) };
-        expression.seen.clear();
-        let results = target.order.iter().rev().filter(|(own, _)| *own == kind).map(|&(_, key)| key);
-        let mut leaves: Vec<_> = expression.leaves.keys().copied().collect();
-        leaves.sort_unstable();
-        for key in results.chain(leaves) {
-            let Some(other) = self.key_value(key, kind, Some(target), &mut expression) else { continue };
-            if let Some(negated) = [value.clone(), value.negated()].iter().position(|value| value.equals(&other)) {
-                let lane = self.rebuild(key, kind, target, &expression, &mut TermMap::default())?;
-                return Ok(Some(if negated == 1 { self.negated(lane) } else { lane }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// A value over the reals. In the source this finds the leaves, and in the `target` it must end at them.
-    fn key_value(&self, key: Term, kind: Kind, target: Option<&Ledger>, it: &mut Expression) -> Option<Rational> {
-        let signed = |value: Rational, negated| if negated { value.negated() } else { value };
-        if let Some(bits) = self.t.as_const(key) {
-            return Rational::constant(kind.format, &bits);
-        }
-        if let Some((_, negated)) = self.signed_entry(&it.leaves, key) {
-            return Some(signed(Rational::variable(if negated { self.t.float_negate(key) } else { key }), negated));
-        }
-        if let Some(known) = it.seen.get(&key) {
-            return known.clone();
-        }
-        // An identity has the key of its own operand, and this entry ends that cycle.
-        it.seen.insert(key, None);
-        let (node, negated) = self.signed_entry(&target.unwrap_or(&self.run.floats).nodes, key)?;
-        let value = self.node_value(node, kind, target, it).map(|value| signed(value, negated));
-        it.seen.insert(key, value.clone());
-        value
-    }
-
-    fn node_value(&self, node: &Node, kind: Kind, target: Option<&Ledger>, it: &mut Expression) -> Option<Rational> {
-        let is_algebraic = |node: &Node| {
-            node.flags.reassoc
-                && matches!(node.op, None | Some(FloatOp::Add | FloatOp::Mul | FloatOp::Div | FloatOp::Fma))
-        };
-        let mut values = Vec::new();
-        for &lane in &node.operands {
-            let key = self.key(kind, lane);
-            let is_inner = self.signed_entry(&self.run.floats.nodes, key).is_some_and(|(node, _)| is_algebraic(node));
-            if target.is_none() && !is_inner && !self.t.is_const(key) && self.signed_entry(&it.leaves, key).is_none() {
-                it.leaves.insert(key, lane);
-            }
-            values.push(self.key_value(key, kind, target, it)?);
-        }
-        if target.is_none() {
-            it.flags = shared(it.flags, node.flags);
-        }
-        match (node.op, &values[..]) {
-            (None, [a]) => Some(a.negated()),
-            (Some(FloatOp::Add), [a, b]) => a.plus(b),
-            (Some(FloatOp::Mul), [a, b]) => a.times(b),
-            (Some(FloatOp::Div), [a, b]) => a.over(b),
-            (Some(FloatOp::Fma), [a, b, c]) => a.times(b)?.plus(c),
-            _ => None,
-        }
-    }
-
-    /// Runs the target's expression on the source's leaves.
-    fn rebuild(
-        &mut self,
-        key: Term,
-        kind: Kind,
-        target: &Ledger,
-        it: &Expression,
-        done: &mut TermMap<Lane>,
-    ) -> Result<Lane> {
-        if self.t.is_const(key) {
-            return Ok(Lane::defined(kind.pack(self.t, key)));
-        }
-        if let Some((&lane, negated)) = self.signed_entry(&it.leaves, key).or(self.signed_entry(done, key)) {
-            return Ok(if negated { self.negated(lane) } else { lane });
-        }
-        let (node, negated) = self.signed_entry(&target.nodes, key).expect("the expression has a value");
-        let mut operands = Vec::new();
-        for &lane in &node.operands {
-            operands.push(self.rebuild(self.key(kind, lane), kind, target, it, done)?);
-        }
-        let (operands, flags) = (self.uses(&operands)?, shared(node.flags, it.flags));
-        let lane = match node.op {
-            Some(op) => self.exactly(op, kind, &operands, Mode::new(flags)),
-            None => self.negate(kind, operands[0], flags),
-        };
-        let lane = if negated { self.negated(lane) } else { lane };
-        done.insert(key, lane);
-        Ok(lane)
     }
 }

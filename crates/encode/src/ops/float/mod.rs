@@ -12,6 +12,7 @@ pub(crate) mod math;
 mod nan;
 mod number;
 mod operation;
+mod reassociate;
 
 use llrefine_ir::{FastMath, FloatOp, FloatPredicate, Operand, RmwOp, Type};
 use llrefine_smt::{self as smt, Term};

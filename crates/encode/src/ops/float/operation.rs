@@ -21,7 +21,7 @@ pub(super) struct Mode {
     pub rounding: Rounding,
     /// A position in [`Rounding::ALL`] that is known only at run time.
     pub dynamic: Option<Term>,
-    /// Whether it is a constrained intrinsic, which always quiets a NaN.
+    /// Whether it must notice and quiet a signalling NaN, as a constrained intrinsic does.
     pub constrained: bool,
 }
 
