@@ -11,6 +11,7 @@ use crate::failure::{Runs, Way};
 use crate::search::{Finding, Problem, Search};
 use crate::{Counterexample, claims, explain, partners};
 
+pub(crate) const NOTHING_FINISHES: &str = "no execution finishes";
 /// How often the allocations are paired anew for one counterexample.
 const REPAIRS: usize = 3;
 
@@ -195,7 +196,7 @@ fn judge_bound(effort: &mut Effort<'_>, runs: Runs<'_, '_>, defined: Term, ways:
     let bound = world.settings.unroll;
     match Search::new(world, effort, problem(runs, t.and(defined, t.not(exceeds)), [])).possibility(0.5) {
         Ok(true) => Conclusion::Bounded(bound),
-        Ok(false) => Conclusion::Open(format!("no execution finishes within {bound} iterations")),
+        Ok(false) => Conclusion::Open(format!("{NOTHING_FINISHES} within {bound} iterations")),
         Err(reason) => Conclusion::Open(reason),
     }
 }

@@ -25,6 +25,8 @@ impl<'o> Effort<'o> {
             exhaustive: options.uses(Shortcut::Exhaustive),
             context: options.uses(Shortcut::Context),
             sampling: options.uses(Shortcut::Testing),
+            integers: options.uses(Shortcut::Integers),
+            cases: options.uses(Shortcut::Cases),
             deadline,
         };
         Self { options, solver: Solver::new(config), counters: BTreeMap::new() }

@@ -42,6 +42,8 @@ shortcuts! {
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";
     Sweeping "sweeping" "Merge the equal values in a large query first";
     Abstraction "abstraction" "Try wide multiplication, division and floats as unknown functions first";
+    Integers "integers" "Try sums and comparisons as integer arithmetic";
+    Cases "cases" "Split a hard query on a condition that much of it depends on";
     Induction "induction" "Prove loops by induction";
 }
 

@@ -59,7 +59,12 @@ fn check_signatures(source: &Function, target: &Function) -> Result<(), PairingE
 /// # Errors
 /// The data layouts differ, a function that other modules can call changes its signature, or there is no definition.
 pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, PairingError> {
-    if source.layout.text != target.layout.text {
+    // Newer versions of LLVM add entries for the x86 address spaces 270 to 272 to the layouts of other targets.
+    let entries = |module: &Module| {
+        let is_added = |entry: &&str| ["p270:32:32", "p271:32:32", "p272:64:64"].contains(entry);
+        module.layout.text.split('-').filter(|entry| !is_added(entry)).map(str::to_owned).collect::<Vec<_>>()
+    };
+    if entries(source) != entries(target) {
         let (old, new) = (&source.layout.text, &target.layout.text);
         return Err(PairingError(format!(
             "the data layouts differ: the source has \"{old}\" and the target \"{new}\""

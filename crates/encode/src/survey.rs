@@ -45,6 +45,8 @@ pub(crate) struct Survey<'a> {
     /// The functions whose addresses the pair takes, if it calls through pointers.
     pub taken_functions: BTreeSet<&'a str>,
     pub has_landing_pads: bool,
+    /// Whether either side has an `inttoptr` instruction.
+    pub has_integer_pointers: bool,
     /// Whether any pointer may have a tag.
     pub has_tags: bool,
     /// Whether the source casts a pointer to an integer.
@@ -107,6 +109,9 @@ impl<'a> Survey<'a> {
             has_landing_pads: ops(0)
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_) | Op::Dispatch { .. })),
+            has_integer_pointers: ops(0)
+                .chain(ops(1))
+                .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             atomics_rewritten: atomics_rewritten(
                 ops(0).filter_map(atomic).collect(),

@@ -93,7 +93,9 @@ fn check_all(
     options: &Options,
 ) -> Result<Vec<FunctionResult>, Error> {
     solver_version()?;
-    Ok(pairs.iter().map(|pair| llrefine_check::check(source, target, pair, options)).collect())
+    let mut results: Vec<_> = pairs.iter().map(|pair| llrefine_check::check(source, target, pair, options)).collect();
+    llrefine_check::weaken_dependents(&mut results);
+    Ok(results)
 }
 
 fn on_big_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {

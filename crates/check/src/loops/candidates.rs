@@ -29,6 +29,8 @@ pub(super) struct Candidate {
     pub next: Term,
     pub usage: Use,
     pub text: String,
+    /// Unknowns at the head whose values it gives.
+    pub defines: Vec<(Term, Term)>,
 }
 
 /// A carried integer or address.
@@ -51,6 +53,8 @@ struct Maker<'a, 'r, 's> {
     earlier: TermSet,
     /// Facts over the loop's variables.
     facts: Vec<(Term, String)>,
+    /// The variable that a fact gives the value of.
+    definitions: TermMap<(Term, Term)>,
     made: Vec<Candidate>,
 }
 
@@ -64,7 +68,8 @@ pub(super) fn candidates(runs: Runs<'_, '_>, site: &Site<'_>, must_end: bool) ->
         roots.extend(cut.entry.values.iter().flatten().flat_map(|lane| lane.terms()));
     }
     let earlier = t.subterms(&roots).into_iter().collect();
-    let mut maker = Maker { t, runs, site, earlier, facts: Vec::new(), made: Vec::new() };
+    let mut maker =
+        Maker { t, runs, site, earlier, facts: Vec::new(), definitions: TermMap::default(), made: Vec::new() };
     let counters = maker.counters();
     for (index, one) in counters.iter().enumerate() {
         counters
@@ -86,6 +91,7 @@ pub(super) fn candidates(runs: Runs<'_, '_>, site: &Site<'_>, must_end: bool) ->
         first,
         next,
         usage: Use::Numeric,
+        defines: maker.definitions.get(&head).copied().into_iter().collect(),
         text,
     });
     numeric.chain(maker.made).filter(|candidate| candidate.first != Term::FALSE).collect()
@@ -157,6 +163,12 @@ impl<'r> Maker<'_, 'r, '_> {
         self.facts.push((self.t.or(poison, fact), format!("{text}, unless it is poison")));
     }
 
+    /// Adds the fact that a variable has a value.
+    fn define(&mut self, variable: Term, value: Term, poison: Term, text: String) {
+        self.definitions.entry(self.t.eq(variable, value)).or_insert((variable, value));
+        self.add(self.t.eq(variable, value), poison, text);
+    }
+
     fn show(&self, term: Term) -> String {
         self.t.as_const(term).map_or_else(|| self.t.display(term, 3), |value| value.to_signed_big().to_string())
     }
@@ -165,6 +177,7 @@ impl<'r> Maker<'_, 'r, '_> {
         let (t, lanes) = (self.t, self.lanes());
         for (side, name, _, lane) in &lanes {
             self.facts.push((t.not(lane.poison), format!("{name} is not poison")));
+            self.definitions.extend(t.is_var(lane.poison).then(|| (t.not(lane.poison), (lane.poison, Term::FALSE))));
             for (_, other_name, _, other) in
                 lanes.iter().filter(|other| (*side, other.0) == (Side::Target, Side::Source)).take(COUNTER_LIMIT)
             {
@@ -173,7 +186,7 @@ impl<'r> Maker<'_, 'r, '_> {
             }
             for variable in lane.provenance.iter().flat_map(|it| [it.object, it.tags]) {
                 if let Some(&first) = self.site.first.get(&variable).filter(|&&first| self.is_fixed(first)) {
-                    self.add(t.eq(variable, first), lane.poison, format!("{name} keeps its provenance"));
+                    self.define(variable, first, lane.poison, format!("{name} keeps its provenance"));
                 }
             }
         }
@@ -193,7 +206,7 @@ impl<'r> Maker<'_, 'r, '_> {
                 std::cmp::Ordering::Greater => format!("trunc({})", x.name),
             };
             if is_first || t.width(x.variable) != width {
-                self.add(t.eq(y.variable, cast(x.variable)), poison, format!("{} = {name}", y.name));
+                self.define(y.variable, cast(x.variable), poison, format!("{} = {name}", y.name));
             }
             let steps = x.step.map(|step| t.resize(step, width, true)).zip(y.step);
             let (dx, dy) = steps.unwrap_or((t.int(width, 1), t.int(width, 1)));
@@ -201,7 +214,9 @@ impl<'r> Maker<'_, 'r, '_> {
             let (fact, ratio) = match t.as_const(dy) {
                 Some(step) if step.srem(&unit).is_zero() => {
                     let ratio = t.constant(step.sdiv(&unit));
-                    (t.eq(own, t.mul(moved, ratio)), self.show(ratio))
+                    let value = t.add(y.first, t.mul(moved, ratio));
+                    self.definitions.entry(t.eq(y.variable, value)).or_insert((y.variable, value));
+                    (t.eq(y.variable, value), self.show(ratio))
                 }
                 _ => (t.eq(t.mul(own, dx), t.mul(moved, dy)), format!("{}/{}", self.show(dy), self.show(dx))),
             };
@@ -229,7 +244,7 @@ impl<'r> Maker<'_, 'r, '_> {
 
     fn bound(&mut self, x: &Counter, must_end: bool) {
         let (t, width, name, value) = (self.t, self.t.width(x.variable), &x.name, x.variable);
-        self.add(t.eq(value, x.first), x.poison, format!("{name} does not change"));
+        self.define(value, x.first, x.poison, format!("{name} does not change"));
         let zeros = x.step.and_then(|step| t.as_const(step)).map_or(0, |step| step.trailing_zeros());
         if (1..width).contains(&zeros) {
             self.add(
@@ -276,6 +291,7 @@ impl<'r> Maker<'_, 'r, '_> {
                     first: Term::TRUE,
                     next: shrinks,
                     usage: Use::Rank,
+                    defines: Vec::new(),
                     text,
                 });
             }
@@ -321,25 +337,35 @@ impl<'r> Maker<'_, 'r, '_> {
                 };
                 let step = &run.steps[access.step];
                 if first != head && first.iter().chain(&next).all(|&it| t.marks(it) & mark::PLACEHOLDER == 0) {
-                    let same = |now: &[Term]| t.all(now.iter().zip(&first).map(|(&now, &first)| t.eq(now, first)));
+                    let same = |now: &[Term]| {
+                        t.all(now.iter().zip(&first).map(|(&now, &first)| world.holds_at_head(now, first)))
+                    };
                     let text = format!("what `{}` reads does not change", step.text);
+                    // An object's number is the one field that is wider than what memory holds.
+                    let unknown = |head: Term| {
+                        t.applications(&[head]).pop().filter(|&it| {
+                            it == head
+                                || t.width(it) > 1 && t.width(it) < t.width(head) && t.zext(it, t.width(head)) == head
+                        })
+                    };
+                    let value = |it: Term, first: Term| {
+                        if t.width(it) < t.width(first) { t.trunc(first, t.width(it)) } else { first }
+                    };
+                    let fields = head
+                        .iter()
+                        .zip(&first)
+                        .filter(|&(&head, &first)| world.holds_at_head(head, first) == t.eq(head, first));
+                    let defines: Vec<_> =
+                        fields.filter_map(|(&head, &first)| unknown(head).map(|it| (it, value(it, first)))).collect();
+                    kept.extend(defines.iter().copied());
                     self.made.push(Candidate {
                         head: same(&head),
                         first: Term::TRUE,
                         next: same(&next),
                         usage: Use::Memory,
                         text,
+                        defines,
                     });
-                    kept.extend(
-                        head.iter().copied().zip(first.iter().copied()).filter(|&(head, _)| t.as_apply(head).is_some()),
-                    );
-                    kept.extend(head.iter().zip(&first).filter_map(|(&head, &first)| {
-                        let inner = t
-                            .applications(&[head])
-                            .pop()
-                            .filter(|&it| t.width(it) < t.width(head) && t.zext(it, t.width(head)) == head)?;
-                        Some((inner, t.trunc(first, t.width(inner))))
-                    }));
                     self.earlier.extend(t.subterms(&first));
                 }
                 let Some((ty, _)) = step
@@ -362,13 +388,11 @@ impl<'r> Maker<'_, 'r, '_> {
                     let refines = |cell: Lane, meaning: Option<&TermMap<Term>>| {
                         let terms: Vec<_> = lane.terms().collect();
                         let own = meaning.map_or_else(|| terms.clone(), |meaning| t.substitute(&terms, meaning));
-                        let equal = t.all(
-                            cell.terms()
-                                .zip(&own)
-                                .enumerate()
-                                .filter(|&(field, _)| field != 1)
-                                .map(|(_, (one, &other))| t.eq(one, other)),
-                        );
+                        let equal = t.all(cell.terms().zip(&own).enumerate().filter(|&(field, _)| field != 1).map(
+                            |(field, (one, &other))| {
+                                if field == 2 { world.holds_at_head(one, other) } else { t.eq(one, other) }
+                            },
+                        ));
                         let (old, new) =
                             if *holder == Side::Target { (cell.poison, own[1]) } else { (own[1], cell.poison) };
                         t.or(old, t.and(t.not(new), equal))
@@ -383,6 +407,7 @@ impl<'r> Maker<'_, 'r, '_> {
                         first,
                         next,
                         usage: Use::Memory,
+                        defines: Vec::new(),
                         text: format!("{name} is what `{}` reads", step.text),
                     });
                 }

@@ -1,9 +1,9 @@
 //! Dropping candidate invariants until those that remain hold on entry and imply themselves after a step.
 
-use llrefine_smt::{Answer, Term, TermSet};
+use llrefine_smt::{Answer, Term, TermMap, TermSet};
 
 use super::candidates::{Candidate, Use};
-use super::site::{Site, simulate};
+use super::site::{Site, share_variables, simulate};
 use crate::attempt::committed;
 use crate::effort::Effort;
 use crate::failure::Runs;
@@ -30,6 +30,38 @@ impl Invariants<'_, '_, '_> {
         let defined = self.runs.source.faults.iter().filter(|fault| fault.1 < end).map(|fault| t.not(fault.0));
         let assumed = self.sites.iter().zip(&self.candidates).take(count);
         t.all(defined.chain(assumed.map(|(site, all)| t.implies(site.entered, t.all(all.iter().map(|it| it.head))))))
+    }
+
+    /// Values for some of the unknowns at the heads, by the invariants. They make equal code on the two sides look equal.
+    ///
+    /// They hold only where a site is entered, so they may be used once the two sides are known to enter it together.
+    pub fn definitions(&self) -> TermMap<Term> {
+        let (t, mut found, mut used) = (self.runs.world.t, TermMap::default(), TermSet::default());
+        if t.or(self.runs.source.pauses, self.runs.target.pauses) != Term::FALSE {
+            return found;
+        }
+        let rivals = |site: &Site<'_>| {
+            self.sites
+                .iter()
+                .filter(|other| other.each().zip(site.each()).any(|(one, other)| share_variables(one.1, other.1)))
+                .count()
+        };
+        for (_, candidates) in self.sites.iter().zip(&self.candidates).filter(|(site, _)| rivals(site) == 1) {
+            let mut all: Vec<_> = candidates.iter().flat_map(|candidate| &candidate.defines).collect();
+            // A wide value that is defined by a narrow one gives that back when it is truncated.
+            all.sort_by_key(|(unknown, _)| std::cmp::Reverse(t.width(*unknown)));
+            for &(unknown, value) in all {
+                let parts = t.subterms(&[value]);
+                if !found.contains_key(&unknown)
+                    && !used.contains(&unknown)
+                    && parts.iter().all(|it| *it != unknown && !found.contains_key(it))
+                {
+                    found.insert(unknown, value);
+                    used.extend(parts);
+                }
+            }
+        }
+        found
     }
 
     /// Drops the candidates that concrete runs break.

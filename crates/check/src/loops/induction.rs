@@ -5,7 +5,7 @@
 
 use llrefine_encode::induction::{Home, Part, Plan};
 use llrefine_encode::{Settings, Side, World, mark};
-use llrefine_smt::Term;
+use llrefine_smt::{Term, TermMap, Terms};
 
 use super::candidates::{Use, candidates};
 use super::houdini::Invariants;
@@ -34,7 +34,8 @@ pub(super) fn prove(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings
             Ok([runs.source, runs.target]
                 .map(|run| run.loops.iter().filter(|it| it.exceeds).map(Outline::new).collect::<Vec<_>>()))
         });
-        let outlines = outlines.ok()?;
+        let mut outlines = outlines.ok()?;
+        outlines.iter_mut().for_each(|side| side.sort_by(|one, other| one.place.cmp(&other.place)));
         let keys: Vec<Vec<_>> = outlines.iter().map(|side| side.iter().map(|it| it.key.clone()).collect()).collect();
         if keys.iter().all(Vec::is_empty) || keys == tried {
             return None;
@@ -45,13 +46,22 @@ pub(super) fn prove(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings
             let mut proof = Proof { draft, outlines: &outlines, thorough, refuted: Vec::new(), is_matched: false };
             match effort.within(0.5, |effort| proof.run(effort, task, &settings)) {
                 Ok(attempt) => return Some(attempt),
-                Err(reason) => effort.count(reason),
+                Err(reason) => {
+                    dbg(format!("FAILED {reason}"));
+                    effort.count(reason)
+                }
             }
         }
     }
     None
 }
 
+fn dbg(s: String) {
+    if std::env::var("TR").is_ok() {
+        use std::io::Write;
+        let _ = writeln!(std::fs::OpenOptions::new().append(true).create(true).open("/tmp/tr").unwrap(), "{s}");
+    }
+}
 /// Why a plan gives no proof, as the name of a counter.
 type Failure = &'static str;
 const GAVE_UP: Failure = "induction gave up";
@@ -108,16 +118,25 @@ impl Proof<'_> {
             invariants.test();
             invariants.settle(effort).map_err(|_| GAVE_UP)?;
         }
+        dbg(format!(
+            "{:?} {:?}",
+            world.settings.plan,
+            invariants.candidates.iter().map(|c| c.iter().map(|c| &c.text).collect::<Vec<_>>()).collect::<Vec<_>>()
+        ));
         let premise = invariants.premise(sites.len());
         let mut stages: Vec<_> = sites
             .iter()
             .enumerate()
             .map(|(index, site)| (invariants.premise(index), state_flaws(world, site, ENTRY)))
             .collect();
-        stages.push((premise, sites.iter().flat_map(|site| state_flaws(world, site, LATCH)).collect()));
+        let definitions = invariants.definitions();
+        let simplified = t.substitute(&[premise], &definitions)[0];
+        let at_latches = sites.iter().flat_map(|site| state_flaws(world, site, LATCH)).collect();
+        stages.push((simplified, rewritten(t, at_latches, &definitions)));
         stages.push((premise, control_flaws(runs)));
         for (premise, flaws) in stages {
             let remedies = remedies(effort, runs, premise, flaws)?;
+            dbg(format!("stage: {remedies:?}"));
             if !remedies.is_empty() {
                 return remedies.into_iter().try_for_each(|remedy| self.amend(runs, remedy)).map(|()| None);
             }
@@ -128,17 +147,18 @@ impl Proof<'_> {
         if !sites.iter().zip(&invariants.candidates).all(ends) {
             return Err("induction found no reason for a loop to end");
         }
-        let ways = runs.ways();
-        let ways = ways.iter().map(|way| (way.condition, way.kind.batch()));
-        let mut search = Search::new(world, effort, committed(runs, t.and(premise, t.not(runs.source.pauses)), ways));
+        let ways =
+            rewritten(t, runs.ways().iter().map(|way| (way.condition, way.kind.batch())).collect(), &definitions);
+        let mut search =
+            Search::new(world, effort, committed(runs, t.and(simplified, t.not(runs.source.pauses)), ways));
         if search.test().is_some() || !matches!(search.solve(), Finding::Proof) {
             return Err("induction found too weak an invariant");
         }
-        let first_cut = sites.iter().filter_map(|site| Some(site.cuts[0]?.entry.step)).min().unwrap_or(usize::MAX);
-        let starts = t.all(runs.source.faults.iter().filter(|fault| fault.1 < first_cut).map(|fault| t.not(fault.0)));
-        let vacuous =
-            [starts, premise].into_iter().any(|it| Search::new(world, effort, committed(runs, it, [])).is_vacuous());
-        let mut attempt = Attempt::resting_on(runs, Conclusion::Proved { vacuous });
+        // Unrolling shows it just as well if the source is always UB, and does not rest on the invariants.
+        if Search::new(world, effort, committed(runs, premise, [])).is_vacuous() {
+            return Err("induction found no defined execution");
+        }
+        let mut attempt = Attempt::resting_on(runs, Conclusion::Proved { vacuous: false });
         for line in
             sites.iter().zip(&invariants.candidates).map(|(site, candidates)| self.describe(world, site, candidates))
         {
@@ -152,7 +172,7 @@ impl Proof<'_> {
         self.is_matched = false;
         match remedy {
             Remedy::None => return Err("induction found the loops out of step"),
-            Remedy::Separate(_) | Remedy::Unshare(_, Part::Memory) if !self.thorough => {
+            Remedy::Separate(_) if !self.thorough && self.refuted.len() >= 4 => {
                 return Err("induction needs invariants");
             }
             Remedy::Separate(couple) => {
@@ -213,6 +233,11 @@ impl Proof<'_> {
         let facts = if facts.is_empty() { "nothing is needed".into() } else { facts.join("; ") };
         format!("at {}: {facts}", site.each().map(header).collect::<Vec<_>>().join(" and "))
     }
+}
+
+fn rewritten<T>(t: &Terms, conditions: Vec<(Term, T)>, definitions: &TermMap<Term>) -> Vec<(Term, T)> {
+    let (terms, rest): (Vec<_>, Vec<_>) = conditions.into_iter().unzip();
+    t.substitute(&terms, definitions).into_iter().zip(rest).collect()
 }
 
 /// What to do about the flaws that one failing input shows. There is none if the flaws are proved absent.

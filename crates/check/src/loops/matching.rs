@@ -1,8 +1,8 @@
 //! Guessing which of the target's carried values is which of the source's, from names and from concrete runs.
 
 use llrefine_encode::induction::{Cut, Home, LoopKey};
-use llrefine_encode::{Side, Value};
-use llrefine_smt::{Evaluator, Term};
+use llrefine_encode::{Side, Value, mark};
+use llrefine_smt::{Evaluator, Term, TermSet};
 
 use super::outline::stem;
 use super::site::{Site, simulate};
@@ -21,20 +21,25 @@ struct Contender<'r> {
     slots: [usize; 2],
     /// The two values on entry and after one step, each time with when control is there.
     looks: Vec<(Term, [Value; 2])>,
-    score: usize,
+    score: i64,
     is_refuted: bool,
 }
 
 /// Lets slots that look alike share a variable. Says whether there were any.
 pub(super) fn match_slots(draft: &mut Draft, runs: Runs<'_, '_>, sites: &[Site<'_>], refuted: &[Couple]) -> bool {
     let world = runs.world;
+    // A slot in memory that is always written before it is read carries nothing.
+    let results = runs.source.steps.iter().flat_map(|step| &step.result).flat_map(|result| &result.1);
+    let read: TermSet =
+        world.t.variables(&results.map(|lane| lane.bits).collect::<Vec<_>>(), mark::INPUT).into_iter().collect();
+    let is_live = |cut: &Cut, slot| cut.variables.iter().any(|it| it.1 == slot && read.contains(&it.0));
     let mut contenders = Vec::new();
     for (site, (old, new)) in sites.iter().filter_map(|site| Some((site, site.both()?))) {
         let taken: Vec<_> = partners(old, new).collect();
         for (one, other) in (0..old.slots.len()).flat_map(|one| (0..new.slots.len()).map(move |other| (one, other))) {
             let (source, target) = (&old.slots[one], &new.slots[other]);
             if source.ty != target.ty
-                || source.plan.variable.is_none()
+                || !is_live(old, one)
                 || target.plan.variable.is_none()
                 || taken.iter().any(|taken| taken.0 == one || taken.1 == other)
                 || refuted.contains(&couple(old, one, new, other))
@@ -53,7 +58,7 @@ pub(super) fn match_slots(draft: &mut Draft, runs: Runs<'_, '_>, sites: &[Site<'
             let (old_name, new_name) = (stem(&source.name), stem(&target.name));
             let is_namesake =
                 old_name == new_name || new_name.strip_prefix(old_name).is_some_and(|rest| rest.starts_with('.'));
-            let score = 200 * usize::from(is_namesake && old_name.parse::<u32>().is_err()) + usize::from(one == other);
+            let score = 200 * i64::from(is_namesake && old_name.parse::<u32>().is_err()) + i64::from(one == other);
             contenders.push(Contender { site, slots: [one, other], looks, score, is_refuted: false });
         }
     }
@@ -70,14 +75,18 @@ pub(super) fn match_slots(draft: &mut Draft, runs: Runs<'_, '_>, sites: &[Site<'
                     .iter()
                     .zip(new)
                     .all(|(old, new)| state.holds(old.poison) || state.value(old.bits) == state.value(new.bits));
-                contender.score += usize::from(agree);
-                // After a step, the two may differ through a choice or through memory, which the runs do not follow.
-                contender.is_refuted |= !agree
-                    && position == 0
-                    && contender.site.cuts[0].is_some_and(|cut| std::ptr::eq(cut, &runs.source.cuts[0]))
-                    && state.holds(*when)
-                    && state.holds(defined)
-                    && old.iter().all(|lane| world.t.marks(lane.bits) & llrefine_encode::mark::SOURCE == 0);
+                let is_real = state.holds(*when) && state.holds(defined);
+                contender.score += match (agree, is_real) {
+                    (true, _) => i64::from(!old.iter().any(|lane| state.holds(lane.poison))),
+                    (false, false) => 0,
+                    (false, true) => -10,
+                };
+                // Later on, the two may differ through a choice or through memory, which the runs do not follow.
+                let is_first = position == 0 && std::ptr::eq(contender.site, &sites[0]);
+                contender.is_refuted |= is_first
+                    && is_real
+                    && !agree
+                    && old.iter().all(|lane| world.t.marks(lane.bits) & mark::SOURCE == 0);
             }
         }
     });

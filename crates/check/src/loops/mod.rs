@@ -10,12 +10,12 @@ mod shapes;
 mod site;
 mod widen;
 
-use llrefine_encode::{Settings, Stop};
+use llrefine_encode::Settings;
 use llrefine_ir::Type;
 use llrefine_smt::Bv;
 
 use crate::Shortcut;
-use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Goal, NOTHING_FINISHES, Task, attempt};
 use crate::effort::Effort;
 
 /// The bound, unless the user gives one.
@@ -59,21 +59,24 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
 
 /// The greatest bound, up to the one wanted, that there is time for.
 fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let wanted = effort.options.unroll.unwrap_or(USUAL_BOUND);
+    let (wanted, is_requested) = (effort.options.unroll.unwrap_or(USUAL_BOUND), effort.options.unroll.is_some());
     let mut at = |share, unroll, certain_iterations| {
         let settings = Settings { unroll, certain_iterations, ..settings.clone() };
         effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
     };
     let is_answer = |it: &Attempt| it.is_decided() || matches!(it.conclusion, Conclusion::Bounded(_));
-    let first = at(0.5, wanted, 0);
-    if is_answer(&first) {
-        return first;
+    let least = at(0.9, wanted.min(1), 0);
+    let is_unfinished = matches!(&least.conclusion, Conclusion::Open(reason) if reason.starts_with(NOTHING_FINISHES));
+    if least.is_decided() || !is_answer(&least) && !is_unfinished {
+        return least;
     }
-    let is_too_much = matches!(&first.conclusion, Conclusion::Stopped(Stop::Limit(_) | Stop::Timeout))
-        || matches!(&first.conclusion, Conclusion::Open(reason) if reason == "timeout" || reason.contains("budget"));
-    // Where nothing finishes, the loops may have a fixed trip count beyond the bound.
-    let second = if is_too_much && wanted > 1 { at(0.9, 1, 0) } else { at(0.5, wanted, 1100) };
-    if is_answer(&second) { second } else { first }
+    let full = at(if is_requested { 0.9 } else { 0.15 }, wanted, 0);
+    match () {
+        () if is_answer(&full) => full,
+        () if is_answer(&least) => least,
+        // The loops may have a fixed trip count beyond the bound.
+        () => Some(at(0.6, wanted, 1100)).filter(is_answer).unwrap_or(full),
+    }
 }
 
 /// Runs with constant integer arguments, where a loop can be followed for as long as it goes on.

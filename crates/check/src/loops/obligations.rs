@@ -94,6 +94,7 @@ pub(super) fn must_end(world: &World<'_>, site: &Site<'_>) -> bool {
         progress => progress,
     };
     site.repeats != Term::FALSE
+        && site.each().all(|(_, cut)| !world.settings.plan.groups[cut.group].endless)
         && match site.cuts {
             [Some(source), Some(target)] => progress(target) > progress(source),
             [Some(source), None] => progress(source) != Progress::Termination,

@@ -17,6 +17,13 @@ pub(super) struct Outline {
     pub after_test: Option<BlockId>,
     /// The places of its stores.
     pub stores: Vec<(BlockId, usize)>,
+    /// Whether it has no exit.
+    pub is_endless: bool,
+    /// Whether it certainly has no events.
+    pub is_quiet: bool,
+    /// Where it is written.
+    pub place: (Vec<(BlockId, usize)>, BlockId),
+    reach: llrefine_smt::Term,
     depth: usize,
     /// How often each name and each kind of instruction occurs.
     features: BTreeMap<String, usize>,
@@ -50,6 +57,15 @@ impl Outline {
             }
         }
 
+        let mut instructions = info.blocks.iter().flat_map(|block| &function.blocks[block.0].instructions);
+        let is_quiet = instructions.all(|instruction| match &instruction.op {
+            Op::Load { mode, .. } | Op::Store { mode, .. } => {
+                !mode.volatile && mode.ordering == llrefine_ir::Ordering::NotAtomic
+            }
+            Op::Call(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Fence { .. } => false,
+            _ => true,
+        });
+
         let blocks_of = |region: &Region| match *region {
             Region::Block(block) => BTreeSet::from([block]),
             Region::Loop(inner) => nest.loops[inner].blocks.clone(),
@@ -82,6 +98,10 @@ impl Outline {
             waypoints,
             after_test: after_test.filter(|_| !ends_with_test),
             stores,
+            place: (visit.key.calls.clone(), info.header),
+            reach: visit.reach,
+            is_endless: !has_tested,
+            is_quiet,
             depth: nest.loops_around(info.header).count(),
             features,
         }
@@ -97,6 +117,9 @@ impl Outline {
             self.features.iter().map(|(name, &count)| count.min(other.features.get(name).copied().unwrap_or(0))).sum();
         let all = self.features.values().chain(other.features.values()).sum::<usize>() - shared;
         let is_namesake = stem(self.header()) == stem(other.header()) && self.header().parse::<u32>().is_err();
-        100 * shared / all.max(1) + 50 * usize::from(is_namesake) + 30 * usize::from(self.depth == other.depth)
+        100 * shared / all.max(1)
+            + 50 * usize::from(is_namesake)
+            + 30 * usize::from(self.depth == other.depth)
+            + 25 * usize::from(self.reach == other.reach)
     }
 }

@@ -16,6 +16,10 @@ fn origins(source: &[Outline], target: &[Outline]) -> Vec<Option<usize>> {
     let mut scores = Vec::new();
     for (new, one) in target.iter().enumerate() {
         for (old, other) in source.iter().enumerate() {
+            // Two loops that run for ever and do nothing need not keep in step.
+            if one.is_endless && other.is_endless && (one.is_quiet || other.is_quiet) {
+                continue;
+            }
             scores.push((one.likeness(other) + 20 * usize::from(old == new && source.len() == target.len()), old, new));
         }
     }
@@ -39,12 +43,13 @@ pub(super) fn shapes([source, target]: &[Vec<Outline>; 2]) -> Vec<Shape> {
     let mut base = Plan::default();
     let cut = |group| LoopPlan { group, block: None, peel: 0, stride: 1, slots: Vec::new() };
     for (old, outline) in source.iter().enumerate() {
-        base.groups.push(GroupPlan { paired: origins.contains(&Some(old)), ..GroupPlan::default() });
+        let paired = origins.contains(&Some(old));
+        base.groups.push(GroupPlan { paired, endless: !paired && outline.is_endless, ..GroupPlan::default() });
         base.loops[0].insert(outline.key.clone(), cut(old));
     }
     for (outline, origin) in target.iter().zip(&origins) {
         base.loops[1].insert(outline.key.clone(), cut(origin.unwrap_or(base.groups.len())));
-        base.groups.extend(origin.is_none().then(GroupPlan::default));
+        base.groups.extend(origin.is_none().then(|| GroupPlan { endless: outline.is_endless, ..GroupPlan::default() }));
     }
     let pairs: Vec<_> =
         target.iter().zip(&origins).filter_map(|(new, origin)| Some([&source[(*origin)?], new])).collect();
@@ -91,6 +96,7 @@ pub(super) fn shapes([source, target]: &[Vec<Outline>; 2]) -> Vec<Shape> {
             }));
         }
     }
-    let quick = (base.groups.iter().all(|group| group.paired)).then_some(Shape { plan: rotated, thorough: false });
+    let quick = (base.groups.iter().all(|group| group.paired || group.endless))
+        .then_some(Shape { plan: rotated, thorough: false });
     quick.into_iter().chain(plans.into_iter().map(|plan| Shape { plan, thorough: true })).collect()
 }

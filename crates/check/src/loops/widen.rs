@@ -90,7 +90,9 @@ impl Draft {
                 _ if group.parts.contains_key(&part) => group.parts[&part],
                 Part::Contents(index) | Part::Alive(index) | Part::Capture(index) => group.paired && is_common(index),
                 Part::Tags => group.paired,
+                Part::Holds(..) => false,
                 Part::Memory | Part::Life | Part::Events | Part::Hidden | Part::Epoch if group.paired => true,
+                Part::Memory if group.endless => false,
                 _ => return Err("a loop that only one side has writes memory or has events"),
             };
             if let (Part::Contents(index), Side::Source, false) = (part, side, shared)

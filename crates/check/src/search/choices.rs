@@ -103,13 +103,13 @@ impl<'a> Chooser<'a> {
         effort.solver.check(self.world.t, explanation) == Answer::Unsat
     }
 
-    /// The failure under a guess that explains the model, or `None` if nothing does.
+    /// The failure under a guess that explains the model, and that guess. It is `None` if nothing does.
     pub fn explain(
         &mut self,
         effort: &mut Effort<'_>,
         failure: Term,
         model: &mut Model,
-    ) -> Result<Option<Term>, String> {
+    ) -> Result<Option<(Term, TermMap<Term>)>, String> {
         let t = self.world.t;
         let mut explanation = self.explanation(failure, model);
         let mut guess = TermMap::default();
@@ -138,7 +138,7 @@ impl<'a> Chooser<'a> {
         for probe in t.variables(&[instance], mark::PROBE).into_iter().filter(|_| group > 0) {
             copies.entry(probe).or_insert_with(|| self.world.probe("probe", t.sort(probe)));
         }
-        Ok(Some(t.substitute(&[instance], copies)[0]))
+        Ok(Some((t.substitute(&[instance], copies)[0], guess)))
     }
 
     /// Adds terms for the choices of one kind to `guess`, under which `explanation` holds. Says whether there are any.

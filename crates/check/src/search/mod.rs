@@ -8,6 +8,7 @@ mod choices;
 mod guess;
 mod inputs;
 mod minimise;
+mod units;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -47,10 +48,10 @@ pub(crate) struct Search<'a, 'e, 'o> {
     chooser: Chooser<'a>,
     /// The problem as it was given.
     problem: Problem,
-    /// The premise and the ways under the first guess.
+    /// The premise and the ways under the first guess, and under later ones that concern one way alone.
     premise: Term,
     ways: Vec<Term>,
-    /// The whole failure under each later guess. These are kept only where the source's choices tie the ways together.
+    /// The whole failure under each later guess, where the source's choices tie the ways together.
     instances: Vec<Term>,
     /// The facts about addresses that models have broken so far.
     lemmas: Vec<Term>,
@@ -62,6 +63,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     pub fn new(world: &'a World<'a>, effort: &'e mut Effort<'o>, mut problem: Problem) -> Self {
         let t = world.t;
         let chooser = Chooser::new(world, std::mem::take(&mut problem.hints), problem.is_committed);
+        problem.ways = units::units(t, &problem.ways);
         let roots: Vec<_> = problem.ways.iter().map(|way| way.0).chain([problem.premise]).collect();
         let open = problem.ways.iter_mut().map(|way| &mut way.0).chain([&mut problem.premise]);
         open.zip(t.substitute(&roots, &chooser.commitments())).for_each(|(open, committed)| *open = committed);
@@ -176,34 +178,39 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     fn solve_part(&mut self, part: &[usize]) -> Finding {
         let t = self.world.t;
-        let first = t.and(self.premise, t.any(part.iter().map(|&index| self.ways[index])));
         let is_tied = self.chooser.is_tied(self.whole());
-        let open = if is_tied { self.whole() } else { self.open(part.iter().copied()) };
-        let mut own = Vec::new();
         for round in 0..GUESS_LIMIT {
+            let failure = t.and(self.premise, t.any(part.iter().map(|&index| self.ways[index])));
             // The search for a rule may be long, and must not hide a counterexample that needs no undef.
             if round == 3
-                && let Some(model) = self.without(first, &[llrefine_encode::Role::Undef], 0.2)
+                && let Some(model) = self.without(failure, &[llrefine_encode::Role::Undef], 0.2)
             {
                 return Finding::Failure(model);
             }
-            let query = t.all([first].into_iter().chain(self.instances.iter().chain(&own).copied()));
-            let mut model = match self.satisfy(query) {
+            let mut model = match self.satisfy(t.all(self.instances.iter().copied().chain([failure]))) {
                 Answer::Unsat => return Finding::Proof,
                 Answer::Unknown(reason) => return Finding::Open(reason),
                 Answer::Sat(model) => model,
             };
             self.premise_is_possible = true;
-            if t.marks(open) & self.chooser.open == 0 {
-                return Finding::Failure(model);
+            let failing = model.eval_all(t, &part.iter().map(|&index| self.ways[index]).collect::<Vec<_>>());
+            let failing = part.iter().zip(failing).filter(|(_, fails)| fails.is_one()).map(|(&index, _)| index);
+            for index in failing.take(if is_tied { 1 } else { 8 }).collect::<Vec<_>>() {
+                let open = if is_tied { self.whole() } else { self.open([index]) };
+                if t.marks(open) & self.chooser.open == 0 {
+                    return Finding::Failure(model);
+                }
+                match self.chooser.explain(self.effort, open, &mut model) {
+                    Ok(None) => return Finding::Failure(model),
+                    Ok(Some((instance, _))) if is_tied => self.instances.push(instance),
+                    Ok(Some((instance, guess))) => {
+                        self.ways[index] = t.and(self.ways[index], instance);
+                        self.premise = t.and(self.premise, t.substitute(&[self.problem.premise], &guess)[0]);
+                    }
+                    Err(reason) => return Finding::Open(reason),
+                }
+                self.effort.count("guesses refined");
             }
-            match self.chooser.explain(self.effort, open, &mut model) {
-                Ok(None) => return Finding::Failure(model),
-                Ok(Some(instance)) if is_tied => self.instances.push(instance),
-                Ok(Some(instance)) => own.push(instance),
-                Err(reason) => return Finding::Open(reason),
-            }
-            self.effort.count("guesses refined");
         }
         Finding::Open("no general rule was found for the source's undef or other choices".into())
     }

@@ -72,6 +72,14 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
+    /// A loop runs for ever with no event when `condition` holds.
+    pub fn spin(&mut self, info: &Loop, condition: Term) {
+        if self.progress(info) == crate::induction::Progress::Effects {
+            self.ub(condition, "", "the loop runs for ever with no effect, which breaks `mustprogress`");
+        }
+        self.diverge(condition);
+    }
+
     /// Coming back to a state with no event in between is running for ever. Gives what remains of the arrival.
     fn unless_repeated(&mut self, info: &Loop, arrival: Edge, earlier: &[Edge]) -> Option<Edge> {
         let t = self.t;
@@ -92,10 +100,7 @@ impl Encoder<'_, '_> {
             self.remark(t.and(arrival.reach, repeated), || {
                 "the loop comes back to an earlier state, so it runs for ever".into()
             });
-            if self.progress(info) == crate::induction::Progress::Effects {
-                self.ub(repeated, "", "the loop runs for ever with no effect, which breaks `mustprogress`");
-            }
-            self.diverge(repeated);
+            self.spin(info, repeated);
         }
         let reach = t.and(arrival.reach, t.not(repeated));
         (reach != Term::FALSE).then_some(Edge { reach, ..arrival })

@@ -74,6 +74,8 @@ pub enum Part {
     Alive(usize),
     /// Whether it is captured.
     Capture(usize),
+    /// Whether it holds, at this offset, a pointer that matters to what the environment can reach.
+    Holds(usize, u64),
 }
 
 /// What corresponding loops have in common.
@@ -81,6 +83,8 @@ pub enum Part {
 pub struct GroupPlan {
     /// Whether it has loops on both sides.
     pub paired: bool,
+    /// Whether its one loop is taken to run for ever once it goes round.
+    pub endless: bool,
     /// The parts that change, and whether the two sides share each.
     pub parts: BTreeMap<Part, bool>,
     /// Whether memory may hold undef.
@@ -181,6 +185,8 @@ pub struct Visit<'a> {
     pub function: &'a Function,
     /// The function's loops.
     pub nest: std::rc::Rc<llrefine_ir::LoopNest>,
+    /// When it is first reached.
+    pub reach: Term,
     /// Whether it may go past the bound, when it is unrolled.
     pub exceeds: bool,
 }

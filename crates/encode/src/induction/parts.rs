@@ -13,7 +13,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::memory::state::COUNT_WIDTH;
 use crate::memory::{Local, State};
 use crate::world::Result;
-use crate::{Access, Role, Side, View, World};
+use crate::{Access, Pointer, Role, Side, View, World};
 
 /// Counts start afresh at each cut, this many bits apart. A side runs fewer steps than that.
 const COUNT_SPACING: u32 = 19;
@@ -53,18 +53,34 @@ impl Encoder<'_, '_> {
                     local.captured_for_writing = grown("written", local.captured_for_writing);
                     local.exposed = grown("exposed", local.exposed);
                 }),
-                Part::Memory | Part::Life | Part::Contents(_) => {}
+                Part::Holds(index, offset) if state.memory.local(index).is_some() => {
+                    let start = world.allocation(side, index).address;
+                    let place = Pointer {
+                        address: start,
+                        object: world.allocation_id(index),
+                        tags: t.zero(TAG_WIDTH),
+                        space: 0,
+                    }
+                    .at(t, offset);
+                    Rc::make_mut(&mut state.stored).push(place);
+                }
+                Part::Memory | Part::Life | Part::Contents(_) | Part::Holds(..) => {}
             }
         }
-        // Memory may hold any pointer that has been stored or that the environment knows.
-        let has_stored = !state.stored.is_empty();
-        let known = state.memory.each_local().map(|(index, local)| (index, t.or(t.bool(has_stored), local.captured)));
-        let known: Rc<[_]> = known.filter(|(_, when)| *when != Term::FALSE).collect();
-        let tags = if has_stored && world.survey.has_tags { t.ones(TAG_WIDTH) } else { state.escaped_tags };
         for (&part, &shared) in &group.parts {
+            // Memory may hold any pointer that has been stored there or that the environment knows.
+            let is_here = |place: &Pointer| match part {
+                Part::Contents(index) => world.is_allocation(place.object, index) != Term::FALSE,
+                _ => world.is_shared(place.object) != Term::FALSE,
+            };
+            let has_stored = state.stored.iter().any(is_here);
+            let known =
+                state.memory.each_local().map(|(index, local)| (index, t.or(t.bool(has_stored), local.captured)));
+            let known: Rc<[_]> = known.filter(|(_, when)| *when != Term::FALSE).collect();
+            let tags = if has_stored && world.survey.has_tags { t.ones(TAG_WIDTH) } else { state.escaped_tags };
             let family = if shared { family.clone() } else { format!("{family}.{side:?}") };
             let supplier = Supplier::Loop { undef: group.undef_bytes };
-            let occasion = Occasion { family: family.into(), key: None, known: Rc::clone(&known), tags, supplier };
+            let occasion = Occasion { family: family.into(), key: None, known, tags, supplier };
             let clobbered = |previous| {
                 world.add_node(Node::Clobber { previous, occasion: occasion.clone(), reaches: Rc::clone(&everything) })
             };
@@ -95,9 +111,6 @@ impl World<'_> {
     pub fn changed_parts(&self, side: Side, cut: &Cut) -> std::result::Result<BTreeSet<Part>, &'static str> {
         let Some(latch) = &cut.latch else { return Ok(BTreeSet::new()) };
         let (old, new) = (&cut.head.state, &latch.state);
-        if new.stored.iter().any(|place| !old.stored.contains(place)) {
-            return Err("the loop stores a pointer to one of the function's own objects");
-        }
         let mut changed = vec![
             (Part::Memory, old.memory.shared != new.memory.shared),
             (Part::Life, old.memory.life != new.memory.life),
@@ -106,6 +119,18 @@ impl World<'_> {
             (Part::Epoch, old.epoch != new.epoch),
             (Part::Tags, (old.escaped_tags, old.exposed_tags) != (new.escaped_tags, new.exposed_tags)),
         ];
+        let is_known =
+            |place: &&Pointer| old.stored.iter().any(|it| (it.object, it.address) == (place.object, place.address));
+        for place in new.stored.iter().filter(|place| !is_known(place)) {
+            let index = self.allocation_of(*place);
+            let offset =
+                index.and_then(|index| self.t.as_u64(self.t.sub(place.address, self.allocation(side, index).address)));
+            let Some((index, offset)) = index.zip(offset) else {
+                return Err("the loop stores a pointer that it must keep track of");
+            };
+            let is_alive = new.memory.local(index).is_some_and(|local| local.alive != Term::FALSE);
+            changed.push((Part::Holds(index, offset), is_alive));
+        }
         for (index, new) in new.memory.each_local() {
             let Some(old) = old.memory.local(index) else {
                 if self.t.and(latch.reach, new.alive) == Term::FALSE {
@@ -168,7 +193,7 @@ impl World<'_> {
         };
         match part {
             // The events that lead up to the cut are compared one by one.
-            Part::Events | Part::Hidden | Part::Epoch => return Term::FALSE,
+            Part::Events | Part::Hidden | Part::Epoch | Part::Holds(..) => return Term::FALSE,
             Part::Tags => {
                 return t.or(t.ne(old.escaped_tags, new.escaped_tags), t.ne(old.exposed_tags, new.exposed_tags));
             }
@@ -225,6 +250,14 @@ impl World<'_> {
                 .flat_map(|byte| [byte.bits, byte.poison, byte.undef, byte.provenance.object, byte.provenance.tags])
                 .collect(),
         )
+    }
+
+    /// When a field of a byte has a value, as far as memory at the head of a loop can. Like the environment's, it holds
+    /// pointers to particular objects only.
+    pub fn holds_at_head(&self, field: Term, value: Term) -> Term {
+        use crate::memory::object::{ANY, WIDTH};
+        let is_loose = if self.t.sort(value) == Sort::Bv(WIDTH) { self.is_object(value, ANY) } else { Term::FALSE };
+        self.t.or(is_loose, self.t.eq(field, value))
     }
 
     /// The value that an access of some type would read at a cut.

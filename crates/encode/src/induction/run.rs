@@ -16,7 +16,8 @@ impl<'a> Encoder<'a, '_> {
         let key = LoopKey { calls: self.frames.iter().filter_map(|frame| frame.called_at).collect(), index };
         self.run.loops.iter().position(|visit| visit.key == key).unwrap_or_else(|| {
             let (function, nest) = (self.function(), Rc::clone(&self.frame().nest));
-            self.run.loops.push(Visit { key, function, nest, exceeds: false });
+            let reach = self.t.any(self.frame().pending[nest.loops[index].header.0].iter().map(|edge| edge.reach));
+            self.run.loops.push(Visit { key, function, nest, reach, exceeds: false });
             self.run.loops.len() - 1
         })
     }
@@ -68,7 +69,10 @@ impl<'a> Encoder<'a, '_> {
             let slots = self.run.cuts[place].slots.clone();
             self.check_invariants()?;
             self.run.cuts[place].latch = Some(self.arrival(&slots, block, &phis)?);
-            if !self.world.settings.plan.groups[plan.group].paired {
+            let group = &self.world.settings.plan.groups[plan.group];
+            if group.endless {
+                self.spin(info, Term::TRUE);
+            } else if !group.paired {
                 self.run.pauses = self.t.or(self.run.pauses, self.reach);
             }
         }

@@ -6,7 +6,6 @@ use llrefine_smt::{Sort, Term, TermSet};
 use super::{Arrival, Cut, Home, LoopPlan, Slot, SlotPlan};
 use crate::encoder::Encoder;
 use crate::memory::bytes::as_len;
-use crate::memory::log::Data;
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::undef::Shape;
 use crate::world::Result;
@@ -135,10 +134,7 @@ impl<'a> Encoder<'a, '_> {
             match (&slot.plan.home, slot.pointer) {
                 (_, Some(pointer)) => {
                     let bytes = self.world.bytes_of(&value, &slot.ty);
-                    self.poke(pointer, &Data::Bytes(bytes.into()), 1, Term::TRUE);
-                    if slot.plan.moves {
-                        self.note_stored(pointer, &self.world.bytes_of(&value, &slot.ty));
-                    }
+                    self.write_bytes(pointer, bytes, 1);
                 }
                 (&Home::Value(id), None) => match self.phis(block).position(|phi| phi == id) {
                     Some(at) => phis[at].clone_from(&value),

@@ -32,8 +32,17 @@ impl Byte {
         }
     }
 
+    /// A word is chosen as a whole, so that loading it gives the term that a `phi` of the stored values would.
     pub fn select_each(t: &Terms, condition: Term, then: &[Self], otherwise: &[Self]) -> Vec<Self> {
-        then.iter().zip(otherwise).map(|(&then, &otherwise)| Self::select(t, condition, then, otherwise)).collect()
+        let word = |(then, otherwise): (&[Self], &[Self])| {
+            let whole = |bytes: &[Self]| join(t, bytes.iter().map(|byte| byte.bits));
+            let bits = split(t, t.ite(condition, whole(then), whole(otherwise)), 8);
+            let rest = then.iter().zip(otherwise).map(|(&then, &otherwise)| {
+                Self::select(t, condition, Self { bits: otherwise.bits, ..then }, otherwise)
+            });
+            rest.zip(bits).map(|(byte, bits)| Self { bits, ..byte }).collect::<Vec<_>>()
+        };
+        if then == otherwise { then.to_vec() } else { then.chunks(8).zip(otherwise.chunks(8)).flat_map(word).collect() }
     }
 }
 
@@ -83,6 +92,13 @@ impl World<'_> {
         let flag = |possible: bool, aspect, role| {
             if possible { self.outcome(occasion, aspect, role, &at, Sort::Bool) } else { Term::FALSE }
         };
+        let mut provenance = self.supplied_provenance(occasion, "byte", &at);
+        let is_cast = flag(
+            occasion.supplier != Supplier::Environment && self.survey.has_integer_pointers,
+            "byte.cast",
+            Role::Rare,
+        );
+        provenance.object = self.t.ite(is_cast, self.any_provenance().object, provenance.object);
         let (poison, undef) = match occasion.supplier {
             Supplier::Environment => (self.settings.poison_inputs, self.environment_has_undef()),
             Supplier::Loop { undef } => (true, undef),
@@ -91,7 +107,7 @@ impl World<'_> {
             bits: self.outcome(occasion, "byte", Role::Byte, &at, Sort::Bv(8)),
             poison: flag(poison, "byte.poison", Role::Poison),
             undef: flag(undef, "byte.undef", Role::Undef),
-            provenance: self.supplied_provenance(occasion, "byte", &at),
+            provenance,
         }
     }
 

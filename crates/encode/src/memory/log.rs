@@ -219,10 +219,20 @@ impl World<'_> {
             return bytes;
         }
         let old = self.read(previous, place, hits.len());
-        let cover = |(hits, &old): (Vec<_>, &Byte)| {
-            hits.into_iter().fold(old, |old, (when, new)| Byte::select(self.t, when, new, old))
-        };
-        hits.into_iter().zip(old.iter()).map(cover).collect()
+        let conditions = |hits: &[(Term, Byte)]| hits.iter().map(|hit| hit.0).collect::<Vec<_>>();
+        let mut bytes = Vec::new();
+        for cell in hits.chunk_by(|one, other| conditions(one) == conditions(other)) {
+            let cover = |old: Vec<Byte>, index: usize| {
+                Byte::select_each(
+                    self.t,
+                    cell[0][index].0,
+                    &cell.iter().map(|hits| hits[index].1).collect::<Vec<_>>(),
+                    &old,
+                )
+            };
+            bytes.extend((0..cell[0].len()).fold(old[bytes.len()..][..cell.len()].to_vec(), cover));
+        }
+        bytes.into()
     }
 
     /// The byte at an offset that is known to be in range, or else does not matter.

@@ -162,6 +162,9 @@ impl Engine {
         for row in rows {
             columns.iter_mut().zip(row).for_each(|(column, outcome)| column.push(outcome));
         }
+        for column in &mut columns {
+            llrefine_check::weaken_dependents(column.iter_mut().map(|outcome: &mut Outcome| &mut outcome.result));
+        }
         Ok(columns)
     }
 

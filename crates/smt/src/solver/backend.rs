@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use z3::ast::{BV, Bool};
+use z3::ast::{BV, Bool, Int};
 use z3::{Params, SatResult, StatisticsValue, Tactic};
 
 use super::query::Values;
@@ -40,6 +40,8 @@ pub fn set_memory_limit(megabytes: u64) {
 pub(super) struct Logic {
     pub functions: bool,
     pub floats: bool,
+    /// Whether its numbers are integers instead.
+    pub integers: bool,
 }
 
 pub(super) struct Request<'a> {
@@ -100,6 +102,15 @@ fn attempt(
         params.set_u32("rlimit", limit(resources.into()));
     }
     params.set_bool("ctrl_c", false);
+    if let Ok(all) = std::env::var(if request.logic.integers { "ZI" } else { "ZB" }) {
+        for it in all.split(',') {
+            let (k, v) = it.split_once('=').unwrap();
+            match v.parse() {
+                Ok(n) => params.set_u32(k, n),
+                Err(_) => params.set_bool(k, v == "true"),
+            }
+        }
+    }
     solver.set_params(&params);
     let before = resources_used(solver);
     let result = solver.check();
@@ -139,6 +150,10 @@ fn explain(reason: &str) -> String {
 fn values(model: &z3::Model, request: &Request<'_>) -> Values {
     let read = |name: String, sort| match sort {
         Sort::Bool => model.get_const_interp(&Bool::new_const(name))?.as_bool().map(Bv::from_bool),
+        Sort::Bv(width) if request.logic.integers => {
+            let digits = model.get_const_interp(&Int::new_const(name))?.to_string();
+            Some(Bv::from_big(width, &digits.parse().ok()?))
+        }
         Sort::Bv(width) => numeral(&model.get_const_interp(&BV::new_const(name, width))?, width),
     };
     request.wanted.iter().filter_map(|&(term, sort)| Some((term, read(Name(term).to_string(), sort)?))).collect()

@@ -2,10 +2,12 @@
 
 mod abstraction;
 mod backend;
+mod cases;
 mod context;
 mod exhaustive;
 mod float_lemmas;
 mod float_search;
+mod integers;
 mod query;
 mod simulate;
 mod smtlib;
@@ -36,6 +38,10 @@ pub struct SolverConfig {
     pub exhaustive: bool,
     /// Whether to simplify each conjunct under the others.
     pub context: bool,
+    /// Whether to try sums and comparisons as integer arithmetic.
+    pub integers: bool,
+    /// Whether to split a hard formula on a condition that much of it depends on.
+    pub cases: bool,
     /// Whether to try a few boundary and random inputs first.
     pub sampling: bool,
 }
@@ -49,6 +55,8 @@ impl SolverConfig {
             exhaustive: true,
             context: true,
             sampling: true,
+            cases: true,
+            integers: true,
             ..Self::plain(deadline)
         }
     }
@@ -64,6 +72,8 @@ impl SolverConfig {
             exhaustive: false,
             context: false,
             sampling: false,
+            cases: false,
+            integers: false,
         }
     }
 }
@@ -94,13 +104,15 @@ pub struct Allowance(Limit);
 pub struct Solver {
     config: SolverConfig,
     spent: u64,
+    /// How many case splits the current query is within.
+    depth: u32,
     stats: BTreeMap<&'static str, u64>,
 }
 
 impl Solver {
     /// A solver. Z3 starts only when a query reaches it.
     pub fn new(config: SolverConfig) -> Self {
-        Self { config, spent: 0, stats: BTreeMap::new() }
+        Self { config, spent: 0, depth: 0, stats: BTreeMap::new() }
     }
 
     /// Decides whether `formula` can be true.
@@ -176,13 +188,47 @@ impl Solver {
         {
             return self.settled("solved by sampling", Some(model));
         }
-        if self.config.sweeping {
-            let swept = self.sweep(terms, formula, self.share_of(limit, 0.4));
+        // Each way to ask gets a short trial before any gets long.
+        let nodes = terms.subterms(&[formula]);
+        let mut as_integers = self.config.integers && integers::is_promising(terms, &nodes);
+        let env = |name: &str, usual: u64| std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual);
+        let trial = |this: &Self, resources: u64| {
+            let ceiling = this.spent + resources + env("PN", 150) * nodes.len() as u64;
+            Limit { resources: Some(ceiling.min(limit.resources.unwrap_or(u64::MAX))), ..limit }
+        };
+        if env("B0", 0) > 0
+            && let Ok(found) = self.solve_as_bits(terms, formula, trial(self, env("B0", 0)))
+        {
+            return Ok(found);
+        }
+        if let Some(found) = self.solve_as_integers(terms, formula, trial(self, env("I1", 100_000)), &mut as_integers) {
+            return Ok(found);
+        }
+        if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, env("B1", 300_000))) {
+            return Ok(found);
+        }
+        if self.config.cases
+            && env("CS", 1) > 0
+            && let Some(found) = self.solve_by_cases(terms, formula, limit)
+        {
+            return found;
+        }
+        if self.config.sweeping && env("SW", 1) > 0 {
+            let swept = self.sweep(terms, formula, self.share_of(limit, 0.25));
             formula = if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept };
             if let Some(holds) = terms.as_bool(formula) {
                 return self.settled("solved by sweeping", holds.then(Model::default));
             }
         }
+        if let Some(found) =
+            self.solve_as_integers(terms, formula, self.share_of(limit, env("I2", 30) as f64 / 100.0), &mut as_integers)
+        {
+            return Ok(found);
+        }
+        self.solve_as_bits(terms, formula, limit)
+    }
+
+    fn solve_as_bits(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Result<Option<Model>, String> {
         if self.config.abstraction {
             self.solve_by_refinement(terms, formula, limit)
         } else {

@@ -47,12 +47,43 @@ impl Solver {
         let lemmas = ackermann_lemmas(terms, &defined);
         let logic = Logic {
             functions: lemmas.is_none(),
+            integers: false,
             floats: defined.iter().any(|&term| matches!(terms.op(term), Op::Float(..))),
         };
         query.assertions.extend(lemmas.into_iter().flatten());
-        let (script, declared) = smtlib::script(terms, &query, logic);
+        self.send(terms, smtlib::script(terms, &query, logic), logic, limit)
+    }
+
+    /// The answer, if integer arithmetic gives one. A spurious model shows that it never will, and clears `is_hopeful`.
+    pub(super) fn solve_as_integers(
+        &mut self,
+        terms: &Terms,
+        formula: Term,
+        limit: Limit,
+        is_hopeful: &mut bool,
+    ) -> Option<Option<Model>> {
+        if !*is_hopeful || self.within(limit).is_err() {
+            return None;
+        }
+        let script = super::integers::script(terms, formula, &terms.subterms(&[formula]));
+        let values = self.send(terms, script, Logic { functions: true, floats: false, integers: true }, limit).ok()?;
+        let mut evaluator = Evaluator::new(terms, &[formula]);
+        let model = values.map(|values| replay(terms, &mut evaluator, &values));
+        *is_hopeful = model.is_none() || evaluator.holds(formula);
+        self.count(if *is_hopeful { "solved as integers" } else { "spurious integer models" }, 1);
+        is_hopeful.then_some(model)
+    }
+
+    fn send(
+        &mut self,
+        terms: &Terms,
+        (script, declared): (String, Vec<Term>),
+        logic: Logic,
+        limit: Limit,
+    ) -> Result<Option<Values>, String> {
         self.count("z3 queries", 1);
         self.dump(&script)?;
+        let t0 = Instant::now();
         let (outcome, used) = backend::solve(&Request {
             script: &script,
             logic,
@@ -61,6 +92,19 @@ impl Solver {
             resources: limit.resources.map(|ceiling| ceiling - self.spent),
             reproducible: self.config.budget.is_some(),
         });
+        if std::env::var("TR").is_ok() {
+            use std::io::Write;
+            let _ = writeln!(
+                std::fs::OpenOptions::new().append(true).create(true).open("/tmp/tr").unwrap(),
+                "q{} int={} uf={} len={} {:?} {}ms used={used}",
+                self.stats["z3 queries"],
+                logic.integers,
+                logic.functions,
+                script.len(),
+                outcome.as_ref().map(|o| o.is_some()),
+                t0.elapsed().as_millis()
+            );
+        }
         self.spent += used;
         self.count("z3 resources", used);
         outcome.map_err(|reason| self.within(limit).err().unwrap_or(reason))

@@ -1,0 +1,38 @@
+//! Splitting the ways to fail into the smallest pieces that can be settled one at a time.
+
+use llrefine_encode::mark;
+use llrefine_smt::{Term, TermMap, Terms};
+
+/// The most pieces that one way is split into.
+const PIECE_LIMIT: usize = 64;
+
+/// Conditions with the same disjunction as `ways`, each with its batch. No two depend on one answer of the source's,
+/// which could otherwise be given twice.
+pub(super) fn units(t: &Terms, ways: &[(Term, usize)]) -> Vec<(Term, usize)> {
+    let pieces: Vec<_> =
+        ways.iter().flat_map(|&(way, batch)| split(t, way).into_iter().map(move |piece| (piece, batch))).collect();
+    let mut sets = petgraph::unionfind::UnionFind::new(pieces.len());
+    let mut users = TermMap::default();
+    for (index, &(piece, _)) in pieces.iter().enumerate() {
+        for answer in t.variables(&[piece], mark::ANSWER) {
+            sets.union(*users.entry(answer).or_insert(index), index);
+        }
+    }
+    let mut joined = std::collections::BTreeMap::<usize, (Vec<Term>, usize)>::new();
+    for (index, (piece, batch)) in pieces.into_iter().enumerate() {
+        joined.entry(sets.find(index)).or_insert((Vec::new(), batch)).0.push(piece);
+    }
+    joined.into_values().map(|(pieces, batch)| (t.any(pieces), batch)).collect()
+}
+
+/// A way is usually a guard and then a case for each lane or byte, which is the newest of its conjuncts.
+fn split(t: &Terms, way: Term) -> Vec<Term> {
+    let mut guard = t.conjuncts(way);
+    match guard.pop().map(|last| t.disjuncts(last)) {
+        Some(cases) if (2..=PIECE_LIMIT).contains(&cases.len()) => {
+            let guard = t.all(guard);
+            cases.into_iter().map(|case| t.and(guard, case)).collect()
+        }
+        _ => vec![way],
+    }
+}
