@@ -46,22 +46,13 @@ pub(super) fn prove(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings
             let mut proof = Proof { draft, outlines: &outlines, thorough, refuted: Vec::new(), is_matched: false };
             match effort.within(0.5, |effort| proof.run(effort, task, &settings)) {
                 Ok(attempt) => return Some(attempt),
-                Err(reason) => {
-                    dbg(format!("FAILED {reason}"));
-                    effort.count(reason)
-                }
+                Err(reason) => effort.count(reason),
             }
         }
     }
     None
 }
 
-fn dbg(s: String) {
-    if std::env::var("TR").is_ok() {
-        use std::io::Write;
-        let _ = writeln!(std::fs::OpenOptions::new().append(true).create(true).open("/tmp/tr").unwrap(), "{s}");
-    }
-}
 /// Why a plan gives no proof, as the name of a counter.
 type Failure = &'static str;
 const GAVE_UP: Failure = "induction gave up";
@@ -118,11 +109,6 @@ impl Proof<'_> {
             invariants.test();
             invariants.settle(effort).map_err(|_| GAVE_UP)?;
         }
-        dbg(format!(
-            "{:?} {:?}",
-            world.settings.plan,
-            invariants.candidates.iter().map(|c| c.iter().map(|c| &c.text).collect::<Vec<_>>()).collect::<Vec<_>>()
-        ));
         let premise = invariants.premise(sites.len());
         let mut stages: Vec<_> = sites
             .iter()
@@ -136,7 +122,6 @@ impl Proof<'_> {
         stages.push((premise, control_flaws(runs)));
         for (premise, flaws) in stages {
             let remedies = remedies(effort, runs, premise, flaws)?;
-            dbg(format!("stage: {remedies:?}"));
             if !remedies.is_empty() {
                 return remedies.into_iter().try_for_each(|remedy| self.amend(runs, remedy)).map(|()| None);
             }

@@ -102,15 +102,6 @@ fn attempt(
         params.set_u32("rlimit", limit(resources.into()));
     }
     params.set_bool("ctrl_c", false);
-    if let Ok(all) = std::env::var(if request.logic.integers { "ZI" } else { "ZB" }) {
-        for it in all.split(',') {
-            let (k, v) = it.split_once('=').unwrap();
-            match v.parse() {
-                Ok(n) => params.set_u32(k, n),
-                Err(_) => params.set_bool(k, v == "true"),
-            }
-        }
-    }
     solver.set_params(&params);
     let before = resources_used(solver);
     let result = solver.check();

@@ -21,6 +21,11 @@ pub use backend::{MINIMUM_Z3, set_memory_limit, z3_version};
 
 use crate::{Model, Sort, Term, Terms};
 
+/// Z3 resource units for a first try in each kind of arithmetic, and what each node of the formula adds to them.
+const INTEGER_TRIAL: u64 = 100_000;
+const BIT_TRIAL: u64 = 300_000;
+const TRIAL_PER_NODE: u64 = 150;
+
 /// The limits of a [`Solver`], and a switch for each shortcut.
 #[derive(Clone, Debug)]
 pub struct SolverConfig {
@@ -191,38 +196,29 @@ impl Solver {
         // Each way to ask gets a short trial before any gets long.
         let nodes = terms.subterms(&[formula]);
         let mut as_integers = self.config.integers && integers::is_promising(terms, &nodes);
-        let env = |name: &str, usual: u64| std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(usual);
         let trial = |this: &Self, resources: u64| {
-            let ceiling = this.spent + resources + env("PN", 150) * nodes.len() as u64;
+            let ceiling = this.spent + resources + TRIAL_PER_NODE * nodes.len() as u64;
             Limit { resources: Some(ceiling.min(limit.resources.unwrap_or(u64::MAX))), ..limit }
         };
-        if env("B0", 0) > 0
-            && let Ok(found) = self.solve_as_bits(terms, formula, trial(self, env("B0", 0)))
-        {
+        if let Some(found) = self.solve_as_integers(terms, formula, trial(self, INTEGER_TRIAL), &mut as_integers) {
             return Ok(found);
         }
-        if let Some(found) = self.solve_as_integers(terms, formula, trial(self, env("I1", 100_000)), &mut as_integers) {
-            return Ok(found);
-        }
-        if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, env("B1", 300_000))) {
+        if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, BIT_TRIAL)) {
             return Ok(found);
         }
         if self.config.cases
-            && env("CS", 1) > 0
             && let Some(found) = self.solve_by_cases(terms, formula, limit)
         {
             return found;
         }
-        if self.config.sweeping && env("SW", 1) > 0 {
+        if self.config.sweeping {
             let swept = self.sweep(terms, formula, self.share_of(limit, 0.25));
             formula = if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept };
             if let Some(holds) = terms.as_bool(formula) {
                 return self.settled("solved by sweeping", holds.then(Model::default));
             }
         }
-        if let Some(found) =
-            self.solve_as_integers(terms, formula, self.share_of(limit, env("I2", 30) as f64 / 100.0), &mut as_integers)
-        {
+        if let Some(found) = self.solve_as_integers(terms, formula, self.share_of(limit, 0.3), &mut as_integers) {
             return Ok(found);
         }
         self.solve_as_bits(terms, formula, limit)

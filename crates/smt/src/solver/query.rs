@@ -82,8 +82,9 @@ impl Solver {
         limit: Limit,
     ) -> Result<Option<Values>, String> {
         self.count("z3 queries", 1);
-        self.dump(&script)?;
-        let t0 = Instant::now();
+        // The query is saved first, since the worker may be killed while Z3 is at it.
+        self.dump(&script, "")?;
+        let started = Instant::now();
         let (outcome, used) = backend::solve(&Request {
             script: &script,
             logic,
@@ -92,31 +93,21 @@ impl Solver {
             resources: limit.resources.map(|ceiling| ceiling - self.spent),
             reproducible: self.config.budget.is_some(),
         });
-        if std::env::var("TR").is_ok() {
-            use std::io::Write;
-            let _ = writeln!(
-                std::fs::OpenOptions::new().append(true).create(true).open("/tmp/tr").unwrap(),
-                "q{} int={} uf={} len={} {:?} {}ms used={used}",
-                self.stats["z3 queries"],
-                logic.integers,
-                logic.functions,
-                script.len(),
-                outcome.as_ref().map(|o| o.is_some()),
-                t0.elapsed().as_millis()
-            );
-        }
+        let answer =
+            outcome.as_ref().map_or_else(String::as_str, |found| if found.is_some() { "sat" } else { "unsat" });
+        self.dump(&script, &format!("; {answer} after {} ms and {used} units\n", started.elapsed().as_millis()))?;
         self.spent += used;
         self.count("z3 resources", used);
         outcome.map_err(|reason| self.within(limit).err().unwrap_or(reason))
     }
 
-    fn dump(&self, script: &str) -> Result<(), String> {
+    fn dump(&self, script: &str, outcome: &str) -> Result<(), String> {
         let Some((directory, stem)) = &self.config.dump else { return Ok(()) };
         // The stem may be a function's name, which can hold any character.
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
         let path = directory.join(format!("{stem}-{:03}.smt2", self.stats["z3 queries"]));
         std::fs::create_dir_all(directory)
-            .and_then(|()| std::fs::write(&path, format!("{script}(check-sat)\n")))
+            .and_then(|()| std::fs::write(&path, format!("{script}(check-sat)\n{outcome}")))
             .map_err(|error| format!("cannot write {}: {error}", path.display()))
     }
 }
