@@ -54,7 +54,7 @@ fn a_type_past_a_limit_is_refused_by_name() {
     run(&nested(1000)).exits(0);
     run(&nested(1001)).refuses("a.ll: a type is nested more deeply than the limit of 1000 levels");
     run(&nested(3_000_000)).refuses("nested too deeply");
-    run("%t40").refuses("a.ll: a type unfolds to more than the limit");
+    run("%t40").exits(3).prints("unsupported").prints("unfolds to over 10000000 fields");
     run("i65537").exits(3).prints("unsupported").prints("65536 bits");
     run("<4097 x i8>").exits(3).prints("unsupported").prints("4096 scalars");
 }

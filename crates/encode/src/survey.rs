@@ -7,6 +7,7 @@ use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Op, Ordering,
 use crate::Subject;
 use crate::calls::permissions::{Behaviour, Permissions};
 use crate::calls::site::{attributes_at, callee_of, has_arity, has_body};
+use crate::calls::variadic;
 
 /// The calls of one callee, on both sides.
 pub(crate) struct Family {
@@ -59,6 +60,10 @@ pub(crate) struct Survey<'a> {
     pub source_promises_aliasing: bool,
     /// The library functions that the two sides have different numbers of calls to.
     pub changed_library_calls: BTreeSet<&'a str>,
+    /// The constant globals that a pointer is compared with. The optimiser may then know what it points to.
+    pub compared_constants: BTreeSet<&'a str>,
+    /// Whether every `va_list` is a stack slot that only `va_arg` and its intrinsics look into.
+    pub argument_lists_are_opaque: bool,
     pub families: BTreeMap<&'a str, Family>,
 }
 
@@ -123,6 +128,11 @@ impl<'a> Survey<'a> {
                     || metadata.any(|metadata| !metadata.noalias_scopes.is_empty())
             }),
             changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
+            compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
+                .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))
+                .filter(|&name| subjects.iter().all(|it| it.module.globals.get(name).is_some_and(|it| it.constant)))
+                .collect(),
+            argument_lists_are_opaque: functions().count() == 2 && functions().all(|it| variadic::has_opaque_lists(it)),
             families: BTreeMap::new(),
         };
         for (side, callers) in bodies.iter().enumerate() {

@@ -9,13 +9,13 @@ use llrefine_smt::{Bv, Term, TermMap, TermSet};
 use rustc_hash::FxHashMap;
 
 use crate::choice::{Choice, ChoiceKind};
-use crate::uses::corresponding_uses;
+use crate::uses::{corresponding_uses, goals_by_answer};
 use crate::value::{join, split, terms_of, with_terms};
 use crate::world::Result;
 use crate::{Lane, Side, Stop, Value, World, mark};
 
 /// The most uses of one undef value that may meet in one expression.
-const USE_LIMIT: usize = 200;
+const USE_LIMIT: usize = 500;
 
 /// Bits that are plain, or wholly undef piece by piece.
 #[derive(Clone, Debug)]
@@ -135,7 +135,7 @@ impl World<'_> {
         let mut renaming = TermMap::default();
         for any in clashing {
             let plain = self.plain_of(any);
-            let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 50 } else { USE_LIMIT };
+            let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 20 } else { USE_LIMIT };
             let Some(unused) = (0..limit).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any))
             else {
                 return Err(Stop::Limit("too many uses of one undef value meet in one expression".into()));
@@ -193,6 +193,7 @@ impl World<'_> {
         } else {
             TermMap::default()
         };
+        let mut goals_of = goals_by_answer(t, &answered, goals);
         for any in own {
             let plain = undefs.plain[&any];
             let mut guesses: Vec<_> = uses.get(&any).copied().into_iter().chain(probe(&any)).collect();
@@ -205,7 +206,7 @@ impl World<'_> {
             guesses.extend(rivals.iter().filter_map(probe));
             guesses.retain(|&guess| t.sort(guess) == t.sort(any));
             let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, guesses);
-            choice.goals = answered.iter().copied().zip(goals.iter().copied()).take(16).collect();
+            choice.goals = goals_of.remove(&choice.variable).unwrap_or_default();
             choices.source.push(choice);
         }
         answered

@@ -3,10 +3,14 @@
 //! Uses are numbered as they meet, so removing or reordering one renumbers the others. Their places in the two
 //! expressions still correspond: under subterms that are equal when nothing is undef.
 
-use llrefine_smt::{Term, TermMap, TermSet, Terms};
+use llrefine_smt::{Sort, Term, TermMap, TermSet, Terms};
+
+use crate::mark;
+use crate::value::join;
 
 /// Larger expressions are left to the search.
 const SIZE_LIMIT: usize = 20_000;
+const GOAL_LIMIT: usize = 16;
 
 /// The subterms that contain one of some variables, newest first, each with its value when those are plain.
 fn shadows(t: &Terms, roots: &[Term], plain: &TermMap<Term>) -> (Vec<Term>, TermMap<Term>) {
@@ -56,4 +60,22 @@ pub(crate) fn corresponding_uses(
     }
     partners.retain(|term, _| source.1.contains_key(term));
     partners
+}
+
+/// For each answer, the terms that it occurs in and what they should equal. A bitcast spreads an answer over several
+/// lanes, so those are also taken together.
+pub(crate) fn goals_by_answer(t: &Terms, terms: &[Term], wanted: &[Term]) -> TermMap<Vec<(Term, Term)>> {
+    let mut found = TermMap::<Vec<_>>::default();
+    for (&term, &wanted) in terms.iter().zip(wanted).filter(|(term, _)| t.sort(**term) != Sort::Bool) {
+        for answer in t.variables(&[term], mark::ANSWER) {
+            let goals = found.entry(answer).or_default();
+            goals.extend((goals.len() < GOAL_LIMIT).then_some((term, wanted)));
+        }
+    }
+    for (&answer, goals) in &mut found {
+        if goals.len() > 1 && goals.iter().map(|goal| t.width(goal.0)).sum::<u32>() == t.width(answer) {
+            goals.insert(0, (join(t, goals.iter().map(|goal| goal.0)), join(t, goals.iter().map(|goal| goal.1))));
+        }
+    }
+    found
 }

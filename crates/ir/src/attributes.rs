@@ -211,7 +211,9 @@ pub struct Metadata {
     pub alias_scopes: Vec<Scope>,
     /// `!noalias`.
     pub noalias_scopes: Vec<Scope>,
-    /// Other annotations that may add UB or latitude (`tbaa`, `invariant.group`, `fpmath`, `callees`, any unknown to
+    /// `!callees`.
+    pub callees: Vec<std::sync::Arc<crate::Constant>>,
+    /// Other annotations that may add UB or latitude (`tbaa`, `invariant.group`, `fpmath`, any unknown to
     /// us), by kind. The value is a digest of the node's contents that is comparable between modules.
     pub unmodelled: BTreeMap<String, u64>,
 }

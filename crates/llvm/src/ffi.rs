@@ -398,6 +398,7 @@ impl<'m> Type<'m> {
         vector_len() -> u32 = LLVMGetVectorSize;
         array_len() -> u64 = LLVMGetArrayLength2;
         is_opaque() -> bool = LLVMIsOpaqueStruct;
+        is_packed() -> bool = LLVMIsPackedStruct;
         field_count() -> u32 = LLVMCountStructElementTypes;
         field(index) -> Self = LLVMStructGetTypeAtIndex;
         vector_of(len) -> Self = LLVMVectorType;

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use inkwell::llvm_sys::LLVMValueKind::LLVMMetadataAsValueValueKind;
+use inkwell::llvm_sys::LLVMValueKind::{LLVMFunctionValueKind, LLVMMetadataAsValueValueKind};
 use llrefine_ir::{Metadata, Range, Scope};
 
 use crate::constants::integer;
@@ -67,6 +67,13 @@ impl<'m> Lowering<'m> {
             "dereferenceable" => out.value.dereferenceable = number(node)?,
             "dereferenceable_or_null" => out.value.dereferenceable_or_null = number(node)?,
             "invariant.load" => out.invariant_load = true,
+            "callees" => {
+                let listed: Vec<_> = node.node_operands().into_iter().collect::<Option<_>>()?;
+                if listed.is_empty() || listed.iter().any(|callee| callee.kind() != LLVMFunctionValueKind) {
+                    return None;
+                }
+                out.callees = listed.into_iter().map(|callee| self.constant(callee)).collect();
+            }
             "alias.scope" => out.alias_scopes = self.scopes(node)?,
             "noalias" => out.noalias_scopes = self.scopes(node)?,
             "llvm.loop" => {

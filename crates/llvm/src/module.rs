@@ -27,6 +27,8 @@ pub struct Lowering<'m> {
     pub names: HashMap<Value<'m>, Arc<str>>,
     pub types: HashMap<ffi::Type<'m>, Type>,
     pub extents: HashMap<ffi::Type<'m>, types::Extent>,
+    /// The sizes of the types that are too large to keep.
+    pub sizes: HashMap<ffi::Type<'m>, Option<u64>>,
     /// The limit that the module is past.
     pub refusal: Option<String>,
     pub constants: HashMap<Value<'m>, Arc<Constant>>,
@@ -55,6 +57,7 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
         names: names(module),
         types: HashMap::new(),
         extents: HashMap::new(),
+        sizes: HashMap::new(),
         refusal: None,
         constants: HashMap::new(),
         spellings: HashMap::new(),

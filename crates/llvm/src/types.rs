@@ -1,5 +1,6 @@
 //! Types, their sizes, and the data layout.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use inkwell::llvm_sys::LLVMTypeKind::*;
@@ -12,11 +13,21 @@ const DEEPEST: u32 = 1000;
 /// Named structures can share members, so a short text can stand for a type that is too large to compare or print.
 const MOST_PARTS: u64 = 10_000_000;
 
+fn members(ty: ffi::Type<'_>) -> Vec<ffi::Type<'_>> {
+    match ty.kind() {
+        LLVMArrayTypeKind => vec![ty.element()],
+        LLVMStructTypeKind if !ty.is_opaque() => (0..ty.field_count()).map(|index| ty.field(index)).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// How large a type is when it is written out in full. An array's element counts once.
 #[derive(Clone, Copy)]
 pub struct Extent {
     depth: u32,
     parts: u64,
+    /// Tells apart the types that are too large to keep.
+    digest: u64,
 }
 
 impl<'m> Lowering<'m> {
@@ -24,37 +35,36 @@ impl<'m> Lowering<'m> {
         if let Some(known) = self.types.get(&ty) {
             return known.clone();
         }
-        let lowered = self.within_limits(ty).then(|| self.modelled_type(ty)).flatten();
-        let lowered = lowered.unwrap_or_else(|| Type::Unsupported(ty.print().into()));
-        self.types.insert(ty, lowered.clone());
-        lowered
-    }
-
-    /// Once one type is past the limits the module is refused, and the other types no longer matter.
-    fn within_limits(&mut self, ty: ffi::Type<'m>) -> bool {
-        let Extent { depth, parts } = self.extent(ty);
+        let Extent { depth, parts, digest } = self.extent(ty);
         if depth > DEEPEST {
             self.refusal = Some(format!("a type is nested more deeply than the limit of {DEEPEST} levels"));
-        } else if parts > MOST_PARTS {
-            self.refusal = Some(format!("a type unfolds to more than the limit of {MOST_PARTS} fields"));
         }
-        self.refusal.is_none()
+        // Once the module is refused, its other types no longer matter.
+        let lowered = if parts > MOST_PARTS || self.refusal.is_some() {
+            Type::Unsupported(format!("#{digest:x}, which unfolds to over {MOST_PARTS} fields").into())
+        } else {
+            self.modelled_type(ty).unwrap_or_else(|| Type::Unsupported(ty.print().into()))
+        };
+        self.types.insert(ty, lowered.clone());
+        lowered
     }
 
     fn extent(&mut self, ty: ffi::Type<'m>) -> Extent {
         if let Some(&known) = self.extents.get(&ty) {
             return known;
         }
-        let members = match ty.kind() {
-            LLVMArrayTypeKind => vec![ty.element()],
-            LLVMStructTypeKind if !ty.is_opaque() => (0..ty.field_count()).map(|index| ty.field(index)).collect(),
-            _ => Vec::new(),
-        };
-        let mut extent = Extent { depth: 0, parts: 1 };
-        for member in members {
-            let Extent { depth, parts } = self.extent(member);
-            extent = Extent { depth: extent.depth.max(depth + 1), parts: extent.parts.saturating_add(parts) };
+        let (mut depth, mut parts, mut hasher) = (0, 1_u64, DefaultHasher::new());
+        match ty.kind() {
+            LLVMArrayTypeKind => ty.array_len().hash(&mut hasher),
+            LLVMStructTypeKind => ty.is_packed().hash(&mut hasher),
+            _ => ty.print().hash(&mut hasher),
         }
+        for member in members(ty) {
+            let inner = self.extent(member);
+            (depth, parts) = (depth.max(inner.depth + 1), parts.saturating_add(inner.parts));
+            inner.digest.hash(&mut hasher);
+        }
+        let extent = Extent { depth, parts, digest: hasher.finish() };
         self.extents.insert(ty, extent);
         extent
     }
@@ -107,6 +117,14 @@ impl<'m> Lowering<'m> {
     /// The allocation size of a type that has one here.
     pub fn size(&mut self, ty: ffi::Type<'m>) -> Option<Size> {
         match self.ty(ty) {
+            // An address can be computed over a type that is too large for a value.
+            _ if self.extent(ty).parts > MOST_PARTS && self.refusal.is_none() => {
+                if !self.sizes.contains_key(&ty) {
+                    let is_sized = members(ty).into_iter().all(|member| self.fixed_size(member).is_some());
+                    self.sizes.insert(ty, is_sized.then(|| self.data_layout.size(ty)));
+                }
+                self.sizes[&ty].map(|bytes| Size { bytes, scalable: false })
+            }
             Type::Void | Type::Unsupported(_) => None,
             Type::Vector { len, scalable: true, .. } => {
                 Some(Size { bytes: self.data_layout.size(ty.element().vector_of(len)), scalable: true })

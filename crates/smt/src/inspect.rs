@@ -2,7 +2,7 @@
 
 use crate::facts::Facts;
 use crate::node::Op;
-use crate::{Bv, Sort, Symbol, Term, TermSet, Terms};
+use crate::{Bv, Sort, Symbol, Term, Terms};
 
 impl Terms {
     /// The sort of a term.
@@ -128,15 +128,19 @@ impl Terms {
 
     /// Like [`Terms::subterms`], but looks beneath only the terms that `descend` accepts.
     pub(crate) fn reachable(&self, roots: &[Term], descend: impl Fn(Term) -> bool) -> Vec<Term> {
-        let mut seen = TermSet::default();
-        let mut found: Vec<Term> = roots.iter().copied().filter(|&root| seen.insert(root)).collect();
+        let mut seen = self.visited.take();
+        seen.resize(self.len(), false);
+        let mut is_new = |term: &Term| !std::mem::replace(&mut seen[term.index()], true);
+        let mut found: Vec<Term> = roots.iter().copied().filter(&mut is_new).collect();
         let mut next = 0;
         while let Some(&term) = found.get(next) {
             next += 1;
             if descend(term) {
-                found.extend(self.args(term).iter().filter(|&&arg| seen.insert(arg)));
+                found.extend(self.args(term).iter().copied().filter(&mut is_new));
             }
         }
+        found.iter().for_each(|term| seen[term.index()] = false);
+        self.visited.set(seen);
         found.sort_unstable();
         found
     }

@@ -46,6 +46,8 @@ pub struct Terms {
     constants: RefCell<FxHashMap<Bv, Term>>,
     interned: RefCell<FxHashMap<Shape, Term>>,
     rewritten: RefCell<FxHashMap<Shape, Term>>,
+    /// Scratch space for walks, which leave it all false.
+    pub(crate) visited: Cell<Vec<bool>>,
     depth: Cell<u32>,
     steps_left: Cell<usize>,
     /// How often a limit has stopped the rewriter.
@@ -69,6 +71,7 @@ impl Terms {
             constants: RefCell::default(),
             interned: RefCell::default(),
             rewritten: RefCell::default(),
+            visited: Cell::default(),
             depth: Cell::new(0),
             steps_left: Cell::new(0),
             cut_short: Cell::new(0),

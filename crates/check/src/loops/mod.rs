@@ -22,6 +22,8 @@ use crate::effort::Effort;
 const USUAL_BOUND: u32 = 4;
 /// A loop that is known to end within this many iterations is unrolled, though it may end sooner.
 const SHORT_LOOP: u32 = 33;
+/// From this many instructions on, a pair gets the full share of the time for each step.
+const LARGE_PAIR: f64 = 400.0;
 /// How far concrete runs go.
 const DEEP_ITERATIONS: u32 = 20_000;
 
@@ -39,26 +41,28 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     if let Some(found) = tested(effort, 0.05, unrolled(2, 40, 600)) {
         return found;
     }
-    if task.goal == Goal::Refinement
-        && effort.options.uses(Shortcut::Induction)
-        && let Some(proof) = effort.within(0.55, |effort| induction::prove(effort, task, settings))
-    {
-        return proof;
-    }
-    let found = tested(effort, 0.3, unrolled(USUAL_BOUND, 1100, 12_000))
-        .or_else(|| tested(effort, 0.15, unrolled(SHORT_LOOP, 0, 4000)));
+    // A small function whose proof does not come quickly seldom has one.
+    let size = task.source.function.instructions().count() + task.target.function.instructions().count();
+    let pace = (size as f64 / LARGE_PAIR).clamp(0.25, 1.0);
+    let inducts = task.goal == Goal::Refinement && effort.options.uses(Shortcut::Induction);
+    let prove = |effort: &mut Effort<'_>, share| {
+        inducts.then(|| effort.within(share, |effort| induction::prove(effort, task, settings))).flatten()
+    };
+    let found = prove(effort, 0.55 * pace)
+        .or_else(|| tested(effort, 0.08, unrolled(USUAL_BOUND, 1100, 12_000)))
+        .or_else(|| tested(effort, 0.04, unrolled(SHORT_LOOP, 0, 4000)));
     if let Some(found) = found {
         return found;
     }
-    let bounded = bounded(effort, task, settings);
+    let bounded = bounded(effort, task, settings, pace);
     if bounded.is_decided() || !effort.options.uses(Shortcut::Testing) {
         return bounded;
     }
-    effort.within(0.3, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
+    effort.within(0.2 * pace, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
 }
 
 /// The greatest bound, up to the one wanted, that there is time for.
-fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f64) -> Attempt {
     let (wanted, is_requested) = (effort.options.unroll.unwrap_or(USUAL_BOUND), effort.options.unroll.is_some());
     let mut at = |share, unroll, certain_iterations| {
         let settings = Settings { unroll, certain_iterations, ..settings.clone() };
@@ -70,7 +74,7 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Atte
     if least.is_decided() || !is_answer(&least) && !is_unfinished {
         return least;
     }
-    let full = at(if is_requested { 0.9 } else { 0.15 }, wanted, 0);
+    let full = at(if is_requested { 0.9 } else { 0.25 * pace }, wanted, 0);
     match () {
         () if is_answer(&full) => full,
         () if is_answer(&least) => least,

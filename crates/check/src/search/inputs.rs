@@ -113,7 +113,7 @@ impl<'a> Inputs<'a> {
             Some(Role::Rare) if width == 1 => number(1),
             Some(Role::Common) => Bv::from_bool(self.below(4) != 0).zext(width),
             // Memory is mostly read in wider units, which should often be small numbers too.
-            Some(Role::Byte) if self.run % 3 != 0 => match missing {
+            Some(Role::Byte) if !self.run.is_multiple_of(3) => match missing {
                 Missing::Entry(_, [.., address], _) if address.trailing_zeros() < 2 => number(0),
                 _ => number(self.below(4) as u64),
             },

@@ -14,9 +14,10 @@ impl Search<'_, '_, '_> {
         let (world, t, formula) = (self.world, self.world.t, self.guessed());
         let unusual = of_roles(world, formula, &[Role::Undef, Role::Poison, Role::Rare]);
         model = self.shrink(model, &unusual);
+        let learnt = t.all(self.instances.values().flatten().copied().filter(|&instance| model.holds(t, instance)));
         for roles in [&[Role::Undef, Role::Poison][..], &[Role::Undef]] {
             if model.holds(t, t.any(of_roles(world, formula, roles)))
-                && let Some(plainer) = self.without(formula, roles, 0.03)
+                && let Some(plainer) = self.without(t.and(formula, learnt), roles, 0.03)
             {
                 model = self.shrink(plainer, &unusual);
             }

@@ -51,8 +51,10 @@ pub(crate) struct Search<'a, 'e, 'o> {
     /// The premise and the ways under the first guess, and under later ones that concern one way alone.
     premise: Term,
     ways: Vec<Term>,
-    /// The whole failure under each later guess, where the source's choices tie the ways together.
-    instances: Vec<Term>,
+    /// For each way, its group if the source's choices tie it to others.
+    ties: Vec<Option<usize>>,
+    /// A group's whole failure under each later guess.
+    instances: BTreeMap<Option<usize>, Vec<Term>>,
     /// The facts about addresses that models have broken so far.
     lemmas: Vec<Term>,
     /// Whether some input is known to satisfy the premise.
@@ -73,8 +75,9 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         for way in ways.iter_mut().filter(|way| premise == Term::FALSE || known.contains(&t.not(**way))) {
             *way = Term::FALSE;
         }
-        let (instances, lemmas, premise_is_possible) = (Vec::new(), Vec::new(), premise == Term::TRUE);
-        Self { world, effort, chooser, problem, premise, ways, instances, lemmas, premise_is_possible }
+        let ties = if problem.is_committed { vec![None; ways.len()] } else { units::ties(t, problem.premise, &problem.ways) };
+        let (instances, lemmas, premise_is_possible) = (BTreeMap::new(), Vec::new(), premise == Term::TRUE);
+        Self { world, effort, chooser, problem, premise, ways, ties, instances, lemmas, premise_is_possible }
     }
 
     /// The source's choices under the first guess.
@@ -142,15 +145,16 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// Settles the problem with the solver.
     pub fn solve(&mut self) -> Finding {
         let t = self.world.t;
-        let mut batches = BTreeMap::<usize, Vec<usize>>::new();
-        let mut seen = TermSet::default();
-        for (index, &way) in self.ways.iter().enumerate().filter(|&(_, &way)| way != Term::FALSE && seen.insert(way)) {
-            let parts = batches.entry(self.problem.ways[index].1).or_default();
-            parts.extend((t.and(self.premise, way) != Term::FALSE).then_some(index));
+        let mut batches = BTreeMap::<_, Vec<usize>>::new();
+        let mut seen = std::collections::HashSet::new();
+        for (index, (&way, &tie)) in self.ways.iter().zip(&self.ties).enumerate() {
+            if way != Term::FALSE && seen.insert((way, tie)) && t.and(self.premise, way) != Term::FALSE {
+                batches.entry((self.problem.ways[index].1, tie)).or_default().push(index);
+            }
         }
         // A hard part must not keep an easy counterexample from being found, so each first gets a share.
         let mut pending: VecDeque<_> =
-            batches.into_values().filter(|it| !it.is_empty()).map(|it| (it, false)).collect();
+            batches.into_values().map(|it| (it, false)).collect();
         let mut open = None;
         while let Some((part, is_retry)) = pending.pop_front() {
             let share = match pending.len() {
@@ -178,16 +182,18 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     fn solve_part(&mut self, part: &[usize]) -> Finding {
         let t = self.world.t;
-        let is_tied = self.chooser.is_tied(self.whole());
+        let tie = self.ties[part[0]];
+        let is_tied = tie.is_some();
         for round in 0..GUESS_LIMIT {
             let failure = t.and(self.premise, t.any(part.iter().map(|&index| self.ways[index])));
+            let failure = t.all(self.instances.get(&tie).into_iter().flatten().copied().chain([failure]));
             // The search for a rule may be long, and must not hide a counterexample that needs no undef.
             if round == 3
                 && let Some(model) = self.without(failure, &[llrefine_encode::Role::Undef], 0.2)
             {
                 return Finding::Failure(model);
             }
-            let mut model = match self.satisfy(t.all(self.instances.iter().copied().chain([failure]))) {
+            let mut model = match self.satisfy(failure) {
                 Answer::Unsat => return Finding::Proof,
                 Answer::Unknown(reason) => return Finding::Open(reason),
                 Answer::Sat(model) => model,
@@ -196,13 +202,14 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
             let failing = model.eval_all(t, &part.iter().map(|&index| self.ways[index]).collect::<Vec<_>>());
             let failing = part.iter().zip(failing).filter(|(_, fails)| fails.is_one()).map(|(&index, _)| index);
             for index in failing.take(if is_tied { 1 } else { 8 }).collect::<Vec<_>>() {
-                let open = if is_tied { self.whole() } else { self.open([index]) };
+                let group = (0..self.ways.len()).filter(|&other| self.ties[other] == tie);
+                let open = if is_tied { self.open(group) } else { self.open([index]) };
                 if t.marks(open) & self.chooser.open == 0 {
                     return Finding::Failure(model);
                 }
                 match self.chooser.explain(self.effort, open, &mut model) {
                     Ok(None) => return Finding::Failure(model),
-                    Ok(Some((instance, _))) if is_tied => self.instances.push(instance),
+                    Ok(Some((instance, _))) if is_tied => self.instances.entry(tie).or_default().push(instance),
                     Ok(Some((instance, guess))) => {
                         self.ways[index] = t.and(self.ways[index], instance);
                         self.premise = t.and(self.premise, t.substitute(&[self.problem.premise], &guess)[0]);
@@ -218,7 +225,6 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// A failure that satisfies `formula`, with every input of some roles false.
     fn without(&mut self, formula: Term, roles: &[llrefine_encode::Role], share: f64) -> Option<Model> {
         let t = self.world.t;
-        let formula = t.all(self.instances.iter().copied().chain([formula]));
         let flags = inputs::of_roles(self.world, formula, roles);
         let answer = self.satisfy_within(t.and(formula, t.not(t.any(flags))), share);
         let Answer::Sat(mut model) = answer else { return None };

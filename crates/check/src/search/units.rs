@@ -25,6 +25,25 @@ pub(super) fn units(t: &Terms, ways: &[(Term, usize)]) -> Vec<(Term, usize)> {
     joined.into_values().map(|(pieces, batch)| (t.any(pieces), batch)).collect()
 }
 
+/// For each way, a number that it shares with the ways that the same choices of the source's bear on.
+///
+/// Such a choice is made once for all of its ways, so they stand or fall together.
+pub(super) fn ties(t: &Terms, premise: Term, ways: &[(Term, usize)]) -> Vec<Option<usize>> {
+    if t.marks(premise) & mark::SOURCE != 0 {
+        return vec![Some(0); ways.len()];
+    }
+    let mut sets = petgraph::unionfind::UnionFind::new(ways.len());
+    let mut users = TermMap::default();
+    for (index, &(way, _)) in ways.iter().enumerate() {
+        for choice in t.variables(&[way], mark::SOURCE) {
+            // The addresses of allocations must keep clear of each other, so they count as one choice.
+            let choice = if t.marks(choice) & mark::ADDRESS == 0 { choice } else { Term::TRUE };
+            sets.union(*users.entry(choice).or_insert(index), index);
+        }
+    }
+    (0..ways.len()).map(|index| (t.marks(ways[index].0) & mark::SOURCE != 0).then(|| sets.find(index))).collect()
+}
+
 /// A way is usually a guard and then a case for each lane or byte, which is the newest of its conjuncts.
 fn split(t: &Terms, way: Term) -> Vec<Term> {
     let mut guard = t.conjuncts(way);

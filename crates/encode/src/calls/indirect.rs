@@ -1,6 +1,6 @@
 //! A call through a pointer that may lead to a function which the pair names.
 
-use llrefine_ir::{Callee, Type};
+use llrefine_ir::{Call, Callee, Type};
 
 use crate::Value;
 use crate::calls::site::{Site, has_body};
@@ -12,6 +12,7 @@ impl<'a> Encoder<'a, '_> {
     /// Makes a direct call to each likely callee when the pointer is its address, and an indirect call otherwise.
     pub(super) fn call_each_callee(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         let (t, world, call, step) = (self.t, self.world, site.call, self.step);
+        self.check_listed_callees(call)?;
         let (Callee::Pointer(operand), None) = (&call.callee, call.callee_name()) else {
             return self.call_site(site, arguments, ty);
         };
@@ -41,5 +42,18 @@ impl<'a> Encoder<'a, '_> {
         }
         let other = self.either(unknown, |this| this.call_site(site, arguments, ty), result.clone())?;
         Ok(select(t, unknown, &other, &result))
+    }
+
+    /// `!callees`.
+    fn check_listed_callees(&mut self, call: &'a Call) -> Result<()> {
+        let listed = self.instruction().and_then(|it| it.metadata.as_ref()).map_or(&[][..], |it| &it.callees);
+        let (Callee::Pointer(operand), [_, ..]) = (&call.callee, listed) else { return Ok(()) };
+        let (t, address) = (self.t, self.pointer_operand(operand)?.address);
+        let mut matches = Vec::new();
+        for callee in listed {
+            matches.push(t.eq(address, self.world.pointer(self.constant(callee)?[0], &callee.ty).address));
+        }
+        self.ub(t.not(t.any(matches)), "!callees", "the callee is not one of those listed");
+        Ok(())
     }
 }

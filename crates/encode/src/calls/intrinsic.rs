@@ -76,7 +76,14 @@ impl<'a> Encoder<'a, '_> {
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
                 self.charge_sync(Term::TRUE);
                 self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
-                return Ok(None);
+                if !name.starts_with("memset") {
+                    return Ok(None);
+                }
+                self.call_environment(site, arguments.to_vec(), ty)?;
+                self.with_length(arguments[2][0], [pointer(self, 0)], |this, size, [to]| {
+                    this.fill((to, align(0)), arguments[1][0], size);
+                    Ok(())
+                })?;
             }
             "ptrmask" => {
                 let mask = |(pointer, mask): (&Lane, &Lane)| {

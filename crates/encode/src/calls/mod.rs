@@ -10,6 +10,7 @@ pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod query;
 pub(crate) mod site;
+pub(crate) mod variadic;
 
 use llrefine_ir::{Call, Type};
 use llrefine_smt::Term;
@@ -76,7 +77,9 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn call_with(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
-        if let Some(name) = site.intrinsic() {
+        if let Some(value) = self.argument_list_call(site, &arguments, ty)? {
+            return Ok(value);
+        } else if let Some(name) = site.intrinsic() {
             if let Some(value) = self.intrinsic(name, site, &arguments, ty)? {
                 return Ok(value);
             }

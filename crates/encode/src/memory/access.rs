@@ -151,7 +151,10 @@ impl<'a> Encoder<'a, '_> {
     /// The logs that hold what a pointer points to now.
     pub fn snapshot(&mut self, pointer: Pointer, align: u64) -> Result<Snapshot> {
         let (t, world) = (self.t, self.world);
-        let candidates = world.candidates(self.side, pointer.object);
+        let mut candidates = world.candidates(self.side, pointer.object);
+        for &name in world.survey.compared_constants.iter().filter(|_| candidates.foreign) {
+            candidates.known.insert(world.global(self.side, name)?.id);
+        }
         let (mut parts, mut shared) = (Vec::new(), candidates.foreign);
         for &id in &candidates.known {
             let node = match object::allocation_index(id) {
@@ -209,7 +212,13 @@ impl<'a> Encoder<'a, '_> {
             Some(Constant { kind: ConstantKind::Zero, .. }) => {
                 Some(Node::Uniform(self.world.plain_byte(self.t.zero(8))))
             }
-            Some(initializer) => Some(Node::Table(self.constant_bytes(initializer)?.into())),
+            Some(initializer) => {
+                // The table serves every later read too, so what is noted about it must not depend on this path.
+                let reach = std::mem::replace(&mut self.reach, Term::TRUE);
+                let bytes = self.constant_bytes(initializer);
+                self.reach = reach;
+                Some(Node::Table(bytes?.into()))
+            }
         };
         let node = node.map(|node| self.world.add_node(node));
         self.tables.insert(id, node);

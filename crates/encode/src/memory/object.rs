@@ -272,13 +272,17 @@ impl<'a> World<'a> {
     /// The address of a global variable or a function.
     pub(crate) fn global_pointer(&self, side: Side, name: &'a str, ty: &Type) -> Result<Lane> {
         let t = self.t;
-        let known = self.objects.borrow().by_name.get(name).copied();
-        let position = known.map_or_else(|| self.add_global(side, name), Ok)?;
-        let global = self.objects.borrow().globals[position];
+        let global = self.global(side, name)?;
         let bits = t.resize(global.address, self.layout.width(ty), false);
         let object = t.ite(global.missing, self.object_id(NONE), self.object_id(global.id));
         let provenance = Some(Provenance { object, tags: t.zero(TAG_WIDTH) });
         Ok(Lane { bits: t.ite(global.missing, t.zero(t.width(bits)), bits), poison: Term::FALSE, provenance })
+    }
+
+    pub(crate) fn global(&self, side: Side, name: &'a str) -> Result<GlobalObject<'a>> {
+        let known = self.objects.borrow().by_name.get(name).copied();
+        let position = known.map_or_else(|| self.add_global(side, name), Ok)?;
+        Ok(self.objects.borrow().globals[position])
     }
 
     fn add_global(&self, side: Side, name: &'a str) -> Result<usize> {

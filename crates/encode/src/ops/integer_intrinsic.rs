@@ -67,13 +67,23 @@ fn funnel_shift(t: &Terms, left: bool, high: Term, low: Term, amount: Term) -> T
     t.bvor(t.shl(high, up), t.lshr(low, down))
 }
 
+/// The sum of lanes that are all extended from one bit, in the form that `ctpop` has.
+fn sum_of_flags(t: &Terms, lanes: &[Lane]) -> Option<Term> {
+    let width = t.width(lanes[0].bits);
+    let is_extended = |signed| lanes.iter().all(|lane| t.resize(t.trunc(lane.bits, 1), width, signed) == lane.bits);
+    let signed = [false, true].into_iter().find(|&signed| width > 1 && is_extended(signed))?;
+    let count = t.resize(t.popcount(join(t, lanes.iter().map(|lane| t.trunc(lane.bits, 1)))), width, false);
+    Some(if signed { t.neg(count) } else { count })
+}
+
 impl Encoder<'_, '_> {
     /// The result of an integer intrinsic, or `None` if the name is not one.
     pub fn integer_intrinsic(&mut self, name: &str, arguments: &[Value], ty: &Type) -> Result<Option<Value>> {
         let t = self.t;
         let Some(first) = arguments.first().filter(|first| !first.is_empty()) else { return Ok(None) };
         if let Some(operation) = name.strip_prefix("vector.reduce.") {
-            let bits = first[1..].iter().try_fold(first[0].bits, |sum, lane| combine(t, operation, sum, lane.bits));
+            let fold = || first[1..].iter().try_fold(first[0].bits, |sum, lane| combine(t, operation, sum, lane.bits));
+            let bits = (operation == "add").then(|| sum_of_flags(t, first)).flatten().or_else(fold);
             return Ok(bits
                 .filter(|_| !operation.starts_with('f'))
                 .map(|bits| vec![Lane::new(bits, any_poison(t, first))]));

@@ -43,8 +43,13 @@ impl<'a> Assumed<'a> {
 
     /// Whether `term` or its negation is in one of the lists from `first` on.
     fn find(&self, term: Term, first: usize) -> Option<bool> {
-        let has = |term| self.lists[first..].iter().any(|list| list.binary_search(&term).is_ok());
-        if has(term) { Some(true) } else { has(self.terms.not(term)).then_some(false) }
+        // A literal and its negation are neighbours, so one search finds either.
+        let (atom, positive) = self.terms.atom(term);
+        let near = |list: &&&[Term]| list.last().is_some_and(|&last| atom <= last && list[0].0 <= atom.0 + 1);
+        self.lists[first..].iter().filter(near).find_map(|list| {
+            let found = list[list.partition_point(|&literal| literal < atom)];
+            (self.terms.atom(found).0 == atom).then_some((found == atom) == positive)
+        })
     }
 
     /// The truth of `term`, if the literals plainly settle it.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::query::{Query, congruence, replay};
 use super::{Limit, Solver, float_lemmas};
 use crate::node::{Args, Op};
-use crate::{Evaluator, FloatOp, Model, Term, TermSet, Terms};
+use crate::{Bv, Evaluator, FloatOp, Model, Term, TermSet, Terms};
 
 /// Narrower multipliers and dividers are cheap enough as they are.
 const WIDE: u32 = 12;
@@ -78,6 +78,8 @@ impl Solver {
 fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
     let mut lemmas: Vec<_> = expensive.iter().flat_map(|&term| operator_lemmas(terms, term)).collect();
     lemmas.extend(expensive.iter().flat_map(|&term| division_lemmas(terms, term, expensive)));
+    let pairs = expensive.iter().flat_map(|&narrow| expensive.iter().map(move |&wide| (narrow, wide)));
+    lemmas.extend(pairs.take(PAIRS).flat_map(|(narrow, wide)| widening_lemmas(terms, narrow, wide)));
     let mut groups = BTreeMap::<_, Vec<Term>>::new();
     for &term in expensive {
         let (op, args) = terms.view(term);
@@ -98,6 +100,34 @@ fn lemmas(terms: &Terms, expensive: &[Term]) -> Vec<Term> {
     }
     lemmas.retain(|&lemma| lemma != Term::TRUE);
     lemmas
+}
+
+/// An operator gives the same on extended operands, unless it overflows.
+fn widening_lemmas(t: &Terms, narrow: Term, wide: Term) -> Vec<Term> {
+    let ((op, &[a, b]), (wide_op, &[x, y])) = (t.view(narrow), t.view(wide)) else { return Vec::new() };
+    let (width, wider) = (t.width(a), t.width(x));
+    let are = |signed, (x, y)| t.and(t.eq(x, t.resize(a, wider, signed)), t.eq(y, t.resize(b, wider, signed)));
+    let agrees = |signed| t.eq(wide, t.resize(narrow, wider, signed));
+    let fits = |signed| t.not(t.predicate(Op::MulOverflows { signed }, a, b));
+    let are_factors = |signed| t.all([t.or(are(signed, (x, y)), are(signed, (y, x))), fits(signed)]);
+    match (op, wide_op) {
+        _ if width >= wider => Vec::new(),
+        (Op::Mul, Op::Mul) => {
+            let low = |x, y| t.and(t.eq(t.trunc(x, width), a), t.eq(t.trunc(y, width), b));
+            let truncated = t.implies(t.or(low(x, y), low(y, x)), t.eq(t.trunc(wide, width), narrow));
+            let extended = |signed| t.implies(are_factors(signed), agrees(signed));
+            vec![truncated, extended(true), extended(false)]
+        }
+        (Op::Mul, Op::MulOverflows { signed }) => vec![t.implies(are_factors(signed), t.not(wide))],
+        (Op::Udiv, Op::Udiv) | (Op::Urem, Op::Urem) => {
+            vec![t.implies(t.and(are(false, (x, y)), t.not(t.is_zero(b))), agrees(false))]
+        }
+        (Op::Sdiv, Op::Sdiv) | (Op::Srem, Op::Srem) => {
+            let overflows = t.and(t.eq(a, t.constant(Bv::signed_min(width))), t.eq(b, t.ones(width)));
+            vec![t.implies(t.all([are(true, (x, y)), t.not(t.is_zero(b)), t.not(overflows)]), agrees(true))]
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// How a division relates to other operators of the formula. SAT cannot find these from the circuits.
@@ -159,7 +189,7 @@ fn operator_lemmas(t: &Terms, result: Term) -> Vec<Term> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Bv, Config, Format, Rounding, Sort};
+    use crate::{Config, Format, Rounding, Sort};
 
     /// A false lemma would be a false proof, so each is checked on every input at a small width.
     #[test]
@@ -168,7 +198,7 @@ mod tests {
         let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, Sort::Bv(5)));
         let format = Format { exponent: 2, significand: 3 };
         let mut nodes = vec![t.build(Op::Mul, Sort::Bv(5), &[x, y, z])];
-        for (a, b) in [(x, y), (z, x), (t.mul(x, y), z), (t.mul(t.int(5, 3), y), z)] {
+        for (a, b) in [(x, y), (z, x), (t.trunc(x, 3), t.trunc(z, 3)), (t.mul(x, y), z), (t.mul(t.int(5, 3), y), z)] {
             let integer = [Terms::mul, Terms::udiv, Terms::urem, Terms::sdiv, Terms::srem];
             nodes.extend(integer.map(|op| op(&t, a, b)));
             nodes.extend([t.umul_overflows(a, b), t.smul_overflows(a, b)]);

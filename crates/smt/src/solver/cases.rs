@@ -2,6 +2,7 @@
 
 use super::abstraction::is_expensive;
 use super::{Limit, Solver};
+use crate::node::Op;
 use crate::{Model, Term, TermMap, Terms};
 
 /// The most conditions that are fixed at once.
@@ -10,6 +11,8 @@ const DEPTH: u32 = 6;
 const TRIED: usize = 4;
 /// An expensive operator weighs as much as this many others.
 const WEIGHT: usize = 60;
+/// The most nodes in all the cases of one shift amount.
+const SHIFT_WORK: usize = 20_000;
 
 fn weight(terms: &Terms, formula: Term) -> usize {
     terms.subterms(&[formula]).into_iter().map(|node| if is_expensive(terms, node) { WEIGHT } else { 1 }).sum()
@@ -43,6 +46,34 @@ fn split(terms: &Terms, formula: Term) -> Option<[Term; 2]> {
     weighed.min().filter(|&(sum, _)| 10 * sum < 14 * weight(terms, formula)).map(|(_, cases)| cases)
 }
 
+/// One formula for each value of the amount that the most shifts use, and one for the rest.
+fn split_shift(terms: &Terms, formula: Term) -> Option<Vec<Term>> {
+    let (nodes, mut uses) = (terms.subterms(&[formula]), TermMap::<(usize, u32)>::default());
+    for &node in nodes.iter().filter(|&&node| matches!(terms.op(node), Op::Shl | Op::Lshr | Op::Ashr)) {
+        let mut amount = terms.args(node)[1];
+        while let (Op::Concat | Op::Add, &[k, inner]) = terms.view(amount)
+            && terms.is_const(k)
+        {
+            amount = inner;
+        }
+        let (count, width) = uses.entry(amount).or_default();
+        (*count, *width) = (*count + 1, terms.width(node).max(*width));
+    }
+    let (amount, (count, width)) = uses.into_iter().max_by_key(|&(amount, uses)| (uses, amount))?;
+    let values = width.min(1 << terms.width(amount).min(16));
+    if count < 2 || nodes.len() * values as usize > SHIFT_WORK {
+        return None;
+    }
+    let number = |value: u32| terms.int(terms.width(amount), value.into());
+    let case = |value| {
+        let rest = terms.substitute(&[formula], &TermMap::from_iter([(amount, number(value))]))[0];
+        terms.and(rest, terms.eq(amount, number(value)))
+    };
+    // In the last case the shifts remain, but they are usually poison.
+    let beyond = terms.and(formula, terms.ult(number(values - 1), amount));
+    Some((0..values).map(case).chain([beyond]).collect())
+}
+
 impl Solver {
     /// The answer, if the formula falls apart into easier cases.
     pub(super) fn solve_by_cases(
@@ -51,11 +82,15 @@ impl Solver {
         formula: Term,
         limit: Limit,
     ) -> Option<Result<Option<Model>, String>> {
-        let cases = (self.depth < DEPTH).then(|| split(terms, formula))??;
+        let depth = self.depth;
+        let (cases, deeper) = match (depth < DEPTH).then(|| split(terms, formula))? {
+            Some(cases) => (cases.to_vec(), depth + 1),
+            None => (split_shift(terms, formula)?, DEPTH),
+        };
         self.count("case splits", 1);
-        self.depth += 1;
+        self.depth = deeper;
         let found = cases.into_iter().map(|case| self.decide(terms, case, limit)).find(|found| *found != Ok(None));
-        self.depth -= 1;
+        self.depth = depth;
         Some(found.unwrap_or(Ok(None)))
     }
 }

@@ -23,7 +23,9 @@ pub(super) fn is_promising(terms: &Terms, nodes: &[Term]) -> bool {
         let is_wide = |node: Term| terms.args(node).first().is_some_and(|&arg| terms.width(arg) >= WIDE);
         nodes.iter().filter(|&&node| wanted(terms.op(node)) && is_wide(node)).count()
     };
-    count(|op| matches!(op, Op::Ult | Op::Slt)) >= 2 && count(|op| matches!(op, Op::Add | Op::Sext)) >= 1
+    // Telling the classes of floats apart takes slices, which are slow as integers.
+    !nodes.iter().any(|&node| matches!(terms.op(node), Op::Float(..) | Op::OrNan(_)))
+        && count(|op| matches!(op, Op::Ult | Op::Slt)) >= 2 && count(|op| matches!(op, Op::Add | Op::Sext)) >= 1
 }
 
 /// An expression with bounds on its value.

@@ -212,6 +212,8 @@ pub(super) fn find(module: &Module, function: &Function) -> Option<(&'static Row
         (b'v', ty) => *ty == Type::Void,
         (b'i', ty) => *ty == Type::Int(int),
         (b'l', ty) => matches!(ty, Type::Int(32 | 64)),
+        // A C++ name says what type its size has.
+        (b'n', Type::Int(32)) if name.starts_with("_Znwj") || name.starts_with("_Znaj") => true,
         (b'z' | b'n' | b'a', ty) => *ty == Type::Int(module.layout.pointer(0).index_width),
         (b'f', Type::Float(FloatKind::Float)) => precision == Some("f"),
         (b'f', Type::Float(FloatKind::Double)) => precision != Some("f"),
