@@ -42,6 +42,16 @@ pub(crate) fn unsafe_ways(runs: Runs<'_, '_>) -> Vec<Way> {
 pub(crate) fn unproved(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Option<Attempt> {
     let [old, new] = [task.source, task.target].map(|subject| &subject.function.attributes.function);
     let is_unproved = |attempt: &Attempt| !matches!(attempt.conclusion, Conclusion::Proved { .. });
+    let is_recursive = || References::new(task.target.module).may_recur(&task.target.function.name);
+    let unchecked = [
+        (new.allockind.is_some() && new.allockind != old.allockind, "allockind"),
+        (new.allocsize.is_some() && new.allocsize != old.allocsize, "allocsize"),
+        (new.nocreateundeforpoison && !old.nocreateundeforpoison, "nocreateundeforpoison"),
+        (new.mustprogress && !old.mustprogress && !new.willreturn && is_recursive(), "mustprogress"),
+    ];
+    if let Some((_, keyword)) = unchecked.into_iter().find(|claim| claim.0) {
+        return Some(Attempt::new(Conclusion::Open(format!("the target claims `{keyword}`, which is not checked"))));
+    }
     let settings = Settings { inline: true, ..settings.clone() };
     if new.speculatable && !old.speculatable {
         let attempt = strategy::decide(effort, Task { goal: Goal::Speculatable, ..task }, &settings);
@@ -77,7 +87,7 @@ fn keeps_to_itself(Subject { module, function }: Subject<'_>, twin: &str) -> boo
                     && users.all(|user| user.is_some_and(|it| it == twin || it == &*function.name))
         })
     };
-    let has_pointer = |ty: &Type| ty.lanes().iter().any(|lane| lane.is_pointer());
+    let has_pointer = Type::holds_pointer;
     let stays_inside = function.instructions().all(|instruction| match &instruction.op {
         Op::Store { value, .. } | Op::Return(Some(value)) | Op::Cast { value, .. }
             if has_pointer(function.type_of(value)) =>

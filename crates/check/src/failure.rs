@@ -1,6 +1,6 @@
 //! The ways in which the target's execution can fail to refine the source's.
 
-use llrefine_encode::{Access, Difference, Execution, Exit, Interaction, Mismatch, Side, World};
+use llrefine_encode::{Access, Difference, Execution, Exit, Interaction, Mismatch, Promise, Side, World};
 use llrefine_semantics::Axis;
 use llrefine_smt::{Sort, Term, TermSet};
 
@@ -227,6 +227,20 @@ impl<'a, 'r> Runs<'a, 'r> {
         let t = self.world.t;
         for (doubt, why) in self.target.doubts.iter().chain(&self.source.doubts) {
             add(*doubt, Kind::Doubt(why.clone()));
+        }
+        let lists =
+            [(&self.source.events, &self.target.events, true), (&self.source.queries, &self.target.queries, false)];
+        for (old, new, is_ordered) in lists {
+            for (call, promise) in new.iter().flat_map(|call| call.promises.iter().map(move |it| (call, it))) {
+                let is_same = |it: &Promise| (it.keyword, &it.detail) == (promise.keyword, &promise.detail);
+                let alike = old.iter().filter(|it| it.signature == call.signature && it.promises.iter().any(is_same));
+                let is_twin = |it: &Interaction| it.reach == call.reach && (!is_ordered || it.key == call.key);
+                if promise.matters != Term::FALSE && !call.speculatable && !alike.clone().any(is_twin) {
+                    let made = alike.map(|it| t.and(it.reach, t.implies(t.bool(is_ordered), t.eq(it.key, call.key))));
+                    let why = format!("the target adds `{}` to {}, which is not modelled", promise.keyword, call.title);
+                    add(t.all([call.reach, promise.matters, t.not(t.any(made))]), Kind::Doubt(why));
+                }
+            }
         }
         for new in &self.target.annotations {
             let alike = self.source.annotations.iter().filter(|old| (old.kind, old.digest) == (new.kind, new.digest));

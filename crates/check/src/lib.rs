@@ -15,6 +15,7 @@ mod references;
 mod scalable;
 mod search;
 mod strategy;
+mod symbols;
 mod verdict;
 
 use std::time::Instant;

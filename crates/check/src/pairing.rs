@@ -54,7 +54,7 @@ fn check_signatures(source: &Function, target: &Function) -> Result<(), PairingE
     )))
 }
 
-/// Pairs the definitions of two modules by name.
+/// Pairs the definitions of two modules by name. An exported variable or alias that has changed is a pair too.
 ///
 /// # Errors
 /// The data layouts differ, a function that other modules can call changes its signature, or there is no definition.
@@ -75,7 +75,10 @@ pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, Pairi
     }
     let added = definitions(target).filter(|new| !source.function(&new.name).is_some_and(Function::is_definition));
     let pair = |function: &Function| Pair { source: function.name.to_string(), target: function.name.to_string() };
-    let pairs: Vec<_> = definitions(source).chain(added).map(pair).collect();
+    let mut pairs: Vec<_> = definitions(source).chain(added).map(pair).collect();
+    let data = source.globals.keys().chain(source.aliases.keys());
+    let changed = data.filter(|name| crate::symbols::exported_change([source, target], name).is_some());
+    pairs.extend(changed.map(|name| Pair { source: name.to_string(), target: name.to_string() }));
     if pairs.is_empty() {
         return Err(PairingError("there is nothing to check: no function is defined".into()));
     }

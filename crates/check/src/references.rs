@@ -48,6 +48,18 @@ impl<'m> References<'m> {
         self.users.get(name).into_iter().flatten().copied()
     }
 
+    /// Whether a function may be on the stack twice.
+    pub fn may_recur(&self, name: &str) -> bool {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![name]);
+        while let Some(callee) = pending.pop() {
+            if self.is_address_taken(callee) {
+                return true;
+            }
+            pending.extend(self.users(callee).flatten().filter(|&caller| seen.insert(caller)));
+        }
+        seen.contains(name)
+    }
+
     pub fn is_address_taken(&self, name: &str) -> bool {
         self.taken.contains(name)
     }

@@ -10,7 +10,9 @@ use crate::attempt::{Attempt, Conclusion, Goal, Task};
 use crate::effort::Effort;
 use crate::pairing::signature;
 use crate::references::References;
-use crate::{Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, module, strategy};
+use crate::{
+    Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, module, strategy, symbols,
+};
 
 pub(crate) struct Judge<'a, 'e, 'o> {
     pub modules: [&'a Module; 2],
@@ -21,6 +23,9 @@ pub(crate) struct Judge<'a, 'e, 'o> {
 impl<'a> Judge<'a, '_, '_> {
     pub fn judge(&mut self, pair: &'a Pair) -> FunctionResult {
         let name = pair.name();
+        if let Some(change) = symbols::exported_change(self.modules, name) {
+            return FunctionResult::new(name, Verdict::Unknown, change);
+        }
         let alone = self.task(&pair.source, &pair.target).map(|task| {
             let attempt = self.alone(task, &strategy::settings(self.effort));
             self.result(name, attempt)
@@ -50,8 +55,9 @@ impl<'a> Judge<'a, '_, '_> {
     }
 
     fn alone(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
-        let options = self.effort.options;
+        let (options, change) = (self.effort.options, symbols::change_around(task.source, task.target));
         if options.uses(Shortcut::Identity)
+            && change.is_none()
             && !options.always_check_vacuity
             && module::is_unchanged(task.source, task.target)
         {
@@ -64,7 +70,8 @@ impl<'a> Judge<'a, '_, '_> {
         let attempt = strategy::decide(self.effort, task, settings);
         match attempt.conclusion {
             Conclusion::Proved { .. } | Conclusion::Bounded(_) => {
-                claims::unproved(self.effort, task, settings).unwrap_or(attempt)
+                let change = change.map(|change| Attempt::new(Conclusion::Open(change)));
+                change.or_else(|| claims::unproved(self.effort, task, settings)).unwrap_or(attempt)
             }
             _ => attempt,
         }
@@ -85,6 +92,12 @@ impl<'a> Judge<'a, '_, '_> {
                 let opaque = std::mem::take(&mut settings.opaque);
                 attempt = self.alone(task, &settings);
                 settings.opaque = opaque;
+            }
+            // A private function has no verdict to lean on but this one.
+            let is_private = |it: &&String| !source.function(it).is_some_and(|it| is_public(&it));
+            let skipped = attempt.opaque_bodies.iter().filter(is_private).map(String::as_str);
+            if let Some(callee) = module::changed(self.modules, skipped).first() {
+                attempt = Attempt::new(Conclusion::Open(format!("the body of @{callee} was not followed")));
             }
             let mut result = self.result(name, attempt);
             result.reason = match result.verdict {

@@ -97,10 +97,23 @@ pub struct Interaction {
     pub view: View,
     /// Whether making it is always safe.
     pub speculatable: bool,
+    /// What it promises that is not modelled.
+    pub promises: Vec<Promise>,
     /// Whether it can read state that no view shows.
     pub reads_hidden_state: bool,
     /// Its place in [`Execution::steps`].
     pub step: usize,
+}
+
+/// An attribute of a call that the model cannot hold the callee to.
+#[derive(Clone, Debug)]
+pub struct Promise {
+    /// The attribute.
+    pub keyword: &'static str,
+    /// Which argument and which bytes it is about.
+    pub detail: String,
+    /// When it could be broken.
+    pub matters: Term,
 }
 
 /// A read or write by the function itself.
@@ -186,6 +199,8 @@ pub struct Execution<'a> {
     pub steps: Vec<Step<'a>>,
     /// The memory on entry.
     pub entry: Memory,
+    /// The families of the allocators that it calls.
+    pub(crate) allocators: BTreeSet<String>,
     pub(crate) floats: Ledger,
 }
 
@@ -216,6 +231,7 @@ impl Execution<'_> {
             changed_constants: BTreeMap::new(),
             steps: Vec::new(),
             entry,
+            allocators: BTreeSet::new(),
             floats: Ledger::default(),
         }
     }

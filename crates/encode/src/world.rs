@@ -208,6 +208,9 @@ impl<'a> World<'a> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
         let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
+        if let Some(family) = target.allocators.difference(&source.allocators).next() {
+            source.doubts.push((Term::TRUE, format!("only the target uses the allocators of the family {family}")));
+        }
         crate::ops::float::licence::doubt_new_licences(target, &mut source);
         crate::ops::float::guess::improve_guesses(self, target, &source);
         Ok(source)

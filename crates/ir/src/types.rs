@@ -82,6 +82,15 @@ pub enum Type {
 }
 
 impl Type {
+    /// Whether any of its scalars is a pointer.
+    pub fn holds_pointer(&self) -> bool {
+        match self {
+            Self::Array { element, .. } => element.holds_pointer(),
+            Self::Struct { fields, .. } => fields.iter().any(|field| field.ty.holds_pointer()),
+            _ => self.is_pointer(),
+        }
+    }
+
     /// A vector's element, or else the type itself.
     pub fn scalar(&self) -> &Type {
         match self {

@@ -75,7 +75,8 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         for way in ways.iter_mut().filter(|way| premise == Term::FALSE || known.contains(&t.not(**way))) {
             *way = Term::FALSE;
         }
-        let ties = if problem.is_committed { vec![None; ways.len()] } else { units::ties(t, problem.premise, &problem.ways) };
+        let ties =
+            if problem.is_committed { vec![None; ways.len()] } else { units::ties(t, problem.premise, &problem.ways) };
         let (instances, lemmas, premise_is_possible) = (BTreeMap::new(), Vec::new(), premise == Term::TRUE);
         Self { world, effort, chooser, problem, premise, ways, ties, instances, lemmas, premise_is_possible }
     }
@@ -153,8 +154,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
             }
         }
         // A hard part must not keep an easy counterexample from being found, so each first gets a share.
-        let mut pending: VecDeque<_> =
-            batches.into_values().map(|it| (it, false)).collect();
+        let mut pending: VecDeque<_> = batches.into_values().map(|it| (it, false)).collect();
         let mut open = None;
         while let Some((part, is_retry)) = pending.pop_front() {
             let share = match pending.len() {

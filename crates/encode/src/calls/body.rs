@@ -14,7 +14,11 @@ use crate::world::Result;
 impl<'a> Encoder<'a, '_> {
     /// The callee, if its body is to be run.
     pub(super) fn body_to_run(&self, site: &Site<'a>) -> Option<&'a Function> {
-        site.callee.filter(|callee| self.world.runs_body(callee) && has_body(callee) && site.call.bundles.is_empty())
+        site.callee.filter(|callee| {
+            self.world.runs_body(callee)
+                && has_body(callee)
+                && site.call.bundles.iter().all(|bundle| bundle.tag == "funclet")
+        })
     }
 
     pub(super) fn call_body(

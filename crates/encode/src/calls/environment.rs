@@ -5,36 +5,31 @@
 //! behave alike whatever attributes each has.
 
 use std::fmt::Write;
-use std::rc::Rc;
 
-use llrefine_ir::{self as ir, Callee, Type, ValueAttributes};
-use llrefine_semantics::Axis;
-use llrefine_semantics::axes::nofree::Freeing;
+use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::calls::library;
 use crate::calls::permissions::{Behaviour, Permissions};
-use crate::calls::site::{Site, has_body};
+use crate::calls::site::{Site, bundle_access, has_body, may_call};
 use crate::encoder::Encoder;
 use crate::environment::Occasion;
 use crate::frame::{Effect, Part};
-use crate::memory::allocation::Request;
 use crate::memory::escape::Found;
-use crate::memory::log::{Data, Node, Reach};
-use crate::memory::object::{self, Storage, TAG_WIDTH};
-use crate::ops::pointer::space_of;
+use crate::memory::log::{Node, Reach};
+use crate::memory::object::{self, TAG_WIDTH};
 use crate::survey::Family;
 use crate::world::Result;
-use crate::{Argument, Interaction, Lane, Pointer, Role, Side, Value};
+use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
 
 /// A call being made.
-struct Visit<'a, 's> {
-    site: &'s Site<'a>,
-    own: Permissions,
-    family: &'a Family,
-    occasion: Occasion,
+pub(super) struct Visit<'a, 's> {
+    pub site: &'s Site<'a>,
+    pub own: Permissions,
+    pub family: &'a Family,
+    pub occasion: Occasion,
     /// The pointers passed, each with the position of its argument.
-    pointers: Vec<(usize, Pointer)>,
+    pub pointers: Vec<(usize, Pointer)>,
 }
 
 impl<'a> Encoder<'a, '_> {
@@ -68,6 +63,7 @@ impl<'a> Encoder<'a, '_> {
         let occasion = Occasion { key: Some(self.state.events), ..world.entry_occasion(&format!("@{name}")) };
         let mut visit = Visit { site, own, family, occasion, pointers };
         let declined = self.clear_initialised(&visit);
+        self.hand_over_bundles(call)?;
 
         // What a call that writes nothing does depends on what it sees, so it is taken to read all that it may.
         let reads = |this: &mut Self, argument, aspect| {
@@ -86,6 +82,11 @@ impl<'a> Encoder<'a, '_> {
         let (view, found) = self.view(everything, self.shield(t.zero(TAG_WIDTH)), handed)?;
         let reads_hidden_state = visit.own.allows(None, Behaviour::ReadsHidden);
         let (signature, passed) = self.passed(site, &arguments, ty)?;
+        // A function that calls itself cannot lean on its own claim to end.
+        let is_safe = |callee: &ir::Function| {
+            callee.attributes.function.speculatable
+                && !(has_body(callee) && may_call(self.module, callee, world.subject(self.side).function))
+        };
         let mut interaction = Interaction {
             reach: self.reach,
             key: self.state.events,
@@ -93,7 +94,8 @@ impl<'a> Encoder<'a, '_> {
             title: format!("the call to {}", site.title()),
             arguments: passed,
             view,
-            speculatable: site.callee.is_some_and(|callee| callee.attributes.function.speculatable),
+            speculatable: site.callee.is_some_and(is_safe),
+            promises: self.promises(&visit, &found),
             reads_hidden_state,
             step: self.step,
         };
@@ -105,10 +107,10 @@ impl<'a> Encoder<'a, '_> {
             self.run.queries.push(interaction);
         }
         self.charge_copies(&visit, &arguments);
-        let returnable = self.take_effect(&mut visit, &found, is_event)?;
         for (pointer, size) in declined {
             self.initialised.push((self.reach, pointer, size));
         }
+        let returnable = self.take_effect(&mut visit, &found, is_event)?;
         self.finish_call(&visit, returnable, &arguments, ty)
     }
 
@@ -123,12 +125,33 @@ impl<'a> Encoder<'a, '_> {
         self.t.ite(when, self.t.add(counter, self.t.int(self.t.width(counter), 1)), counter)
     }
 
+    /// The runtime may read through the pointers in a bundle, and do anything with them if we do not know the bundle.
+    fn hand_over_bundles(&mut self, call: &'a ir::Call) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        for bundle in call.bundles.iter().filter(|it| bundle_access(&it.tag).read && it.tag != "funclet") {
+            let writes = t.bool(bundle_access(&bundle.tag).write);
+            let lanes = world.member_of(&self.operand_list(&bundle.operands)?.concat());
+            self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
+            for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
+                for index in world.candidates(self.side, provenance.object).allocations() {
+                    self.capture(index, world.is_allocation(provenance.object, index), writes);
+                }
+                self.state.escaped_tags = t.bvor(self.state.escaped_tags, provenance.tags);
+                self.charge_capture(provenance.tags, |_| writes);
+            }
+        }
+        Ok(())
+    }
+
     /// Records what is lost by not knowing the callee.
     fn note_opaque(&mut self, site: &Site<'a>) {
         let title = site.title();
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
+        } else if self.module.aliases.contains_key(site.name) {
+            self.run.opaque_bodies.insert(site.name);
+            self.approximate(Term::TRUE, format!("the call through the alias {title} was not followed"));
         } else if site.call.callee_name().is_some_and(super::intrinsic::is_approximated) {
             self.approximate(Term::TRUE, format!("the intrinsic {title} is not modelled"));
         } else if site.is_builtin && site.callee.is_some_and(|callee| library::may_be_rewritten(self.world, callee)) {
@@ -147,7 +170,13 @@ impl<'a> Encoder<'a, '_> {
     /// When the callee behaves in some way, which is UB if this call site forbids it.
     ///
     /// Reading and writing are simply taken to happen where no attribute could tell, which covers the other case.
-    fn behaves(&mut self, visit: &Visit<'a, '_>, argument: Option<usize>, behaviour: Behaviour, aspect: &str) -> Term {
+    pub(super) fn behaves(
+        &mut self,
+        visit: &Visit<'a, '_>,
+        argument: Option<usize>,
+        behaviour: Behaviour,
+        aspect: &str,
+    ) -> Term {
         use Behaviour::*;
         if !visit.family.ever.allows(argument, behaviour) {
             return Term::FALSE;
@@ -246,103 +275,6 @@ impl<'a> Encoder<'a, '_> {
         Ok((signature, passed))
     }
 
-    /// The attributes that describe the copy behind a `byval` argument.
-    fn copy_attributes(&self, site: &Site<'a>, index: usize) -> ValueAttributes {
-        if self.world.reading.of(Axis::BYVAL).call_site_describes_original() {
-            site.callee.and_then(|callee| callee.attributes.parameters.get(index).cloned()).unwrap_or_default()
-        } else {
-            site.attributes.parameters[index].clone()
-        }
-    }
-
-    /// What the callee may do to the copy.
-    fn copy_access(&self, site: &Site<'a>, index: usize) -> ir::Access {
-        let is_local = self.world.reading.of(Axis::BYVAL).copy_is_local();
-        self.copy_attributes(site, index).access.and(if is_local {
-            ir::Access::ANY
-        } else {
-            site.attributes.function.memory.argument
-        })
-    }
-
-    /// What the callee does to its `byval` copies, and what that means for the originals.
-    fn charge_copies(&mut self, visit: &Visit<'a, '_>, arguments: &[Value]) {
-        let (t, world, site) = (self.t, self.world, visit.site);
-        for index in (0..arguments.len()).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
-            let (reading, allowed) = (world.reading.of(Axis::BYVAL), self.copy_access(site, index));
-            let [reads, writes, captures] = ["reads", "writes", "captures"]
-                .map(|act| world.does(&visit.occasion, &format!("{act}_copy{index}"), Role::Common));
-            let forbidden = |allowed: bool, act| t.and(t.bool(!allowed), act);
-            self.ub(
-                forbidden(allowed.read, t.or(reads, t.bool(reading.callee_reads_to_copy()))),
-                "byval",
-                "the copy is read, which the attributes forbid",
-            );
-            self.ub(
-                forbidden(allowed.write, writes),
-                "byval",
-                "the callee writes its copy, which the attributes forbid",
-            );
-            let may_capture =
-                !reading.may_be_captured() || self.copy_attributes(site, index).captures.other != ir::Components::NONE;
-            self.ub(forbidden(may_capture, captures), "captures", "the callee captures its copy");
-            self.charge_original_at_site(site, index);
-            let original = self.resolve(
-                world.pointer(world.member_of(&arguments[index])[0], self.type_of(&site.call.arguments[index])),
-            );
-            self.charge_callee(original, ir::Access::READ, reading.caller_reads_original(t, reads));
-        }
-    }
-
-    /// Where a call site's attributes describe the original of a `byval` argument, they must allow reading it.
-    pub fn charge_original_at_site(&mut self, site: &Site<'a>, index: usize) {
-        let own = &site.call.attributes;
-        let may_read = own.parameters[index].access.and(own.function.memory.argument).read;
-        if !may_read && self.world.reading.of(Axis::BYVAL).call_site_describes_original() {
-            self.ub(Term::TRUE, "byval", "making the copy reads the original, which the call site's attributes forbid");
-        }
-    }
-
-    /// The callee cannot see what it `initializes`. Gives those ranges.
-    fn clear_initialised(&mut self, visit: &Visit<'a, '_>) -> Vec<(Pointer, Term)> {
-        let (t, world, attributes) = (self.t, self.world, &visit.site.attributes);
-        let mut ranges = Vec::new();
-        for &(index, pointer) in &visit.pointers {
-            let parameter = &attributes.parameters[index];
-            let others = visit
-                .pointers
-                .iter()
-                .filter(|other| other.0 != index)
-                .map(|other| t.eq(other.1.object, pointer.object));
-            let known = t.and(t.bool(visit.own.allows(None, Behaviour::Reads)), self.is_captured(pointer.object));
-            let is_private = t.not(t.any(others.chain([known])));
-            let is_private = t.and(
-                is_private,
-                t.bool(
-                    attributes.function.nounwind
-                        || parameter.dead_on_unwind
-                        || !world.survey.has_landing_pads && world.is_shared(pointer.object) == Term::FALSE,
-                ),
-            );
-            for &(start, end) in &parameter.initializes {
-                let start_at = pointer.plus(t, t.sint(world.address_width(), start.into()));
-                let size = world.size(end.abs_diff(start));
-                self.approximate(
-                    t.not(is_private),
-                    "`initializes` is not modelled where the callee has another way to the memory",
-                );
-                if is_private != Term::FALSE {
-                    self.poke(start_at, &Data::Fill { size, byte: world.poison_byte() }, 1, is_private);
-                }
-                ranges.push((start_at, size));
-            }
-            if parameter.dead_on_return || parameter.dead_on_unwind && world.survey.has_landing_pads {
-                self.approximate(Term::TRUE, "`dead_on_return` and `dead_on_unwind` on a call are not modelled");
-            }
-        }
-        ranges
-    }
-
     /// Reads, writes, captures and frees. Gives the pointers that the result may be based on, and when.
     fn take_effect(
         &mut self,
@@ -370,6 +302,7 @@ impl<'a> Encoder<'a, '_> {
         }
 
         self.charge_within(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
+        self.doubt_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside);
         let mut everywhere =
             Reach { object: None, writes: outside.write, reads: outside.read, shield: self.write_shield(no_tags) };
         if reachable_tags != no_tags && world.survey.restricted {
@@ -404,6 +337,7 @@ impl<'a> Encoder<'a, '_> {
         for (index, pointer) in visit.pointers.clone() {
             let effect = self.effect(visit, Some(index), "");
             self.charge_within(pointer, effect, self.frames.len());
+            self.doubt_unrecorded(pointer, effect);
             writes.push(Reach {
                 object: Some(pointer.object),
                 writes: effect.write,
@@ -467,37 +401,6 @@ impl<'a> Encoder<'a, '_> {
         self.charge_capture(pointer.tags, |part| captured[part as usize]);
     }
 
-    /// A `tail` call does not access the caller's stack.
-    fn check_tail(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer) {
-        let may_access = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(Some(index), it));
-        if visit.site.call.tail && may_access {
-            let on_stack = self.for_allocation(pointer.object, |slot| self.t.bool(self.frame().stack.contains(&slot)));
-            let touches = self.world.does(&visit.occasion, &format!("touches{index}"), Role::Common);
-            self.ub(self.t.and(on_stack, touches), "tail", "the callee accesses the caller's stack");
-            if self.side == Side::Source {
-                self.approximate(
-                    on_stack,
-                    "a `tail` call is taken to be able to change the stack slot that it is passed",
-                );
-            }
-        }
-    }
-
-    /// A callee may access what a `noalias` parameter points to by other means. The source's promise rules that out.
-    fn doubt_new_noalias(&mut self, visit: &Visit<'a, '_>, accesses_outside: Term) {
-        let guards = self.frames.iter().flat_map(|frame| &frame.guards);
-        let new: Vec<_> = guards
-            .filter(|guard| guard.attributes.noalias && guard.source.as_ref().is_none_or(|it| !it.noalias))
-            .map(|guard| guard.tag)
-            .collect();
-        if (self.side == Side::Target || self.frames.len() > 1)
-            && !new.is_empty()
-            && (accesses_outside != Term::FALSE || !visit.pointers.is_empty())
-        {
-            self.doubt(Term::TRUE, "what a callee does to the memory of this `noalias` parameter is not modelled");
-        }
-    }
-
     /// The environment writes: the caller's objects and those named within `reaches`, and the given allocations.
     pub fn clobber(&mut self, occasion: &Occasion, reaches: &[Reach], locals: &[(usize, Effect)]) {
         let (t, world) = (self.t, self.world);
@@ -528,199 +431,6 @@ impl<'a> Encoder<'a, '_> {
                 }
             });
         }
-    }
-
-    fn free_during_call(
-        &mut self,
-        visit: &Visit<'a, '_>,
-        frees: Vec<(Option<Term>, Term)>,
-        synchronises: Term,
-    ) -> Result<()> {
-        let (t, world, site) = (self.t, self.world, visit.site);
-        let mut by_thread = t.and(synchronises, world.does(&visit.occasion, "thread_frees", Role::Rare));
-        let mut allowed = "";
-        if site.attributes.function.nofree && by_thread != Term::FALSE {
-            let broken = world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, by_thread));
-            self.ub(broken, "nofree", "another thread frees an object meanwhile, which breaks strong `nofree`");
-            allowed = ", which weak nofree allows";
-            if broken == by_thread && !visit.family.ever.allows(None, Behaviour::Frees) {
-                by_thread = Term::FALSE;
-            }
-        }
-        let mut protected = Vec::new();
-        for &(index, pointer) in &visit.pointers {
-            let parameter = &site.attributes.parameters[index];
-            protected.extend(self.protected_object(&[self.lane_of(pointer)], &Type::Ptr(pointer.space), parameter));
-            if parameter.nofree && by_thread != Term::FALSE {
-                let freed = t.and(by_thread, world.picks_to_free(&visit.occasion, pointer.object));
-                self.ub(
-                    world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, freed)),
-                    "nofree",
-                    "another thread frees the object meanwhile",
-                );
-            }
-        }
-        let own = self.behaves(visit, None, Behaviour::Frees, "own");
-        self.release(&visit.occasion, &frees, own, by_thread, &format!("the call to {}{allowed}", site.title()))?;
-        self.check_freed(&protected);
-        Ok(())
-    }
-
-    /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured
-    /// allocations; another thread any captured object.
-    pub fn release(
-        &mut self,
-        occasion: &Occasion,
-        frees: &[(Option<Term>, Term)],
-        frees_captured: Term,
-        by_thread: Term,
-        during: &str,
-    ) -> Result<()> {
-        let (t, world) = (self.t, self.world);
-        let no_tags = t.zero(TAG_WIDTH);
-        self.charge_free(self.some_pointer(object::PLAIN, t.bvnot(no_tags)), Term::FALSE, by_thread);
-        let reach =
-            |&(object, writes): &(Option<Term>, Term)| Reach { object, writes, reads: Term::TRUE, shield: no_tags };
-        let reaches: Rc<[_]> =
-            frees.iter().chain(&[(None, by_thread)]).filter(|(_, when)| *when != Term::FALSE).map(reach).collect();
-        let life = self.state.memory.life;
-        if !reaches.is_empty() {
-            self.state.memory.life =
-                world.add_node(Node::Clobber { previous: life, occasion: occasion.clone(), reaches });
-        }
-        let mut victims = Vec::new();
-        for (index, local) in self.state.memory.each_local().collect::<Vec<_>>() {
-            let (id, allocation) = (world.allocation_id(index), world.allocation(self.side, index));
-            let handed = t.any(frees.iter().filter_map(|&(object, when)| Some(t.and(when, t.eq(object?, id)))));
-            let able = t.any([
-                handed,
-                t.and(local.captured_for_writing, frees_captured),
-                t.and(local.captured_for_writing, by_thread),
-            ]);
-            if able == Term::FALSE || allocation.storage == Storage::Copy {
-                continue;
-            }
-            let freed = t.all([able, local.alive, world.picks_to_free(occasion, id)]);
-            if allocation.is_heap() {
-                self.state.memory.update_local(index, |local| local.alive = t.and(local.alive, t.not(freed)));
-                victims.push((allocation.name, freed));
-            } else if self.side == Side::Target {
-                self.run.stack_frees.push((t.and(self.reach, freed), index, self.step));
-            }
-        }
-        if self.state.memory.life != life {
-            for (parameter, value) in world.subject(self.side).function.parameters().iter().zip(world.arguments()) {
-                if let [Lane { provenance: Some(provenance), .. }] = value[..] {
-                    let [before, after] =
-                        [life, self.state.memory.life].map(|node| world.is_alive(node, provenance.object));
-                    victims.push((parameter.name.clone(), t.and(before, t.not(after))));
-                }
-            }
-        }
-        for (name, freed) in victims {
-            self.remark(t.and(freed, by_thread), || format!("another thread frees {name} during {during}"));
-            self.remark(t.and(freed, t.not(by_thread)), || format!("{name} is freed by {during}"));
-        }
-        self.check_protected()
-    }
-
-    /// Unwinding, never returning, and the result.
-    fn finish_call(
-        &mut self,
-        visit: &Visit<'a, '_>,
-        returnable: Vec<(Pointer, Term)>,
-        arguments: &[Value],
-        ty: &'a Type,
-    ) -> Result<Value> {
-        let (t, world, site) = (self.t, self.world, visit.site);
-        let diverges = self.behaves(visit, None, Behaviour::Diverges, "");
-        let unwinds = self.behaves(visit, None, Behaviour::Unwinds, "");
-        self.remark(diverges, || format!("the call to {} does not return", site.title()));
-        self.remark(unwinds, || format!("the call to {} unwinds", site.title()));
-        self.diverge(diverges);
-        if unwinds != Term::FALSE && world.survey.has_landing_pads {
-            self.state.exception = world.supplied(&visit.occasion, "exception", &world.exception_type(), true)?;
-        }
-        self.throw(unwinds, site.call.invoke)?;
-        self.state.exception.clear();
-        self.reach = t.all([self.reach, t.not(diverges), t.not(unwinds)]);
-
-        let returned =
-            site.attributes.parameters.iter().position(|parameter| parameter.returned && parameter.byval.is_none());
-        if let Some(index) = returned {
-            if self.side == Side::Target
-                && !site
-                    .callee
-                    .is_some_and(|callee| callee.attributes.parameters.get(index).is_some_and(|it| it.returned))
-            {
-                self.assume("A `returned` on a call site holds.");
-            }
-            let is_cast = self.type_of(&site.call.arguments[index]) != ty && !ty.is_pointer();
-            return Ok(if is_cast {
-                world.regroup(&arguments[index], world.layout.width(ty.scalar()))
-            } else {
-                arguments[index].clone()
-            });
-        }
-        if matches!(ty, Type::Ptr(_)) && !visit.family.ever.allows(None, Behaviour::Aliases) {
-            return self.fresh_result(visit, ty);
-        }
-        if site.attributes.result.noalias {
-            self.doubt(Term::TRUE, "a `noalias` result is not modelled unless every call to the function has one");
-        }
-        let mut occasion = visit.occasion.clone();
-        let mut known = occasion.known.to_vec();
-        for (pointer, when) in returnable {
-            occasion.tags = t.bvor(occasion.tags, t.ite(when, pointer.tags, t.zero(TAG_WIDTH)));
-            let allocations = world.candidates(self.side, pointer.object);
-            known.extend(
-                allocations.allocations().map(|index| (index, t.and(when, world.is_allocation(pointer.object, index)))),
-            );
-        }
-        occasion.known = known.into();
-        let value = world.supplied(
-            &occasion,
-            "result",
-            ty,
-            site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
-        )?;
-        if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
-            (site.attributes.function.allocsize, &value[..])
-        {
-            let factors: Vec<_> =
-                [size].into_iter().chain(count).map(|index| arguments[index as usize][0].bits).collect();
-            let (pointer, (size, _)) = (world.pointer(*lane, ty), self.object_size(&factors));
-            let holds = t.or(t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
-            self.ub(t.not(holds), "allocsize", "the result does not point to that many bytes");
-        }
-        Ok(value)
-    }
-
-    /// A `noalias` result: null, or an object that nothing else points to.
-    fn fresh_result(&mut self, visit: &Visit<'a, '_>, ty: &Type) -> Result<Value> {
-        let (t, world) = (self.t, self.world);
-        let width = world.address_width();
-        let supplied = |aspect, role, width| world.outcome(&visit.occasion, aspect, role, &[], Sort::Bv(width));
-        let (size, placement) =
-            (t.zext(supplied("size", Role::Size, width - 1), width), Some(supplied("address", Role::Placement, width)));
-        let contents = world.add_node(Node::Supplied(visit.occasion.clone()));
-        let request = Request {
-            storage: Storage::Supplied,
-            name: self.result_name(),
-            size,
-            align: 1,
-            space: space_of(ty),
-            contents,
-            placement,
-        };
-        let (pointer, _) = self.allocate(request)?;
-        let is_null = world.does(&visit.occasion, "null", Role::Rare);
-        let poison = if world.settings.poison_inputs {
-            world.does(&visit.occasion, "result0.poison", Role::Poison)
-        } else {
-            Term::FALSE
-        };
-        Ok(vec![Lane::select(t, is_null, self.zero_value(ty)?[0], self.lane_of(pointer)).or_poison(t, poison)])
     }
 }
 

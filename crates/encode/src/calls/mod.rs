@@ -1,14 +1,18 @@
 //! Calls: to intrinsics, to library functions, to bodies, and to the environment.
 
 mod body;
+mod byval;
 mod environment;
+mod freeing;
 mod hints;
 mod indirect;
 mod intrinsic;
 pub(crate) mod library;
 pub(crate) mod mergeable;
 pub(crate) mod permissions;
+mod promises;
 mod query;
+mod result;
 pub(crate) mod site;
 pub(crate) mod variadic;
 

@@ -1,6 +1,6 @@
 //! What a call's attributes allow the callee to do, as a set of behaviours.
 
-use llrefine_ir::{Access, Attributes, Call, Function};
+use llrefine_ir::{Access, Attributes, Call, Function, ValueAttributes};
 
 use crate::frame::Part;
 
@@ -24,6 +24,8 @@ pub(crate) enum Behaviour {
     Captures(Part),
     /// Only for an argument: the result may be based on it.
     Returns,
+    /// Only for an argument: the result is something else.
+    Strays,
 }
 
 impl Behaviour {
@@ -42,7 +44,8 @@ impl Behaviour {
             Self::CallsBack => 10,
             Self::Aliases => 11,
             Self::Returns => 12,
-            Self::Captures(part) => 13 + part as u32,
+            Self::Strays => 13,
+            Self::Captures(part) => 14 + part as u32,
         }
     }
 
@@ -63,6 +66,7 @@ impl Behaviour {
             Self::Synchronises => "nosync",
             Self::CallsBack => "norecurse",
             Self::Aliases => "noalias",
+            Self::Strays => "returned",
             Self::Captures(_) | Self::Returns => "captures",
         }
     }
@@ -82,6 +86,7 @@ impl Behaviour {
             Self::Synchronises => "the callee synchronises with another thread, which breaks `nosync`",
             Self::CallsBack => "the callee calls back, which breaks `norecurse` or `nocallback`",
             Self::Aliases => "the result is not a fresh object, which breaks `noalias`",
+            Self::Strays => "the result is not the `returned` argument",
             Self::Captures(_) | Self::Returns => "the callee captures a pointer, which breaks `captures`",
         }
     }
@@ -103,8 +108,8 @@ impl Permissions {
         use Behaviour::*;
         let (flags, memory) = (&attributes.function, attributes.function.memory);
         let all = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other);
-        let argument = |parameter: &llrefine_ir::ValueAttributes| {
-            let access = if parameter.byval.is_some() { Access::NONE } else { parameter.access.and(memory.argument) };
+        let argument = |parameter: &ValueAttributes, allowed: Access| {
+            let access = if parameter.byval.is_some() { Access::NONE } else { parameter.access.and(allowed) };
             let by_value = parameter.byval.is_some();
             // With nowhere to write it and no way to throw it, the result is the only way out for a pointer.
             let can_keep = (all.write || !flags.nounwind) && !by_value;
@@ -133,7 +138,16 @@ impl Permissions {
             (CallsBack, !flags.norecurse && !flags.nocallback),
             (Aliases, !attributes.result.noalias),
         ]);
-        let through = |(parameter, operand)| if caller.type_of(operand).is_pointer() { argument(parameter) } else { 0 };
+        let through = |(parameter, operand): (&ValueAttributes, _)| {
+            let strays = set([(Strays, !parameter.returned || parameter.byval.is_some())]);
+            strays
+                | match caller.type_of(operand) {
+                    ty if ty.is_pointer() => argument(parameter, memory.argument),
+                    // LangRef does not say whether a pointer in an aggregate counts as an argument.
+                    ty if ty.holds_pointer() => argument(parameter, memory.argument.or(memory.other)),
+                    _ => 0,
+                }
+        };
         Self { whole, arguments: attributes.parameters.iter().zip(&call.arguments).map(through).collect() }
     }
 

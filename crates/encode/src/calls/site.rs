@@ -41,6 +41,17 @@ impl<'a> Site<'a> {
         self.call.callee_name().is_some_and(library::throws_on_failure)
     }
 
+    /// Allocators of one family can free each other's objects.
+    pub fn allocator_family(&self) -> String {
+        let stated = self.attributes.function.strings.get("alloc-family").map(String::as_str);
+        match self.name.get(..4) {
+            Some("_Znw" | "_Zdl") => "new",
+            Some("_Zna" | "_Zda") => "new[]",
+            _ => stated.unwrap_or("malloc"),
+        }
+        .to_owned()
+    }
+
     /// What to call the callee in a report.
     pub fn title(&self) -> String {
         match &self.call.callee {
@@ -101,13 +112,24 @@ pub(crate) fn attributes_at(
         }
         add_function(&mut merged.function, &claimed.function);
         add_value(&mut merged.result, &claimed.result);
-        merged.parameters.iter_mut().zip(&claimed.parameters).for_each(|(merged, claimed)| add_value(merged, claimed));
+        for (merged, mut claimed) in merged.parameters.iter_mut().zip(claimed.parameters) {
+            // The definition's verdict covers the poison that these make, but not a call that forbids poison.
+            let forbids_poison = claimed.noundef
+                || claimed.not_poison
+                || claimed.dereferenceable > 0
+                || claimed.dereferenceable_or_null > 0;
+            if !forbids_poison || !std::ptr::eq(module, subjects[1].module) {
+                (claimed.nonnull, claimed.align, claimed.nofpclass) = (false, None, 0);
+                claimed.ranges.clear();
+            }
+            add_value(merged, &claimed);
+        }
     }
     merged
 }
 
 /// Whether one function is another, or may come to call it by way of definitions or pointers.
-fn may_call(module: &Module, from: &Function, to: &Function) -> bool {
+pub(crate) fn may_call(module: &Module, from: &Function, to: &Function) -> bool {
     let (mut seen, mut pending) = (std::collections::BTreeSet::from([&from.name]), vec![from]);
     while let Some(caller) = pending.pop() {
         for instruction in caller.instructions() {
@@ -132,13 +154,10 @@ pub(crate) fn with_callee(module: &Module, call: &Call, callee: Option<&Function
     let known = library::known_attributes(module, callee).filter(|_| is_builtin(call, Some(callee)));
     for declared in [&callee.attributes].into_iter().chain(&known) {
         let mut function = declared.function.clone();
-        // A bundle hands state to the runtime, which may read it, or do anything if the bundle is not one that we know.
+        // LangRef gives it no meaning on a definition.
+        function.nocallback &= !callee.is_definition();
         for bundle in call.bundles.iter().filter(|_| callee.intrinsic.as_deref() != Some("assume")) {
-            let extra = match &*bundle.tag {
-                "ptrauth" | "kcfi" | "convergencectrl" => Access::NONE,
-                "deopt" | "funclet" => Access::READ,
-                _ => Access::ANY,
-            };
+            let extra = bundle_access(&bundle.tag);
             function.memory = map_effects(function.memory, function.memory, |own, _| own.or(extra));
         }
         add_function(&mut merged.function, &function);
@@ -150,6 +169,15 @@ pub(crate) fn with_callee(module: &Module, call: &Call, callee: Option<&Function
             .for_each(|(merged, declared)| add_value(merged, declared));
     }
     merged
+}
+
+/// A bundle hands state to the runtime, which may read it, or do anything if the bundle is not one that we know.
+pub(crate) fn bundle_access(tag: &str) -> Access {
+    match tag {
+        "ptrauth" | "kcfi" | "convergencectrl" => Access::NONE,
+        "deopt" | "funclet" => Access::READ,
+        _ => Access::ANY,
+    }
 }
 
 fn map_effects(one: MemoryEffects, other: MemoryEffects, combine: impl Fn(Access, Access) -> Access) -> MemoryEffects {
@@ -167,7 +195,7 @@ macro_rules! add_flags {
 
 fn add_function(merged: &mut FunctionAttributes, other: &FunctionAttributes) {
     add_flags!(merged, other: nounwind willreturn noreturn mustprogress norecurse nocallback nosync nofree speculatable);
-    add_flags!(merged, other: null_pointer_is_valid strictfp returns_twice convergent naked);
+    add_flags!(merged, other: null_pointer_is_valid strictfp returns_twice convergent naked nocreateundeforpoison);
     merged.memory = map_effects(merged.memory, other.memory, Access::and);
     merged.allockind = merged.allockind.or(other.allockind);
     merged.allocsize = merged.allocsize.or(other.allocsize);

@@ -16,7 +16,7 @@ use crate::ops::pointer::space_of;
 use crate::survey::restricts;
 use crate::value::identical;
 use crate::world::{Result, unsupported};
-use crate::{Argument, Execution, Exit, Lane, Pointer, Side, Value, View};
+use crate::{Execution, Exit, Lane, Pointer, Side, Value, View};
 
 /// How a body ends.
 pub(crate) struct Ending {
@@ -271,7 +271,7 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn ret(&mut self, operand: Option<&'a Operand>) -> Result<()> {
         let (t, function, attributes) = (self.t, self.function(), Rc::clone(&self.frame().attributes));
-        let value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
+        let mut value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
         if attributes.function.noreturn {
             self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
         }
@@ -291,6 +291,10 @@ impl<'a> Encoder<'a, '_> {
                     "ret",
                     "the result is not the `returned` argument",
                 );
+                // The caller may use the argument in its place.
+                for (lane, argument) in value.iter_mut().zip(self.world.member_of(&argument)) {
+                    *lane = lane.or_poison(t, argument.poison);
+                }
             }
         }
         // The result's attributes hold in the caller, where the stack slots are gone.
@@ -412,43 +416,11 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// When a callee that `initializes` a byte has been called.
-    fn callee_initialised(&self, byte: Pointer) -> Term {
+    pub fn callee_initialised(&self, byte: Pointer) -> Term {
         let t = self.t;
         let covers = |&(reach, pointer, size): &(Term, Pointer, Term)| {
             t.all([reach, t.eq(pointer.object, byte.object), t.ult(t.sub(byte.address, pointer.address), size)])
         };
         t.any(self.initialised.iter().map(covers))
-    }
-
-    /// A constant that both modules define must hold the same on both sides, since a callee may read it.
-    fn check_globals(&mut self) -> Result<()> {
-        let globals = self.world.objects.borrow().globals.clone();
-        for global in globals {
-            let [source, target] = self
-                .world
-                .subjects
-                .map(|subject| subject.module.globals.get(global.name).and_then(|it| it.initializer.as_ref()));
-            let variables = self.world.subjects.map(|subject| subject.module.globals.get(global.name));
-            if matches!(variables, [None, Some(only)] | [Some(only), None] if !only.constant) {
-                self.run.approximations.push((Term::TRUE, format!("@{} exists on one side only", global.name)));
-            }
-            if source.zip(target).is_none_or(|(source, target)| source == target) {
-                continue;
-            }
-            match self.table(global.id)?.and(self.t.as_u64(global.size)) {
-                Some(size) => {
-                    let start =
-                        Pointer { address: global.address, ..self.some_pointer(global.id, self.t.zero(TAG_WIDTH)) };
-                    let contents = self.snapshot(start, 1)?;
-                    self.run.changed_constants.insert(global.name, Argument::Copy(contents, size, true));
-                }
-                None if self.side == Side::Target => {
-                    let why = format!("a change to the initial value of @{} is not modelled", global.name);
-                    self.run.doubts.push((Term::TRUE, why));
-                }
-                None => {}
-            }
-        }
-        Ok(())
     }
 }

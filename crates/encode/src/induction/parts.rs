@@ -67,6 +67,13 @@ impl Encoder<'_, '_> {
                 Part::Memory | Part::Life | Part::Contents(_) | Part::Holds(..) => {}
             }
         }
+        // Any value that is carried round may be an exposed address, which would then get out unnoticed.
+        for (index, Local { exposed, .. }) in state.memory.each_local().collect::<Vec<_>>() {
+            state.memory.update_local(index, |local| {
+                local.captured = t.or(local.captured, exposed);
+                local.captured_for_writing = t.or(local.captured_for_writing, exposed);
+            });
+        }
         for (&part, &shared) in &group.parts {
             // Memory may hold any pointer that has been stored there or that the environment knows.
             let is_here = |place: &Pointer| match part {

@@ -60,7 +60,12 @@ impl<'a> Encoder<'a, '_> {
         let edge = self.edge(Term::TRUE, phis);
         self.frame_mut().pending[block.0].extend(edge);
 
+        let (unwinds, diverges) = (self.frame().unwinds.len(), self.run.diverges);
         go_round(self, plan.stride)?;
+        let stops = self.run.diverges != diverges && self.progress(info) == Progress::Effects;
+        if self.world.settings.plan.groups[plan.group].endless && (self.frame().unwinds.len() != unwinds || stops) {
+            return Err(Stop::Limit("a call may end a loop that has no exit".into()));
+        }
         if info.blocks.iter().any(|&other| other != block && !self.frame().pending[other.0].is_empty()) {
             return Err(Stop::Limit("an iteration can avoid the cut".into()));
         }

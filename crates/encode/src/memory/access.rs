@@ -364,6 +364,7 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn load(&mut self, operand: &'a Operand, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
         let pointer = self.pointer_operand(operand)?;
+        self.note_unordered(mode);
         let value = if self.is_observable(pointer, mode) {
             self.observable_load(pointer, mode, ty)?
         } else {
@@ -381,6 +382,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn store(&mut self, value: &'a Operand, pointer: &'a Operand, mode: &AccessMode) -> Result<()> {
         let (ty, pointer) = (self.type_of(value), self.pointer_operand(pointer)?);
         let value = self.operand(value)?;
+        self.note_unordered(mode);
         if self.is_observable(pointer, mode) {
             self.observable_store(pointer, value, ty, mode)
         } else {

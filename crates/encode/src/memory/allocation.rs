@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use llrefine_ir::{self as ir, Op, Operand, Size, Type};
 use llrefine_smt::{Bv, Sort, Term};
 
-use crate::calls::site::Site;
+use crate::calls::site::{Site, has_body};
 use crate::choice::Choice;
 use crate::encoder::Encoder;
 use crate::frame::Effect;
@@ -220,6 +220,11 @@ impl<'a> Encoder<'a, '_> {
             || !kind.free && !matches!(ty, Type::Ptr(_))
         {
             return Ok(None);
+        }
+        self.run.opaque_bodies.extend(site.callee.filter(|callee| has_body(callee)).map(|callee| &*callee.name));
+        self.run.allocators.insert(site.allocator_family());
+        if self.run.allocators.len() > 1 {
+            self.assume("Each object is freed by the family of allocators that made it.");
         }
         self.charge_hidden(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
         let mut defined =

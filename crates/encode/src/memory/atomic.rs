@@ -47,6 +47,12 @@ impl<'a> Encoder<'a, '_> {
             || is_ordered(mode.ordering) && !is_private && self.world.is_constant(pointer.object) != Term::TRUE
     }
 
+    pub fn note_unordered(&mut self, mode: &AccessMode) {
+        if mode.ordering == Ordering::Unordered {
+            self.assume("No thread races with an `unordered` access.");
+        }
+    }
+
     /// Makes the event, and lets other threads act.
     fn announce(&mut self, operation: Operation<'_>) -> Result<Occasion> {
         let (t, world) = (self.t, self.world);
@@ -85,6 +91,7 @@ impl<'a> Encoder<'a, '_> {
             arguments,
             view,
             speculatable: false,
+            promises: Vec::new(),
             reads_hidden_state: false,
             step,
         })?;

@@ -25,7 +25,9 @@ impl Encoder<'_, '_> {
     pub fn note_stored(&mut self, pointer: Pointer, bytes: &[Byte]) {
         for (offset, byte) in (0..).zip(bytes) {
             let Provenance { object, tags } = byte.provenance;
-            if self.t.as_u64(tags) != Some(0) || self.world.candidates(self.side, object).allocations().next().is_some()
+            if self.t.as_u64(tags) != Some(0)
+                || self.world.candidates(self.side, object).allocations().next().is_some()
+                || !self.addresses_in(&[byte.bits]).is_empty()
             {
                 self.remember(pointer.at(self.t, offset));
             }
@@ -49,20 +51,22 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// The allocations whose addresses some terms depend on, and when each is exposed.
+    fn addresses_in(&self, terms: &[Term]) -> Vec<(usize, Term)> {
+        let exposed = self.state.memory.each_local().map(|(index, local)| (index, local.exposed));
+        let mut exposed: Vec<_> = exposed.filter(|it| it.1 != Term::FALSE).collect();
+        if !exposed.is_empty() {
+            let variables = self.t.variables(terms, mark::ADDRESS);
+            exposed.retain(|&(index, _)| variables.contains(&self.world.allocation(self.side, index).placement));
+        }
+        exposed
+    }
+
     /// An exposed allocation is captured once an integer that depends on its address gets out.
     pub fn leak_addresses(&mut self, terms: &[Term], when: Term) {
-        let t = self.t;
-        let exposed: Vec<_> =
-            self.state.memory.each_local().filter(|(_, local)| local.exposed != Term::FALSE).collect();
-        if exposed.is_empty() {
-            return;
-        }
-        let variables = t.variables(terms, mark::ADDRESS);
-        for (index, local) in exposed {
-            if variables.contains(&self.world.allocation(self.side, index).placement) {
-                self.capture(index, t.and(when, local.exposed), Term::TRUE);
-                self.run.escapes.push((t.and(self.reach, when), index));
-            }
+        for (index, exposed) in self.addresses_in(terms) {
+            self.capture(index, self.t.and(when, exposed), Term::TRUE);
+            self.run.escapes.push((self.t.and(self.reach, when), index));
         }
     }
 
@@ -110,13 +114,15 @@ impl Encoder<'_, '_> {
                     continue;
                 }
                 let open = t.and(open, t.or(world.is_shared(place.object), self.is_alive(place.object)));
-                let Provenance { object, tags } = self.peek(place, 1, 1)?[0].provenance;
-                let (object, tags) = (world.member(object), world.member(tags));
+                let byte = self.peek(place, 1, 1)?[0];
+                let (object, tags) = (world.member(byte.provenance.object), world.member(byte.provenance.tags));
                 next.tags = t.bvor(next.tags, t.ite(open, tags, t.zero(t.width(tags))));
-                for index in world.candidates(self.side, object).allocations() {
+                let candidates = world.candidates(self.side, object);
+                let pointed = candidates.allocations().map(|index| (index, world.is_allocation(object, index)));
+                for (index, when) in pointed.chain(self.addresses_in(&[byte.bits])) {
                     for all in [&mut next.allocations, &mut next.stored] {
                         let so_far = all.entry(index).or_insert(Term::FALSE);
-                        *so_far = t.or(*so_far, t.and(open, world.is_allocation(object, index)));
+                        *so_far = t.or(*so_far, t.and(open, when));
                     }
                 }
             }

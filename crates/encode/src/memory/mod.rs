@@ -11,6 +11,7 @@ pub(crate) mod bytes;
 mod compare;
 pub(crate) mod escape;
 mod facts;
+mod globals;
 pub(crate) mod log;
 mod masked;
 pub(crate) mod object;

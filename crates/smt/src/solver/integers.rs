@@ -25,7 +25,8 @@ pub(super) fn is_promising(terms: &Terms, nodes: &[Term]) -> bool {
     };
     // Telling the classes of floats apart takes slices, which are slow as integers.
     !nodes.iter().any(|&node| matches!(terms.op(node), Op::Float(..) | Op::OrNan(_)))
-        && count(|op| matches!(op, Op::Ult | Op::Slt)) >= 2 && count(|op| matches!(op, Op::Add | Op::Sext)) >= 1
+        && count(|op| matches!(op, Op::Ult | Op::Slt)) >= 2
+        && count(|op| matches!(op, Op::Add | Op::Sext)) >= 1
 }
 
 /// An expression with bounds on its value.

@@ -1,0 +1,113 @@
+//! Objects that a callee or another thread frees.
+
+use std::rc::Rc;
+
+use llrefine_ir::Type;
+use llrefine_semantics::Axis;
+use llrefine_semantics::axes::nofree::Freeing;
+use llrefine_smt::Term;
+
+use super::environment::Visit;
+use super::permissions::Behaviour;
+use crate::encoder::Encoder;
+use crate::environment::Occasion;
+use crate::memory::log::{Node, Reach};
+use crate::memory::object::{self, Storage, TAG_WIDTH};
+use crate::world::Result;
+use crate::{Lane, Role, Side};
+
+impl<'a> Encoder<'a, '_> {
+    pub(super) fn free_during_call(
+        &mut self,
+        visit: &Visit<'a, '_>,
+        frees: Vec<(Option<Term>, Term)>,
+        synchronises: Term,
+    ) -> Result<()> {
+        let (t, world, site) = (self.t, self.world, visit.site);
+        let mut by_thread = t.and(synchronises, world.does(&visit.occasion, "thread_frees", Role::Rare));
+        let mut allowed = "";
+        if site.attributes.function.nofree && by_thread != Term::FALSE {
+            let broken = world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, by_thread));
+            self.ub(broken, "nofree", "another thread frees an object meanwhile, which breaks strong `nofree`");
+            allowed = ", which weak nofree allows";
+            if broken == by_thread && !visit.family.ever.allows(None, Behaviour::Frees) {
+                by_thread = Term::FALSE;
+            }
+        }
+        let mut protected = Vec::new();
+        for &(index, pointer) in &visit.pointers {
+            let parameter = &site.attributes.parameters[index];
+            protected.extend(self.protected_object(&[self.lane_of(pointer)], &Type::Ptr(pointer.space), parameter));
+            if parameter.nofree && by_thread != Term::FALSE {
+                let freed = t.and(by_thread, world.picks_to_free(&visit.occasion, pointer.object));
+                self.ub(
+                    world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, freed)),
+                    "nofree",
+                    "another thread frees the object meanwhile",
+                );
+            }
+        }
+        let own = self.behaves(visit, None, Behaviour::Frees, "own");
+        self.release(&visit.occasion, &frees, own, by_thread, &format!("the call to {}{allowed}", site.title()))?;
+        self.check_freed(&protected);
+        Ok(())
+    }
+
+    /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured
+    /// allocations; another thread any captured object.
+    pub fn release(
+        &mut self,
+        occasion: &Occasion,
+        frees: &[(Option<Term>, Term)],
+        frees_captured: Term,
+        by_thread: Term,
+        during: &str,
+    ) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        let no_tags = t.zero(TAG_WIDTH);
+        self.charge_free(self.some_pointer(object::PLAIN, t.bvnot(no_tags)), Term::FALSE, by_thread);
+        let reach =
+            |&(object, writes): &(Option<Term>, Term)| Reach { object, writes, reads: Term::TRUE, shield: no_tags };
+        let reaches: Rc<[_]> =
+            frees.iter().chain(&[(None, by_thread)]).filter(|(_, when)| *when != Term::FALSE).map(reach).collect();
+        let life = self.state.memory.life;
+        if !reaches.is_empty() {
+            self.state.memory.life =
+                world.add_node(Node::Clobber { previous: life, occasion: occasion.clone(), reaches });
+        }
+        let mut victims = Vec::new();
+        for (index, local) in self.state.memory.each_local().collect::<Vec<_>>() {
+            let (id, allocation) = (world.allocation_id(index), world.allocation(self.side, index));
+            let handed = t.any(frees.iter().filter_map(|&(object, when)| Some(t.and(when, t.eq(object?, id)))));
+            let able = t.any([
+                handed,
+                t.and(local.captured_for_writing, frees_captured),
+                t.and(local.captured_for_writing, by_thread),
+            ]);
+            if able == Term::FALSE || allocation.storage == Storage::Copy {
+                continue;
+            }
+            let freed = t.all([able, local.alive, world.picks_to_free(occasion, id)]);
+            if allocation.is_heap() {
+                self.state.memory.update_local(index, |local| local.alive = t.and(local.alive, t.not(freed)));
+                victims.push((allocation.name, freed));
+            } else if self.side == Side::Target {
+                self.run.stack_frees.push((t.and(self.reach, freed), index, self.step));
+            }
+        }
+        if self.state.memory.life != life {
+            for (parameter, value) in world.subject(self.side).function.parameters().iter().zip(world.arguments()) {
+                if let [Lane { provenance: Some(provenance), .. }] = value[..] {
+                    let [before, after] =
+                        [life, self.state.memory.life].map(|node| world.is_alive(node, provenance.object));
+                    victims.push((parameter.name.clone(), t.and(before, t.not(after))));
+                }
+            }
+        }
+        for (name, freed) in victims {
+            self.remark(t.and(freed, by_thread), || format!("another thread frees {name} during {during}"));
+            self.remark(t.and(freed, t.not(by_thread)), || format!("{name} is freed by {during}"));
+        }
+        self.check_protected()
+    }
+}

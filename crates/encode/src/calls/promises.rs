@@ -1,0 +1,133 @@
+//! Promises about a callee that its environment cannot be held to. The target may keep the source's, and not add any.
+
+use llrefine_smt::Term;
+
+use super::environment::Visit;
+use super::permissions::Behaviour;
+use crate::encoder::Encoder;
+use crate::frame::{Effect, Guard};
+use crate::memory::escape::Found;
+use crate::memory::log::Data;
+use crate::{Pointer, Promise, Role, Side};
+
+impl<'a> Encoder<'a, '_> {
+    /// What a call promises beyond the behaviours that are modelled.
+    pub(super) fn promises(&self, visit: &Visit<'a, '_>, found: &Found) -> Vec<Promise> {
+        let (t, attributes) = (self.t, &visit.site.attributes);
+        let mut all = Vec::new();
+        let mut add = |is_made: bool, keyword, detail: String, matters| {
+            all.extend(is_made.then_some(Promise { keyword, detail, matters }));
+        };
+        for (index, it) in attributes.parameters.iter().enumerate().filter(|(_, it)| it.byval.is_none()) {
+            let flags = [
+                (it.noalias, "noalias"),
+                (it.writable && it.sret.is_none(), "writable"),
+                (it.dead_on_return, "dead_on_return"),
+                (it.dead_on_unwind, "dead_on_unwind"),
+            ];
+            flags.into_iter().for_each(|(is_made, keyword)| add(is_made, keyword, index.to_string(), Term::TRUE));
+            it.initializes.iter().for_each(|range| add(true, "initializes", format!("{index}{range:?}"), Term::TRUE));
+        }
+        add(attributes.function.nocreateundeforpoison, "nocreateundeforpoison", String::new(), Term::TRUE);
+        let slots = self.frame().stack.iter().filter_map(|slot| found.allocations.get(slot).copied());
+        let looks_around = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it));
+        add(visit.site.call.tail, "tail", String::new(), t.and(t.bool(looks_around), t.any(slots)));
+        all
+    }
+
+    /// A callee's accesses are not on record, so they cannot be held against a promise that the source did not make.
+    pub(super) fn doubt_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
+        let t = self.t;
+        let is_new = |guard: &Guard, of: fn(&llrefine_ir::ValueAttributes) -> bool| {
+            of(&guard.attributes) && !guard.source.as_ref().is_some_and(of)
+        };
+        for (guard, based) in if self.side == Side::Target { self.guards_of(pointer.tags) } else { Vec::new() } {
+            if is_new(&guard, |it| it.dead_on_return) || is_new(&guard, |it| it.dead_on_unwind) {
+                self.doubt(t.and(based, effect.write), "what a callee writes is not modelled as dead");
+            }
+            let old = guard.source.as_ref().map_or(&[][..], |it| &it.initializes);
+            for &(start, end) in guard.attributes.initializes.iter().filter(|range| !old.contains(range)) {
+                let is_unwritten = |offset: i64| {
+                    let byte = guard.pointer.plus(t, t.sint(self.world.address_width(), offset.into()));
+                    t.not(t.or(self.has_written(byte, 0, Some(guard.tag)), self.callee_initialised(byte)))
+                };
+                let early = if end.abs_diff(start) > 256 { Term::TRUE } else { t.any((start..end).map(is_unwritten)) };
+                self.doubt(
+                    t.all([based, effect.read, early]),
+                    "a callee may read what the function `initializes` later",
+                );
+            }
+        }
+    }
+
+    /// The callee cannot see what it `initializes`. Gives those ranges.
+    pub(super) fn clear_initialised(&mut self, visit: &Visit<'a, '_>) -> Vec<(Pointer, Term)> {
+        let (t, world, attributes) = (self.t, self.world, &visit.site.attributes);
+        let mut ranges = Vec::new();
+        for &(index, pointer) in &visit.pointers {
+            let parameter = &attributes.parameters[index];
+            let others = visit
+                .pointers
+                .iter()
+                .filter(|other| other.0 != index)
+                .map(|other| t.eq(other.1.object, pointer.object));
+            let known = t.and(t.bool(visit.own.allows(None, Behaviour::Reads)), self.is_captured(pointer.object));
+            let is_private = t.not(t.any(others.chain([known])));
+            let is_private = t.and(
+                is_private,
+                t.bool(
+                    attributes.function.nounwind
+                        || parameter.dead_on_unwind
+                        || !world.survey.has_landing_pads && world.is_shared(pointer.object) == Term::FALSE,
+                ),
+            );
+            for &(start, end) in &parameter.initializes {
+                let start_at = pointer.plus(t, t.sint(world.address_width(), start.into()));
+                let size = world.size(end.abs_diff(start));
+                self.approximate(
+                    t.not(is_private),
+                    "`initializes` is not modelled where the callee has another way to the memory",
+                );
+                if is_private != Term::FALSE {
+                    self.poke(start_at, &Data::Fill { size, byte: world.poison_byte() }, 1, is_private);
+                }
+                ranges.push((start_at, size));
+            }
+            if parameter.dead_on_return || parameter.dead_on_unwind && world.survey.has_landing_pads {
+                self.approximate(Term::TRUE, "`dead_on_return` and `dead_on_unwind` on a call are not modelled");
+            }
+        }
+        ranges
+    }
+
+    /// A `tail` call does not access the caller's stack.
+    pub(super) fn check_tail(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer) {
+        let may_access = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(Some(index), it));
+        if visit.site.call.tail && may_access {
+            let on_stack = self.for_allocation(pointer.object, |slot| self.t.bool(self.frame().stack.contains(&slot)));
+            let touches = self.world.does(&visit.occasion, &format!("touches{index}"), Role::Common);
+            self.ub(self.t.and(on_stack, touches), "tail", "the callee accesses the caller's stack");
+            if self.side == Side::Source {
+                self.approximate(
+                    on_stack,
+                    "a `tail` call is taken to be able to change the stack slot that it is passed",
+                );
+            }
+        }
+    }
+
+    /// A callee may access what a `noalias` parameter points to by other means. The source's promise rules that out.
+    pub(super) fn doubt_new_noalias(&mut self, visit: &Visit<'a, '_>, accesses_outside: Term) {
+        let guards = self.frames.iter().flat_map(|frame| &frame.guards);
+        let new: Vec<_> = guards
+            .filter(|guard| guard.attributes.noalias && guard.source.as_ref().is_none_or(|it| !it.noalias))
+            .map(|guard| guard.tag)
+            .collect();
+        if (self.side == Side::Target || self.frames.len() > 1)
+            && !new.is_empty()
+            && (accesses_outside != Term::FALSE || !visit.pointers.is_empty())
+        {
+            self.doubt(Term::TRUE, "what a callee does to the memory of this `noalias` parameter is not modelled");
+        }
+    }
+}

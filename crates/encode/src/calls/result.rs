@@ -1,0 +1,128 @@
+//! How a call whose body is not run ends.
+
+use llrefine_ir::Type;
+use llrefine_smt::{Sort, Term};
+
+use super::environment::Visit;
+use super::permissions::Behaviour;
+use crate::encoder::Encoder;
+use crate::memory::allocation::Request;
+use crate::memory::log::Node;
+use crate::memory::object::{Storage, TAG_WIDTH};
+use crate::ops::pointer::space_of;
+use crate::value::select;
+use crate::world::Result;
+use crate::{Lane, Pointer, Role, Value};
+
+impl<'a> Encoder<'a, '_> {
+    /// Unwinding, never returning, and the result.
+    pub(super) fn finish_call(
+        &mut self,
+        visit: &Visit<'a, '_>,
+        returnable: Vec<(Pointer, Term)>,
+        arguments: &[Value],
+        ty: &'a Type,
+    ) -> Result<Value> {
+        let (t, world, site) = (self.t, self.world, visit.site);
+        let diverges = self.behaves(visit, None, Behaviour::Diverges, "");
+        let unwinds = self.behaves(visit, None, Behaviour::Unwinds, "");
+        self.remark(diverges, || format!("the call to {} does not return", site.title()));
+        self.remark(unwinds, || format!("the call to {} unwinds", site.title()));
+        self.diverge(diverges);
+        if unwinds != Term::FALSE && world.survey.has_landing_pads {
+            self.state.exception = world.supplied(&visit.occasion, "exception", &world.exception_type(), true)?;
+        }
+        self.throw(unwinds, site.call.invoke)?;
+        self.state.exception.clear();
+        self.reach = t.all([self.reach, t.not(diverges), t.not(unwinds)]);
+
+        // A `returned` on any call of the callee makes it a question whether the result is that argument.
+        let mut returned = Vec::new();
+        for (index, operand) in site.call.arguments.iter().enumerate() {
+            let is_promised = !visit.own.allows(Some(index), Behaviour::Strays);
+            let own = self.type_of(operand);
+            if is_promised || own == ty && !visit.family.always.allows(Some(index), Behaviour::Strays) {
+                let strays = self.behaves(visit, Some(index), Behaviour::Strays, "");
+                let value = match own != ty && !ty.is_pointer() {
+                    true => world.regroup(&arguments[index], world.layout.width(ty.scalar())),
+                    false => arguments[index].clone(),
+                };
+                if is_promised {
+                    return Ok(value);
+                }
+                returned.push((strays, value));
+            }
+        }
+        let value = self.supplied_result(visit, returnable, arguments, ty)?;
+        Ok(returned.iter().fold(value, |value, (strays, argument)| select(t, *strays, &value, argument)))
+    }
+
+    fn supplied_result(
+        &mut self,
+        visit: &Visit<'a, '_>,
+        returnable: Vec<(Pointer, Term)>,
+        arguments: &[Value],
+        ty: &'a Type,
+    ) -> Result<Value> {
+        let (t, world, site) = (self.t, self.world, visit.site);
+        if matches!(ty, Type::Ptr(_)) && !visit.family.ever.allows(None, Behaviour::Aliases) {
+            return self.fresh_result(visit, ty);
+        }
+        if site.attributes.result.noalias {
+            self.doubt(Term::TRUE, "a `noalias` result is not modelled unless every call to the function has one");
+        }
+        let mut occasion = visit.occasion.clone();
+        let mut known = occasion.known.to_vec();
+        for (pointer, when) in returnable {
+            occasion.tags = t.bvor(occasion.tags, t.ite(when, pointer.tags, t.zero(TAG_WIDTH)));
+            let allocations = world.candidates(self.side, pointer.object);
+            known.extend(
+                allocations.allocations().map(|index| (index, t.and(when, world.is_allocation(pointer.object, index)))),
+            );
+        }
+        occasion.known = known.into();
+        let value = world.supplied(
+            &occasion,
+            "result",
+            ty,
+            site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
+        )?;
+        if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
+            (site.attributes.function.allocsize, &value[..])
+        {
+            let factors: Vec<_> =
+                [size].into_iter().chain(count).map(|index| arguments[index as usize][0].bits).collect();
+            let (pointer, (size, _)) = (world.pointer(*lane, ty), self.object_size(&factors));
+            let holds = t.or(t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
+            self.ub(t.not(holds), "allocsize", "the result does not point to that many bytes");
+        }
+        Ok(value)
+    }
+
+    /// A `noalias` result: null, or an object that nothing else points to.
+    fn fresh_result(&mut self, visit: &Visit<'a, '_>, ty: &Type) -> Result<Value> {
+        let (t, world) = (self.t, self.world);
+        let width = world.address_width();
+        let supplied = |aspect, role, width| world.outcome(&visit.occasion, aspect, role, &[], Sort::Bv(width));
+        let (size, placement) =
+            (t.zext(supplied("size", Role::Size, width - 1), width), Some(supplied("address", Role::Placement, width)));
+        let contents = world.add_node(Node::Supplied(visit.occasion.clone()));
+        let request = Request {
+            storage: Storage::Supplied,
+            name: self.result_name(),
+            size,
+            align: 1,
+            space: space_of(ty),
+            contents,
+            placement,
+        };
+        let (pointer, _) = self.allocate(request)?;
+        let is_null = world.does(&visit.occasion, "null", Role::Rare);
+        let poison = if world.settings.poison_inputs {
+            world.does(&visit.occasion, "result0.poison", Role::Poison)
+        } else {
+            Term::FALSE
+        };
+        Ok(vec![Lane::select(t, is_null, self.zero_value(ty)?[0], self.lane_of(pointer)).or_poison(t, poison)])
+    }
+}

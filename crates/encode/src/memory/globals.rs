@@ -1,0 +1,73 @@
+//! Global variables that differ between the two modules.
+
+use std::collections::BTreeSet;
+
+use llrefine_ir::{Linkage, Module, Op};
+use llrefine_smt::Term;
+
+use crate::encoder::Encoder;
+use crate::memory::object::TAG_WIDTH;
+use crate::world::Result;
+use crate::{Argument, Pointer, Side};
+
+/// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.
+fn is_one_way(module: &Module, name: &str) -> bool {
+    let names = |operand: &llrefine_ir::Operand| operand.symbols().contains(&name);
+    let mut uses = BTreeSet::new();
+    for op in module.functions.iter().flat_map(|it| it.instructions()).map(|it| &it.op) {
+        match op {
+            _ if !op.operands().into_iter().any(names) => false,
+            Op::Load { .. } => uses.insert("load"),
+            Op::Store { value, .. } if !names(value) => uses.insert("store"),
+            _ => return false,
+        };
+    }
+    uses.len() < 2
+}
+
+impl Encoder<'_, '_> {
+    /// A constant that both modules define must hold the same on both sides, since a callee may read it.
+    pub fn check_globals(&mut self) -> Result<()> {
+        let (world, modules) = (self.world, self.world.subjects.map(|subject| subject.module));
+        if std::ptr::eq(modules[0], modules[1]) {
+            return Ok(());
+        }
+        let mut pending: Vec<_> = world.objects.borrow().globals.iter().map(|global| global.name).collect();
+        let mut seen = BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            let variables = modules.map(|module| module.globals.get(name));
+            let why = match variables {
+                _ if !seen.insert(name) => continue,
+                [None, Some(only)] | [Some(only), None] if !only.constant => Some("exists on one side only"),
+                [_, Some(it)] if it.linkage == Linkage::Internal && !it.constant && is_one_way(modules[1], name) => {
+                    Some("is private, and that it is never read or never written is not modelled")
+                }
+                _ => None,
+            };
+            self.run.approximations.extend(why.map(|why| (Term::TRUE, format!("@{name} {why}"))));
+            let [source, target] = variables.map(|it| it.and_then(|it| it.initializer.as_ref()));
+            // Whoever can read a variable can follow the pointers in it.
+            pending.extend(source.into_iter().chain(target).flat_map(|initializer| initializer.symbols()));
+            pending.extend(modules[0].aliases.get(name).into_iter().flat_map(|alias| alias.target.symbols()));
+            if source.zip(target).is_none_or(|(source, target)| source == target) {
+                continue;
+            }
+            let global = world.global(self.side, name)?;
+            match self.table(global.id)?.and(self.t.as_u64(global.size)) {
+                Some(size) => {
+                    let start =
+                        Pointer { address: global.address, ..self.some_pointer(global.id, self.t.zero(TAG_WIDTH)) };
+                    let contents = self.snapshot(start, 1)?;
+                    self.run.changed_constants.insert(name, Argument::Copy(contents, size, true));
+                }
+                None if self.side == Side::Target => {
+                    self.run
+                        .doubts
+                        .push((Term::TRUE, format!("a change to the initial value of @{name} is not modelled")));
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
