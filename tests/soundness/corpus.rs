@@ -1,0 +1,50 @@
+//! The corpus as a source of questions whose answers are known without its labels.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use llrefine::{Shortcut, Verdict};
+
+use crate::{Tally, guarded, options};
+
+/// Each file's name and text.
+fn files() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
+    let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let read = |path: std::path::PathBuf| {
+        (path.strip_prefix(&root).unwrap().display().to_string(), std::fs::read_to_string(path).unwrap())
+    };
+    paths.filter(|path| path.to_string_lossy().ends_with(".srctgt.ll")).map(read).collect()
+}
+
+/// The default semantics, and each that the file has a verdict for.
+fn semantics_in(text: &str) -> BTreeSet<&str> {
+    let named = text.lines().filter_map(|line| Some(line.strip_prefix("; EXPECT(")?.split_once(')')?.0));
+    named.chain(["llvm-22"]).collect()
+}
+
+fn assert_mostly_decided(tally: &Tally) {
+    let decided = tally.decided();
+    assert!(decided > 0 && decided * 10 >= tally.counts.values().sum::<u64>() * 9, "too few are decided");
+}
+
+#[test]
+fn every_function_refines_itself() {
+    let mut tally = Tally::default();
+    for (name, text) in files() {
+        for semantics in semantics_in(&text) {
+            let options = options(semantics, &[Shortcut::Identity]);
+            let results = guarded(|| llrefine::check_modules(text.as_bytes(), text.as_bytes(), &options));
+            for result in results.unwrap_or_else(|error| panic!("{name} under {semantics}: {error}")) {
+                tally.count(result.verdict.name());
+                if result.verdict == Verdict::Incorrect {
+                    tally
+                        .disagreements
+                        .push(format!("{name} @{} under {semantics}: {}", result.function, result.reason));
+                }
+            }
+        }
+    }
+    tally.conclude("Corpus functions against themselves, without the identity shortcut");
+    assert_mostly_decided(&tally);
+}
