@@ -232,15 +232,20 @@ impl<'a, 'r> Runs<'a, 'r> {
             [(&self.source.events, &self.target.events, true), (&self.source.queries, &self.target.queries, false)];
         for (old, new, is_ordered) in lists {
             for (call, promise) in new.iter().flat_map(|call| call.promises.iter().map(move |it| (call, it))) {
-                let is_same = |it: &Promise| (it.keyword, &it.detail) == (promise.keyword, &promise.detail);
+                let is_same = |it: &Promise| (it.what, &it.detail) == (promise.what, &promise.detail);
                 let alike = old.iter().filter(|it| it.signature == call.signature && it.promises.iter().any(is_same));
                 let is_twin = |it: &Interaction| it.reach == call.reach && (!is_ordered || it.key == call.key);
-                if promise.matters != Term::FALSE && !call.speculatable && !alike.clone().any(is_twin) {
+                if promise.matters != Term::FALSE && !alike.clone().any(is_twin) {
                     let made = alike.map(|it| t.and(it.reach, t.implies(t.bool(is_ordered), t.eq(it.key, call.key))));
-                    let why = format!("the target adds `{}` to {}, which is not modelled", promise.keyword, call.title);
+                    let why = format!("the target adds {} to {}, which is not modelled", promise.what, call.title);
                     add(t.all([call.reach, promise.matters, t.not(t.any(made))]), Kind::Doubt(why));
                 }
             }
+        }
+        for &(reach, address) in &self.target.invariant_loads {
+            let made = self.source.invariant_loads.iter().map(|old| t.and(old.0, t.eq(old.1, address)));
+            let why = "the target adds `!invariant.load`, and what the caller writes later is not modelled";
+            add(t.and(reach, t.not(t.any(made))), Kind::Doubt(why.into()));
         }
         for new in &self.target.annotations {
             let alike = self.source.annotations.iter().filter(|old| (old.kind, old.digest) == (new.kind, new.digest));

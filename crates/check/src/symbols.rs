@@ -62,8 +62,8 @@ pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<
 pub(crate) fn exported_change(modules @ [source, target]: [&Module; 2], name: &str) -> Option<String> {
     let variable = source.globals.get(name);
     let is_defined = variable.is_some_and(|it| it.initializer.is_some()) || source.aliases.contains_key(name);
-    let own =
-        linkage(source, name).filter(|&it| is_defined && it != Linkage::Internal && !name.starts_with("llvm."))?;
+    let own = linkage(source, name)
+        .filter(|&it| is_defined && it != Linkage::Internal && !matches!(name, "llvm.used" | "llvm.compiler.used"))?;
     match variable.zip(target.globals.get(name)) {
         _ if linkage(target, name).is_none() => {
             (own != Linkage::Equivalent).then(|| format!("the target has no definition of @{name}"))

@@ -45,6 +45,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub loaded: Option<Loaded>,
     /// What callees have promised to initialise: when, where and how many bytes.
     pub initialised: Vec<(Term, Pointer, Term)>,
+    /// The results of calls that may be the address of an allocation.
+    pub returned_addresses: Vec<(Term, usize)>,
     pub scoped: Scoped<'a>,
     pub memos: Vec<Memo<'a>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
@@ -75,6 +77,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             next_tag: 0,
             loaded: None,
             initialised: Vec::new(),
+            returned_addresses: Vec::new(),
             scoped: Scoped::default(),
             memos: Vec::new(),
             nests: BTreeMap::new(),

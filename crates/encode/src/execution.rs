@@ -108,8 +108,8 @@ pub struct Interaction {
 /// An attribute of a call that the model cannot hold the callee to.
 #[derive(Clone, Debug)]
 pub struct Promise {
-    /// The attribute.
-    pub keyword: &'static str,
+    /// The attribute, as a report names it.
+    pub what: &'static str,
     /// Which argument and which bytes it is about.
     pub detail: String,
     /// When it could be broken.
@@ -189,6 +189,8 @@ pub struct Execution<'a> {
     pub doubts: Vec<(Term, String)>,
     /// Its annotations that are not modelled.
     pub annotations: Vec<Annotation<'a>>,
+    /// When it promises that memory which is not constant stays as it is after it has returned, and the address.
+    pub invariant_loads: Vec<(Term, Term)>,
     /// What the encoding takes for granted.
     pub assumptions: BTreeSet<String>,
     /// The definitions that were called without running their bodies.
@@ -226,6 +228,7 @@ impl Execution<'_> {
             approximations: Vec::new(),
             doubts: Vec::new(),
             annotations: Vec::new(),
+            invariant_loads: Vec::new(),
             assumptions: BTreeSet::new(),
             opaque_bodies: BTreeSet::new(),
             changed_constants: BTreeMap::new(),

@@ -212,7 +212,7 @@ impl Encoder<'_, '_> {
             }
         }
         if kind.read {
-            self.charge_original(pointer.object, Term::TRUE);
+            self.charge_original(pointer.object, Term::TRUE, self.frames.len());
             let guards = self
                 .frames
                 .iter()
@@ -243,12 +243,13 @@ impl Encoder<'_, '_> {
     }
 
     /// Reading a `byval` copy may count as its callers reading the original.
-    fn charge_original(&mut self, object: Term, when: Term) {
+    fn charge_original(&mut self, object: Term, when: Term, within: usize) {
         for index in self.world.candidates(self.side, object).allocations() {
-            if let Some((original, depth)) = self.world.allocation(self.side, index).original {
+            if let Some((original, depth)) = self.world.allocation(self.side, index).original.filter(|it| it.1 < within)
+            {
                 let read = self.t.and(when, self.world.is_allocation(object, index));
                 let read = self.world.reading.of(Axis::BYVAL).caller_reads_original(self.t, read);
-                self.charge_within(original, Effect { read, write: Term::FALSE }, depth.min(self.frames.len()));
+                self.charge_within(original, Effect { read, write: Term::FALSE }, depth);
             }
         }
     }
@@ -264,7 +265,7 @@ impl Encoder<'_, '_> {
                 );
             }
         }
-        self.charge_original(pointer.object, effect.read);
+        self.charge_original(pointer.object, effect.read, depth);
     }
 
     /// A doubt about a promise of the function's, unless the source makes the same promises.

@@ -82,6 +82,21 @@ impl World<'_> {
         Lane { bits, poison: byte.poison, provenance: Some(byte.provenance) }
     }
 
+    /// When the source has a result of `inttoptr` in memory, and the target a pointer that cannot reach as much.
+    fn narrowed_pointers(&self, source: &[Byte], target: &[Byte]) -> Vec<Term> {
+        let (t, ty) = (self.t, llrefine_ir::Type::Ptr(0));
+        let size = crate::memory::bytes::as_len(self.layout.store_size(&ty));
+        let narrowed = |(source, target): (&[Byte], &[Byte])| {
+            let (before, after) = (source[0].provenance.object, target[0].provenance.object);
+            let applies = self.member(t.and(self.is_object(before, object::ANY), t.not(self.has_no_object(after))));
+            (applies != Term::FALSE).then(|| {
+                let [old, new] = [source, target].map(|bytes| self.member_of(&self.value_of(bytes, &ty))[0]);
+                t.all([applies, t.not(old.poison), t.not(source[0].undef), self.provenance_differs(old, new)])
+            })
+        };
+        source.chunks_exact(size).zip(target.chunks_exact(size)).filter_map(narrowed).collect()
+    }
+
     pub(crate) fn bytes_differ(&self, source: &[Byte], target: &[Byte]) -> Term {
         let t = self.t;
         if source == target {
@@ -90,6 +105,9 @@ impl World<'_> {
         let (mut old, mut new, mut direct) = (Vec::new(), Vec::new(), Vec::new());
         let mut taken: TermSet =
             self.placeholders(&target.iter().map(|byte| byte.bits).collect::<Vec<_>>()).into_iter().collect();
+        if self.survey.has_integer_pointers {
+            direct.extend(self.narrowed_pointers(source, target));
+        }
         for (source, target) in source.iter().zip(target) {
             if source == target && !self.is_set(source.bits) {
                 continue;
@@ -149,8 +167,8 @@ impl World<'_> {
         if ways.contains(&Term::TRUE) {
             return Term::TRUE;
         }
-        let mismatches =
-            self.memory_mismatches(&source.view, (side, &other.view), source.view.events != other.view.events);
+        let anywhere = (source.view.events, &source.view.stage) != (other.view.events, &other.view.stage);
+        let mismatches = self.memory_mismatches(&source.view, (side, &other.view), anywhere);
         t.any(ways.into_iter().chain(mismatches.into_iter().map(|mismatch| mismatch.condition)))
     }
 }

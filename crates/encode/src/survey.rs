@@ -157,7 +157,15 @@ impl<'a> Survey<'a> {
             );
         }
         for (name, callee) in callees {
-            self.add_site(name, side, Permissions::of(&attributes_at(subjects, module, call, callee), call, caller));
+            self.add_site(
+                name,
+                side,
+                Permissions::of(
+                    &attributes_at(subjects, Subject { module, function: caller }, call, callee),
+                    call,
+                    caller,
+                ),
+            );
         }
     }
 

@@ -92,9 +92,10 @@ impl<'m> Lowering<'m> {
                 ConstantKind::Label(value.print().strip_suffix(')')?.rsplit_once(", %")?.1.to_owned())
             }
             (LLVMGlobalIFuncValueKind, _) => ConstantKind::Unsupported("ifunc".to_owned()),
-            (LLVMMetadataAsValueValueKind, _) => {
-                ConstantKind::Metadata(String::from_utf8_lossy(value.node_string().unwrap_or_default()).into_owned())
-            }
+            (LLVMMetadataAsValueValueKind, _) => ConstantKind::Metadata(match value.node_string() {
+                Some(text) => String::from_utf8_lossy(text).into_owned(),
+                None => format!("!{:x}", self.digest(value)),
+            }),
             (LLVMConstantExprValueKind, _) => return self.expression(value),
             _ => return None,
         })

@@ -104,7 +104,7 @@ impl<'m> Lowering<'m> {
     }
 
     /// Hashes a node's contents, whatever numbers the module gives its nodes.
-    fn digest(&mut self, node: Value<'m>) -> u64 {
+    pub fn digest(&mut self, node: Value<'m>) -> u64 {
         if let Some(&known) = self.digests.get(&node) {
             return known;
         }

@@ -8,17 +8,15 @@ use llrefine_smt::Term;
 
 use crate::Value;
 use crate::calls::site::{Site, has_body};
+use crate::calls::variadic::uses_extra_arguments;
 use crate::encoder::Encoder;
 use crate::world::Result;
 
 impl<'a> Encoder<'a, '_> {
     /// The callee, if its body is to be run.
     pub(super) fn body_to_run(&self, site: &Site<'a>) -> Option<&'a Function> {
-        site.callee.filter(|callee| {
-            self.world.runs_body(callee)
-                && has_body(callee)
-                && site.call.bundles.iter().all(|bundle| bundle.tag == "funclet")
-        })
+        let is_plain = site.call.bundles.iter().all(|bundle| bundle.tag == "funclet");
+        site.callee.filter(|it| is_plain && self.world.runs_body(it) && has_body(it) && !uses_extra_arguments(it))
     }
 
     pub(super) fn call_body(

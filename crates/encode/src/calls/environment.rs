@@ -84,7 +84,9 @@ impl<'a> Encoder<'a, '_> {
         let (signature, passed) = self.passed(site, &arguments, ty)?;
         // A function that calls itself cannot lean on its own claim to end.
         let is_safe = |callee: &ir::Function| {
-            callee.attributes.function.speculatable
+            // Nothing checks what the target newly says of a declaration.
+            let old = world.subjects[0].module.function(&callee.name).filter(|it| !has_body(it));
+            old.into_iter().chain([callee]).all(|it| it.attributes.function.speculatable)
                 && !(has_body(callee) && may_call(self.module, callee, world.subject(self.side).function))
         };
         let mut interaction = Interaction {
@@ -127,18 +129,9 @@ impl<'a> Encoder<'a, '_> {
 
     /// The runtime may read through the pointers in a bundle, and do anything with them if we do not know the bundle.
     fn hand_over_bundles(&mut self, call: &'a ir::Call) -> Result<()> {
-        let (t, world) = (self.t, self.world);
         for bundle in call.bundles.iter().filter(|it| bundle_access(&it.tag).read && it.tag != "funclet") {
-            let writes = t.bool(bundle_access(&bundle.tag).write);
-            let lanes = world.member_of(&self.operand_list(&bundle.operands)?.concat());
-            self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
-            for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
-                for index in world.candidates(self.side, provenance.object).allocations() {
-                    self.capture(index, world.is_allocation(provenance.object, index), writes);
-                }
-                self.state.escaped_tags = t.bvor(self.state.escaped_tags, provenance.tags);
-                self.charge_capture(provenance.tags, |_| writes);
-            }
+            let lanes = self.operand_list(&bundle.operands)?.concat();
+            self.hand_over(&lanes, self.t.bool(bundle_access(&bundle.tag).write));
         }
         Ok(())
     }

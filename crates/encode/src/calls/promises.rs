@@ -15,28 +15,36 @@ impl<'a> Encoder<'a, '_> {
     pub(super) fn promises(&self, visit: &Visit<'a, '_>, found: &Found) -> Vec<Promise> {
         let (t, attributes) = (self.t, &visit.site.attributes);
         let mut all = Vec::new();
-        let mut add = |is_made: bool, keyword, detail: String, matters| {
-            all.extend(is_made.then_some(Promise { keyword, detail, matters }));
+        let mut add = |is_made: bool, what, detail: String, matters| {
+            all.extend(is_made.then_some(Promise { what, detail, matters }));
         };
         for (index, it) in attributes.parameters.iter().enumerate().filter(|(_, it)| it.byval.is_none()) {
             let flags = [
-                (it.noalias, "noalias"),
-                (it.writable && it.sret.is_none(), "writable"),
-                (it.dead_on_return, "dead_on_return"),
-                (it.dead_on_unwind, "dead_on_unwind"),
+                (it.noalias, "`noalias`"),
+                (it.writable && it.sret.is_none(), "`writable`"),
+                (it.dead_on_return, "`dead_on_return`"),
+                (it.dead_on_unwind, "`dead_on_unwind`"),
             ];
-            flags.into_iter().for_each(|(is_made, keyword)| add(is_made, keyword, index.to_string(), Term::TRUE));
-            it.initializes.iter().for_each(|range| add(true, "initializes", format!("{index}{range:?}"), Term::TRUE));
+            flags.into_iter().for_each(|(is_made, what)| add(is_made, what, index.to_string(), Term::TRUE));
+            it.initializes.iter().for_each(|range| add(true, "`initializes`", format!("{index}{range:?}"), Term::TRUE));
         }
-        add(attributes.function.nocreateundeforpoison, "nocreateundeforpoison", String::new(), Term::TRUE);
+        add(
+            attributes.function.nocreateundeforpoison && visit.site.intrinsic().is_none(),
+            "`nocreateundeforpoison`",
+            String::new(),
+            Term::TRUE,
+        );
         let slots = self.frame().stack.iter().filter_map(|slot| found.allocations.get(slot).copied());
         let looks_around = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it));
-        add(visit.site.call.tail, "tail", String::new(), t.and(t.bool(looks_around), t.any(slots)));
+        add(visit.site.call.tail, "`tail`", String::new(), t.and(t.bool(looks_around), t.any(slots)));
+        // Which threads make the call together depends on the condition under which it is made.
+        let is_convergent = attributes.function.convergent && !visit.own.writes();
+        add(is_convergent, "a condition, despite `convergent`,", format!("{:?}", self.reach), Term::TRUE);
         all
     }
 
     /// A callee's accesses are not on record, so they cannot be held against a promise that the source did not make.
-    pub(super) fn doubt_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
+    pub fn doubt_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
         let t = self.t;
         let is_new = |guard: &Guard, of: fn(&llrefine_ir::ValueAttributes) -> bool| {
             of(&guard.attributes) && !guard.source.as_ref().is_some_and(of)

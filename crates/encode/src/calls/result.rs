@@ -73,7 +73,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let mut occasion = visit.occasion.clone();
         let mut known = occasion.known.to_vec();
-        for (pointer, when) in returnable {
+        for &(pointer, when) in &returnable {
             occasion.tags = t.bvor(occasion.tags, t.ite(when, pointer.tags, t.zero(TAG_WIDTH)));
             let allocations = world.candidates(self.side, pointer.object);
             known.extend(
@@ -87,6 +87,7 @@ impl<'a> Encoder<'a, '_> {
             ty,
             site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
         )?;
+        returnable.into_iter().for_each(|(pointer, when)| self.expose_through(pointer, when, &value));
         if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
             (site.attributes.function.allocsize, &value[..])
         {

@@ -83,9 +83,14 @@ pub(crate) fn same_signature(one: &Function, other: &Function) -> bool {
     (&one.result, one.variadic, types(one)) == (&other.result, other.variadic, types(other))
 }
 
-fn is_builtin(call: &Call, callee: Option<&Function>) -> bool {
-    let (own, declared) = (&call.attributes.function, callee.map(|callee| &callee.attributes.function));
-    own.builtin || !own.nobuiltin && declared.is_some_and(|declared| !declared.nobuiltin)
+fn is_builtin(caller: &Function, call: &Call, callee: Option<&Function>) -> bool {
+    let (own, strings) = (&call.attributes.function, &caller.attributes.function.strings);
+    let is_barred = |callee: &Function| {
+        callee.attributes.function.nobuiltin
+            || strings.contains_key("no-builtins")
+            || strings.contains_key(&format!("no-builtin-{}", callee.name))
+    };
+    own.builtin || !own.nobuiltin && callee.is_some_and(|callee| !is_barred(callee))
 }
 
 /// The attributes of a call in `module`, when its callee's body is not run.
@@ -94,7 +99,7 @@ fn is_builtin(call: &Call, callee: Option<&Function>) -> bool {
 /// recursive call may not use a new claim that it ends, since that would prove itself.
 pub(crate) fn attributes_at(
     subjects: [Subject<'_>; 2],
-    module: &Module,
+    caller: Subject<'_>,
     call: &Call,
     own: Option<&Function>,
 ) -> Attributes {
@@ -102,10 +107,10 @@ pub(crate) fn attributes_at(
         let other = subject.module.function(&own?.name)?;
         (has_body(other) && same_signature(own?, other)).then_some(other)
     });
-    let (Some(old), Some(new)) = (old, new) else { return with_callee(module, call, own) };
-    let mut merged = with_callee(module, call, Some(old));
+    let (Some(old), Some(new)) = (old, new) else { return with_callee(caller, call, own) };
+    let mut merged = with_callee(caller, call, Some(old));
     if old.attributes != new.attributes && old.attributes.convention == new.attributes.convention {
-        let mut claimed = with_callee(module, call, Some(new));
+        let mut claimed = with_callee(caller, call, Some(new));
         if may_call(subjects[1].module, new, subjects[1].function) {
             let flags = &mut claimed.function;
             (flags.willreturn, flags.mustprogress, flags.speculatable, flags.norecurse) = (false, false, false, false);
@@ -118,7 +123,7 @@ pub(crate) fn attributes_at(
                 || claimed.not_poison
                 || claimed.dereferenceable > 0
                 || claimed.dereferenceable_or_null > 0;
-            if !forbids_poison || !std::ptr::eq(module, subjects[1].module) {
+            if !forbids_poison || !std::ptr::eq(caller.module, subjects[1].module) {
                 (claimed.nonnull, claimed.align, claimed.nofpclass) = (false, None, 0);
                 claimed.ranges.clear();
             }
@@ -144,14 +149,15 @@ pub(crate) fn may_call(module: &Module, from: &Function, to: &Function) -> bool 
 }
 
 /// The attributes of a call site together with a callee's.
-pub(crate) fn with_callee(module: &Module, call: &Call, callee: Option<&Function>) -> Attributes {
+pub(crate) fn with_callee(caller: Subject<'_>, call: &Call, callee: Option<&Function>) -> Attributes {
     let mut merged = call.attributes.clone();
     merged.parameters.resize(call.arguments.len(), ValueAttributes::default());
     if let Callee::Asm { unwinds: false, .. } = call.callee {
         merged.function.nounwind = true;
     }
     let Some(callee) = callee else { return merged };
-    let known = library::known_attributes(module, callee).filter(|_| is_builtin(call, Some(callee)));
+    let known =
+        library::known_attributes(caller.module, callee).filter(|_| is_builtin(caller.function, call, Some(callee)));
     for declared in [&callee.attributes].into_iter().chain(&known) {
         let mut function = declared.function.clone();
         // LangRef gives it no meaning on a definition.
@@ -246,23 +252,18 @@ impl<'a> Encoder<'a, '_> {
                     .zip(&call.arguments)
                     .all(|(parameter, argument)| parameter.ty == *self.type_of(argument))
         };
-        let callee = named.filter(fits);
+        let (callee, caller) = (named.filter(fits), Subject { module: self.module, function: self.function() });
         let attributes = match callee {
-            None => with_callee(self.module, call, None),
-            Some(callee) if self.world.runs_body(callee) && has_body(callee) => {
-                with_callee(self.module, call, Some(callee))
-            }
-            Some(_) => attributes_at(self.world.subjects, self.module, call, callee),
+            None => with_callee(caller, call, None),
+            Some(callee) if self.world.runs_body(callee) && has_body(callee) => with_callee(caller, call, Some(callee)),
+            Some(_) => attributes_at(self.world.subjects, caller, call, callee),
         };
-        let strings = &self.function().attributes.function.strings;
-        let is_barred = strings.contains_key("no-builtins")
-            || call.callee_name().is_some_and(|name| strings.contains_key(&format!("no-builtin-{name}")));
         Site {
             call,
             callee,
             name: named.map(|named| &*named.name).or(call.callee_name()).unwrap_or(""),
             attributes: Rc::new(attributes),
-            is_builtin: is_builtin(call, callee) && (!is_barred || call.attributes.function.builtin),
+            is_builtin: is_builtin(caller.function, call, callee),
         }
     }
 

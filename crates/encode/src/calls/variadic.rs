@@ -22,6 +22,12 @@ fn operation(call: &Call) -> Option<&str> {
     call.callee_name()?.strip_prefix("llvm.va_")?.split('.').next()
 }
 
+/// Whether a function may read its variadic arguments, or pass them on with `musttail`.
+pub(super) fn uses_extra_arguments(function: &Function) -> bool {
+    let does = |call: &Call| operation(call) == Some("start") || call.tail && call.variadic.is_some();
+    function.variadic && function.instructions().any(|it| matches!(&it.op, Op::Call(call) if does(call)))
+}
+
 /// Whether each of a function's lists is an `alloca` with no other use.
 pub(crate) fn has_opaque_lists(function: &Function) -> bool {
     let (mut lists, mut unused) = (Vec::new(), BTreeSet::new());

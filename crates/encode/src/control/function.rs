@@ -91,6 +91,7 @@ impl<'a> Encoder<'a, '_> {
             found: visible,
             events: state.events,
             hidden_writes: state.hidden_writes,
+            stage: state.stage.clone(),
         };
         Ok((view, found))
     }
@@ -321,9 +322,11 @@ impl<'a> Encoder<'a, '_> {
             }
             let is_new = self.frames.len() > 1 || !self.world.subject(Side::Source).function.attributes.result.noalias;
             if attributes.result.noalias && self.side == Side::Target && is_new {
+                let known = self.follow_pointers(&[], true)?.allocations;
+                let is_known = |index| known.get(&index).copied().unwrap_or(Term::FALSE);
                 let fresh = t.and(
                     self.has_storage(provenance.object, &[Storage::Heap, Storage::Supplied]),
-                    t.not(self.is_captured(provenance.object)),
+                    t.not(self.for_allocation(provenance.object, is_known)),
                 );
                 self.doubt(
                     t.not(t.any([lane.poison, t.is_zero(lane.bits), fresh])),

@@ -233,6 +233,7 @@ impl World<'_> {
             found,
             events: state.events,
             hidden_writes: state.hidden_writes,
+            stage: state.stage.clone(),
         };
         let (source, target) = (view(old, old.memory.clone(), found), view(new, memory, BTreeMap::new()));
         t.any(self.memory_mismatches(&source, (Side::Target, &target), false).into_iter().map(|it| it.condition))

@@ -305,9 +305,12 @@ impl<'a> Encoder<'a, '_> {
     /// LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
     fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
         let (t, world) = (self.t, self.world);
-        let (mut punned, mut torn) = (Vec::new(), Vec::new());
+        let (mut punned, mut torn, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         for (member, offset) in members(ty, 0) {
             let bytes = &bytes[as_len(offset)..][..as_len(world.layout.store_size(member))];
+            spare.extend(
+                bytes.iter().filter(|_| !world.layout.width(member.scalar()).is_multiple_of(8)).map(|it| it.undef),
+            );
             for lane in bytes.chunks(as_len(world.layout.store_size(member.scalar()))) {
                 let plain = |byte: &Byte| world.has_no_object(byte.provenance.object);
                 punned.extend(lane.iter().skip(member.is_pointer().into()).map(|byte| t.not(plain(byte))));
@@ -317,6 +320,11 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         self.approximate(t.any(punned), "loading part of a pointer as something else is not modelled");
+        let is_supplied = |undef: &Term| *undef != Term::TRUE;
+        self.approximate(
+            t.any(spare.into_iter().filter(is_supplied)),
+            "undef in the spare bits of a byte is not modelled",
+        );
         self.approximate(t.any(torn), "it needs poison in only a part of what the functions always access whole");
     }
 
@@ -384,6 +392,8 @@ impl<'a> Encoder<'a, '_> {
         let value = self.operand(value)?;
         self.note_unordered(mode);
         if self.is_observable(pointer, mode) {
+            // Only a plain store counts for `initializes`.
+            self.doubt_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });
             self.observable_store(pointer, value, ty, mode)
         } else {
             self.write_value(pointer, value, ty, mode.align)

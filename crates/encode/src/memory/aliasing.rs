@@ -144,6 +144,8 @@ impl<'a> Encoder<'a, '_> {
         let on_entry = self.peek(pointer, count, align);
         self.state.memory.shared = current;
         self.ub(self.bytes_changed(&on_entry?, &now), "!invariant.load", "the memory has changed");
+        let outlives = self.t.and(self.is_captured(pointer.object), self.t.not(self.world.is_constant(pointer.object)));
+        self.run.invariant_loads.push((self.t.and(self.reach, outlives), pointer.address));
         self.scoped.invariants.push((self.reach, pointer, align, now));
         Ok(())
     }

@@ -77,6 +77,10 @@ impl<'a> Encoder<'a, '_> {
             t.ite(t.or(self.is_captured(it.object), world.has_no_object(it.object)), it.address, world.size(0))
         };
         let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
+        // Another thread may read what an atomic stores, whatever its ordering.
+        if is_ordered(mode.ordering) {
+            self.hand_over(&operands.iter().flat_map(|operand| operand.0.clone()).collect::<Vec<_>>(), Term::TRUE);
+        }
         let arguments =
             address.into_iter().chain(operands.into_iter().map(|(value, _)| value)).map(Argument::Value).collect();
         let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();

@@ -8,7 +8,7 @@ use llrefine_smt::Term;
 use crate::encoder::Encoder;
 use crate::memory::bytes::Byte;
 use crate::world::Result;
-use crate::{Pointer, Provenance, mark};
+use crate::{Lane, Pointer, Provenance, mark};
 
 /// What the environment finds by following pointers.
 pub(crate) struct Found {
@@ -57,7 +57,11 @@ impl Encoder<'_, '_> {
         let mut exposed: Vec<_> = exposed.filter(|it| it.1 != Term::FALSE).collect();
         if !exposed.is_empty() {
             let variables = self.t.variables(terms, mark::ADDRESS);
-            exposed.retain(|&(index, _)| variables.contains(&self.world.allocation(self.side, index).placement));
+            let calls = if self.returned_addresses.is_empty() { Vec::new() } else { self.t.applications(terms) };
+            exposed.retain(|&(index, _)| {
+                variables.contains(&self.world.allocation(self.side, index).placement)
+                    || self.returned_addresses.iter().any(|(result, own)| *own == index && calls.contains(result))
+            });
         }
         exposed
     }
@@ -67,6 +71,32 @@ impl Encoder<'_, '_> {
         for (index, exposed) in self.addresses_in(terms) {
             self.capture(index, self.t.and(when, exposed), Term::TRUE);
             self.run.escapes.push((self.t.and(self.reach, when), index));
+        }
+    }
+
+    /// The environment gets these values. When it `keeps` them it may also write through them.
+    pub fn hand_over(&mut self, lanes: &[Lane], keeps: Term) {
+        let (t, world, lanes) = (self.t, self.world, self.world.member_of(lanes));
+        self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
+        for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
+            for index in world.candidates(self.side, provenance.object).allocations() {
+                self.capture(index, world.is_allocation(provenance.object, index), keeps);
+            }
+            self.state.escaped_tags = t.bvor(self.state.escaped_tags, provenance.tags);
+            self.charge_capture(provenance.tags, |_| keeps);
+        }
+    }
+
+    /// A callee may return the address in a pointer as a number, when `returns` holds.
+    pub fn expose_through(&mut self, pointer: Pointer, returns: Term, result: &[Lane]) {
+        let (t, world) = (self.t, self.world);
+        let numbers: Vec<_> = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1).collect();
+        for index in world.candidates(self.side, pointer.object).allocations() {
+            let meant = t.all([returns, t.bool(!numbers.is_empty()), world.is_allocation(pointer.object, index)]);
+            if meant != Term::FALSE && self.is_captured(world.allocation_id(index)) != Term::TRUE {
+                self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
+                self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), index)));
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_ir::{Linkage, Module, Op};
+use llrefine_ir::{Global, Linkage, Module, Op};
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
@@ -25,6 +25,10 @@ fn is_one_way(module: &Module, name: &str) -> bool {
     uses.len() < 2
 }
 
+fn is_copy(one: &Global, other: &Global) -> bool {
+    other.constant && one.initializer.is_some() && one.initializer == other.initializer
+}
+
 impl Encoder<'_, '_> {
     /// A constant that both modules define must hold the same on both sides, since a callee may read it.
     pub fn check_globals(&mut self) -> Result<()> {
@@ -39,6 +43,11 @@ impl Encoder<'_, '_> {
             let why = match variables {
                 _ if !seen.insert(name) => continue,
                 [None, Some(only)] | [Some(only), None] if !only.constant => Some("exists on one side only"),
+                [None, Some(only)] | [Some(only), None]
+                    if modules[usize::from(variables[1].is_none())].globals.values().any(|it| is_copy(only, it)) =>
+                {
+                    Some("may have been renamed or merged, which is not modelled")
+                }
                 [_, Some(it)] if it.linkage == Linkage::Internal && !it.constant && is_one_way(modules[1], name) => {
                     Some("is private, and that it is never read or never written is not modelled")
                 }

@@ -120,6 +120,10 @@ fn mnemonic(name: &str) -> Option<String> {
 impl Encoder<'_, '_> {
     /// The result of an x86 intrinsic, or `None` if it is not modelled.
     pub fn x86_intrinsic(&self, name: &str, arguments: &[Value], ty: &Type) -> Option<Value> {
+        // The MMX forms pack their lanes into one i64.
+        if matches!(ty, Type::Vector { len: 1, .. }) {
+            return None;
+        }
         let (t, name) = (self.t, mnemonic(name)?);
         let (a, b) = (arguments.first()?, arguments.get(1).unwrap_or(&arguments[0]));
         let (width, count) = (self.world.layout.width(ty.scalar()), ty.lanes().len());
