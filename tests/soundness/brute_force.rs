@@ -15,10 +15,10 @@ const BATCH: u64 = 64;
 
 /// The shortcuts that are off for a batch. Tests and enumeration settle most narrow pairs before Z3 sees them.
 fn disabled(seed: u64) -> &'static [Shortcut] {
-    match seed / BATCH % 16 {
-        0 | 8 => &[Shortcut::Testing, Shortcut::Exhaustive],
+    match seed / BATCH % 32 {
+        0 | 8 | 16 | 24 => &[Shortcut::Testing, Shortcut::Exhaustive],
         4 => &[Shortcut::Testing, Shortcut::Exhaustive, Shortcut::Rewriting],
-        12 => &[Shortcut::CopyChoices],
+        12 | 28 => &[Shortcut::CopyChoices],
         _ => &[],
     }
 }

@@ -74,7 +74,7 @@ impl Tally {
         let counts: Vec<_> = self.counts.iter().map(|(what, count)| format!("{count:>9}  {what}\n")).collect();
         println!("\n{title}\n{}{:>9}  disagreements", counts.concat(), self.disagreements.len());
         self.disagreements.sort_by_key(String::len);
-        self.disagreements.truncate(20);
+        self.disagreements.truncate(50);
         assert!(self.disagreements.is_empty(), "\n{}", self.disagreements.join("\n"));
     }
 }

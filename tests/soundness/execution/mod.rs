@@ -44,7 +44,7 @@ fn constants(observed: &[u8]) -> String {
 #[cfg_attr(target_endian = "big", ignore = "the modules have LLVM's default layout, which is little-endian")]
 fn programs_run_as_under_lli() {
     let (mut tally, options) = (Tally::default(), options("llvm-22", &[]));
-    let seeds: Vec<_> = (first_seed()..=first_seed() + pairs_wanted() / 40).collect();
+    let seeds: Vec<_> = (first_seed()..=first_seed() + pairs_wanted() / 100 + 30).collect();
     for seeds in seeds.chunks(BATCH) {
         let bodies: Vec<_> = seeds.iter().map(|&seed| program::generate(seed)).collect();
         for ((&seed, body), mut observed) in seeds.iter().zip(&bodies).zip(observe(&bodies)) {

@@ -8,7 +8,7 @@ mod value;
 mod world;
 
 use run::{Behavior, Event, run};
-use world::{Fact, Question, World};
+use world::{FIRST_ALLOCA, Fact, Question, World};
 
 use crate::pairs::{Function, Pair};
 
@@ -104,7 +104,8 @@ impl Search<'_> {
             return Ok(false);
         }
         for (new, old) in target.iter().zip(source) {
-            for &(cell, allowed) in &old.written {
+            // The allocas die at the return.
+            for &(cell, allowed) in old.written.iter().filter(|it| old.callee.is_some() || it.0 < FIRST_ALLOCA) {
                 let initial = || self.world.value(Fact::Contents { cell, epoch: old.epoch }, self.pair.cell);
                 if !new.written.iter().find(|it| it.0 == cell).map_or_else(initial, |it| Ok(it.1))?.refines(allowed) {
                     return Ok(false);

@@ -78,7 +78,6 @@ pub fn run(
         Err(Stop::Asks(question)) => return Err(question),
     };
     let Ok(value) = keep(function.result.1, value) else { return Ok(None) };
-    run.visible = FIRST_ALLOCA;
     run.synchronise(None, value);
     Ok(Some(run.events))
 }
