@@ -9,7 +9,7 @@ use llrefine_smt::{Model, Term};
 use crate::effort::Effort;
 use crate::failure::{Runs, Way};
 use crate::search::{Finding, Problem, Search};
-use crate::{Counterexample, claims, explain, partners};
+use crate::{Counterexample, causality, claims, explain, partners};
 
 pub(crate) const NOTHING_FINISHES: &str = "no execution finishes";
 /// How often the allocations are paired anew for one counterexample.
@@ -156,9 +156,10 @@ pub(crate) fn committed(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterat
 
 fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Depth) -> Step {
     let (world, t) = (runs.world, runs.world.t);
-    let (defined, ways, exceeds) = match goal {
-        Goal::Refinement => (runs.source_is_defined(), runs.ways(), runs.source.exceeds_bound),
-        Goal::Speculatable => (Term::TRUE, claims::unsafe_ways(runs), Term::FALSE),
+    let ways = if goal == Goal::Refinement { runs.ways() } else { claims::unsafe_ways(runs) };
+    let ((defined, unclear), exceeds) = match goal {
+        Goal::Refinement => (causality::premise(runs, &ways), runs.source.exceeds_bound),
+        Goal::Speculatable => ((Term::TRUE, Term::FALSE), Term::FALSE),
     };
     let premise = t.and(defined, t.not(exceeds));
     let exceeds = t.or(exceeds, runs.target.exceeds_bound);
@@ -173,7 +174,7 @@ fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Dept
     Step::Done(match finding {
         Finding::Open(reason) => Conclusion::Open(reason),
         Finding::Failure(_) if world.copied_choices() => return Step::Exactly,
-        Finding::Failure(model) => return refute(effort, runs, premise, &ways, model),
+        Finding::Failure(model) => return refute(effort, runs, (premise, unclear), &ways, model),
         Finding::Proof if exceeds == Term::FALSE => Conclusion::Proved { vacuous: search.is_vacuous() },
         Finding::Proof => judge_bound(effort, runs, defined, &ways, exceeds),
     })
@@ -202,9 +203,16 @@ fn judge_bound(effort: &mut Effort<'_>, runs: Runs<'_, '_>, defined: Term, ways:
 }
 
 /// There is no proof. Looks for a counterexample that rests on no approximation.
-fn refute(effort: &mut Effort<'_>, runs: Runs<'_, '_>, premise: Term, ways: &[Way], model: Model) -> Step {
+fn refute(
+    effort: &mut Effort<'_>,
+    runs: Runs<'_, '_>,
+    (premise, unclear): (Term, Term),
+    ways: &[Way],
+    model: Model,
+) -> Step {
     let (world, t) = (runs.world, runs.world.t);
-    let approximations = runs.approximations();
+    let mut approximations = runs.approximations();
+    approximations.extend((unclear != Term::FALSE).then(|| (unclear, causality::UNCLEAR.to_owned())));
     let premise = t.and(premise, t.not(t.any(approximations.iter().map(|it| it.0))));
     let real: Vec<_> = ways.iter().filter(|way| way.kind.doubt().is_none()).cloned().collect();
     let share = if runs.source.opaque_bodies.is_empty() && runs.target.opaque_bodies.is_empty() { 1.0 } else { 0.1 };

@@ -19,8 +19,8 @@ pub(crate) enum Kind {
     Outcome,
     Poison,
     Value(Difference),
-    /// Memory differs at this event of the target's, or else at the end.
-    Memory(Option<usize>, Mismatch),
+    /// Memory differs at these corresponding events, or else at the end.
+    Memory(Option<[usize; 2]>, Mismatch),
     /// A constant that the environment can read has other contents.
     Constant(String),
     NewStore(usize),
@@ -148,7 +148,7 @@ impl<'a, 'r> Runs<'a, 'r> {
             add(t.and(both, differs), Kind::Argument(places, difference));
         }
         for mismatch in world.memory_mismatches(&source.view, (Side::Target, &target.view), false) {
-            add(t.and(both, mismatch.condition), Kind::Memory(Some(places[1]), mismatch));
+            add(t.and(both, mismatch.condition), Kind::Memory(Some(places), mismatch));
         }
     }
 
@@ -241,6 +241,10 @@ impl<'a, 'r> Runs<'a, 'r> {
                     add(t.all([call.reach, promise.matters, t.not(t.any(made))]), Kind::Doubt(why));
                 }
             }
+        }
+        if !self.target.events.is_empty() {
+            let why = "the target reads through a `noalias` parameter what the source accesses another way";
+            add(self.world.borrowed_protection(self.source, self.target), Kind::Doubt(why.into()));
         }
         for &(reach, address) in &self.target.invariant_loads {
             let made = self.source.invariant_loads.iter().map(|old| t.and(old.0, t.eq(old.1, address)));

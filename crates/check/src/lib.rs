@@ -1,6 +1,7 @@
 //! Refinement proofs and counterexamples.
 
 mod attempt;
+mod causality;
 mod claims;
 mod effort;
 mod explain;

@@ -201,8 +201,8 @@ pub struct Execution<'a> {
     pub steps: Vec<Step<'a>>,
     /// The memory on entry.
     pub entry: Memory,
-    /// The families of the allocators that it calls.
-    pub(crate) allocators: BTreeSet<String>,
+    /// The families of the allocators that it calls, each with the other pointers that it is given.
+    pub(crate) allocators: BTreeSet<(String, Vec<Term>)>,
     pub(crate) floats: Ledger,
 }
 

@@ -58,6 +58,8 @@ pub(crate) struct Survey<'a> {
     pub atomics_rewritten: bool,
     /// Whether the source makes any promise about aliasing.
     pub source_promises_aliasing: bool,
+    /// Whether it has alias scopes, or a callee's `noalias` that inlining turns into them.
+    pub source_has_scopes: bool,
     /// The library functions that the two sides have different numbers of calls to.
     pub changed_library_calls: BTreeSet<&'a str>,
     /// The constant globals that a pointer is compared with. The optimiser may then know what it points to.
@@ -95,6 +97,10 @@ impl<'a> Survey<'a> {
                 function.locals.iter().map(|local| &local.ty).chain(constants.map(|operand| function.type_of(operand)));
             spaces.extend(types.filter_map(|ty| if let Type::Ptr(space) = ty.scalar() { Some(*space) } else { None }));
         }
+        let has_noalias = |function: &&Function| function.attributes.parameters.iter().any(|it| it.noalias);
+        let mut metadata = bodies[0].iter().flat_map(|it| it.instructions()).filter_map(|it| it.metadata.as_ref());
+        let source_has_scopes =
+            metadata.any(|it| !it.noalias_scopes.is_empty()) || bodies[0][1..].iter().any(has_noalias);
         let mut survey = Self {
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
@@ -122,11 +128,8 @@ impl<'a> Survey<'a> {
                 ops(0).filter_map(atomic).collect(),
                 ops(1).filter_map(atomic).collect(),
             ),
-            source_promises_aliasing: bodies[0].iter().any(|function| {
-                let mut metadata = function.instructions().filter_map(|instruction| instruction.metadata.as_ref());
-                function.attributes.parameters.iter().any(|parameter| parameter.noalias)
-                    || metadata.any(|metadata| !metadata.noalias_scopes.is_empty())
-            }),
+            source_promises_aliasing: source_has_scopes || has_noalias(&bodies[0][0]),
+            source_has_scopes,
             changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
             compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
                 .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))

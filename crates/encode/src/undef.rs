@@ -15,7 +15,7 @@ use crate::world::Result;
 use crate::{Lane, Side, Stop, Value, World, mark};
 
 /// The most uses of one undef value that may meet in one expression.
-const USE_LIMIT: usize = 500;
+const USE_LIMIT: usize = 200;
 
 /// Bits that are plain, or wholly undef piece by piece.
 #[derive(Clone, Debug)]
@@ -135,7 +135,7 @@ impl World<'_> {
         let mut renaming = TermMap::default();
         for any in clashing {
             let plain = self.plain_of(any);
-            let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 20 } else { USE_LIMIT };
+            let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 50 } else { USE_LIMIT };
             let Some(unused) = (0..limit).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any))
             else {
                 return Err(Stop::Limit("too many uses of one undef value meet in one expression".into()));

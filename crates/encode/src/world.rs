@@ -208,10 +208,10 @@ impl<'a> World<'a> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
         let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
-        if let Some(family) = target.allocators.difference(&source.allocators).next() {
-            source.doubts.push((Term::TRUE, format!("only the target uses the allocators of the family {family}")));
+        if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
+            source.doubts.push((Term::TRUE, "the target uses another allocator than the source does".into()));
         }
-        crate::ops::float::licence::doubt_new_licences(target, &mut source);
+        crate::ops::float::licence::doubt_new_licences(self.t, target, &mut source);
         crate::ops::float::guess::improve_guesses(self, target, &source);
         Ok(source)
     }

@@ -87,7 +87,7 @@ fn sentence(words: &str) -> String {
 fn position(runs: Runs<'_, '_>, kind: &Kind) -> usize {
     match *kind {
         Kind::Ub(step) | Kind::StackFree(step) | Kind::Claim(Some(step), _) => step,
-        Kind::LoneEvent(Side::Target, event) | Kind::Argument([_, event], ..) | Kind::Memory(Some(event), _) => {
+        Kind::LoneEvent(Side::Target, event) | Kind::Argument([_, event], ..) | Kind::Memory(Some([_, event]), _) => {
             runs.target.events[event].step
         }
         Kind::LoneQuery(query) => runs.target.queries[query].step,
@@ -151,7 +151,7 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
             }
         }
         Kind::Memory(event, mismatch) => {
-            let event = event.map(|index| &target.events[index]);
+            let event = event.map(|[_, index]| &target.events[index]);
             let when = event.map_or_else(|| "at the end".to_owned(), |event| format!("at {}", event.title));
             (
                 Obligation::Memory,

@@ -43,7 +43,7 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     }
     // A small function whose proof does not come quickly seldom has one.
     let size = task.source.function.instructions().count() + task.target.function.instructions().count();
-    let pace = (size as f64 / LARGE_PAIR).clamp(0.25, 1.0);
+    let pace = (size as f64 / LARGE_PAIR).clamp(0.4, 1.0);
     let inducts = task.goal == Goal::Refinement && effort.options.uses(Shortcut::Induction);
     let prove = |effort: &mut Effort<'_>, share| {
         inducts.then(|| effort.within(share, |effort| induction::prove(effort, task, settings))).flatten()
@@ -58,7 +58,7 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     if bounded.is_decided() || !effort.options.uses(Shortcut::Testing) {
         return bounded;
     }
-    effort.within(0.2 * pace, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
+    effort.within(0.2, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
 }
 
 /// The greatest bound, up to the one wanted, that there is time for.
@@ -74,7 +74,7 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f
     if least.is_decided() || !is_answer(&least) && !is_unfinished {
         return least;
     }
-    let full = at(if is_requested { 0.9 } else { 0.25 * pace }, wanted, 0);
+    let full = at(if is_requested { 0.9 } else { 0.15 * pace }, wanted, 0);
     match () {
         () if is_answer(&full) => full,
         () if is_answer(&least) => least,

@@ -131,7 +131,8 @@ impl<'a> Encoder<'a, '_> {
     fn hand_over_bundles(&mut self, call: &'a ir::Call) -> Result<()> {
         for bundle in call.bundles.iter().filter(|it| bundle_access(&it.tag).read && it.tag != "funclet") {
             let lanes = self.operand_list(&bundle.operands)?.concat();
-            self.hand_over(&lanes, self.t.bool(bundle_access(&bundle.tag).write));
+            let writes = self.t.bool(bundle_access(&bundle.tag).write);
+            self.hand_over(&lanes, writes, writes);
         }
         Ok(())
     }

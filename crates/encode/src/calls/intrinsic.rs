@@ -79,7 +79,9 @@ impl<'a> Encoder<'a, '_> {
                 if !name.starts_with("memset") {
                     return Ok(None);
                 }
+                let memory = self.state.memory.clone();
                 self.call_environment(site, arguments.to_vec(), ty)?;
+                self.state.memory = memory;
                 self.with_length(arguments[2][0], [pointer(self, 0)], |this, size, [to]| {
                     this.fill((to, align(0)), arguments[1][0], size);
                     Ok(())
@@ -105,6 +107,10 @@ impl<'a> Encoder<'a, '_> {
                     poison: relative.poison,
                     provenance: Some(world.any_provenance()),
                 }]));
+            }
+            "returnaddress" | "addressofreturnaddress" | "frameaddress" | "sponentry" if self.frames.len() > 1 => {
+                self.run.doubts.push((self.reach, format!("`llvm.{name}` in a callee is not modelled")));
+                return Ok(None);
             }
             "threadlocal.address" => return Ok(Some(arguments[0].clone())),
             "stacksave" => {

@@ -34,6 +34,12 @@ impl<'a> Encoder<'a, '_> {
             String::new(),
             Term::TRUE,
         );
+        add(
+            attributes.function.mustprogress && !attributes.function.willreturn,
+            "`mustprogress`",
+            String::new(),
+            Term::TRUE,
+        );
         let slots = self.frame().stack.iter().filter_map(|slot| found.allocations.get(slot).copied());
         let looks_around = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it));
         add(visit.site.call.tail, "`tail`", String::new(), t.and(t.bool(looks_around), t.any(slots)));

@@ -2,18 +2,37 @@
 //!
 //! Each of the target's has its own. One of the source's may repeat the outcome of a call whose inputs refine its own.
 
-use llrefine_smt::Term;
+use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::{ChoiceKind, Interaction, Side};
+use crate::{Argument, ChoiceKind, Interaction, Role, Side, mark};
 
 const KEY_WIDTH: u32 = 24;
 
 impl Encoder<'_, '_> {
+    /// The outcome of a call may depend on what the source has chosen, so the source cannot choose to suit it.
+    fn keyed_on_choices(&self, key: Term, query: &Interaction) -> Term {
+        let (t, world) = (self.t, self.world);
+        let bits: Vec<_> = query.arguments.iter().flat_map(Argument::lanes).map(|lane| lane.bits).collect();
+        let mut chosen = t.variables(&bits, mark::SOURCE);
+        if query.view.everything != Term::FALSE || !query.view.handed.is_empty() {
+            let choices = world.choices.borrow();
+            chosen.extend(choices.source.iter().map(|it| it.variable).filter(|&it| t.marks(it) == mark::SOURCE));
+        }
+        let sorts: Vec<_> = chosen.iter().map(|&it| t.sort(it)).collect();
+        let name = format!("key{}{sorts:?}", self.run.queries.len());
+        if chosen.is_empty() {
+            key
+        } else {
+            t.bvxor(key, world.observe(name, Role::Rare, &chosen, Sort::Bv(KEY_WIDTH)))
+        }
+    }
+
     pub(super) fn outcome_key(&mut self, query: &Interaction) -> Term {
         let (t, world) = (self.t, self.world);
         let own = t.int(KEY_WIDTH, (2 * self.run.queries.len() + self.side as usize) as u128);
         let Some(target) = self.target else { return own };
+        let own = self.keyed_on_choices(own, query);
         let alike = |other: &&Interaction| other.signature == query.signature;
         let (theirs, earlier): (Vec<_>, Vec<_>) =
             (target.queries.iter().filter(alike).collect(), self.run.queries.iter().filter(alike).collect());

@@ -68,6 +68,7 @@ impl Encoder<'_, '_> {
             }
         }
         // Any value that is carried round may be an exposed address, which would then get out unnoticed.
+        state.escaped_tags = t.bvor(state.escaped_tags, state.exposed_tags);
         for (index, Local { exposed, .. }) in state.memory.each_local().collect::<Vec<_>>() {
             state.memory.update_local(index, |local| {
                 local.captured = t.or(local.captured, exposed);

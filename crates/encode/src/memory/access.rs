@@ -349,7 +349,10 @@ impl<'a> Encoder<'a, '_> {
                 if self.side == crate::Side::Target {
                     self.run.assumptions.insert("Storing back the value just loaded changes no byte.".into());
                 }
-                loaded.bytes.clone()
+                let bytes = loaded.bytes.clone();
+                let spreads = bytes.iter().map(|byte| self.t.ne(byte.poison, value[0].poison));
+                self.approximate(self.t.any(spreads), "storing back a loaded value is taken not to spread its poison");
+                bytes
             }
             _ => {
                 // One load may take bytes from several stores, whose undef choices are independent.

@@ -8,7 +8,7 @@ use llrefine_smt::Term;
 use crate::encoder::Encoder;
 use crate::memory::bytes::Byte;
 use crate::world::Result;
-use crate::{Access, Pointer, Side, World};
+use crate::{Access, Execution, Pointer, Side, World};
 
 #[derive(Default)]
 pub(crate) struct Scoped<'a> {
@@ -54,6 +54,24 @@ impl World<'_> {
             .filter(|((_, it), _)| it.noalias && it.byval.is_none() && !(only_unwritten && it.access.write))
             .map(|(_, tag)| 1 << tag)
             .sum()
+    }
+
+    /// When the target relies on `noalias` to keep callees from bytes that the source does not protect in that way.
+    pub fn borrowed_protection(&self, source: &Execution<'_>, target: &Execution<'_>) -> Term {
+        let t = self.t;
+        let known: std::collections::HashSet<_> = source.accesses.iter().map(|access| access.pointer).collect();
+        let is_borrowed = |read: &Access| {
+            let touches = |is_protected: bool| {
+                t.any(source.accesses.iter().map(|old| {
+                    let applies = t.and(old.reach, t.eq(self.is_exclusive(old.pointer), t.bool(is_protected)));
+                    t.and(applies, self.overlap((old.pointer, old.size), (read.pointer, read.size)))
+                }))
+            };
+            t.all([read.reach, self.is_exclusive(read.pointer), touches(false), t.not(touches(true))])
+        };
+        let is_new =
+            |it: &&Access| !it.writes && !known.contains(&it.pointer) && self.is_exclusive(it.pointer) != Term::FALSE;
+        t.any(target.accesses.iter().filter(is_new).map(is_borrowed))
     }
 
     /// When a pointer is based on a `noalias` parameter of the source.

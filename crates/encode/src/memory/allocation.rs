@@ -222,7 +222,15 @@ impl<'a> Encoder<'a, '_> {
             return Ok(None);
         }
         self.run.opaque_bodies.extend(site.callee.filter(|callee| has_body(callee)).map(|callee| &*callee.name));
-        self.run.allocators.insert(site.allocator_family());
+        // An argument with no stated role, such as an arena, may select the allocator.
+        let has_role = |index: usize| {
+            let is_factor = |(size, count): (u32, Option<u32>)| [Some(size), count].contains(&index.try_into().ok());
+            let parameter = &attributes.parameters[index];
+            parameter.allocptr || parameter.allocalign || attributes.function.allocsize.is_some_and(is_factor)
+        };
+        let selectors = (0..arguments.len()).filter(|&index| !has_role(index) && !site.name.starts_with("_Z"));
+        let selectors = selectors.flat_map(|index| &arguments[index]).filter(|lane| lane.provenance.is_some());
+        self.run.allocators.insert((site.allocator_family(), selectors.map(|lane| lane.bits).collect()));
         if self.run.allocators.len() > 1 {
             self.assume("Each object is freed by the family of allocators that made it.");
         }

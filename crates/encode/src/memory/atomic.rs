@@ -77,10 +77,9 @@ impl<'a> Encoder<'a, '_> {
             t.ite(t.or(self.is_captured(it.object), world.has_no_object(it.object)), it.address, world.size(0))
         };
         let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
-        // Another thread may read what an atomic stores, whatever its ordering.
-        if is_ordered(mode.ordering) {
-            self.hand_over(&operands.iter().flat_map(|operand| operand.0.clone()).collect::<Vec<_>>(), Term::TRUE);
-        }
+        // What is stored can be seen at once, whatever the ordering.
+        let stored: Vec<_> = operands.iter().flat_map(|operand| operand.0.clone()).collect();
+        self.hand_over(&stored, Term::TRUE, t.bool(is_ordered(mode.ordering)));
         let arguments =
             address.into_iter().chain(operands.into_iter().map(|(value, _)| value)).map(Argument::Value).collect();
         let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();

@@ -139,6 +139,10 @@ fn division_lemmas(t: &Terms, result: Term, expensive: &[Term]) -> Vec<Term> {
     if is_quotient && let Some(remainder) = Some(if signed { t.srem(a, b) } else { t.urem(a, b) }).filter(occurs) {
         lemmas.push(t.eq(a, t.add(t.mul(result, b), remainder)));
     }
+    if let (Op::Shl, &[x, amount], false) = (t.op(a), t.args(a), is_quotient) {
+        let is_multiple = t.eq(x, if signed { t.ashr(a, amount) } else { t.lshr(a, amount) });
+        lemmas.push(t.implies(t.and(is_multiple, t.eq(b, x)), t.is_zero(result)));
+    }
     if let (Op::Mul, &[x, y]) = t.view(a) {
         let overflows = t.predicate(Op::MulOverflows { signed }, x, y);
         if occurs(&overflows) || t.is_const(x) {
@@ -198,7 +202,14 @@ mod tests {
         let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, Sort::Bv(5)));
         let format = Format { exponent: 2, significand: 3 };
         let mut nodes = vec![t.build(Op::Mul, Sort::Bv(5), &[x, y, z])];
-        for (a, b) in [(x, y), (z, x), (t.trunc(x, 3), t.trunc(z, 3)), (t.mul(x, y), z), (t.mul(t.int(5, 3), y), z)] {
+        for (a, b) in [
+            (x, y),
+            (z, x),
+            (t.trunc(x, 3), t.trunc(z, 3)),
+            (t.shl(x, y), z),
+            (t.mul(x, y), z),
+            (t.mul(t.int(5, 3), y), z),
+        ] {
             let integer = [Terms::mul, Terms::udiv, Terms::urem, Terms::sdiv, Terms::srem];
             nodes.extend(integer.map(|op| op(&t, a, b)));
             nodes.extend([t.umul_overflows(a, b), t.smul_overflows(a, b)]);

@@ -61,7 +61,7 @@ fn split_shift(terms: &Terms, formula: Term) -> Option<Vec<Term>> {
     }
     let (amount, (count, width)) = uses.into_iter().max_by_key(|&(amount, uses)| (uses, amount))?;
     let values = width.min(1 << terms.width(amount).min(16));
-    if count < 2 || nodes.len() * values as usize > SHIFT_WORK {
+    if count < 2 || nodes.iter().any(|&node| is_expensive(terms, node)) || nodes.len() * values as usize > SHIFT_WORK {
         return None;
     }
     let number = |value: u32| terms.int(terms.width(amount), value.into());

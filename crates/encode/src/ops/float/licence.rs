@@ -4,7 +4,7 @@
 //! be allowed too, so no counterexample stands where the source has such a flag. The target must not gain one.
 
 use llrefine_ir::FastMath;
-use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet};
+use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
 use super::number::Kind;
 use super::operation::Mode;
@@ -50,7 +50,7 @@ pub(super) struct Node {
 pub(crate) struct Ledger {
     /// The magnitude of every result, with the licences that it is computed under.
     computed: TermMap<u8>,
-    /// Each use of a licence: the result, the licences and when.
+    /// Each computation: the result, the licences and when.
     uses: Vec<(Term, u8, Term)>,
     /// The licences on any instruction.
     anywhere: u8,
@@ -61,14 +61,24 @@ pub(crate) struct Ledger {
 }
 
 /// Blocks a proof where the target may be rewritten in ways that the source may not.
-pub(crate) fn doubt_new_licences(target: &Execution<'_>, source: &mut Execution<'_>) {
+pub(crate) fn doubt_new_licences(t: &Terms, target: &Execution<'_>, source: &mut Execution<'_>) {
+    let mut gains = Vec::new();
     for &(result, licences, reach) in &target.floats.uses {
         if licences & !source.floats.computed.get(&result).copied().unwrap_or(source.floats.anywhere) != 0 {
-            source
-                .doubts
-                .push((reach, "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
+            gains.push(reach);
         }
     }
+    // The source may compute one value both with and without a licence, and then needs the stricter one too.
+    for &(result, allowed, reach) in &source.floats.uses {
+        if target.floats.computed.get(&result).is_some_and(|licences| licences & !allowed != 0) {
+            let made = |is_strict: bool| {
+                let uses = target.floats.uses.iter().filter(|it| it.0 == result && (it.1 & !allowed == 0) == is_strict);
+                t.any(uses.map(|it| it.2))
+            };
+            gains.push(t.all([reach, made(false), t.not(made(true))]));
+        }
+    }
+    source.doubts.push((t.any(gains), "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
 }
 
 impl Encoder<'_, '_> {
@@ -78,10 +88,9 @@ impl Encoder<'_, '_> {
         ledger.anywhere |= licences;
         let Some(result) = result else { return };
         *ledger.computed.entry(result).or_default() |= licences;
+        ledger.uses.push((result, licences, self.reach));
         if licences != 0 && self.side == Side::Source {
             self.approximate(Term::TRUE, "a fast-math flag may license the rewrite");
-        } else if licences != 0 {
-            ledger.uses.push((result, licences, self.reach));
         }
     }
 

@@ -1,0 +1,59 @@
+//! The source may not choose with knowledge of an answer that depends on its choice.
+//!
+//! The environment's answers are fixed before the source chooses, and they answer the target's events. A choice that
+//! changes an event would get another answer, so undefined behavior that follows from the old one excuses nothing.
+
+use llrefine_encode::{Side, mark};
+use llrefine_smt::{Term, TermSet};
+
+use crate::failure::{Kind, Runs, Way};
+
+pub(crate) const UNCLEAR: &str = "the source has undefined behavior only after an event that the target does not have";
+
+/// When the source has no undefined behavior that counts, and when it has some after leaving the target's events.
+pub(crate) fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
+    let (t, events) = (runs.world.t, &runs.source.events);
+    let is_chosen = |term| t.marks(term) & mark::SOURCE != 0;
+    // Each way in which a choice changes an event: the source's step, the condition, and whether the event is lone.
+    let departure = |way: &Way| match way.kind {
+        Kind::Argument([event, _], _) | Kind::Memory(Some([event, _]), _) => {
+            Some((events[event].step, way.condition, false))
+        }
+        Kind::LoneEvent(Side::Source, event) => Some((events[event].step, way.condition, true)),
+        _ => None,
+    };
+    let mut departures: Vec<_> = ways.iter().filter(|way| is_chosen(way.condition)).filter_map(departure).collect();
+    if departures.is_empty() {
+        return (runs.source_is_defined(), Term::FALSE);
+    }
+    departures.sort_unstable();
+    let mut faults = runs.source.faults.clone();
+    faults.sort_by_key(|fault| fault.1);
+    let answered = dependent_on_answers(runs, &faults.iter().map(|fault| fault.0).collect::<Vec<_>>());
+
+    let (mut pending, mut departed, mut by_lone_event) = (departures.into_iter().peekable(), Term::FALSE, Term::FALSE);
+    let (mut defined, mut unclear) = (Vec::new(), Vec::new());
+    for (fault, step) in faults {
+        while let Some((_, condition, is_lone)) = pending.next_if(|departure| departure.0 <= step) {
+            departed = t.or(departed, condition);
+            by_lone_event = t.or(by_lone_event, t.and(t.bool(is_lone), condition));
+        }
+        let is_suspect = t.bool(is_chosen(fault) && answered.contains(&fault));
+        defined.push(t.implies(fault, t.and(is_suspect, departed)));
+        // LLVM may drop a call that is sure to be followed by undefined behavior.
+        unclear.push(t.all([fault, is_suspect, by_lone_event]));
+    }
+    (t.all(defined), t.any(unclear))
+}
+
+/// The subterms that depend on something that the environment does after the entry.
+fn dependent_on_answers(runs: Runs<'_, '_>, roots: &[Term]) -> TermSet {
+    let (t, mut found) = (runs.world.t, TermSet::default());
+    for term in t.subterms(roots) {
+        let is_answer = t.as_apply(term).is_some() && !runs.world.is_fixed_on_entry(term);
+        if is_answer || t.operands(term).iter().any(|operand| found.contains(operand)) {
+            found.insert(term);
+        }
+    }
+    found
+}
