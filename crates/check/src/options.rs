@@ -38,12 +38,13 @@ shortcuts! {
     Rewriting "rewriting" "Put terms in a normal form as they are built";
     Testing "testing" "Run both functions on boundary and random inputs first";
     CopyChoices "copy-choices" "Let the source copy the target's matching choices first";
+    Cells "cells" "Overlap aligned accesses cell by cell, not byte by byte";
     Context "context" "Simplify each part of a query under the others";
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";
     Sweeping "sweeping" "Merge the equal values in a large query first";
     Abstraction "abstraction" "Try wide multiplication, division and floats as unknown functions first";
     Integers "integers" "Try sums and comparisons as integer arithmetic";
-    Cases "cases" "Split a hard query on a condition that much of it depends on";
+    Cases "cases" "Split a hard query on a condition or a shift amount that much of it depends on";
     Induction "induction" "Prove loops by induction";
 }
 

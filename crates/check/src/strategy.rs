@@ -11,6 +11,7 @@ pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
         undef_inputs: effort.options.undef_inputs,
         poison_inputs: effort.options.poison_inputs,
         copy_choices: effort.options.uses(Shortcut::CopyChoices),
+        cells: effort.options.uses(Shortcut::Cells),
         ..Settings::new(effort.solver.deadline())
     }
 }

@@ -85,6 +85,8 @@ pub struct Settings {
     /// Whether the source copies the target's choice wherever the two plainly correspond. That is sound for a proof,
     /// but a counterexample must be confirmed without it.
     pub copy_choices: bool,
+    /// Whether aligned accesses overlap cell by cell.
+    pub cells: bool,
     /// Constants for some of the integer arguments, by position.
     pub fixed_arguments: Vec<Option<Bv>>,
     /// Whether the target is called twice in a row.
@@ -108,6 +110,7 @@ impl Settings {
             unroll: 1,
             certain_iterations: 0,
             copy_choices: true,
+            cells: true,
             fixed_arguments: Vec::new(),
             repeat_target: false,
             plan: crate::induction::Plan::default(),

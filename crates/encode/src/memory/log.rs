@@ -188,7 +188,7 @@ impl World<'_> {
     fn hits(&self, same: Term, place: Place, count: usize, written: Place, data: &Data) -> Vec<Vec<(Term, Byte)>> {
         let t = self.t;
         let distance = t.sub(place.position, written.position);
-        if let Data::Bytes(bytes) = data {
+        if let (Data::Bytes(bytes), true) = (data, self.settings.cells) {
             // Two accesses that are both made of aligned cells overlap cell by cell.
             let cell = 1_usize << (place.align | written.align | count as u64 | bytes.len() as u64).trailing_zeros();
             if bytes.len() / cell <= 16 && t.as_const(distance).is_none() {

@@ -132,8 +132,10 @@ fn z3_agrees_with_the_evaluator() {
 #[test]
 fn shortcuts_agree_with_z3() {
     let plain = || SolverConfig::plain(distant_deadline());
-    for seed in seeds(150) {
-        let (config, width, count) = match seed % 5 {
+    for seed in seeds(240) {
+        let (config, width, count) = match seed % 8 {
+            5 | 6 => (SolverConfig { integers: true, ..plain() }, 24, 14),
+            7 => (SolverConfig { cases: true, ..plain() }, 13, 14),
             0 | 1 => (SolverConfig { context: true, ..plain() }, 3, 25),
             2 => (SolverConfig { exhaustive: true, ..plain() }, 2, 25),
             3 => (SolverConfig { abstraction: true, ..plain() }, 12, 10),

@@ -192,3 +192,56 @@ fn queries_are_dumped() {
     assert!(text.contains("; odd\\nname\n") && text.ends_with("(check-sat)\n"), "{text}");
     std::fs::remove_dir_all(directory).unwrap();
 }
+
+fn stats_of_refuting(t: &Terms, formula: Term) -> std::collections::BTreeMap<String, u64> {
+    let mut solver = Solver::new(SolverConfig { budget: Some(20_000_000), ..SolverConfig::new(distant_deadline()) });
+    assert_eq!(solver.check(t, formula), Answer::Unsat, "{:?}", solver.stats());
+    solver.stats()
+}
+
+#[test]
+fn sums_and_comparisons_are_solved_as_integers() {
+    let t = Terms::default();
+    let [x, y, z] = variables(&t, 64);
+    let ordered = t.and(t.ult(x, y), t.ule(t.add(y, z), t.add(x, z)));
+    assert_eq!(stats_of_refuting(&t, t.and(ordered, t.not(t.uadd_overflows(y, z))))["solved as integers"], 1);
+    let wraps = Solver::new(SolverConfig::new(distant_deadline())).check(&t, ordered);
+    assert!(matches!(wraps, Answer::Sat(_)), "{wraps:?}");
+}
+
+#[test]
+fn a_shift_amount_is_split_into_its_values() {
+    let t = Terms::default();
+    let [x, y, amount] = variables(&t, 64);
+    let differs = t.ne(t.add(t.shl(x, amount), t.shl(y, amount)), t.shl(t.add(x, y), amount));
+    assert_eq!(stats_of_refuting(&t, differs)["case splits"], 1);
+}
+
+#[test]
+fn a_wide_product_agrees_with_the_narrow_one() {
+    let t = Terms::default();
+    let [x, y] = variables(&t, 32);
+    let differs = t.ne(t.sext(t.mul(x, y), 64), t.mul(t.sext(x, 64), t.sext(y, 64)));
+    assert_refuted_by("abstraction", &t, t.and(t.not(t.smul_overflows(x, y)), differs));
+}
+
+#[test]
+fn a_narrowed_budget_leaves_the_rest_for_later() {
+    let t = Terms::default();
+    let mut solver = Solver::new(SolverConfig { budget: Some(2_000_000), ..SolverConfig::plain(distant_deadline()) });
+    let whole = solver.narrow(0.1);
+    assert!(matches!(solver.check(&t, hard_formula(&t)), Answer::Unknown(_)));
+    assert!(solver.exhausted().is_some());
+    solver.restore(whole);
+    assert_eq!(solver.exhausted(), None);
+}
+
+#[test]
+fn an_equation_is_solved_by_undoing_each_operator() {
+    let t = Terms::default();
+    let [x, y, wanted] = variables(&t, 16);
+    let term = t.bvxor(t.add(t.mul(x, t.int(16, 3)), y), t.int(16, 5));
+    let solution = t.solve_for(x, term, wanted)[0];
+    let solved = t.substitute(&[term], &[(x, solution)].into_iter().collect())[0];
+    assert_eq!(ask_z3(&t, t.ne(solved, wanted)), Answer::Unsat);
+}

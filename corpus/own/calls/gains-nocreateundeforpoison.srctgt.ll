@@ -1,0 +1,12 @@
+; EXPECT: unknown
+; The transform is incorrect, but the model cannot show that.
+; `add nsw` creates poison from defined arguments, which the attribute rules out.
+define i8 @src(i8 %x)  {
+  %r = add nsw i8 %x, 1
+  ret i8 %r
+}
+
+define i8 @tgt(i8 %x) nocreateundeforpoison {
+  %r = add nsw i8 %x, 1
+  ret i8 %r
+}

@@ -1,0 +1,8 @@
+; EXPECT: unknown
+; The transform is correct, but the model cannot show that.
+; Nothing can read @g.
+@g = internal global i32 0
+define void @f() {
+  store i32 1, ptr @g
+  ret void
+}

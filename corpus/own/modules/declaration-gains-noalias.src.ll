@@ -1,0 +1,8 @@
+; EXPECT: unknown
+; The transform is incorrect, but the model cannot show that.
+; @g may write through one argument and read through the other, which `noalias` makes UB.
+declare void @g(ptr, ptr)
+define void @f(ptr %p) {
+  call void @g(ptr %p, ptr %p)
+  ret void
+}

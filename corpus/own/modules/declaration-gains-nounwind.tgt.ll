@@ -1,0 +1,6 @@
+declare void @g() nounwind
+
+define void @f() {
+  call void @g()
+  ret void
+}

@@ -1,0 +1,5 @@
+@g = thread_local global i32 0
+define void @f() {
+  store i32 1, ptr @g
+  ret void
+}

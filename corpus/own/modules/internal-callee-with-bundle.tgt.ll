@@ -1,0 +1,7 @@
+define internal i32 @g() {
+  ret i32 2
+}
+define i32 @f() {
+  %r = call i32 @g() [ "deopt"() ]
+  ret i32 %r
+}

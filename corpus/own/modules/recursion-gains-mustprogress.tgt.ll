@@ -1,0 +1,4 @@
+define void @f() mustprogress {
+  call void @f()
+  ret void
+}

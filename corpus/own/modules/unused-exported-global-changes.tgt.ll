@@ -1,0 +1,4 @@
+@g = constant i32 2
+define void @f() {
+  ret void
+}
