@@ -1,6 +1,7 @@
 //! Refinement by brute force, from LangRef alone: it uses none of llrefine's crates.
 //!
-//! In every world, each run of the target must refine some run of the source, unless one of those is UB.
+//! In every world, each run of the target must refine some run of the source. A run that reaches UB allows anything
+//! after its last call that might not have returned.
 
 mod arithmetic;
 mod run;
@@ -10,7 +11,7 @@ mod world;
 use run::{Behavior, Event, run};
 use world::{FIRST_ALLOCA, Fact, Question, World};
 
-use crate::pairs::{Function, Pair};
+use crate::pairs::{Callee, Function, Pair};
 
 /// How many operations one pair may take.
 const WORK_LIMIT: u64 = 100_000;
@@ -53,6 +54,17 @@ struct Search<'p> {
     is_vacuous: bool,
 }
 
+/// The events that UB does not undo: those up to the last call that might not have returned.
+fn before_ub(run: &Behavior) -> &[Event] {
+    let last = run.events.iter().rposition(|event| event.callee != Some(Callee::Note));
+    &run.events[..last.map_or(0, |last| last + 1)]
+}
+
+/// Whether nothing can keep a run from UB.
+fn is_doomed(run: &Behavior) -> bool {
+    run.is_undefined && before_ub(run).is_empty()
+}
+
 impl Search<'_> {
     fn in_every_world(&mut self) -> Result<(), Halt> {
         let outcome = self.in_this_world();
@@ -66,9 +78,12 @@ impl Search<'_> {
     }
 
     fn in_this_world(&mut self) -> Result<(), Halt> {
-        let Some(allowed) = self.runs(&self.pair.source)? else { return Ok(()) };
+        let allowed = self.runs(&self.pair.source)?;
+        if allowed.iter().any(is_doomed) {
+            return Ok(());
+        }
         self.is_vacuous = false;
-        'runs: for target in self.runs(&self.pair.target)?.ok_or(Halt::Fails)? {
+        'runs: for target in self.runs(&self.pair.target)? {
             for source in &allowed {
                 self.work += 1;
                 if self.refines(&target, source)? {
@@ -80,21 +95,29 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The events of every run, or `None` if some run is UB.
-    fn runs(&mut self, function: &Function) -> Result<Option<Vec<Vec<Event>>>, Halt> {
+    /// Every run, or as far as one that is doomed.
+    fn runs(&mut self, function: &Function) -> Result<Vec<Behavior>, Halt> {
         let (mut runs, mut choices) = (Vec::new(), Vec::new());
         while self.work < WORK_LIMIT {
-            let behavior: Behavior = run(function, (&self.world, self.pair.cell), &mut choices, &mut self.work)?;
-            let Some(events) = behavior else { return Ok(None) };
-            runs.push(events);
+            runs.push(run(function, (&self.world, self.pair.cell), &mut choices, &mut self.work)?);
             while choices.pop_if(|(chosen, count)| *chosen + 1 == *count).is_some() {}
-            let Some((chosen, _)) = choices.last_mut() else { return Ok(Some(runs)) };
-            *chosen += 1;
+            match choices.last_mut() {
+                Some((chosen, _)) if !runs.last().is_some_and(is_doomed) => *chosen += 1,
+                _ => return Ok(runs),
+            }
         }
         Err(Halt::TooLarge)
     }
 
-    fn refines(&self, target: &[Event], source: &[Event]) -> Result<bool, Question> {
+    fn refines(&self, target: &Behavior, source: &Behavior) -> Result<bool, Question> {
+        if source.is_undefined {
+            let before = before_ub(source);
+            return target.events.get(..before.len()).map_or(Ok(false), |events| self.events_refine(events, before));
+        }
+        Ok(!target.is_undefined && self.events_refine(&target.events, &source.events)?)
+    }
+
+    fn events_refine(&self, target: &[Event], source: &[Event]) -> Result<bool, Question> {
         let matches = |(new, old): (&Event, &Event)| {
             // Another thread may be reading a cell that the source leaves alone.
             let adds_store = new.written.iter().any(|(cell, _)| old.written.iter().all(|it| it.0 != *cell));

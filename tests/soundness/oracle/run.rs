@@ -14,8 +14,11 @@ pub struct Event {
     pub written: Vec<(u8, Value)>,
 }
 
-/// `None` is UB.
-pub type Behavior = Option<Vec<Event>>;
+pub struct Behavior {
+    pub events: Vec<Event>,
+    /// Whether UB follows the events.
+    pub is_undefined: bool,
+}
 
 /// Why a run stops.
 enum Stop {
@@ -71,15 +74,16 @@ pub fn run(
         visible: FIRST_ALLOCA,
         events,
     };
-    let value = match run.enter().and_then(|()| run.block(&function.body)) {
-        Ok(value) | Err(Stop::Returned(value)) => value,
-        Err(Stop::Undefined) => return Ok(None),
-        Err(Stop::Left) => return Ok(Some(run.events)),
-        Err(Stop::Asks(question)) => return Err(question),
+    let returned = match run.enter().and_then(|()| run.block(&function.body)) {
+        Ok(value) | Err(Stop::Returned(value)) => keep(function.result.1, value),
+        stopped => stopped,
     };
-    let Ok(value) = keep(function.result.1, value) else { return Ok(None) };
-    run.synchronise(None, value);
-    Ok(Some(run.events))
+    match returned {
+        Ok(value) => run.synchronise(None, value),
+        Err(Stop::Asks(question)) => return Err(question),
+        Err(_) => {}
+    }
+    Ok(Behavior { events: run.events, is_undefined: matches!(returned, Err(Stop::Undefined)) })
 }
 
 /// Branches, addresses and `noundef` need a set with one member.
