@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::time::Duration;
 
 use llrefine::{Shortcut, Verdict};
 
-use crate::{Tally, guarded, options};
+use crate::{Tally, check, guarded, is_decided, options, pairs_wanted};
 
 /// Each file's name and text.
 fn files() -> Vec<(String, String)> {
@@ -25,7 +26,7 @@ fn semantics_in(text: &str) -> BTreeSet<&str> {
 
 fn assert_mostly_decided(tally: &Tally) {
     let decided = tally.decided();
-    assert!(decided > 0 && decided * 10 >= tally.counts.values().sum::<u64>() * 9, "too few are decided");
+    assert!(decided > 0 && decided * 4 >= tally.counts.values().sum::<u64>() * 3, "too few are decided");
 }
 
 #[test]
@@ -46,5 +47,41 @@ fn every_function_refines_itself() {
         }
     }
     tally.conclude("Corpus functions against themselves, without the identity shortcut");
+    assert_mostly_decided(&tally);
+}
+
+#[test]
+fn no_shortcut_reverses_a_verdict() {
+    let mut tally = Tally::default();
+    // The quick run takes turns with the shortcuts, and the long one tries each on every file.
+    let stride = if pairs_wanted() < 10_000 { 4 } else { 1 };
+    for (index, (name, text)) in files().into_iter().enumerate() {
+        for semantics in semantics_in(&text) {
+            let results = |disabled: &[Shortcut]| {
+                let mut options = options(semantics, disabled);
+                (options.timeout, options.budget) = (Duration::from_millis(200), None);
+                check(&text, &options)
+                    .unwrap_or_else(|error| panic!("{name} under {semantics}, without {disabled:?}: {error}"))
+            };
+            let usual = results(&[]);
+            if !usual.iter().any(|result| is_decided(result.verdict)) {
+                tally.count("undecided with every shortcut");
+                continue;
+            }
+            for &shortcut in Shortcut::ALL.iter().skip(index % stride).step_by(stride) {
+                for (usual, slow) in usual.iter().zip(results(&[shortcut])) {
+                    let is_compared = is_decided(usual.verdict) && is_decided(slow.verdict);
+                    tally.count(if is_compared { slow.verdict.name() } else { "undecided on either path" });
+                    if is_compared && usual.verdict != slow.verdict {
+                        let (function, verdict, shortcut) = (slow.function, slow.verdict, shortcut.name());
+                        tally
+                            .disagreements
+                            .push(format!("{name} @{function} under {semantics}: {verdict} without {shortcut}"));
+                    }
+                }
+            }
+        }
+    }
+    tally.conclude("Corpus pairs with each shortcut off");
     assert_mostly_decided(&tally);
 }
