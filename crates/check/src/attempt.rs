@@ -9,7 +9,7 @@ use llrefine_smt::{Model, Term};
 use crate::effort::Effort;
 use crate::failure::{Runs, Way};
 use crate::search::{Finding, Problem, Search};
-use crate::{Counterexample, causality, claims, explain, partners};
+use crate::{Counterexample, Shortcut, causality, claims, explain, partners};
 
 pub(crate) const NOTHING_FINISHES: &str = "no execution finishes";
 /// How often the allocations are paired anew for one counterexample.
@@ -107,7 +107,7 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
         effort.count("encodings");
-        let (source, target) = match run_both(&world, &mut partners) {
+        let (source, target) = match run_both(effort, &world, &mut partners, depth) {
             Ok(both) => both,
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
@@ -125,16 +125,28 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
 
 /// The source's and the target's executions. Without `partners`, allocations are paired as they escape.
 pub(crate) fn run_both<'a>(
+    effort: &mut Effort<'_>,
     world: &'a World<'a>,
     partners: &mut Vec<Option<usize>>,
+    depth: Depth,
 ) -> Result<(Execution<'a>, Execution<'a>), Stop> {
     let target = world.run_target()?;
-    let mut source = world.run_source(&target, partners)?;
+    let will_solve = depth == Depth::Always || depth == Depth::UnlessBounded && target.exceeds_bound == Term::FALSE;
+    let anchors = will_solve && effort.options.uses(Shortcut::Anchoring);
+    let mut run_source = |partners: &[Option<usize>]| {
+        let mut prove = |one, other| {
+            let is_equal = effort.solver.are_equal(world.t, one, other);
+            effort.count(if is_equal { "events anchored" } else { "anchors refused" });
+            is_equal
+        };
+        world.run_source(&target, partners, anchors.then_some(&mut prove))
+    };
+    let mut source = run_source(partners)?;
     if partners.is_empty()
         && let Some(better) = partners::by_escapes(Runs { world, source: &source, target: &target })
     {
         *partners = better;
-        source = world.run_source(&target, partners)?;
+        source = run_source(partners)?;
     }
     Ok((source, target))
 }
@@ -219,7 +231,13 @@ fn refute(
     effort.within(share, |effort| {
         let mut search = Search::new(world, effort, problem(runs, premise, &real));
         let is_exact = approximations.is_empty() && real.len() == ways.len();
-        let found = if is_exact { Some(model.clone()) } else { search.adopt(model.clone()).or_else(|| search.test()) };
+        let found = if is_exact {
+            Some(model.clone())
+        } else {
+            let numbers = [&runs.source.read_as_numbers[..], &runs.target.read_as_numbers].concat();
+            let plain = search.without_provenance(model.clone(), &numbers);
+            search.adopt(plain).or_else(|| search.adopt(model.clone())).or_else(|| search.test())
+        };
         let Finding::Failure(found) = found.map_or_else(|| search.solve(), Finding::Failure) else {
             let doubts = ways.iter().filter_map(|way| Some((way.condition, way.kind.doubt()?)));
             let excuses: Vec<_> =

@@ -146,7 +146,10 @@ impl<'a> Judge<'a, '_, '_> {
             }
             Conclusion::Bounded(bound) => {
                 (result.verdict, result.bound) = (Verdict::Bounded, Some(bound));
-                result.reason = format!("no counterexample within {bound} iterations of each loop");
+                result.reason = match bound {
+                    0 => "no counterexample in the runs where no loop goes round again".into(),
+                    _ => format!("no counterexample within {bound} iterations of each loop"),
+                };
             }
             Conclusion::Refuted(reason, counterexample) => {
                 (result.verdict, result.reason, result.counterexample) =

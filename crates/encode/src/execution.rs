@@ -191,6 +191,8 @@ pub struct Execution<'a> {
     pub annotations: Vec<Annotation<'a>>,
     /// When it promises that memory which is not constant stays as it is after it has returned, and the address.
     pub invariant_loads: Vec<(Term, Term)>,
+    /// The objects in the bytes that it loads as numbers. A counterexample needs them to be none.
+    pub read_as_numbers: Vec<Term>,
     /// What the encoding takes for granted.
     pub assumptions: BTreeSet<String>,
     /// The definitions that were called without running their bodies.
@@ -201,6 +203,8 @@ pub struct Execution<'a> {
     pub steps: Vec<Step<'a>>,
     /// The memory on entry.
     pub entry: Memory,
+    /// Each place that has been remembered, and the pointer stored there unless it was copied.
+    pub(crate) stored_pointers: Vec<(Pointer, Option<crate::Provenance>)>,
     /// The families of the allocators that it calls, each with the other pointers that it is given.
     pub(crate) allocators: BTreeSet<(String, Vec<Term>)>,
     pub(crate) floats: Ledger,
@@ -229,11 +233,13 @@ impl Execution<'_> {
             doubts: Vec::new(),
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
+            read_as_numbers: Vec::new(),
             assumptions: BTreeSet::new(),
             opaque_bodies: BTreeSet::new(),
             changed_constants: BTreeMap::new(),
             steps: Vec::new(),
             entry,
+            stored_pointers: Vec::new(),
             allocators: BTreeSet::new(),
             floats: Ledger::default(),
         }

@@ -3,6 +3,7 @@
 //! A [`World`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
 //! an [`Execution`]. The world also says when one side's values or memory refine the other's.
 
+mod anchor;
 mod attributes;
 mod calls;
 mod choice;
@@ -23,6 +24,7 @@ mod uses;
 mod value;
 mod world;
 
+pub use anchor::{FEW_EVENTS, Prover};
 pub use calls::library::{LibraryModel, library_functions};
 pub use choice::{Choice, ChoiceKind};
 pub use environment::Role;

@@ -14,7 +14,7 @@ use crate::memory::log::Log;
 use crate::memory::object::Objects;
 use crate::survey::Survey;
 use crate::undef::Undefs;
-use crate::{Execution, Value};
+use crate::{Execution, Prover, Value};
 
 /// The marks on variables, which say who chooses them.
 pub mod mark {
@@ -203,14 +203,21 @@ impl<'a> World<'a> {
     }
 
     /// Runs the source. `partners` gives, for each of its allocations in order, the target's allocation that it stands
-    /// for. Those beyond the list are paired by name and size.
+    /// for. Those beyond the list are paired by name and size. A `prover` lets it take over the target's terms at events.
     ///
     /// # Errors
     /// See [`Stop`].
-    pub fn run_source<'r>(&'a self, target: &'r Execution<'a>, partners: &'r [Option<usize>]) -> Result<Execution<'a>> {
+    pub fn run_source<'r>(
+        &'a self,
+        target: &'r Execution<'a>,
+        partners: &'r [Option<usize>],
+        prover: Option<Prover<'r>>,
+    ) -> Result<Execution<'a>> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
-        let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
+        let mut encoder = Encoder::new(self, Side::Source, Some(target), partners);
+        encoder.anchors.prover = prover;
+        let mut source = encoder.run()?;
         if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
             source.doubts.push((Term::TRUE, "the target uses another allocator than the source does".into()));
         }

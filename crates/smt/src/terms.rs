@@ -46,6 +46,8 @@ pub struct Terms {
     constants: RefCell<FxHashMap<Bv, Term>>,
     interned: RefCell<FxHashMap<Shape, Term>>,
     rewritten: RefCell<FxHashMap<Shape, Term>>,
+    /// What sweeping has found out about pairs of terms: whether they were proved equal.
+    pub(crate) swept: RefCell<FxHashMap<(Term, Term), bool>>,
     /// Scratch space for walks, which leave it all false.
     pub(crate) visited: Cell<Vec<bool>>,
     depth: Cell<u32>,
@@ -71,6 +73,7 @@ impl Terms {
             constants: RefCell::default(),
             interned: RefCell::default(),
             rewritten: RefCell::default(),
+            swept: RefCell::default(),
             visited: Cell::default(),
             depth: Cell::new(0),
             steps_left: Cell::new(0),

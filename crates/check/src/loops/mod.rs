@@ -10,7 +10,7 @@ mod shapes;
 mod site;
 mod widen;
 
-use llrefine_encode::Settings;
+use llrefine_encode::{Settings, Stop};
 use llrefine_ir::Type;
 use llrefine_smt::Bv;
 
@@ -69,10 +69,25 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f
         effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
     };
     let is_answer = |it: &Attempt| it.is_decided() || matches!(it.conclusion, Conclusion::Bounded(_));
-    let least = at(0.9, wanted.min(1), 0);
-    let is_unfinished = matches!(&least.conclusion, Conclusion::Open(reason) if reason.starts_with(NOTHING_FINISHES));
-    if least.is_decided() || !is_answer(&least) && !is_unfinished {
+    let is_unfinished =
+        |it: &Attempt| matches!(&it.conclusion, Conclusion::Open(reason) if reason.starts_with(NOTHING_FINISHES));
+    // In a large function, going round once more may already be too much.
+    let once = (pace == 1.0).then(|| at(0.9, 0, 0)).filter(|it| !is_unfinished(it));
+    if let Some(once) = once.as_ref().filter(|it| it.is_decided() || !is_answer(it)) {
+        return once.clone();
+    }
+    let least = at(if once.is_some() { 0.8 } else { 0.4 }, wanted.min(1), 0);
+    if least.is_decided() {
         return least;
+    }
+    if !is_answer(&least) && !is_unfinished(&least) {
+        // Any other doubt is about a failure that has been seen, and a smaller bound must not hide that.
+        let ran_out = match &least.conclusion {
+            Conclusion::Open(reason) => llrefine_smt::is_out_of_resources(reason),
+            conclusion => matches!(conclusion, Conclusion::Stopped(Stop::Timeout | Stop::Limit(_))),
+        };
+        let smaller = ran_out.then(|| once.unwrap_or_else(|| at(0.9, 0, 0)));
+        return smaller.filter(is_answer).unwrap_or(least);
     }
     let full = at(if is_requested { 0.9 } else { 0.15 * pace }, wanted, 0);
     match () {

@@ -84,13 +84,13 @@ impl Draft {
         let is_common = |index| {
             [Side::Source, Side::Target].iter().all(|&side| world.allocations(side).iter().any(|it| it.index == index))
         };
-        for part in world.changed_parts(side, cut)? {
+        for part in world.changed_parts(side, runs.of(side), cut)? {
             let group = &self.plan.groups[cut.group];
             let shared = match part {
                 _ if group.parts.contains_key(&part) => group.parts[&part],
                 Part::Contents(index) | Part::Alive(index) | Part::Capture(index) => group.paired && is_common(index),
                 Part::Tags => group.paired,
-                Part::Holds(..) => false,
+                Part::Holds(..) | Part::Published(_) | Part::PublishedTags(_) => false,
                 Part::Memory | Part::Life | Part::Events | Part::Hidden | Part::Epoch if group.paired => true,
                 Part::Memory if group.endless => false,
                 _ => return Err("a loop that only one side has writes memory or has events"),

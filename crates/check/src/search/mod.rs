@@ -13,7 +13,7 @@ mod units;
 use std::collections::{BTreeMap, VecDeque};
 
 use llrefine_encode::{World, mark};
-use llrefine_smt::{Answer, Evaluator, Model, Term, TermMap, TermSet};
+use llrefine_smt::{Answer, Bv, Evaluator, Model, Term, TermMap, TermSet};
 
 use crate::Shortcut;
 use crate::effort::Effort;
@@ -134,6 +134,26 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         let formula = self.guessed();
         let holds = Inputs::complete(self.world, &[formula], &mut model).holds(formula);
         (holds && self.world.broken_facts(formula, &model).is_empty() && self.is_confirmed(&mut model)).then_some(model)
+    }
+
+    /// A model in which the bytes with these objects, where the environment supplies them, are no part of a pointer.
+    pub fn without_provenance(&self, mut model: Model, objects: &[Term]) -> Model {
+        let t = self.world.t;
+        let (mut pending, mut seen, mut supplied) =
+            (t.substitute(objects, self.first_guess()), TermSet::default(), Vec::new());
+        while let Some(term) = pending.pop() {
+            match (t.as_ite(term), t.as_apply(term)) {
+                _ if !seen.insert(term) => {}
+                (Some((_, then, otherwise)), _) => pending.extend([then, otherwise]),
+                (_, Some(application)) => supplied.push((term, application)),
+                _ => pending.extend(t.operands(term)),
+            }
+        }
+        let state = Inputs::complete(self.world, &supplied.iter().map(|it| it.0).collect::<Vec<_>>(), &mut model);
+        for (term, (symbol, at)) in supplied {
+            model.set_entry(symbol, at.iter().map(|&it| state.value(it)).collect(), Bv::zero(t.width(term)));
+        }
+        model
     }
 
     /// Whether no choice of the source's explains a model of the first guess.

@@ -39,6 +39,10 @@ impl<'a> Encoder<'a, '_> {
         let name = site.name;
         let (own, family) = (Permissions::of(&site.attributes, call, self.function()), &world.survey.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
+        let title = format!("the call to {}", site.title());
+        if is_event {
+            self.anchor(&title, &arguments);
+        }
         if family.may_be_merged() {
             self.approximate(Term::TRUE, "dropping a call that only repeats an earlier one's writes is not modelled");
         }
@@ -93,7 +97,7 @@ impl<'a> Encoder<'a, '_> {
             reach: self.reach,
             key: self.state.events,
             signature,
-            title: format!("the call to {}", site.title()),
+            title,
             arguments: passed,
             view,
             speculatable: site.callee.is_some_and(is_safe),

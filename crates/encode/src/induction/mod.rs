@@ -76,6 +76,10 @@ pub enum Part {
     Capture(usize),
     /// Whether it holds, at this offset, a pointer that matters to what the environment can reach.
     Holds(usize, u64),
+    /// A pointer to an allocation is stored in a place that varies, so the allocation counts as captured.
+    Published(usize),
+    /// The same for pointers with these tags.
+    PublishedTags(u64),
 }
 
 /// What corresponding loops have in common.

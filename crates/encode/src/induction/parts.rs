@@ -13,7 +13,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::memory::state::COUNT_WIDTH;
 use crate::memory::{Local, State};
 use crate::world::Result;
-use crate::{Access, Pointer, Role, Side, View, World};
+use crate::{Access, Execution, Pointer, Provenance, Role, Side, View, World};
 
 /// Counts start afresh at each cut, this many bits apart. A side runs fewer steps than that.
 const COUNT_SPACING: u32 = 19;
@@ -53,6 +53,12 @@ impl Encoder<'_, '_> {
                     local.captured_for_writing = grown("written", local.captured_for_writing);
                     local.exposed = grown("exposed", local.exposed);
                 }),
+                Part::Published(index) => state.memory.update_local(index, |local| {
+                    (local.captured, local.captured_for_writing) = (Term::TRUE, Term::TRUE)
+                }),
+                Part::PublishedTags(tags) => {
+                    state.escaped_tags = t.bvor(state.escaped_tags, t.int(TAG_WIDTH, tags.into()))
+                }
                 Part::Holds(index, offset) if state.memory.local(index).is_some() => {
                     let start = world.allocation(side, index).address;
                     let place = Pointer {
@@ -116,7 +122,12 @@ impl World<'_> {
     ///
     /// # Errors
     /// It changes something that no part covers.
-    pub fn changed_parts(&self, side: Side, cut: &Cut) -> std::result::Result<BTreeSet<Part>, &'static str> {
+    pub fn changed_parts(
+        &self,
+        side: Side,
+        run: &Execution<'_>,
+        cut: &Cut,
+    ) -> std::result::Result<BTreeSet<Part>, &'static str> {
         let Some(latch) = &cut.latch else { return Ok(BTreeSet::new()) };
         let (old, new) = (&cut.head.state, &latch.state);
         let mut changed = vec![
@@ -134,7 +145,8 @@ impl World<'_> {
             let offset =
                 index.and_then(|index| self.t.as_u64(self.t.sub(place.address, self.allocation(side, index).address)));
             let Some((index, offset)) = index.zip(offset) else {
-                return Err("the loop stores a pointer that it must keep track of");
+                changed.extend(self.published(side, run, *place)?.into_iter().map(|part| (part, true)));
+                continue;
             };
             let is_alive = new.memory.local(index).is_some_and(|local| local.alive != Term::FALSE);
             changed.push((Part::Holds(index, offset), is_alive));
@@ -158,6 +170,29 @@ impl World<'_> {
             ]);
         }
         Ok(changed.into_iter().filter(|it| it.1).map(|it| it.0).collect())
+    }
+
+    /// What must count as captured, for the pointers that are stored at a place to be forgotten.
+    fn published(
+        &self,
+        side: Side,
+        run: &Execution<'_>,
+        place: Pointer,
+    ) -> std::result::Result<Vec<Part>, &'static str> {
+        const LOST: &str = "the loop stores a pointer that it must keep track of";
+        let [old, new] = self.subjects.map(|subject| &subject.function.attributes);
+        let mut parts = Vec::new();
+        for (_, stored) in run.stored_pointers.iter().filter(|it| it.0 == place) {
+            let Provenance { object, tags } = stored.ok_or(LOST)?;
+            parts.extend(self.candidates(side, object).allocations().map(Part::Published));
+            match self.t.as_u64(tags).unwrap_or(u64::MAX) {
+                0 => {}
+                // Only the stores on record can be held against a new `captures`.
+                _ if old != new || self.settings.inline => return Err(LOST),
+                tags => parts.push(Part::PublishedTags(tags)),
+            }
+        }
+        Ok(parts)
     }
 
     fn is_written_outside_slots(&self, side: Side, cut: &Cut, index: usize, old: NodeId, new: NodeId) -> bool {
@@ -202,6 +237,7 @@ impl World<'_> {
         match part {
             // The events that lead up to the cut are compared one by one.
             Part::Events | Part::Hidden | Part::Epoch | Part::Holds(..) => return Term::FALSE,
+            Part::Published(_) | Part::PublishedTags(_) => return Term::FALSE,
             Part::Tags => {
                 return t.or(t.ne(old.escaped_tags, new.escaped_tags), t.ne(old.exposed_tags, new.exposed_tags));
             }

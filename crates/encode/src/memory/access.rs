@@ -313,7 +313,9 @@ impl<'a> Encoder<'a, '_> {
             );
             for lane in bytes.chunks(as_len(world.layout.store_size(member.scalar()))) {
                 let plain = |byte: &Byte| world.has_no_object(byte.provenance.object);
-                punned.extend(lane.iter().skip(member.is_pointer().into()).map(|byte| t.not(plain(byte))));
+                let numbers = &lane[member.is_pointer().into()..];
+                punned.extend(numbers.iter().map(|byte| t.not(plain(byte))));
+                self.run.read_as_numbers.extend(numbers.iter().map(|byte| byte.provenance.object));
                 for cell in lane.chunks(as_len(world.survey.granule)) {
                     torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));
                 }

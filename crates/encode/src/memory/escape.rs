@@ -29,7 +29,7 @@ impl Encoder<'_, '_> {
                 || self.world.candidates(self.side, object).allocations().next().is_some()
                 || !self.addresses_in(&[byte.bits]).is_empty()
             {
-                self.remember(pointer.at(self.t, offset));
+                self.remember(pointer.at(self.t, offset), Some(byte.provenance));
             }
         }
         let shared = self.is_captured(pointer.object);
@@ -40,12 +40,13 @@ impl Encoder<'_, '_> {
     pub fn note_copied(&mut self, to: Pointer, from: Pointer) {
         for place in Rc::clone(&self.state.stored).iter() {
             if self.t.eq(place.object, from.object) != Term::FALSE {
-                self.remember(to.plus(self.t, self.t.sub(place.address, from.address)));
+                self.remember(to.plus(self.t, self.t.sub(place.address, from.address)), None);
             }
         }
     }
 
-    fn remember(&mut self, place: Pointer) {
+    fn remember(&mut self, place: Pointer, stored: Option<Provenance>) {
+        self.run.stored_pointers.push((place, stored));
         if !self.state.stored.contains(&place) {
             Rc::make_mut(&mut self.state.stored).push(place);
         }

@@ -19,6 +19,11 @@ const TRIAL_RESOURCES: u64 = 100_000;
 pub(super) const TIMEOUT: &str = "timeout";
 pub(super) const BUDGET_USED_UP: &str = "solver budget used up";
 
+/// Whether a query was left open only because its time or its budget ran out.
+pub fn is_out_of_resources(reason: &str) -> bool {
+    reason == TIMEOUT || reason == BUDGET_USED_UP
+}
+
 /// The version of the Z3 library that this process loaded.
 pub fn z3_version() -> (u32, u32, u32) {
     let text = z3::full_version().trim_start_matches("Z3");

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use backend::{MINIMUM_Z3, set_memory_limit, z3_version};
+pub use backend::{MINIMUM_Z3, is_out_of_resources, set_memory_limit, z3_version};
 
 use crate::{Model, Sort, Term, Terms};
 
@@ -25,6 +25,8 @@ use crate::{Model, Sort, Term, Terms};
 const INTEGER_TRIAL: u64 = 100_000;
 const BIT_TRIAL: u64 = 300_000;
 const TRIAL_PER_NODE: u64 = 150;
+/// With this many nodes, a trial costs more than sweeping.
+const SWEPT_FIRST: usize = 1500;
 
 /// The limits of a [`Solver`], and a switch for each shortcut.
 #[derive(Clone, Debug)]
@@ -193,8 +195,18 @@ impl Solver {
         {
             return self.settled("solved by sampling", Some(model));
         }
+        let mut nodes = terms.subterms(&[formula]);
+        let [merges, failures] = ["sweeping merges", "sweeping failures"].map(|it| self.stats.get(it).unwrap_or(&0));
+        let sweeps_first =
+            self.config.sweeping && *failures < 100 + 10 * merges && self.depth == 0 && nodes.len() >= SWEPT_FIRST;
+        if sweeps_first {
+            formula = self.swept(terms, formula, self.share_of(limit, 0.5));
+            if let Some(holds) = terms.as_bool(formula) {
+                return self.settled("solved by sweeping", holds.then(Model::default));
+            }
+            nodes = terms.subterms(&[formula]);
+        }
         // Each way to ask gets a short trial before any gets long.
-        let nodes = terms.subterms(&[formula]);
         let mut as_integers = self.config.integers && integers::is_promising(terms, &nodes);
         let trial = |this: &Self, resources: u64| {
             let ceiling = this.spent + resources + TRIAL_PER_NODE * nodes.len() as u64;
@@ -211,9 +223,8 @@ impl Solver {
         {
             return found;
         }
-        if self.config.sweeping {
-            let swept = self.sweep(terms, formula, self.share_of(limit, 0.25));
-            formula = if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept };
+        if self.config.sweeping && !sweeps_first {
+            formula = self.swept(terms, formula, self.share_of(limit, 0.25));
             if let Some(holds) = terms.as_bool(formula) {
                 return self.settled("solved by sweeping", holds.then(Model::default));
             }
@@ -222,6 +233,11 @@ impl Solver {
             return Ok(found);
         }
         self.solve_as_bits(terms, formula, limit)
+    }
+
+    fn swept(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
+        let swept = self.sweep(terms, formula, limit);
+        if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept }
     }
 
     fn solve_as_bits(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Result<Option<Model>, String> {

@@ -22,6 +22,7 @@ const RUNS: u64 = 64;
 const LEAST_CHANGES: u32 = 6;
 /// How far the windows of one proof reach: nodes that one side alone uses, and nodes that both use.
 const WINDOWS: [(usize, usize); 3] = [(64, 0), (64, 6), (200, 40)];
+const WIDE_WINDOWS: [(usize, usize); 2] = [(400, 30), (2000, 400)];
 /// Z3 resource units for one window.
 const PROOF_RESOURCES: u64 = 400_000;
 /// Sweeping stops proving once failures outnumber merges by this much.
@@ -42,7 +43,7 @@ impl Solver {
         {
             return formula;
         }
-        let signatures: TermMap<_> = nodes.iter().copied().zip(signatures(terms, formula, nodes.len())).collect();
+        let signatures: TermMap<_> = nodes.iter().copied().zip(signatures(terms, formula)).collect();
         let mut merged = TermMap::<Term>::default();
         let mut representatives = FxHashMap::<(Sort, u64, Args), Term>::default();
         let mut failures = TermMap::<Args>::default();
@@ -71,7 +72,12 @@ impl Solver {
                 if failed.len() == CLASS_FAILURES || failed.contains(&atom) {
                     continue;
                 }
-                if self.prove_equal(terms, candidate, rebuilt, limit) {
+                let known = terms.swept.borrow().get(&(candidate, rebuilt)).copied();
+                let is_equal = known.unwrap_or_else(|| self.prove_equal(terms, [candidate, rebuilt], &WINDOWS, limit));
+                if is_equal || self.within(limit).is_ok() {
+                    terms.swept.borrow_mut().insert((candidate, rebuilt), is_equal);
+                }
+                if is_equal {
                     self.count("sweeping merges", 1);
                     merged.insert(node, candidate);
                     *patience += 1;
@@ -85,14 +91,20 @@ impl Solver {
         merged[&formula]
     }
 
-    fn prove_equal(&mut self, terms: &Terms, a: Term, b: Term, limit: Limit) -> bool {
+    /// Whether a small query proves two terms equal. It looks little further than where they differ.
+    pub fn are_equal(&mut self, terms: &Terms, a: Term, b: Term) -> bool {
+        let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.04);
+        self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit)
+    }
+
+    fn prove_equal(&mut self, terms: &Terms, [a, b]: [Term; 2], windows: &[(usize, usize)], limit: Limit) -> bool {
         if terms.eq(a, b) == Term::TRUE {
             return true;
         }
         // Rewriting the equation would bring in terms from outside the window.
         let equal = terms.intern(Op::Eq, Sort::Bool, &[a, b]);
         let mut last_size = None;
-        for (separate, shared) in WINDOWS {
+        for &(separate, shared) in windows {
             let (inside, cuts) = window(terms, a, b, separate, shared);
             if last_size.replace(inside.len()) == Some(inside.len()) {
                 continue;
@@ -112,17 +124,28 @@ impl Solver {
 }
 
 /// For each subterm in order, a hash of its values, if they vary enough to tell it from others.
-fn signatures(terms: &Terms, formula: Term, count: usize) -> Vec<Option<u64>> {
+fn signatures(terms: &Terms, formula: Term) -> Vec<Option<u64>> {
     let mut evaluator = Evaluator::new(terms, &[formula]);
-    let mut states = vec![(FxHasher::default(), 0); count];
+    let nodes = terms.subterms(&[formula]);
+    let mut states = vec![(FxHasher::default(), 0); nodes.len()];
     let mut previous = evaluator.values().to_vec();
     let mut inputs = Inputs::new(terms, formula);
+    let slot = |term: &Term| nodes.partition_point(|node| node < term);
+    let sides = |&node: &Term| match terms.view(node) {
+        (Op::Eq, [a, b]) if terms.width(*a) > 8 => Some((slot(a), slot(b))),
+        _ => None,
+    };
+    let equations: Vec<_> = nodes.iter().map(sides).collect();
     for _ in 0..RUNS {
         inputs.run(terms, &mut evaluator);
-        for (((hasher, changes), value), previous) in states.iter_mut().zip(evaluator.values()).zip(&mut previous) {
+        let values = evaluator.values();
+        for (index, ((hasher, changes), previous)) in states.iter_mut().zip(&mut previous).enumerate() {
+            // A wide equation seldom holds by chance, so it is known by how far it is from holding.
+            let value =
+                equations[index].map_or_else(|| values[index].clone(), |(a, b)| values[a].sub(&values[b]).abs());
             value.hash(hasher);
-            *changes += u32::from(value != previous);
-            previous.clone_from(value);
+            *changes += u32::from(value != *previous);
+            *previous = value;
         }
     }
     states.into_iter().map(|(hasher, changes)| (changes >= LEAST_CHANGES).then(|| hasher.finish())).collect()
