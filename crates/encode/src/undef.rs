@@ -273,11 +273,13 @@ impl World<'_> {
         };
         let freeze = |lane: &Lane| {
             let (plain, own) = (self.member(lane.bits), self.placeholders(&terms_of(&[*lane])));
+            // One choice serves for the undef and for the poison only if the poison does not constrain it.
+            let is_independent = !self.is_set(lane.poison);
             let members: TermMap<_> = own.iter().map(|&any| (any, choose(any))).collect();
             let lane = with_terms(&[*lane], t.substitute(&terms_of(&[*lane]), &members))[0];
             let any = match own[..] {
                 _ if lane.poison == Term::FALSE => plain,
-                [only] if self.plain_of(only) == plain => members[&only],
+                [only] if is_independent && self.plain_of(only) == plain => members[&only],
                 _ => self.choose(side, ChoiceKind::Freeze, plain, plain),
             };
             let provenance = lane.provenance.map(|_| self.no_provenance());

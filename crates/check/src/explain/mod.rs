@@ -189,7 +189,9 @@ fn memory(replay: &Replay<'_>, mismatch: &Mismatch) -> String {
         replay.pointer(Side::Source, &object, &position)
     };
     match mismatch.bytes.each_ref().map(|bytes| replay.show_bytes(bytes)) {
-        [old, new] if old == new => format!("{place} holds a pointer with other provenance in the target"),
+        [old, new] if old == new => {
+            format!("{place} holds more undef bits, or a pointer with other provenance, in the target")
+        }
         [old, new] => format!("{place} holds {new} in the target and {old} in the source"),
     }
 }

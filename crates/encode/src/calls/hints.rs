@@ -1,12 +1,12 @@
 //! Intrinsics whose results are the optimiser's to choose, and promises that it may use.
 
-use llrefine_ir::Type;
+use llrefine_ir::{Op, Operand, Type};
 use llrefine_smt::Term;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::world::Result;
-use crate::{Annotation, ChoiceKind, Lane, Side, Value};
+use crate::{Annotation, ChoiceKind, Lane, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// The result of such an intrinsic, or `None` if the name is not one.
@@ -20,9 +20,9 @@ impl<'a> Encoder<'a, '_> {
         let t = self.t;
         let either_way = |this: &Self, anchor, usual| this.choose(ChoiceKind::Other, anchor, usual);
         Ok(Some(match name {
-            "objectsize" => vec![self.remaining_size(self.type_of(&site.call.arguments[0]), arguments, ty)],
+            "objectsize" => vec![self.remaining_size(&site.call.arguments[0], arguments, ty)],
             "is.constant" => {
-                let is_manifest = matches!(&site.call.arguments[0], llrefine_ir::Operand::Constant(_))
+                let is_manifest = matches!(&site.call.arguments[0], Operand::Constant(_))
                     && arguments[0].iter().all(|lane| lane.provenance.is_none() && t.is_const(lane.bits));
                 let anchor = arguments[0].first().map_or(Term::TRUE, |lane| lane.bits);
                 vec![Lane::defined(t.to_bv(if is_manifest {
@@ -66,12 +66,23 @@ impl<'a> Encoder<'a, '_> {
         }))
     }
 
+    /// Whether a pointer is written as a constant distance from one object.
+    fn has_one_path(&self, pointer: &'a Operand) -> bool {
+        match self.definition(pointer) {
+            Some(op @ (Op::Gep { .. } | Op::Cast { .. } | Op::Alloca { .. })) => {
+                op.operands().into_iter().all(|operand| self.has_one_path(operand))
+            }
+            Some(Op::Call(call)) => call.arguments.iter().all(|it| matches!(it, Operand::Constant(_))),
+            definition => definition.is_none(),
+        }
+    }
+
     /// `llvm.objectsize`: the bytes from a pointer to the end of its object, or the value for "unknown".
-    fn remaining_size(&mut self, pointer_type: &Type, arguments: &[Value], ty: &Type) -> Lane {
+    fn remaining_size(&mut self, operand: &'a Operand, arguments: &[Value], ty: &Type) -> Lane {
         let (t, world, width) = (self.t, self.world, self.world.layout.width(ty));
         let [wants_least, null_is_unknown] = [1, 2].map(|index| t.to_bool(arguments[index][0].bits));
         let lane = world.member_of(&arguments[0])[0];
-        let pointer = self.resolve(world.pointer(lane, pointer_type));
+        let pointer = self.resolve(world.pointer(lane, self.type_of(operand)));
         let inside = world.contains(self.side, pointer, world.size(0), self.null_is_valid(pointer.space));
         let end = world.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high);
         let remaining = t.ite(inside, t.sub(end, pointer.address), world.size(0));
@@ -85,10 +96,7 @@ impl<'a> Encoder<'a, '_> {
         let chosen = self.choose(ChoiceKind::Other, pointer.address, exact);
         // Where the size depends on the path, LLVM gives the least or the greatest that it can be.
         let is_bound = t.ite(wants_least, t.ule(chosen, exact), t.ule(exact, chosen));
-        let is_allowed = if t.is_const(exact) { t.eq(chosen, exact) } else { is_bound };
-        if self.side == Side::Source && t.is_const(exact) && self.function().blocks.len() > 1 {
-            self.approximate(is_known, "`llvm.objectsize` may take a path into account that cannot run");
-        }
+        let is_allowed = if self.has_one_path(operand) { t.eq(chosen, exact) } else { is_bound };
         Lane::new(t.ite(t.and(is_known, is_allowed), chosen, unknown), lane.poison)
     }
 }
