@@ -337,6 +337,10 @@ impl<'a> Encoder<'a, '_> {
             return Ok(());
         }
         let (pointer, _) = self.access(pointer, self.world.size(count as u64), align, ir::Access::WRITE);
+        if self.side == crate::Side::Source && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
+            let is_undef = self.world.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
+            self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
+        }
         let written_back = self
             .loaded
             .as_ref()
@@ -345,10 +349,6 @@ impl<'a> Encoder<'a, '_> {
             self.run
                 .assumptions
                 .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
-        }
-        if self.side == crate::Side::Source && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
-            let is_undef = self.world.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
-            self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
         }
         let bytes = match written_back {
             Some(loaded) if value.len() == 1 => {
