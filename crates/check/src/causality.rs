@@ -14,12 +14,11 @@ pub(crate) const UNCLEAR: &str = "the source has undefined behavior only after a
 pub(crate) fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
     let (t, events) = (runs.world.t, &runs.source.events);
     let is_chosen = |term| t.marks(term) & mark::SOURCE != 0;
-    // Each way in which a choice changes an event: the source's step, the condition, and whether the event is lone.
+    // Each way in which a choice changes an event: the source's step, the condition, and whether the source must go on.
     let departure = |way: &Way| match way.kind {
-        Kind::Argument([event, _], _) | Kind::Memory(Some([event, _]), _) => {
-            Some((events[event].step, way.condition, false))
+        Kind::Argument([event, _], _) | Kind::Memory(Some([event, _]), _) | Kind::LoneEvent(Side::Source, event) => {
+            Some((events[event].step, way.condition, !events[event].may_stop))
         }
-        Kind::LoneEvent(Side::Source, event) => Some((events[event].step, way.condition, true)),
         _ => None,
     };
     let mut departures: Vec<_> = ways.iter().filter(|way| is_chosen(way.condition)).filter_map(departure).collect();
@@ -31,17 +30,17 @@ pub(crate) fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
     faults.sort_by_key(|fault| fault.1);
     let answered = dependent_on_answers(runs, &faults.iter().map(|fault| fault.0).collect::<Vec<_>>());
 
-    let (mut pending, mut departed, mut by_lone_event) = (departures.into_iter().peekable(), Term::FALSE, Term::FALSE);
+    let (mut pending, mut departed, mut goes_on) = (departures.into_iter().peekable(), Term::FALSE, Term::FALSE);
     let (mut defined, mut unclear) = (Vec::new(), Vec::new());
     for (fault, step) in faults {
-        while let Some((_, condition, is_lone)) = pending.next_if(|departure| departure.0 <= step) {
+        while let Some((_, condition, must_go_on)) = pending.next_if(|departure| departure.0 <= step) {
             departed = t.or(departed, condition);
-            by_lone_event = t.or(by_lone_event, t.and(t.bool(is_lone), condition));
+            goes_on = t.or(goes_on, t.and(t.bool(must_go_on), condition));
         }
         let is_suspect = t.bool(is_chosen(fault) && answered.contains(&fault));
         defined.push(t.implies(fault, t.and(is_suspect, departed)));
-        // LLVM may drop a call that is sure to be followed by undefined behavior.
-        unclear.push(t.all([fault, is_suspect, by_lone_event]));
+        // After an event that is sure to return, every answer might lead to undefined behavior.
+        unclear.push(t.all([fault, is_suspect, goes_on]));
     }
     (t.all(defined), t.any(unclear))
 }

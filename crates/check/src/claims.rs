@@ -1,7 +1,7 @@
 //! Attributes that are claims about a function's body on every input, whatever the source does.
 
 use llrefine_encode::{Settings, Subject};
-use llrefine_ir::{Linkage, Op, Type};
+use llrefine_ir::{Linkage, Op, Type, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -43,7 +43,13 @@ pub(crate) fn unproved(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setti
     let [old, new] = [task.source, task.target].map(|subject| &subject.function.attributes.function);
     let is_unproved = |attempt: &Attempt| !matches!(attempt.conclusion, Conclusion::Proved { .. });
     let is_recursive = || References::new(task.target.module).may_recur(&task.target.function.name);
+    let parameters =
+        || task.source.function.attributes.parameters.iter().zip(&task.target.function.attributes.parameters);
+    let writable = |it: &ValueAttributes| u64::from(it.writable) * it.dereferenceable.max(it.dereferenceable_or_null);
+    let slot = |it: &ValueAttributes| it.byval.map(|(_, natural)| it.align.unwrap_or(natural));
     let unchecked = [
+        (parameters().any(|(old, new)| writable(new) > writable(old) && new.sret.is_none()), "writable"),
+        (parameters().any(|(old, new)| slot(old) != slot(new)), "align"),
         (new.allockind.is_some() && new.allockind != old.allockind, "allockind"),
         (new.allocsize.is_some() && new.allocsize != old.allocsize, "allocsize"),
         (new.nocreateundeforpoison && !old.nocreateundeforpoison, "nocreateundeforpoison"),

@@ -76,9 +76,8 @@ pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, Pairi
     let added = definitions(target).filter(|new| !source.function(&new.name).is_some_and(Function::is_definition));
     let pair = |function: &Function| Pair { source: function.name.to_string(), target: function.name.to_string() };
     let mut pairs: Vec<_> = definitions(source).chain(added).map(pair).collect();
-    let data = source.globals.keys().chain(source.aliases.keys());
-    let changed = data.filter(|name| crate::symbols::exported_change([source, target], name).is_some());
-    pairs.extend(changed.map(|name| Pair { source: name.to_string(), target: name.to_string() }));
+    let changed = crate::symbols::exported_changes([source, target]).into_iter();
+    pairs.extend(changed.map(|name| Pair { source: name.to_owned(), target: name.to_owned() }));
     if pairs.is_empty() {
         return Err(PairingError("there is nothing to check: no function is defined".into()));
     }

@@ -7,19 +7,17 @@ use llrefine_ir::{Linkage, Module};
 
 use crate::references::named_by;
 
-fn linkage(module: &Module, name: &str) -> Option<Linkage> {
-    let variable = || module.globals.get(name).map(|it| it.linkage);
-    module.function(name).map(|it| it.linkage).or_else(variable).or_else(|| Some(module.aliases.get(name)?.linkage))
-}
+/// The name under which a change to `module asm` is reported.
+const ASSEMBLY: &str = "module asm";
 
 /// What has changed about a symbol that both modules have, apart from a body or an initialiser.
 fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
-    let (old, new) = linkage(source, name).zip(linkage(target, name))?;
+    let (old, new) = source.symbols.get(name).zip(target.symbols.get(name))?;
     let variables = source.globals.get(name).zip(target.globals.get(name));
     let functions = source.function(name).zip(target.function(name));
     let aliasee = |module: &Module| module.aliases.get(name).map(|alias| alias.target.clone());
     let what = match variables {
-        _ if old != new && old != Linkage::Internal => "linkage",
+        _ if old != new => "linkage",
         _ if aliasee(source) != aliasee(target) => "meaning",
         _ if functions.is_some_and(|(old, new)| new.align < old.align) => "alignment",
         Some((old, new)) if new.align < old.align => "alignment",
@@ -51,26 +49,50 @@ pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<
         if let Some(change) = change(modules, name) {
             return Some(change);
         }
-        let initializer = source.module.globals.get(name).and_then(|it| it.initializer.as_ref());
-        let contents = initializer.or(source.module.aliases.get(name).map(|alias| &alias.target));
-        pending.extend(contents.into_iter().flat_map(|constant| constant.symbols()));
+        pending.extend(held_by(source.module, name));
     }
     None
 }
 
-/// What other modules would see changed about one of the source's variables or aliases.
-pub(crate) fn exported_change(modules @ [source, target]: [&Module; 2], name: &str) -> Option<String> {
-    let variable = source.globals.get(name);
-    let is_defined = variable.is_some_and(|it| it.initializer.is_some()) || source.aliases.contains_key(name);
-    let own = linkage(source, name)
-        .filter(|&it| is_defined && it != Linkage::Internal && !matches!(name, "llvm.used" | "llvm.compiler.used"))?;
-    match variable.zip(target.globals.get(name)) {
-        _ if linkage(target, name).is_none() => {
-            (own != Linkage::Equivalent).then(|| format!("the target has no definition of @{name}"))
-        }
-        Some((old, new)) if (&old.initializer, old.constant) != (&new.initializer, new.constant) => {
-            Some(format!("a change to the exported variable @{name} is not modelled"))
-        }
-        _ => change(modules, name),
+/// The symbols in a variable's initialiser, or in an alias.
+fn held_by<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
+    let initializer = module.globals.get(name).and_then(|it| it.initializer.as_ref());
+    let contents = initializer.or(module.aliases.get(name).map(|alias| &alias.target));
+    contents.into_iter().flat_map(|constant| constant.symbols()).collect()
+}
+
+/// The names for which [`exported_change`] finds something.
+pub(crate) fn exported_changes(modules @ [source, target]: [&Module; 2]) -> BTreeSet<&str> {
+    let names = source.symbols.keys().chain(target.symbols.keys()).map(|name| &**name).chain([ASSEMBLY]);
+    names.filter(|name| exported_change(modules, name).is_some()).collect()
+}
+
+/// What the linker or other modules would see changed, under a name that is not a function's.
+pub(crate) fn exported_change<'m>(modules @ [source, target]: [&'m Module; 2], name: &'m str) -> Option<String> {
+    if name == ASSEMBLY && source.assembly != target.assembly {
+        return Some("a change to the module's assembly is not modelled".into());
     }
+    if std::ptr::eq(source, target) || modules.iter().any(|module| module.function(name).is_some()) {
+        return None;
+    }
+    match (source.symbols.get(name), target.symbols.get(name)) {
+        (Some(old), None) => return (!old.discardable).then(|| format!("the target has no definition of @{name}")),
+        // A new symbol matters only if the linker gathers it up.
+        (None, Some(new)) if name.starts_with("llvm.") || !new.section.is_empty() => {
+            return Some(format!("the source has no definition of @{name}"));
+        }
+        (Some(_), Some(_)) if source.globals.get(name).is_none_or(|it| it.linkage != Linkage::Internal) => {}
+        _ => return None,
+    }
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![name]);
+    while let Some(held) = pending.pop() {
+        let [old, new] = modules.map(|module| module.globals.get(held).map(|it| (&it.initializer, it.constant)));
+        if old.zip(new).is_some_and(|(old, new)| old != new) {
+            return Some(format!("a change to the variable @{held}, which other modules can read, is not modelled"));
+        } else if let Some(change) = change(modules, held) {
+            return Some(change);
+        }
+        pending.extend(held_by(source, held).into_iter().filter(|&next| seen.insert(next)));
+    }
+    None
 }

@@ -123,11 +123,7 @@ impl<'a> Judge<'a, '_, '_> {
             self.modules[1].function(name).is_none() && References::new(self.modules[1]).users(name).next().is_none()
         };
         let (verdict, reason) = match (defined(0, &pair.source), defined(1, &pair.target)) {
-            (Some(old), None)
-                if pair.source == pair.target
-                    && matches!(old.linkage, Linkage::Internal | Linkage::Equivalent)
-                    && is_gone() =>
-            {
+            (Some(_), None) if pair.source == pair.target && self.modules[0].symbols[name].discardable && is_gone() => {
                 (Verdict::Correct, "the target drops it, which its linkage allows once nothing uses it".into())
             }
             (Some(_), None) => (Verdict::Unknown, format!("the target has no definition of @{}", pair.target)),
@@ -172,7 +168,14 @@ impl<'a> Judge<'a, '_, '_> {
         let changed = module::changed(self.modules, attempt.opaque_bodies.iter().map(String::as_str));
         let is_checked =
             |callee: &&str| *callee != name && self.modules[0].function(callee).is_some_and(Function::is_definition);
-        result.relies_on = changed.into_iter().filter(is_checked).map(str::to_owned).collect();
+        // A callee that has not changed answers for the variables and declarations that have.
+        let is_affected = |callee: &&str| {
+            let is_definition = |name: &&str| self.modules[0].function(name).is_some_and(Function::is_definition);
+            !changed.iter().all(is_definition) && !module::changed(self.modules, [*callee]).iter().all(is_definition)
+        };
+        let affected = attempt.opaque_bodies.iter().map(String::as_str).filter(is_affected);
+        let callees: BTreeSet<_> = changed.iter().copied().chain(affected).filter(is_checked).collect();
+        result.relies_on = callees.into_iter().map(str::to_owned).collect();
         result
     }
 }

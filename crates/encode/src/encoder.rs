@@ -46,8 +46,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub loaded: Option<Loaded>,
     /// What callees have promised to initialise: when, where and how many bytes.
     pub initialised: Vec<(Term, Pointer, Term)>,
-    /// The results of calls that may be the address of an allocation.
-    pub returned_addresses: Vec<(Term, usize)>,
+    /// The results of calls that may be the address of an allocation, or else that in a parameter.
+    pub returned_addresses: Vec<(Term, Option<usize>)>,
     pub scoped: Scoped<'a>,
     pub memos: Vec<Memo<'a>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,

@@ -97,6 +97,8 @@ pub struct Interaction {
     pub view: View,
     /// Whether making it is always safe.
     pub speculatable: bool,
+    /// Whether what follows it may never run.
+    pub may_stop: bool,
     /// What it promises that is not modelled.
     pub promises: Vec<Promise>,
     /// Whether it can read state that no view shows.

@@ -135,7 +135,8 @@ impl<'a> Survey<'a> {
                 .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))
                 .filter(|&name| subjects.iter().all(|it| it.module.globals.get(name).is_some_and(|it| it.constant)))
                 .collect(),
-            argument_lists_are_opaque: functions().count() == 2 && functions().all(|it| variadic::has_opaque_lists(it)),
+            argument_lists_are_opaque: functions().count() == 2
+                && variadic::has_opaque_lists(bodies[0][0], bodies[1][0]),
             families: BTreeMap::new(),
         };
         for (side, callers) in bodies.iter().enumerate() {

@@ -259,6 +259,8 @@ pub struct Call {
     pub bundles: Vec<Bundle>,
     /// `tail` or `musttail`.
     pub tail: bool,
+    /// A variadic `musttail` call, which passes on its caller's extra arguments.
+    pub forwards: bool,
     pub fast_math: FastMath,
     /// For an `invoke`, the normal and the unwind destination.
     pub invoke: Option<(BlockId, BlockId)>,

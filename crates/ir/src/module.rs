@@ -117,6 +117,17 @@ pub struct Alias {
     pub target: Arc<Constant>,
 }
 
+/// What the linker is told about a function, variable, alias or ifunc.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    /// Whether a module that does not use it may leave it out.
+    pub discardable: bool,
+    /// Its section, or nothing.
+    pub section: Vec<u8>,
+    /// Its exact linkage, its visibility and the like, in a form that is only good for comparing.
+    pub properties: String,
+}
+
 /// A module that LLVM has parsed and verified.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -129,6 +140,9 @@ pub struct Module {
     pub function_index: BTreeMap<Arc<str>, usize>,
     pub globals: BTreeMap<Arc<str>, Global>,
     pub aliases: BTreeMap<Arc<str>, Alias>,
+    pub symbols: BTreeMap<Arc<str>, Symbol>,
+    /// Its `module asm` lines.
+    pub assembly: String,
 }
 
 impl Module {

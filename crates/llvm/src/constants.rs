@@ -91,7 +91,10 @@ impl<'m> Lowering<'m> {
             (LLVMBlockAddressValueKind, _) => {
                 ConstantKind::Label(value.print().strip_suffix(')')?.rsplit_once(", %")?.1.to_owned())
             }
-            (LLVMGlobalIFuncValueKind, _) => ConstantKind::Unsupported("ifunc".to_owned()),
+            (LLVMGlobalIFuncValueKind, _) => {
+                let resolver = self.names.get(&value.resolver()).map_or("", |name| name);
+                ConstantKind::Unsupported(format!("ifunc @{}, which @{resolver} resolves", self.names[&value]))
+            }
             (LLVMMetadataAsValueValueKind, _) => ConstantKind::Metadata(match value.node_string() {
                 Some(text) => String::from_utf8_lossy(text).into_owned(),
                 None => format!("!{:x}", self.digest(value)),

@@ -247,6 +247,11 @@ impl<'m> Value<'m> {
         (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
     }
 
+    pub fn section(self) -> Vec<u8> {
+        let name = unsafe { LLVMGetSection(self.0) };
+        if name.is_null() { Vec::new() } else { unsafe { CStr::from_ptr(name) }.to_bytes().to_vec() }
+    }
+
     pub fn has_global_metadata(self, kind: u32) -> bool {
         self.attachments_by(LLVMGlobalCopyAllMetadata).iter().any(|&(attached, _)| attached == kind)
     }
@@ -304,6 +309,10 @@ impl<'m> Value<'m> {
         call_convention() -> u32 = LLVMGetInstructionCallConv;
         argument_count() -> u32 = LLVMGetNumArgOperands;
         is_tail() -> bool = LLVMIsTailCall;
+        tail_kind() -> LLVMTailCallKind = LLVMGetTailCallKind;
+        is_declaration() -> bool = LLVMIsDeclaration;
+        dll_storage() -> LLVMDLLStorageClass = LLVMGetDLLStorageClass;
+        resolver() -> Self = LLVMGetGlobalIFuncResolver;
         asm_has_side_effects() -> bool = LLVMGetInlineAsmHasSideEffects;
         asm_unwinds() -> bool = LLVMGetInlineAsmCanUnwind;
     }

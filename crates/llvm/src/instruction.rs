@@ -194,6 +194,7 @@ fn runtime_call(opcode: &str, arguments: Vec<Operand>, labels: Vec<BlockId>) -> 
         attributes,
         bundles: Vec::new(),
         tail: false,
+        forwards: false,
         fast_math: FastMath::default(),
         invoke: None,
         labels,
@@ -372,6 +373,9 @@ impl<'m> Lowering<'m> {
             attributes: self.attributes(value, value.call_convention(), value.argument_count()),
             bundles,
             tail: value.opcode() == LLVMCall && value.is_tail(),
+            forwards: value.opcode() == LLVMCall
+                && ty.is_variadic()
+                && value.tail_kind() == inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail,
             fast_math: fast_math(value),
             invoke: invoke.map(|blocks| (blocks[0], blocks[1])),
             labels: if value.opcode() == LLVMCallBr { successors(value, numbering) } else { Vec::new() },

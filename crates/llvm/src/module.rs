@@ -7,9 +7,10 @@ use std::sync::Arc;
 use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMLinkage::*;
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
+use inkwell::llvm_sys::LLVMValueKind::LLVMGlobalIFuncValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
-use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Type};
+use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Symbol, Type};
 
 use crate::ffi::{self, DataLayout, Value};
 use crate::listing::{Listing, symbol, words};
@@ -79,6 +80,8 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
         out.function_index.insert(function.name.clone(), out.functions.len());
         out.functions.push(function);
     }
+    out.symbols = lowering.names.iter().map(|(&global, name)| (name.clone(), lowering.symbol(global))).collect();
+    out.assembly = text.lines().filter(|line| line.starts_with("module asm ")).collect();
     lowering.refusal.map_or(Ok(out), Err)
 }
 
@@ -111,6 +114,21 @@ impl<'m> Lowering<'m> {
             LLVMExternalLinkage => Linkage::External,
             LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage | LLVMAvailableExternallyLinkage => Linkage::Equivalent,
             _ => Linkage::Interposable,
+        }
+    }
+
+    fn symbol(&self, global: Value<'m>) -> Symbol {
+        let linkage = global.linkage();
+        let is_local = matches!(linkage, LLVMInternalLinkage | LLVMPrivateLinkage);
+        let is_shared =
+            matches!(linkage, LLVMLinkOnceAnyLinkage | LLVMLinkOnceODRLinkage | LLVMAvailableExternallyLinkage);
+        let is_unnamed = global.unnamed_address() == LLVMGlobalUnnamedAddr;
+        let exported = (!is_local).then(|| (linkage, global.visibility(), global.dll_storage(), is_unnamed));
+        let resolver = (global.kind() == LLVMGlobalIFuncValueKind).then(|| self.names.get(&global.resolver()));
+        Symbol {
+            discardable: is_local || is_shared || global.is_declaration(),
+            section: global.section(),
+            properties: format!("{exported:?} {resolver:?}"),
         }
     }
 

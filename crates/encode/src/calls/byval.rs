@@ -7,9 +7,23 @@ use llrefine_smt::Term;
 use super::environment::Visit;
 use super::site::Site;
 use crate::encoder::Encoder;
-use crate::{Role, Value};
+use crate::world::Result;
+use crate::{Provenance, Role, Value};
 
 impl<'a> Encoder<'a, '_> {
+    /// The callee gets the pointers that the copies hold.
+    pub(super) fn hand_over_copies(&mut self, site: &Site<'a>, arguments: &[Value]) -> Result<()> {
+        for index in (0..arguments.len()).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
+            let lane = self.world.member_of(&arguments[index])[0];
+            let original = self.resolve(self.world.pointer(lane, self.type_of(&site.call.arguments[index])));
+            let found = self.follow_pointers(&[(original.object, Term::TRUE)], false)?;
+            self.keep_found(&found, false);
+            self.state.escaped_tags = self.t.bvor(self.state.escaped_tags, found.tags);
+            self.observe_address(Provenance { object: original.object, tags: found.tags }, false);
+        }
+        Ok(())
+    }
+
     /// The attributes that describe the copy behind a `byval` argument.
     fn copy_attributes(&self, site: &Site<'a>, index: usize) -> ValueAttributes {
         if self.world.reading.of(Axis::BYVAL).call_site_describes_original() {

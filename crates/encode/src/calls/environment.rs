@@ -68,6 +68,7 @@ impl<'a> Encoder<'a, '_> {
         let mut visit = Visit { site, own, family, occasion, pointers };
         let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
+        self.hand_over_copies(site, &arguments)?;
 
         // What a call that writes nothing does depends on what it sees, so it is taken to read all that it may.
         let reads = |this: &mut Self, argument, aspect| {
@@ -101,6 +102,7 @@ impl<'a> Encoder<'a, '_> {
             arguments: passed,
             view,
             speculatable: site.callee.is_some_and(is_safe),
+            may_stop: visit.own.allows(None, Behaviour::Diverges) || visit.own.allows(None, Behaviour::Unwinds),
             promises: self.promises(&visit, &found),
             reads_hidden_state,
             step: self.step,
@@ -228,8 +230,12 @@ impl<'a> Encoder<'a, '_> {
     fn passed(&mut self, site: &Site<'a>, arguments: &[Value], ty: &Type) -> Result<(String, Vec<Argument>)> {
         let (call, attributes) = (site.call, &site.attributes);
         let name = site.name;
-        let mut signature =
-            format!("{} {ty} {:?} {name} {:?}", attributes.convention, attributes.result.abi, call.variadic);
+        let mut signature = format!(
+            "{} {ty} {:?} {name} {:?}",
+            attributes.convention,
+            attributes.result.abi,
+            (call.variadic, call.forwards)
+        );
         let mut passed = Vec::new();
         match &call.callee {
             Callee::Asm { text, .. } => signature.push_str(text),
@@ -256,9 +262,6 @@ impl<'a> Encoder<'a, '_> {
                 None => Argument::Value(untagged(self, value)),
                 Some((size, _)) => {
                     let original = self.byval_original(value, ty, self.world.size(size));
-                    let found = self.follow_pointers(&[(original.object, Term::TRUE)], false)?;
-                    self.keep_found(&found, false);
-                    self.state.escaped_tags = self.t.bvor(self.state.escaped_tags, found.tags);
                     Argument::Copy(self.snapshot(original, 1)?, size, self.copy_access(site, index).read)
                 }
             });

@@ -4,11 +4,11 @@ use llrefine_ir::Type;
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
-use crate::Value;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::value::{self, identical, terms_of};
 use crate::world::Result;
+use crate::{Subject, Value};
 
 /// A call that has returned.
 pub(crate) struct Memo<'a> {
@@ -31,6 +31,21 @@ impl<'a> Encoder<'a, '_> {
         let Some(callee) = site.callee.filter(|_| site.attributes.function.strings.contains_key("mergeable")) else {
             return make(self, arguments);
         };
+        if world.reading.of(Axis::MERGEABLE).repeats(t, Term::TRUE) == Term::FALSE {
+            return make(self, arguments);
+        }
+        // The calls of a loop's earlier iterations are not on record, which is harmless only if both sides merge alike.
+        let declares = |it: Subject<'_>| {
+            it.module.function(&callee.name).is_some_and(|it| it.attributes.function.strings.contains_key("mergeable"))
+        };
+        let is_opaque = callee.variadic || site.attributes.parameters.iter().any(|parameter| parameter.byval.is_some());
+        if !world.subjects.into_iter().all(declares) && (is_opaque || !self.run.cuts.is_empty()) {
+            self.run.doubts.push((self.reach, "\"mergeable\" on one side only is not modelled here".into()));
+        }
+        if is_opaque {
+            self.approximate(Term::TRUE, "merging a call with variadic or `byval` arguments is not modelled");
+            return make(self, arguments);
+        }
         let flat = arguments.concat();
         let (mut repeats, mut result) = (Term::FALSE, self.poison_value(ty)?);
         // Undef arguments may differ at each call, so they are never equal for certain.

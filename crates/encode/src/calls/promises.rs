@@ -21,11 +21,12 @@ impl<'a> Encoder<'a, '_> {
         for (index, it) in attributes.parameters.iter().enumerate().filter(|(_, it)| it.byval.is_none()) {
             let flags = [
                 (it.noalias, "`noalias`"),
-                (it.writable && it.sret.is_none(), "`writable`"),
                 (it.dead_on_return, "`dead_on_return`"),
                 (it.dead_on_unwind, "`dead_on_unwind`"),
             ];
             flags.into_iter().for_each(|(is_made, what)| add(is_made, what, index.to_string(), Term::TRUE));
+            let extent = it.dereferenceable.max(it.dereferenceable_or_null);
+            add(it.writable && it.sret.is_none(), "`writable`", format!("{index} {extent}"), Term::TRUE);
             it.initializes.iter().for_each(|range| add(true, "`initializes`", format!("{index}{range:?}"), Term::TRUE));
         }
         add(
@@ -40,12 +41,20 @@ impl<'a> Encoder<'a, '_> {
             String::new(),
             Term::TRUE,
         );
+        for (index, it) in attributes.parameters.iter().enumerate() {
+            let align = it.byval.map(|(_, natural)| it.align.unwrap_or(natural));
+            add(align.is_some(), "another alignment for a `byval` copy", format!("{index} {align:?}"), Term::TRUE);
+        }
         let slots = self.frame().stack.iter().filter_map(|slot| found.allocations.get(slot).copied());
         let looks_around = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it));
         add(visit.site.call.tail, "`tail`", String::new(), t.and(t.bool(looks_around), t.any(slots)));
         // Which threads make the call together depends on the condition under which it is made.
-        let is_convergent = attributes.function.convergent && !visit.own.writes();
-        add(is_convergent, "a condition, despite `convergent`,", format!("{:?}", self.reach), Term::TRUE);
+        add(
+            attributes.function.convergent,
+            "a condition, despite `convergent`,",
+            format!("{:?}", self.reach),
+            Term::TRUE,
+        );
         all
     }
 

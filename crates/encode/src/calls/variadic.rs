@@ -2,9 +2,9 @@
 //!
 //! The list then holds a cursor. What is found there, and where the cursor goes next, is up to the caller.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use llrefine_ir::{Call, Function, Op, Operand, Type};
+use llrefine_ir::{Call, ConstantKind, Function, Op, Operand, Type};
 use llrefine_smt::Sort;
 
 use crate::calls::site::Site;
@@ -24,15 +24,24 @@ fn operation(call: &Call) -> Option<&str> {
 
 /// Whether a function may read its variadic arguments, or pass them on with `musttail`.
 pub(super) fn uses_extra_arguments(function: &Function) -> bool {
-    let does = |call: &Call| operation(call) == Some("start") || call.tail && call.variadic.is_some();
+    let does = |call: &Call| operation(call) == Some("start") || call.forwards;
     function.variadic && function.instructions().any(|it| matches!(&it.op, Op::Call(call) if does(call)))
 }
 
-/// Whether each of a function's lists is an `alloca` with no other use.
-pub(crate) fn has_opaque_lists(function: &Function) -> bool {
-    let (mut lists, mut unused) = (Vec::new(), BTreeSet::new());
-    let is_alloca = |it: &&llrefine_ir::Instruction| matches!(it.op, Op::Alloca { .. });
-    unused.extend(function.instructions().filter(is_alloca).filter_map(|it| it.result));
+/// Whether each list is an `alloca` with no other use, and the target's are as large as the source's.
+pub(crate) fn has_opaque_lists(source: &Function, target: &Function) -> bool {
+    smallest_list(source).zip(smallest_list(target)).is_some_and(|(old, new)| old <= new)
+}
+
+fn smallest_list(function: &Function) -> Option<u64> {
+    let slot = |it: &llrefine_ir::Instruction| match &it.op {
+        Op::Alloca { size, count: Operand::Constant(count), .. } => {
+            let is_single = matches!(&count.kind, ConstantKind::Bits(count) if count.bits() == 1);
+            it.result.filter(|_| is_single).map(|id| (id, size.bytes))
+        }
+        _ => None,
+    };
+    let (mut lists, mut unused) = (Vec::new(), function.instructions().filter_map(slot).collect::<BTreeMap<_, _>>());
     for instruction in function.instructions() {
         match &instruction.op {
             Op::Call(call) if operation(call).is_some() => lists.extend(&call.arguments),
@@ -46,7 +55,10 @@ pub(crate) fn has_opaque_lists(function: &Function) -> bool {
             }
         }
     }
-    lists.into_iter().all(|list| matches!(list, Operand::Value(id) if unused.contains(id)))
+    lists.into_iter().try_fold(u64::MAX, |least, list| match list {
+        Operand::Value(id) => Some(least.min(*unused.get(id)?)),
+        Operand::Constant(_) => None,
+    })
 }
 
 impl<'a> Encoder<'a, '_> {

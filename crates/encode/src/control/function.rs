@@ -86,7 +86,7 @@ impl<'a> Encoder<'a, '_> {
         let view = View {
             memory: state.memory.clone(),
             everything,
-            shield,
+            shield: t.bvand(shield, t.bvnot(found.tags)),
             handed,
             found: visible,
             events: state.events,

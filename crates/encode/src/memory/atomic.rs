@@ -94,6 +94,7 @@ impl<'a> Encoder<'a, '_> {
             arguments,
             view,
             speculatable: false,
+            may_stop: mode.volatile && kind == ir::Access::WRITE,
             promises: Vec::new(),
             reads_hidden_state: false,
             step,

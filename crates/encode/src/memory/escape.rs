@@ -61,7 +61,7 @@ impl Encoder<'_, '_> {
             let calls = if self.returned_addresses.is_empty() { Vec::new() } else { self.t.applications(terms) };
             exposed.retain(|&(index, _)| {
                 variables.contains(&self.world.allocation(self.side, index).placement)
-                    || self.returned_addresses.iter().any(|(result, own)| *own == index && calls.contains(result))
+                    || self.returned_addresses.iter().any(|(result, own)| *own == Some(index) && calls.contains(result))
             });
         }
         exposed
@@ -71,8 +71,10 @@ impl Encoder<'_, '_> {
     pub fn leak_addresses(&mut self, terms: &[Term], when: Term) {
         let (t, exposed) = (self.t, self.state.exposed_tags);
         let escaped = t.bvor(self.state.escaped_tags, exposed);
-        let is_address = |variable| self.world.role_of(variable) == Some(crate::Role::Address);
-        if escaped != self.state.escaped_tags && t.variables(terms, mark::INPUT).into_iter().any(is_address) {
+        let is_address = |term| {
+            self.world.role_of(term) == Some(crate::Role::Address) || self.returned_addresses.contains(&(term, None))
+        };
+        if escaped != self.state.escaped_tags && t.subterms(terms).into_iter().any(is_address) {
             self.approximate(t.not(when), "the address in a parameter is taken to get out once it is stored");
             self.state.escaped_tags = escaped;
         }
@@ -99,11 +101,16 @@ impl Encoder<'_, '_> {
     pub fn expose_through(&mut self, pointer: Pointer, returns: Term, result: &[Lane]) {
         let (t, world) = (self.t, self.world);
         let numbers: Vec<_> = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1).collect();
+        if !numbers.is_empty() && returns != Term::FALSE && t.as_u64(pointer.tags) != Some(0) {
+            self.observe_address(Provenance { object: pointer.object, tags: pointer.tags }, false);
+            self.state.exposed_tags = t.bvor(self.state.exposed_tags, pointer.tags);
+            self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), None)));
+        }
         for index in world.candidates(self.side, pointer.object).allocations() {
             let meant = t.all([returns, t.bool(!numbers.is_empty()), world.is_allocation(pointer.object, index)]);
             if meant != Term::FALSE && self.is_captured(world.allocation_id(index)) != Term::TRUE {
                 self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
-                self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), index)));
+                self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), Some(index))));
             }
         }
     }

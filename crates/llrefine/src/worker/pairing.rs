@@ -69,6 +69,7 @@ impl Modules {
         let operands = function.instructions().flat_map(|instruction| instruction.op.operands());
         let mut pending: Vec<_> = operands.flat_map(Operand::symbols).collect();
         pending.extend(function.personality.iter().flat_map(|personality| personality.symbols()));
+        pending.push(&function.name);
         let mut seen = HashSet::new();
         while let Some(name) = pending.pop() {
             if !seen.insert(name) {
@@ -76,12 +77,12 @@ impl Modules {
             }
             let [before, after] = [self.source(), self.target()].map(|module| {
                 let function = module.function(name).map(|it| (&it.attributes, it.linkage, it.unnamed_addr, it.align));
-                (function, module.globals.get(name), module.aliases.get(name))
+                (function, module.globals.get(name), module.aliases.get(name), module.symbols.get(name))
             });
             if before != after {
                 return true;
             }
-            let (_, global, alias) = before;
+            let (_, global, alias, _) = before;
             let contents = global.and_then(|global| global.initializer.as_ref()).or(alias.map(|alias| &alias.target));
             pending.extend(contents.into_iter().flat_map(|constant| constant.symbols()));
         }

@@ -97,9 +97,18 @@ impl Adviser<'_> {
             self.out_of_time.store(true, Ordering::Relaxed);
             return Ok(None);
         }
-        let results = checker.check(&apply(&modules.texts, edits), pair, std::slice::from_ref(semantics))?;
-        let result = results.into_iter().flatten().next();
-        Ok(result.filter(|result| result.verdict <= Verdict::Bounded && !result.vacuous).map(|result| result.verdict))
+        // A proof is no stronger than the callees that it relies on.
+        let (texts, mut pending) = (apply(&modules.texts, edits), vec![(*pair).clone()]);
+        let (mut seen, mut worst) = (HashSet::from([pair.source.clone()]), Verdict::Correct);
+        while let Some(next) = pending.pop() {
+            let results = checker.check(&texts, &next, std::slice::from_ref(semantics))?;
+            let is_good = |it: &FunctionResult| it.verdict <= Verdict::Bounded && !(it.vacuous && next == **pair);
+            let Some(result) = results.into_iter().flatten().next().filter(is_good) else { return Ok(None) };
+            worst = worst.max(result.verdict);
+            let callees = result.relies_on.into_iter().filter(|name| seen.insert(name.clone()));
+            pending.extend(callees.map(|name| Pair { source: name.clone(), target: name }));
+        }
+        Ok(Some(worst))
     }
 
     fn proves(&self, edits: &[Edit]) -> Result<bool> {

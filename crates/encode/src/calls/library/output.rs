@@ -156,6 +156,7 @@ impl<'a> Encoder<'a, '_> {
             arguments: vec![Argument::Value(lanes)],
             view,
             speculatable: false,
+            may_stop: false,
             promises: Vec::new(),
             reads_hidden_state: true,
             step: self.step,

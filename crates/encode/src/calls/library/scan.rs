@@ -209,6 +209,7 @@ impl Encoder<'_, '_> {
             arguments: lanes.into_iter().map(|lane| Argument::Value(vec![lane])).collect(),
             view,
             speculatable: false,
+            may_stop: false,
             promises: Vec::new(),
             reads_hidden_state: false,
             step: self.step,

@@ -1,0 +1,3 @@
+define hidden i32 @f() {
+  ret i32 1
+}

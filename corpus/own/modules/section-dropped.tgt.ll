@@ -1,0 +1,4 @@
+@i = global ptr @f
+define i32 @f() {
+  ret i32 1
+}

@@ -1,0 +1,3 @@
+define available_externally i32 @g() {
+  ret i32 2
+}
