@@ -169,6 +169,9 @@ pub(crate) fn committed(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterat
 fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Depth) -> Step {
     let (world, t) = (runs.world, runs.world.t);
     let ways = if goal == Goal::Refinement { runs.ways() } else { claims::unsafe_ways(runs) };
+    if world.overran.get() {
+        return Step::Done(Conclusion::Stopped(Stop::Timeout));
+    }
     let ((defined, unclear), exceeds) = match goal {
         Goal::Refinement => (causality::premise(runs, &ways), runs.source.exceeds_bound),
         Goal::Speculatable => ((Term::TRUE, Term::FALSE), Term::FALSE),

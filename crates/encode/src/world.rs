@@ -1,6 +1,6 @@
 //! What the two sides of one check share.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
 use llrefine_ir::{Function, Layout, Module};
@@ -128,6 +128,8 @@ pub struct World<'a> {
     pub settings: Settings,
     /// The semantics.
     pub reading: &'a Reading<'a>,
+    /// Whether the deadline cut a comparison of memories short. They were then taken to differ.
+    pub overran: Cell<bool>,
     pub(crate) layout: &'a Layout,
     pub(crate) subjects: [Subject<'a>; 2],
     pub(crate) survey: Survey<'a>,
@@ -159,6 +161,7 @@ impl<'a> World<'a> {
             survey: Survey::new(subjects, settings.inline),
             settings,
             reading,
+            overran: Cell::new(false),
             layout: &source.module.layout,
             subjects,
             arguments: Vec::new(),

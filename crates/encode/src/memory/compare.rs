@@ -126,6 +126,11 @@ impl World<'_> {
         visible: impl FnOnce(Place, usize) -> Term,
     ) -> Option<Mismatch> {
         let t = self.t;
+        if std::time::Instant::now() >= self.settings.deadline {
+            self.overran.set(true);
+            let bytes = Default::default();
+            return Some(Mismatch { condition: Term::TRUE, object: place.object, position: place.position, bytes });
+        }
         let (distance, count, valid) = self.sample(size);
         // The write that names the place may not have run, and then its alignment is not known.
         let aligned = self.is_aligned_place(place);
