@@ -100,17 +100,18 @@ impl Encoder<'_, '_> {
     /// A callee may return the address in a pointer as a number, when `returns` holds.
     pub fn expose_through(&mut self, pointer: Pointer, returns: Term, result: &[Lane]) {
         let (t, world) = (self.t, self.world);
-        let numbers: Vec<_> = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1).collect();
+        let numbers = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1);
+        let numbers: Vec<_> = numbers.filter_map(|lane| Some(world.shape_of(lane.bits)?.plain)).collect();
         if !numbers.is_empty() && returns != Term::FALSE && t.as_u64(pointer.tags) != Some(0) {
             self.observe_address(Provenance { object: pointer.object, tags: pointer.tags }, false);
             self.state.exposed_tags = t.bvor(self.state.exposed_tags, pointer.tags);
-            self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), None)));
+            self.returned_addresses.extend(numbers.iter().map(|&number| (number, None)));
         }
         for index in world.candidates(self.side, pointer.object).allocations() {
             let meant = t.all([returns, t.bool(!numbers.is_empty()), world.is_allocation(pointer.object, index)]);
             if meant != Term::FALSE && self.is_captured(world.allocation_id(index)) != Term::TRUE {
                 self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
-                self.returned_addresses.extend(numbers.iter().map(|lane| (world.member(lane.bits), Some(index))));
+                self.returned_addresses.extend(numbers.iter().map(|&number| (number, Some(index))));
             }
         }
     }

@@ -93,7 +93,8 @@ fn abstraction_needs_no_circuit_for_equal_operands() {
     let equal = t.and(t.ule(x, y), t.ule(y, x));
     assert_refuted_by("abstraction", &t, t.and(equal, t.ne(t.sdiv(x, y), t.sdiv(y, x))));
     let remainder = |a, b| t.float(FloatOp::Rem, Format::DOUBLE, &[a, b]);
-    assert_refuted_by("abstraction", &t, t.and(equal, t.ne(remainder(x, y), remainder(y, x))));
+    let stats = stats_of_refuting(&t, t.and(equal, t.ne(remainder(x, y), remainder(y, x))));
+    assert_eq!(stats["solved without float circuits"], 1);
 }
 
 #[test]
@@ -189,7 +190,7 @@ fn queries_are_dumped() {
         SolverConfig { dump: Some((directory.clone(), "a/b".into())), ..SolverConfig::plain(distant_deadline()) };
     assert!(matches!(Solver::new(config).check(&t, t.var("odd\nname", Sort::Bool)), Answer::Sat(_)));
     let text = std::fs::read_to_string(directory.join("a_b-001.smt2")).unwrap();
-    assert!(text.contains("; odd\\nname\n") && text.ends_with("(check-sat)\n"), "{text}");
+    assert!(text.contains("; odd\\nname\n") && text.contains("(check-sat)\n; sat after "), "{text}");
     std::fs::remove_dir_all(directory).unwrap();
 }
 

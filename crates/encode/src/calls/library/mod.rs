@@ -86,6 +86,10 @@ fn attributes_of(row: &Row, name: &str) -> Attributes {
     let (effects, words) = (row.effects, row.ty.split(' ').skip(1).filter(|word| *word != "..."));
     let parameters = words.clone().map(|word| parameter_attributes(word, effects)).collect();
     let mut it = Attributes { parameters, ..Attributes::default() };
+    if table::has_restrict_pointers(name) {
+        it.parameters.iter_mut().take(2).for_each(|parameter| parameter.noalias = parameter.access != Access::ANY);
+        it.parameters[0].noalias = true;
+    }
     let none = Access::NONE;
     let nothing = MemoryEffects { argument: none, inaccessible: none, errno: none, other: none };
     let pointers = words.clone().zip(&it.parameters).filter(|(word, _)| !matches!(*word, "i" | "l" | "z" | "f"));

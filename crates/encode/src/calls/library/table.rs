@@ -182,6 +182,12 @@ const OTHERS: &str = "abort exit _Exit atexit chown closedir ctermid fdopen ferr
 /// The same, for the functions that come in three precisions.
 const OTHER_MATH: &str = "cabs nan nexttoward remquo scalbln sincos __sinpi __cospi __exp10";
 
+/// Whether C forbids the buffers in a function's first two arguments to overlap.
+pub(super) fn has_restrict_pointers(name: &str) -> bool {
+    let listed = "memcpy mempcpy memccpy strcpy stpcpy strncpy stpncpy strcat strncat sprintf snprintf";
+    listed.split(' ').any(|it| it == name)
+}
+
 /// A name without the decoration that some systems give it.
 fn undecorated(name: &str) -> &str {
     let name = name.split('$').next().unwrap_or(name);
