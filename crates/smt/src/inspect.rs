@@ -108,9 +108,16 @@ impl Terms {
 
     /// The variables beneath `roots` that have any of `marks`, oldest first. Zero selects them all.
     pub fn variables(&self, roots: &[Term], marks: u8) -> Vec<Term> {
+        let mut found = self.marked(roots, marks);
+        found.retain(|&term| self.is_var(term));
+        found
+    }
+
+    /// The subterms of `roots` that have any of `marks`, children first. Zero selects them all.
+    pub fn marked(&self, roots: &[Term], marks: u8) -> Vec<Term> {
         let wanted = |term| marks == 0 || self.marks(term) & marks != 0;
         let mut found = self.reachable(roots, wanted);
-        found.retain(|&term| self.is_var(term) && wanted(term));
+        found.retain(|&term| wanted(term));
         found
     }
 

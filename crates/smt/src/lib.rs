@@ -17,6 +17,7 @@ mod derived;
 mod display;
 mod eval;
 mod facts;
+mod fingerprint;
 mod float;
 mod float_terms;
 mod inspect;
@@ -30,6 +31,7 @@ mod terms;
 
 pub use bv::Bv;
 pub use eval::{Evaluator, Missing};
+pub use fingerprint::Fingerprints;
 pub use float::{FloatOp, Format, Rounding};
 pub use model::Model;
 pub use node::{Sort, Symbol, Term, TermMap, TermSet};

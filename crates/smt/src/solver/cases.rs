@@ -9,6 +9,8 @@ use crate::{Model, Term, TermMap, Terms};
 const DEPTH: u32 = 6;
 /// How many of the most used conditions are tried.
 const TRIED: usize = 4;
+/// The most cases of a disjunction that are solved one by one.
+const LANES: usize = 64;
 /// An expensive operator weighs as much as this many others.
 const WEIGHT: usize = 60;
 /// The most nodes in all the cases of one shift amount.
@@ -44,6 +46,21 @@ fn split(terms: &Terms, formula: Term) -> Option<[Term; 2]> {
         .map(|(condition, _)| cases(condition))
         .map(|cases| (cases.iter().map(|&case| weight(terms, case)).sum::<usize>(), cases));
     weighed.min().filter(|&(sum, _)| 10 * sum < 14 * weight(terms, formula)).map(|(_, cases)| cases)
+}
+
+/// One formula for each case of a disjunction whose cases have little in common, such as the lanes of a vector.
+fn split_disjunction(terms: &Terms, formula: Term) -> Option<Vec<Term>> {
+    let mut rest = terms.conjuncts(formula);
+    let index = rest.iter().rposition(|&conjunct| terms.op(terms.not(conjunct)) == Op::And)?;
+    let (cases, rest) = (terms.disjuncts(rest.remove(index)), terms.all(rest));
+    if cases.len() > LANES {
+        return None;
+    }
+    let cases: Vec<_> = cases.into_iter().map(|case| terms.and(rest, case)).collect();
+    let words = |formula| {
+        terms.subterms(&[formula]).into_iter().filter(|&it| terms.width(it) > 1 && !terms.is_const(it)).count()
+    };
+    (10 * cases.iter().map(|&case| words(case)).sum::<usize>() < 14 * words(formula)).then_some(cases)
 }
 
 /// One formula for each value of the amount that the most shifts use, and one for the rest.
@@ -83,8 +100,11 @@ impl Solver {
         limit: Limit,
     ) -> Option<Result<Option<Model>, String>> {
         let depth = self.depth;
-        let (cases, deeper) = match (depth < DEPTH).then(|| split(terms, formula))? {
-            Some(cases) => (cases.to_vec(), depth + 1),
+        if depth >= DEPTH {
+            return None;
+        }
+        let (cases, deeper) = match split_disjunction(terms, formula).or_else(|| split(terms, formula).map(Vec::from)) {
+            Some(cases) => (cases, depth + 1),
             None => (split_shift(terms, formula)?, DEPTH),
         };
         self.count("case splits", 1);

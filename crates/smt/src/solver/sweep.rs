@@ -97,10 +97,26 @@ impl Solver {
         self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit)
     }
 
+    /// The same for terms that differ only near the top, with more time for the arithmetic there.
+    pub fn are_equal_nearby(&mut self, terms: &Terms, a: Term, b: Term) -> bool {
+        let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.2);
+        self.prove_equal(terms, [a, b], &WINDOWS, limit)
+    }
+
     fn prove_equal(&mut self, terms: &Terms, [a, b]: [Term; 2], windows: &[(usize, usize)], limit: Limit) -> bool {
         if terms.eq(a, b) == Term::TRUE {
             return true;
         }
+        if let Some(general) =
+            std::iter::successors(with_named_part(terms, [a, b]), |&pair| with_named_part(terms, pair)).take(3).last()
+            && self.prove_in_windows(terms, general, &windows[..1], limit)
+        {
+            return true;
+        }
+        self.prove_in_windows(terms, [a, b], windows, limit)
+    }
+
+    fn prove_in_windows(&mut self, terms: &Terms, [a, b]: [Term; 2], windows: &[(usize, usize)], limit: Limit) -> bool {
         // Rewriting the equation would bring in terms from outside the window.
         let equal = terms.intern(Op::Eq, Sort::Bool, &[a, b]);
         let mut last_size = None;
@@ -121,6 +137,32 @@ impl Solver {
         }
         false
     }
+}
+
+/// Sums and bitwise operators are flat, so `s + y` does not mention the sum `s`. Where the two terms have both, this
+/// gives them with a variable for `s`, which shows the solver what they share.
+fn with_named_part(terms: &Terms, [a, b]: [Term; 2]) -> Option<[Term; 2]> {
+    let operands = |term| terms.args(term).iter().filter(move |&&it| terms.op(term) != Op::Add || !terms.is_const(it));
+    let (inside, cuts) = window(terms, a, b, 8, 0);
+    let is_flat = |term: &Term| matches!(terms.op(*term), Op::Add | Op::BvAnd | Op::BvOr | Op::BvXor);
+    let mut flat: Vec<_> = inside.union(&cuts).copied().filter(is_flat).collect();
+    flat.sort_unstable_by_key(|&term| (std::cmp::Reverse(operands(term).count()), term));
+    let is_part = |part: Term, whole: Term| {
+        terms.op(part) == terms.op(whole)
+            && (2..operands(whole).count()).contains(&operands(part).count())
+            && operands(part).all(|operand| terms.args(whole).contains(operand))
+    };
+    let mut wholes = flat.iter().copied().filter(|whole| inside.contains(whole));
+    let (part, whole) = wholes.find_map(|whole| Some((*flat.iter().find(|&&part| is_part(part, whole))?, whole)))?;
+    let name = terms.var("part", terms.sort(part));
+    let renamed = match terms.view(whole) {
+        (Op::Add, _) => terms.add(name, terms.sub(whole, part)),
+        (op, all) => {
+            let rest = all.iter().copied().filter(|operand| !terms.args(part).contains(operand));
+            terms.build(op, terms.sort(whole), &rest.chain([name]).collect::<Args>())
+        }
+    };
+    terms.substitute(&[a, b], &TermMap::from_iter([(part, name), (whole, renamed)])).try_into().ok()
 }
 
 /// For each subterm in order, a hash of its values, if they vary enough to tell it from others.
