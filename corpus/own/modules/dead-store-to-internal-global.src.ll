@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is correct, but the model cannot show that.
+; EXPECT: correct
 ; Nothing can read @g.
 @g = internal global i32 0
 define void @f() {

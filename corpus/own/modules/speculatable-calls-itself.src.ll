@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; The target recurses for ever, and the source returns.
 define i8 @f(i8 %x) speculatable memory(none) nounwind willreturn {
   ret i8 %x

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use llrefine_encode::{Execution, Settings, Side, Stop, Subject, World, mark};
 use llrefine_semantics::Reading;
-use llrefine_smt::{Model, Term};
+use llrefine_smt::{Model, Solver, Term};
 
 use crate::effort::Effort;
 use crate::failure::{Runs, Way};
@@ -37,15 +37,24 @@ pub(crate) struct Attempt {
     pub invariants: Vec<String>,
     /// The definitions whose bodies were not run.
     pub opaque_bodies: BTreeSet<String>,
+    /// How many terms and steps it took.
+    pub work: usize,
 }
 
 impl Attempt {
     pub fn new(conclusion: Conclusion) -> Self {
-        Self { conclusion, assumptions: BTreeSet::new(), invariants: Vec::new(), opaque_bodies: BTreeSet::new() }
+        Self {
+            conclusion,
+            assumptions: BTreeSet::new(),
+            invariants: Vec::new(),
+            opaque_bodies: BTreeSet::new(),
+            work: 0,
+        }
     }
 
     pub fn resting_on(runs: Runs<'_, '_>, conclusion: Conclusion) -> Self {
-        let mut attempt = Self::new(conclusion);
+        let work = runs.world.t.len() + runs.source.steps.len() + runs.target.steps.len();
+        let mut attempt = Self { work, ..Self::new(conclusion) };
         for run in [runs.source, runs.target] {
             attempt.assumptions.extend(run.assumptions.iter().cloned());
             attempt.opaque_bodies.extend(run.opaque_bodies.iter().map(|&name| name.to_owned()));
@@ -59,6 +68,10 @@ impl Attempt {
 
     pub fn is_decided(&self) -> bool {
         matches!(self.conclusion, Conclusion::Proved { .. } | Conclusion::Refuted(..))
+    }
+
+    pub fn is_answer(&self) -> bool {
+        self.is_decided() || matches!(self.conclusion, Conclusion::Bounded(_))
     }
 }
 
@@ -132,11 +145,12 @@ pub(crate) fn run_both<'a>(
 ) -> Result<(Execution<'a>, Execution<'a>), Stop> {
     let target = world.run_target()?;
     let will_solve = depth == Depth::Always || depth == Depth::UnlessBounded && target.exceeds_bound == Term::FALSE;
-    let anchors = will_solve && effort.options.uses(Shortcut::Anchoring);
+    let anchors = (will_solve || world.settings.summaries) && effort.options.uses(Shortcut::Anchoring);
     let mut run_source = |partners: &[Option<usize>]| {
         let mut prove = |one, other| {
-            let is_equal = effort.solver.are_equal(world.t, one, other);
-            effort.count(if is_equal { "events anchored" } else { "anchors refused" });
+            let are_equal = if world.settings.summaries { Solver::are_equal_nearby } else { Solver::are_equal };
+            let is_equal = are_equal(&mut effort.solver, world.t, one, other);
+            effort.count(if is_equal { "anchors proved" } else { "anchors refused" });
             is_equal
         };
         world.run_source(&target, partners, anchors.then_some(&mut prove))

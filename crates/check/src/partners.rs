@@ -62,26 +62,29 @@ pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: 
         return None;
     }
     // A callee that does not keep a pointer cannot tell one object from another with the same contents.
-    let swaps_object = |old: &[llrefine_encode::Argument], new: &[llrefine_encode::Argument]| {
+    // One that may can tell the caller's objects from the function's own.
+    let swaps_object = |old: &[llrefine_encode::Argument], new: &[llrefine_encode::Argument], discerns: bool| {
+        let own = if discerns { 2 } else { 1 };
         let lanes = old.iter().zip(new).flat_map(|(old, new)| old.lanes().iter().zip(new.lanes()));
         lanes.filter_map(|(old, new)| old.provenance.zip(new.provenance)).any(|(old, new)| {
             let objects = evaluate(vec![old.object, new.object]);
             objects[0] != objects[1]
                 && objects.iter().all(|it| !it.is_zero())
-                && objects.iter().any(|it| it.is_negative())
+                && objects.iter().filter(|it| it.is_negative()).count() >= own
         })
     };
     let failing = evaluate(ways.iter().map(|way| way.condition).collect());
     let is_unclear = ways.iter().zip(failing).filter(|(_, fails)| fails.is_one()).any(|(way, _)| match way.kind {
         Kind::Argument([old, new], ..) => {
-            swaps_object(&runs.source.events[old].arguments, &runs.target.events[new].arguments)
+            let (old, new) = (&runs.source.events[old], &runs.target.events[new]);
+            swaps_object(&old.arguments, &new.arguments, runs.source.discerning_calls.contains(&old.step))
         }
         Kind::LoneQuery(new) => {
             let new = &runs.target.queries[new];
             runs.source
                 .queries
                 .iter()
-                .any(|old| old.signature == new.signature && swaps_object(&old.arguments, &new.arguments))
+                .any(|old| old.signature == new.signature && swaps_object(&old.arguments, &new.arguments, false))
         }
         // Two objects that are never alive together, or are empty, may become one.
         Kind::Memory(_, ref mismatch) => mismatch.bytes[0].iter().zip(&mismatch.bytes[1]).any(|(old, new)| {

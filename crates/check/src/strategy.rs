@@ -1,6 +1,6 @@
 //! Which encodings of a pair to try, and in what order.
 
-use llrefine_encode::{Settings, Stop};
+use llrefine_encode::{Settings, Stop, TOO_MANY_USES};
 
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::effort::Effort;
@@ -19,24 +19,35 @@ pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
 /// Takes calls to definitions as opaque first, and runs their bodies if that settles nothing.
 pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let first = with_undef(effort, task, settings);
-    let is_settled = first.is_decided() || matches!(first.conclusion, Conclusion::Bounded(_));
-    if is_settled || settings.inline || first.opaque_bodies.is_empty() || effort.solver.exhausted().is_some() {
+    if first.is_answer() || settings.inline || first.opaque_bodies.is_empty() || effort.solver.exhausted().is_some() {
         return first;
     }
     let second = with_undef(effort, task, &Settings { inline: true, ..settings.clone() });
     if matches!(second.conclusion, Conclusion::Stopped(Stop::Unsupported(_))) { first } else { second }
 }
 
-/// Where undef inputs make the encoding too large, a counterexample without them may still be found.
+/// Where undef makes the encoding too large, summaries may give a proof, and plain inputs a counterexample.
 fn with_undef(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let found = with_loops(effort, task, settings);
-    if settings.undef_inputs && matches!(found.conclusion, Conclusion::Stopped(Stop::Limit(_))) {
-        let plain = with_loops(effort, task, &Settings { undef_inputs: false, ..settings.clone() });
-        if matches!(plain.conclusion, Conclusion::Refuted(..)) {
-            return plain;
+    if !matches!(&found.conclusion, Conclusion::Stopped(Stop::Limit(why)) if why == TOO_MANY_USES) {
+        return found;
+    }
+    let plain = Settings { undef_inputs: false, ..settings.clone() };
+    let tested = attempt(effort, task, &plain, Depth::Testing);
+    if matches!(tested.conclusion, Conclusion::Refuted(..)) {
+        return tested;
+    }
+    if effort.options.uses(Shortcut::Summaries) {
+        effort.count("summarised encodings");
+        let summarised =
+            effort.within(0.7, |effort| with_loops(effort, task, &Settings { summaries: true, ..settings.clone() }));
+        if summarised.is_answer() {
+            return summarised;
         }
     }
-    found
+    Some(with_loops(effort, task, &plain))
+        .filter(|it| matches!(it.conclusion, Conclusion::Refuted(..)))
+        .unwrap_or(found)
 }
 
 fn with_loops(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {

@@ -54,6 +54,8 @@ pub(crate) struct Choices {
     pub frozen: TermMap<Term>,
     /// Whether the source has copied a choice of the target's.
     pub copied: bool,
+    /// How many choices the two sides have made or copied.
+    pub count: usize,
     /// Where the running side is.
     pub stage: Stage,
     /// Where the target made each choice that came after a cut.
@@ -101,6 +103,7 @@ impl World<'_> {
     pub(crate) fn choose(&self, side: Side, kind: ChoiceKind, anchor: Term, usual: Term) -> Term {
         let (t, sort) = (self.t, self.t.sort(usual));
         let choices = &mut *self.choices.borrow_mut();
+        choices.count += 1;
         if side == Side::Target {
             let variable = t.marked_var("target.choice", sort, mark::TARGET);
             choices.date(variable);

@@ -7,7 +7,9 @@ use std::time::Instant;
 use llrefine_ir::{Function, Instruction, Module, Operand, Type};
 use llrefine_smt::{Term, TermSet, Terms};
 
+use crate::calls::body::Descent;
 use crate::calls::mergeable::Memo;
+use crate::calls::repeat::Written;
 use crate::frame::Frame;
 use crate::memory::State;
 use crate::memory::access::Loaded;
@@ -33,6 +35,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub reach: Term,
     pub state: State,
     pub frames: Vec<Frame<'a>>,
+    /// The call that made each frame but the first.
+    pub descents: Vec<Descent>,
     pub run: Execution<'a>,
     /// The current instruction's place in the steps.
     pub step: usize,
@@ -49,6 +53,8 @@ pub(crate) struct Encoder<'a, 'r> {
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
     pub returned_addresses: Vec<(Term, Option<usize>)>,
     pub scoped: Scoped<'a>,
+    /// The latest call that could be repeated to no effect.
+    pub last_write: Option<Written<'a>>,
     pub memos: Vec<Memo<'a>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
 }
@@ -73,6 +79,8 @@ impl<'a, 'r> Encoder<'a, 'r> {
             run: Execution::new(state.memory.clone()),
             state,
             frames: Vec::new(),
+            descents: Vec::new(),
+            last_write: None,
             step: 0,
             tables: BTreeMap::new(),
             stored_undefs: TermSet::default(),

@@ -95,6 +95,11 @@ impl<'a> World<'a> {
         self.symbols.borrow().roles.get(&symbol).copied()
     }
 
+    /// What an input variable or an application stands for.
+    pub fn role_of_input(&self, input: Term) -> Option<Role> {
+        self.t.as_apply(input).map_or_else(|| self.role_of(input), |(symbol, _)| self.role_of_symbol(symbol))
+    }
+
     pub(crate) fn variable(&self, name: &str, sort: Sort, role: Role, marks: u8) -> Term {
         let variable = self.t.marked_var(name, sort, marks);
         self.symbols.borrow_mut().variables.insert(variable, role);

@@ -183,6 +183,8 @@ pub struct Execution<'a> {
     pub writable: Vec<(Pointer, Term)>,
     /// When one of its allocations is handed out, in program order.
     pub escapes: Vec<(Term, usize)>,
+    /// The steps of the calls that may keep and write through every pointer passed, so that no object can stand for another.
+    pub discerning_calls: BTreeSet<usize>,
     /// When the environment would free one of its stack slots if that were on the heap: the slot and the step.
     pub stack_frees: Vec<(Term, usize, usize)>,
     /// When the encoding allows more than LLVM does, so that a counterexample may be spurious, and why.
@@ -230,6 +232,7 @@ impl Execution<'_> {
             accesses: Vec::new(),
             writable: Vec::new(),
             escapes: Vec::new(),
+            discerning_calls: BTreeSet::new(),
             stack_frees: Vec::new(),
             approximations: Vec::new(),
             doubts: Vec::new(),

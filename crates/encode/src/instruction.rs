@@ -25,6 +25,7 @@ impl<'a> Encoder<'a, '_> {
             self.run.annotations.push(Annotation { reach: self.run.steps[step].reach, kind, digest, address });
         }
         if let Some(result) = instruction.result {
+            let value = if self.world.settings.summaries { self.summarised(&instruction.op, value) } else { value };
             self.run.steps[step].result = Some((ty, value.clone()));
             self.define(result, value);
         }

@@ -30,7 +30,7 @@ impl World<'_> {
                 members: [self.member_of(source), self.member_of(target)],
             };
         }
-        let (old, new) = (terms_of(source), terms_of(target));
+        let (old, new) = (terms_of(&self.with_forced_poison(source)), terms_of(target));
         let rivals = self.placeholders(&new);
         let subject = if rivals.is_empty() { Term::TRUE } else { t.var("look", Sort::Bool) };
         let new = self.probed(&new, subject, 0);

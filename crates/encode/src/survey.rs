@@ -46,6 +46,7 @@ pub(crate) struct Survey<'a> {
     /// The functions whose addresses the pair takes, if it calls through pointers.
     pub taken_functions: BTreeSet<&'a str>,
     pub has_landing_pads: bool,
+    pub loads_pointers: bool,
     /// Whether either side has an `inttoptr` instruction.
     pub has_integer_pointers: bool,
     /// Whether any pointer may have a tag.
@@ -112,6 +113,10 @@ impl<'a> Survey<'a> {
             }) || functions().count() > 2,
             likely_callees,
             taken_functions,
+            loads_pointers: bodies[0].iter().any(|function| {
+                let loads = function.instructions().filter(|it| matches!(it.op, Op::Load { .. }));
+                loads.filter_map(|it| it.result).any(|id| function.locals[id.0].ty.holds_pointer())
+            }),
             source_exposes: ops(0).any(exposes),
             has_tags: functions().count() > 2
                 || functions().map(|function| &function.attributes).any(|it| {

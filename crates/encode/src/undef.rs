@@ -16,6 +16,11 @@ use crate::{Lane, Side, Stop, Value, World, mark};
 
 /// The most uses of one undef value that may meet in one expression.
 const USE_LIMIT: usize = 200;
+/// How many undef values are tried for making a lane poison, and the most terms in a condition that comes of it.
+const FORCING_LIMIT: usize = 6;
+const PLAIN_CASE: usize = 4;
+/// Why a set was not spelt out.
+pub const TOO_MANY_USES: &str = "too many uses of one undef value meet in one expression";
 
 /// Bits that are plain, or wholly undef piece by piece.
 #[derive(Clone, Debug)]
@@ -33,6 +38,8 @@ pub(crate) struct Undefs {
     /// The plain term of each placeholder.
     plain: TermMap<Term>,
     shapes: TermMap<Shape>,
+    /// When each plain term was last seen to be wholly undef.
+    flags: TermMap<Term>,
     /// The target's probes, by what is observed, which look it is, and placeholder.
     probes: FxHashMap<(Term, u8, Term), Term>,
     /// The target's probes of each plain term.
@@ -53,6 +60,10 @@ impl World<'_> {
 
     pub(crate) fn is_set(&self, term: Term) -> bool {
         self.t.marks(term) & mark::PLACEHOLDER != 0
+    }
+
+    pub(crate) fn has_sets(&self, value: &[Lane]) -> bool {
+        value.iter().flat_map(|lane| lane.terms()).any(|term| self.is_set(term))
     }
 
     pub(crate) fn placeholders(&self, terms: &[Term]) -> Vec<Term> {
@@ -83,6 +94,7 @@ impl World<'_> {
         let unused = (0..).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any));
         let any = unused.expect("there is no end to the placeholders");
         let bits = if shape.undef.iter().all(|&undef| undef == shape.undef[0]) {
+            self.undefs.borrow_mut().flags.insert(plain, shape.undef[0]);
             t.ite(shape.undef[0], any, shape.plain)
         } else {
             let pieces = split(t, any, 8).into_iter().zip(split(t, shape.plain, 8)).zip(&shape.undef);
@@ -116,33 +128,33 @@ impl World<'_> {
 
     /// [`Self::member`], for each lane.
     pub fn member_of(&self, value: &[Lane]) -> Value {
-        let terms = terms_of(value);
-        if terms.iter().any(|&term| self.is_set(term)) {
-            with_terms(value, self.members(&terms))
-        } else {
-            value.to_vec()
-        }
+        if self.has_sets(value) { with_terms(value, self.members(&terms_of(value))) } else { value.to_vec() }
     }
 
-    /// Renames those of a value's placeholders that are in `taken`, which then gains the value's.
-    pub(crate) fn apart(&self, value: Value, taken: &mut TermSet) -> Result<Value> {
-        let terms = terms_of(&value);
-        let own = self.placeholders(&terms);
+    /// New names for those of a value's placeholders that are in `taken`, which then gains the value's.
+    pub(crate) fn renaming(&self, value: &[Lane], taken: &mut TermSet) -> Result<TermMap<Term>> {
+        let own = self.placeholders(&terms_of(value));
         let clashing: Vec<_> = own.into_iter().filter(|&any| !taken.insert(any)).collect();
-        if clashing.is_empty() {
-            return Ok(value);
-        }
         let mut renaming = TermMap::default();
         for any in clashing {
             let plain = self.plain_of(any);
             let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 50 } else { USE_LIMIT };
             let Some(unused) = (0..limit).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any))
             else {
-                return Err(Stop::Limit("too many uses of one undef value meet in one expression".into()));
+                return Err(Stop::Limit(TOO_MANY_USES.into()));
             };
             renaming.insert(any, unused);
         }
-        let renamed = with_terms(&value, self.t.substitute(&terms, &renaming));
+        Ok(renaming)
+    }
+
+    /// A value after its [`Self::renaming`].
+    pub(crate) fn apart(&self, value: Value, taken: &mut TermSet) -> Result<Value> {
+        let renaming = self.renaming(&value, taken)?;
+        if renaming.is_empty() {
+            return Ok(value);
+        }
+        let renamed = with_terms(&value, self.t.substitute(&terms_of(&value), &renaming));
         for (old, new) in value.iter().zip(&renamed) {
             if let Some(shape) = self.shape_of(old.bits) {
                 self.undefs.borrow_mut().shapes.insert(new.bits, shape);
@@ -212,6 +224,42 @@ impl World<'_> {
         answered
     }
 
+    /// Plain cases in which some member of a set of conditions holds, as when a shift amount or a NaN is undef.
+    fn forced(&self, condition: Term) -> Term {
+        let (t, all) = (self.t, self.placeholders(&[condition]));
+        let (mut inputs, mut found) = (all.iter().map(|&any| self.plain_of(any)).collect::<Vec<_>>(), Vec::new());
+        inputs.sort_unstable();
+        inputs.dedup();
+        let usual = t.disjuncts(self.member(condition));
+        for plain in inputs.into_iter().take(FORCING_LIMIT) {
+            let Some(undef) = self.undefs.borrow().flags.get(&plain).copied() else { continue };
+            for extreme in [Bv::signed_max, Bv::signed_min].map(|make| t.constant(make(t.width(plain)))) {
+                let uses = all.iter().filter(|&&any| self.plain_of(any) == plain).map(|&any| (any, extreme));
+                let holds = self.member(t.substitute(&[condition], &uses.chain([(undef, Term::TRUE)]).collect())[0]);
+                let is_plain = |case: &Term| !usual.contains(case) && t.subterms(&[*case]).len() <= PLAIN_CASE;
+                found.extend(t.disjuncts(holds).into_iter().filter(is_plain).map(|case| t.and(undef, case)));
+            }
+        }
+        t.any(found)
+    }
+
+    /// The same set for the source, with each lane that it can plainly make poison said to be so. That spares a search.
+    pub(crate) fn with_forced_poison(&self, value: &[Lane]) -> Value {
+        if value.iter().all(|lane| !self.is_set(lane.poison)) {
+            return value.to_vec();
+        }
+        // A placeholder that two lanes share is not free to serve one of them.
+        let mut lanes_of = TermMap::<usize>::default();
+        for any in value.iter().flat_map(|&lane| self.placeholders(&terms_of(&[lane]))) {
+            *lanes_of.entry(any).or_default() += 1;
+        }
+        let widen = |lane: &Lane| {
+            let is_free = self.placeholders(&[lane.poison]).iter().all(|any| lanes_of[any] == 1);
+            if is_free && self.is_set(lane.poison) { lane.or_poison(self.t, self.forced(lane.poison)) } else { *lane }
+        };
+        value.iter().map(widen).collect()
+    }
+
     /// When some member of a set of conditions holds.
     pub(crate) fn possibly(&self, side: Side, condition: Term) -> Term {
         match side {
@@ -227,7 +275,7 @@ impl World<'_> {
         if !terms.iter().any(|&term| self.is_set(term)) {
             return Term::FALSE;
         }
-        for term in t.subterms(terms).into_iter().filter(|&term| self.is_set(term)) {
+        for term in t.marked(terms, mark::PLACEHOLDER) {
             let into = |operand: Term| flows.get(&operand).copied().unwrap_or(Term::FALSE);
             let when = match t.as_ite(term) {
                 _ if t.is_var(term) => Term::TRUE,

@@ -12,6 +12,7 @@ use crate::encoder::Encoder;
 use crate::environment::Symbols;
 use crate::memory::log::Log;
 use crate::memory::object::Objects;
+use crate::summary::Summaries;
 use crate::survey::Survey;
 use crate::undef::Undefs;
 use crate::{Execution, Prover, Value};
@@ -87,6 +88,8 @@ pub struct Settings {
     pub copy_choices: bool,
     /// Whether aligned accesses overlap cell by cell.
     pub cells: bool,
+    /// Whether large undef sets are summarised. That is sound for a proof, and exact on inputs without undef.
+    pub summaries: bool,
     /// Constants for some of the integer arguments, by position.
     pub fixed_arguments: Vec<Option<Bv>>,
     /// Whether the target is called twice in a row.
@@ -111,6 +114,7 @@ impl Settings {
             certain_iterations: 0,
             copy_choices: true,
             cells: true,
+            summaries: false,
             fixed_arguments: Vec::new(),
             repeat_target: false,
             plan: crate::induction::Plan::default(),
@@ -136,6 +140,7 @@ pub struct World<'a> {
     pub(crate) arguments: Vec<Value>,
     pub(crate) symbols: RefCell<Symbols>,
     pub(crate) undefs: RefCell<Undefs>,
+    pub(crate) summaries: RefCell<Summaries>,
     pub(crate) choices: RefCell<Choices>,
     pub(crate) objects: RefCell<Objects<'a>>,
     pub(crate) log: RefCell<Log>,
@@ -167,6 +172,7 @@ impl<'a> World<'a> {
             arguments: Vec::new(),
             symbols: RefCell::default(),
             undefs: RefCell::default(),
+            summaries: RefCell::default(),
             choices: RefCell::default(),
             objects: RefCell::default(),
             log: RefCell::default(),
@@ -197,6 +203,18 @@ impl<'a> World<'a> {
         self.survey.address_width
     }
 
+    /// Whether the source loads a pointer.
+    pub fn loads_pointers(&self) -> bool {
+        self.survey.loads_pointers
+    }
+
+    /// The byte at `position`, where every aligned word of memory holds `address`.
+    pub fn byte_of_pointer(&self, address: &Bv, position: &Bv) -> Bv {
+        let size = self.layout.pointer(0).width.div_ceil(8);
+        let index = position.to_u64().and_then(|it| u32::try_from(it % u64::from(size)).ok()).unwrap_or(0);
+        address.lshr_by(8 * if self.layout.big_endian { size - 1 - index } else { index }).trunc(8)
+    }
+
     /// Runs the target. It goes first, because the source's choices may depend on it.
     ///
     /// # Errors
@@ -218,6 +236,7 @@ impl<'a> World<'a> {
     ) -> Result<Execution<'a>> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
+        self.summaries.borrow_mut().forget_source();
         let mut encoder = Encoder::new(self, Side::Source, Some(target), partners);
         encoder.anchors.prover = prover;
         let mut source = encoder.run()?;

@@ -1,6 +1,6 @@
 //! Modules, functions and global variables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::{Attributes, Constant, Instruction, Layout, Operand, Type};
@@ -141,6 +141,8 @@ pub struct Module {
     pub globals: BTreeMap<Arc<str>, Global>,
     pub aliases: BTreeMap<Arc<str>, Alias>,
     pub symbols: BTreeMap<Arc<str>, Symbol>,
+    /// The private variables that are only ever the destination of plain stores.
+    pub unread: BTreeSet<Arc<str>>,
     /// Its `module asm` lines.
     pub assembly: String,
 }

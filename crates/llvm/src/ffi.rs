@@ -168,6 +168,12 @@ impl<'m> Value<'m> {
         unsafe { borrow(LLVMGetValueName2(self.0, &mut len), len) }
     }
 
+    pub fn users(self) -> impl Iterator<Item = Self> {
+        let present = |it: LLVMUseRef| (!it.is_null()).then_some(it);
+        successors(present(unsafe { LLVMGetFirstUse(self.0) }), move |&it| present(unsafe { LLVMGetNextUse(it) }))
+            .map(|it| FromRaw::from_raw(unsafe { LLVMGetUser(it) }))
+    }
+
     pub fn operand_count(self) -> u32 {
         u32::try_from(unsafe { LLVMGetNumOperands(self.0) }).unwrap_or(0)
     }

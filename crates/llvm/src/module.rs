@@ -5,9 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use inkwell::context::Context;
+use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
 use inkwell::llvm_sys::LLVMLinkage::*;
+use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMStore};
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
-use inkwell::llvm_sys::LLVMValueKind::LLVMGlobalIFuncValueKind;
+use inkwell::llvm_sys::LLVMValueKind::{LLVMConstantExprValueKind, LLVMGlobalIFuncValueKind, LLVMInstructionValueKind};
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
 use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Symbol, Type};
@@ -82,7 +84,25 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
     }
     out.symbols = lowering.names.iter().map(|(&global, name)| (name.clone(), lowering.symbol(global))).collect();
     out.assembly = text.lines().filter(|line| line.starts_with("module asm ")).collect();
+    let is_hidden = |name: &Arc<str>| {
+        out.globals[name].linkage == Linkage::Internal
+            && out.symbols[name].section.is_empty()
+            && out.assembly.is_empty()
+    };
+    let unread = ffi::variables(module).filter(|&variable| is_only_stored_to(variable));
+    out.unread = unread.map(|variable| lowering.names[&variable].clone()).filter(is_hidden).collect();
     lowering.refusal.map_or(Ok(out), Err)
+}
+
+/// Whether each use of an address, or of a constant offset from it, is as the destination of a plain store.
+fn is_only_stored_to(address: Value<'_>) -> bool {
+    address.users().all(|user| match user.kind() {
+        LLVMInstructionValueKind if user.opcode() == LLVMStore => {
+            user.operand(0) != address && !user.is_volatile() && user.ordering() == LLVMAtomicOrderingNotAtomic
+        }
+        LLVMConstantExprValueKind => user.constant_opcode() == LLVMGetElementPtr && is_only_stored_to(user),
+        _ => false,
+    })
 }
 
 /// Names every global, numbering the unnamed ones as LLVM's printer does.

@@ -1,6 +1,7 @@
 //! Pairs with loops or recursion: full unrolling, induction, and else a search for a counterexample within a bound.
 
 mod candidates;
+mod deep;
 mod houdini;
 mod induction;
 mod matching;
@@ -11,8 +12,6 @@ mod site;
 mod widen;
 
 use llrefine_encode::{Settings, Stop};
-use llrefine_ir::Type;
-use llrefine_smt::Bv;
 
 use crate::Shortcut;
 use crate::attempt::{Attempt, Conclusion, Depth, Goal, NOTHING_FINISHES, Task, attempt};
@@ -24,8 +23,6 @@ const USUAL_BOUND: u32 = 4;
 const SHORT_LOOP: u32 = 33;
 /// From this many instructions on, a pair gets the full share of the time for each step.
 const LARGE_PAIR: f64 = 400.0;
-/// How far concrete runs go.
-const DEEP_ITERATIONS: u32 = 20_000;
 
 pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let unrolled = |unroll, certain_iterations, step_limit| Settings {
@@ -58,7 +55,7 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     if bounded.is_decided() || !effort.options.uses(Shortcut::Testing) {
         return bounded;
     }
-    effort.within(0.2, |effort| deep_counterexample(effort, task, settings)).unwrap_or(bounded)
+    effort.within(0.2, |effort| deep::counterexample(effort, task, settings)).unwrap_or(bounded)
 }
 
 /// The greatest bound, up to the one wanted, that there is time for.
@@ -68,7 +65,7 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f
         let settings = Settings { unroll, certain_iterations, ..settings.clone() };
         effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
     };
-    let is_answer = |it: &Attempt| it.is_decided() || matches!(it.conclusion, Conclusion::Bounded(_));
+    let is_answer = Attempt::is_answer;
     let is_unfinished =
         |it: &Attempt| matches!(&it.conclusion, Conclusion::Open(reason) if reason.starts_with(NOTHING_FINISHES));
     // In a large function, going round once more may already be too much.
@@ -96,34 +93,4 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f
         // The loops may have a fixed trip count beyond the bound.
         () => Some(at(0.6, wanted, 1100)).filter(is_answer).unwrap_or(full),
     }
-}
-
-/// Runs with constant integer arguments, where a loop can be followed for as long as it goes on.
-fn deep_counterexample(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Option<Attempt> {
-    let parameters = task.source.function.parameters();
-    let has_integers = parameters.iter().any(|parameter| matches!(parameter.ty, Type::Int(2..)));
-    let patterns: &[(u128, bool)] = if has_integers {
-        &[(37, false), (37, true), (300, false), (300, true), (12_000, false)]
-    } else {
-        &[(0, false)]
-    };
-    patterns.iter().find_map(|&(count, starts_low)| {
-        // Either every integer is the count, or the first is where the counting starts.
-        let mut is_first = starts_low;
-        let fixed = |parameter: &llrefine_ir::Local| match parameter.ty {
-            Type::Int(width @ 2..) => Some(Bv::new(width, if std::mem::take(&mut is_first) { 0 } else { count })),
-            _ => None,
-        };
-        let fixed_arguments = parameters.iter().map(fixed).collect();
-        let settings = Settings {
-            fixed_arguments,
-            unroll: 2,
-            certain_iterations: DEEP_ITERATIONS,
-            undef_inputs: false,
-            ..settings.clone()
-        };
-        effort.count("deep runs");
-        let found = attempt(effort, task, &settings, Depth::Testing);
-        matches!(found.conclusion, Conclusion::Refuted(..)).then_some(found)
-    })
 }

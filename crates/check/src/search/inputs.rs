@@ -95,8 +95,7 @@ impl<'a> Inputs<'a> {
             Some(Role::Size) => number(1 << (room - 6).min(12)),
             Some(Role::Address) if self.run % 8 == 7 && self.below(3) == 0 => number(0),
             Some(Role::Address) => {
-                let (slots, stride) = [(64, 10), (3, 10), (64, 10), (3, 3)][self.run % 4];
-                number((3 << (room - 1)) + ((self.below(slots) as u64) << stride.min(room - 6)))
+                self.address(room, [(64, 10), (3, 10), (64, 10), (3, 3)][self.run % 4]).resize(width, false)
             }
             Some(Role::Placement) => {
                 self.placed += 1;
@@ -112,6 +111,11 @@ impl<'a> Inputs<'a> {
             Some(Role::Rare) if self.run % 4 != 3 || self.below(4) != 0 => number(0),
             Some(Role::Rare) if width == 1 => number(1),
             Some(Role::Common) => Bv::from_bool(self.below(4) != 0).zext(width),
+            // In these runs every word of memory is a pointer that leads somewhere.
+            Some(Role::Byte) if self.run % 5 > 2 && world.loads_pointers() => match missing {
+                Missing::Entry(_, [.., position], _) => world.byte_of_pointer(&self.address(room, (64, 10)), position),
+                _ => number(0),
+            },
             // Memory is mostly read in wider units, which should often be small numbers too.
             Some(Role::Byte) if !self.run.is_multiple_of(3) => match missing {
                 Missing::Entry(_, [.., address], _) if address.trailing_zeros() < 2 => number(0),
@@ -120,6 +124,11 @@ impl<'a> Inputs<'a> {
             Some(Role::Float) => self.float(width),
             _ => self.integer(width),
         }
+    }
+
+    /// One of some places in the large object, which lie a power of two apart.
+    fn address(&mut self, room: u32, (places, stride): (usize, u32)) -> Bv {
+        Bv::new(64, (3 << (room - 1)) + ((self.below(places) as u128) << stride.min(room - 6)))
     }
 
     fn random(&mut self, width: u32) -> Bv {
@@ -189,14 +198,9 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// What an input variable or an application stands for.
-pub(super) fn role(world: &World<'_>, input: Term) -> Option<Role> {
-    world.t.as_apply(input).map_or_else(|| world.role_of(input), |(symbol, _)| world.role_of_symbol(symbol))
-}
-
 /// The variables and applications in a formula that have one of some roles.
 pub(super) fn of_roles(world: &World<'_>, formula: Term, roles: &[Role]) -> Vec<Term> {
     let mut found = world.t.subterms(&[formula]);
-    found.retain(|&term| role(world, term).is_some_and(|role| roles.contains(&role)));
+    found.retain(|&term| world.role_of_input(term).is_some_and(|role| roles.contains(&role)));
     found
 }

@@ -3,7 +3,7 @@
 use llrefine_encode::{Role, mark};
 use llrefine_smt::{Bv, Evaluator, Model, Term};
 
-use super::inputs::{of_roles, role};
+use super::inputs::of_roles;
 use super::{Inputs, Search};
 
 /// How many terms shrinking may evaluate in all.
@@ -24,7 +24,9 @@ impl Search<'_, '_, '_> {
         }
         let mut numbers = of_roles(world, formula, &[Role::Integer, Role::Float, Role::Byte]);
         numbers.extend(
-            t.variables(&[formula], mark::TARGET | mark::PROBE).into_iter().filter(|&it| role(world, it).is_none()),
+            t.variables(&[formula], mark::TARGET | mark::PROBE)
+                .into_iter()
+                .filter(|&it| world.role_of_input(it).is_none()),
         );
         self.shrink(model, &numbers)
     }

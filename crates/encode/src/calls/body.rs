@@ -7,12 +7,40 @@ use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::Value;
+use crate::calls::library;
 use crate::calls::site::{Site, has_body};
 use crate::calls::variadic::uses_extra_arguments;
 use crate::encoder::Encoder;
+use crate::memory::State;
 use crate::world::Result;
 
+/// A call whose body is running. If all of this comes round again, the recursion never ends.
+#[derive(PartialEq)]
+pub(crate) struct Descent {
+    call: *const llrefine_ir::Call,
+    callee: *const Function,
+    arguments: Vec<Value>,
+    state: State,
+    /// How many choices and queries came before it. One in between might turn out otherwise the next time.
+    unforeseen: (usize, usize),
+}
+
 impl<'a> Encoder<'a, '_> {
+    /// Whether a call repeats one that is still running. If so, this path runs for ever.
+    fn recurs_for_ever(&mut self, descent: &Descent) -> bool {
+        let Some(earlier) = self.descents.iter().position(|earlier| earlier == descent) else { return false };
+        let cycle = &self.frames[earlier + 1..];
+        let bound_to_progress = cycle.iter().filter(|frame| frame.attributes.function.mustprogress).count();
+        if bound_to_progress == cycle.len() {
+            self.ub(Term::TRUE, "", "the recursion goes on for ever with no effect, which breaks `mustprogress`");
+        } else if bound_to_progress > 0 {
+            return false;
+        }
+        self.remark(self.reach, || "the call repeats one that is still running, so it never returns".into());
+        self.diverge(Term::TRUE);
+        true
+    }
+
     /// The callee, if its body is to be run.
     pub(super) fn body_to_run(&self, site: &Site<'a>) -> Option<&'a Function> {
         let is_plain = site.call.bundles.iter().all(|bundle| bundle.tag == "funclet");
@@ -33,6 +61,16 @@ impl<'a> Encoder<'a, '_> {
                 self.ub(Term::TRUE, "", "the call is recursive, which breaks `norecurse`");
             }
         }
+        let unforeseen = (self.world.choices.borrow().count, self.run.queries.len());
+        let descent =
+            Descent { call: site.call, callee, arguments: arguments.clone(), state: self.state.clone(), unforeseen };
+        if self.recurs_for_ever(&descent) {
+            self.reach = Term::FALSE;
+            return self.poison_value(ty);
+        }
+        if site.is_builtin && library::is_redefined(callee) {
+            self.approximate(Term::TRUE, format!("the optimiser may take {} for the library's function", site.title()));
+        }
         if depth > self.world.settings.unroll as usize {
             self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, self.reach);
             self.reach = Term::FALSE;
@@ -48,7 +86,9 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         let step = self.step;
+        self.descents.push(descent);
         let ending = self.run_body(callee, attributes, arguments, site.call.tail)?;
+        self.descents.pop();
         self.step = step;
         if self.follow(ending.unwinds).is_some() {
             self.throw(Term::TRUE, site.call.invoke)?;

@@ -44,7 +44,10 @@ impl<'a> Encoder<'a, '_> {
             self.anchor(&title, &arguments);
         }
         if family.may_be_merged() {
-            self.approximate(Term::TRUE, "dropping a call that only repeats an earlier one's writes is not modelled");
+            self.approximate(
+                Term::TRUE,
+                "dropping a call that repeats an earlier one's writes is modelled only if the two are adjacent",
+            );
         }
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
@@ -66,6 +69,15 @@ impl<'a> Encoder<'a, '_> {
         );
         let occasion = Occasion { key: Some(self.state.events), ..world.entry_occasion(&format!("@{name}")) };
         let mut visit = Visit { site, own, family, occasion, pointers };
+        let discerns = |&(index, _): &(usize, Pointer)| {
+            let may = |behaviour| visit.own.allows(Some(index), behaviour);
+            may(Behaviour::Writes)
+                && may(Behaviour::Captures(Part::Address))
+                && !site.attributes.parameters[index].noalias
+        };
+        if !world.survey.source_promises_aliasing && visit.pointers.iter().all(discerns) {
+            self.run.discerning_calls.insert(self.step);
+        }
         let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
         self.hand_over_copies(site, &arguments)?;

@@ -1,6 +1,6 @@
 //! Calls: to intrinsics, to library functions, to bodies, and to the environment.
 
-mod body;
+pub(crate) mod body;
 mod byval;
 mod environment;
 mod freeing;
@@ -12,6 +12,7 @@ pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod promises;
 mod query;
+pub(crate) mod repeat;
 mod result;
 pub(crate) mod site;
 pub(crate) mod variadic;
@@ -95,7 +96,7 @@ impl<'a> Encoder<'a, '_> {
         let excluded = self.fast_math_arguments(site.call.fast_math, &site.call.arguments, &arguments);
         let value = self.merging(site, arguments, ty, |this, arguments| match this.body_to_run(site) {
             Some(callee) => this.call_body(callee, site, arguments, ty),
-            None => this.call_environment(site, arguments, ty),
+            None => this.call_unless_repeated(site, arguments, ty),
         })?;
         let value = value.into_iter().map(|lane| lane.or_poison(self.t, excluded)).collect();
         self.fast_math_result(site.call.fast_math, ty, value)

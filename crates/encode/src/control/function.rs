@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes};
+use llrefine_ir::{self as ir, Attributes, BlockId, CastOp, Function, LoopNest, Op, Operand, Type, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -89,6 +89,7 @@ impl<'a> Encoder<'a, '_> {
             shield: t.bvand(shield, t.bvnot(found.tags)),
             handed,
             found: visible,
+            is_final: self.frames.is_empty(),
             events: state.events,
             hidden_writes: state.hidden_writes,
             stage: state.stage.clone(),
@@ -276,6 +277,10 @@ impl<'a> Encoder<'a, '_> {
         if attributes.function.noreturn {
             self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
         }
+        if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = operand.and_then(|it| self.definition(it))
+        {
+            self.return_address(pointer, &value)?;
+        }
         let returned =
             attributes.parameters.iter().take(function.parameter_count).position(|parameter| parameter.returned);
         if let Some(argument) = returned
@@ -335,6 +340,27 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         self.leave(Term::TRUE, Some(value))
+    }
+
+    /// The result is the address in `pointer`. If that is a parameter's plus a constant, the caller learns the parameter's.
+    fn return_address(&mut self, pointer: &'a Operand, result: &[Lane]) -> Result<()> {
+        let (t, world, pointer) = (self.t, self.world, self.operand(pointer)?);
+        for (pointer, result) in world.member_of(&pointer).into_iter().zip(world.member_of(result)) {
+            let Some(provenance) = pointer.provenance else { continue };
+            for guard in self.frame().guards.clone() {
+                let (captures, address) = (guard.attributes.captures, guard.pointer.address);
+                let tells = t.width(result.bits) == t.width(address) && t.is_const(t.sub(result.bits, address));
+                if tells && !captures.other.address && !captures.returned.address {
+                    let based = t.and(t.not(result.poison), world.has_tag(provenance.tags, guard.tag));
+                    self.ub(
+                        based,
+                        "ret",
+                        "the result is the address of a parameter that is promised not to be captured",
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Leaves the function when `condition` holds, with a result or else by unwinding.

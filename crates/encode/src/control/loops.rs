@@ -7,7 +7,7 @@ use llrefine_smt::Term;
 
 use crate::control::Edge;
 use crate::encoder::Encoder;
-use crate::value::{identical, terms_of};
+use crate::value::identical;
 use crate::world::Result;
 
 /// The longest cycle of states that is recognised.
@@ -86,8 +86,7 @@ impl Encoder<'_, '_> {
         let values = arrival.values.concat();
         let repeats = |old: &Edge| {
             let old_values = old.values.concat();
-            let has_sets =
-                terms_of(&old_values).into_iter().chain(terms_of(&values)).any(|term| self.world.is_set(term));
+            let has_sets = self.world.has_sets(&old_values) || self.world.has_sets(&values);
             match () {
                 () if old.state != arrival.state || !info.reducible => Term::FALSE,
                 () if has_sets => t.bool(old_values == values),

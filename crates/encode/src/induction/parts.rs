@@ -269,6 +269,7 @@ impl World<'_> {
             handed: Vec::new(),
             found,
             events: state.events,
+            is_final: false,
             hidden_writes: state.hidden_writes,
             stage: state.stage.clone(),
         };

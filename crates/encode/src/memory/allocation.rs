@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use llrefine_ir::{self as ir, Op, Operand, Size, Type};
 use llrefine_smt::{Bv, Sort, Term};
 
+use crate::calls::permissions::Permissions;
 use crate::calls::site::{Site, has_body};
 use crate::choice::Choice;
 use crate::encoder::Encoder;
@@ -127,8 +128,21 @@ impl<'a> Encoder<'a, '_> {
         let (address, placement) = world
             .aligned(request.align, |sort| world.variable(&name, sort, Role::Placement, mark::SOURCE | mark::ADDRESS));
         let top = world.address_width() - 1;
-        let guess = suitable.map_or(placement, |partner| t.extract(partner.address, top, top + 1 - t.width(placement)));
-        world.choices.borrow_mut().source.push(Choice::new(placement, ChoiceKind::Address, vec![guess]));
+        let like = |other: &Allocation| t.extract(other.address, top, top + 1 - t.width(placement));
+        let guess = suitable.map_or(placement, like);
+        // An empty object takes no room, so it may lie wherever another begins.
+        let is_host = |other: &&Allocation| {
+            t.as_u64(request.size) == Some(0)
+                && other.align >= request.align
+                && world.choices.borrow().is_made(other.placement)
+        };
+        let hosts: Vec<_> =
+            world.objects.borrow().allocations[Side::Target as usize].iter().filter(is_host).map(like).collect();
+        world.choices.borrow_mut().source.push(Choice::new(
+            placement,
+            ChoiceKind::Address,
+            [vec![guess], hosts].concat(),
+        ));
         (address, placement)
     }
 
@@ -241,6 +255,9 @@ impl<'a> Encoder<'a, '_> {
         let factors: Vec<_> = factors.into_iter().flatten().map(|index| defined(index as usize).bits).collect();
         let align = marked(|parameter| parameter.allocalign).map(|index| t.as_u64(defined(index).bits));
         let old = old.map(|(lane, operand)| world.pointer(lane, self.type_of(operand)));
+        if let Some(old) = old.filter(|_| !Permissions::of(attributes, site.call, self.function()).writes()) {
+            self.ub(t.not(t.is_zero(old.address)), "memory", "freeing is a write, which the attributes rule out");
+        }
         if kind.free {
             self.free(old.expect("a function that frees has an `allocptr`"))?;
             return self.poison_value(ty).map(Some);

@@ -25,6 +25,8 @@ pub struct View {
     pub(crate) handed: Vec<(Term, Term)>,
     /// Allocations that it finds by itself, and when.
     pub(crate) found: BTreeMap<usize, Term>,
+    /// Whether the function has ended, so that a pointer to one of its stack slots is only an address.
+    pub(crate) is_final: bool,
     /// How many events there have been.
     pub events: Term,
     /// How many of them may have changed memory that the module cannot see.
@@ -120,6 +122,7 @@ impl World<'_> {
 
     fn compare_range(
         &self,
+        view: &View,
         nodes: [NodeId; 2],
         place: Place,
         size: Term,
@@ -136,6 +139,11 @@ impl World<'_> {
         let aligned = self.is_aligned_place(place);
         let place = self.advance(place, distance);
         let [source, target] = nodes.map(|node| self.read(node, place, count));
+        let source = if view.is_final && source != target {
+            source.iter().map(|&byte| self.left_behind(byte)).collect()
+        } else {
+            source
+        };
         let differ = self.bytes_differ(&source, &target);
         if differ == Term::FALSE {
             return None;
@@ -148,6 +156,16 @@ impl World<'_> {
             position: place.position,
             bytes: [lanes(&source), lanes(&target)],
         })
+    }
+
+    /// A byte of the source's once its stack is gone.
+    fn left_behind(&self, mut byte: Byte) -> Byte {
+        let object = byte.provenance.object;
+        let is_slot = |&index: &usize| !self.allocation(Side::Source, index).is_heap();
+        let candidates = self.candidates(Side::Source, object);
+        let dangles = self.t.any(candidates.allocations().filter(is_slot).map(|it| self.is_allocation(object, it)));
+        byte.provenance.object = self.t.ite(dangles, self.no_provenance().object, object);
+        byte
     }
 
     fn is_aligned_place(&self, place: Place) -> Term {
@@ -238,10 +256,11 @@ impl World<'_> {
                     inside,
                     self.is_shared(at.object),
                     t.not(self.is_constant(at.object)),
+                    t.not(self.is_never_read(at.object)),
                     self.is_alive(source.life, at.object),
                 ])
             };
-            found.extend(self.compare_range([source.shared, target.shared], place, size, visible));
+            found.extend(self.compare_range(view, [source.shared, target.shared], place, size, visible));
         }
         found
     }
@@ -275,7 +294,7 @@ impl World<'_> {
         }
         for (place, length, _) in writes {
             let visible = |at: Place, _| t.and(visible, t.ult(at.position, size));
-            found.extend(self.compare_range([old.contents, new.contents], place, length, visible));
+            found.extend(self.compare_range(view, [old.contents, new.contents], place, length, visible));
         }
         found
     }

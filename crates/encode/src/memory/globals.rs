@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_ir::{Global, Linkage, Module, Op};
+use llrefine_ir::{Global, Linkage, Module, Op, Operand};
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
 use crate::memory::object::TAG_WIDTH;
 use crate::world::Result;
-use crate::{Argument, Pointer, Side};
+use crate::{Argument, Pointer, Side, World};
 
 /// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.
 fn is_one_way(module: &Module, name: &str) -> bool {
-    let names = |operand: &llrefine_ir::Operand| operand.symbols().contains(&name);
+    let names = |operand: &Operand| operand.symbols().contains(&name);
     let mut uses = BTreeSet::new();
     for op in module.functions.iter().flat_map(|it| it.instructions()).map(|it| &it.op) {
         match op {
@@ -27,6 +27,21 @@ fn is_one_way(module: &Module, name: &str) -> bool {
 
 fn is_copy(one: &Global, other: &Global) -> bool {
     other.constant && one.initializer.is_some() && one.initializer == other.initializer
+}
+
+impl World<'_> {
+    /// When an object is a private variable that neither module reads, so that its contents are no behavior.
+    pub(crate) fn is_never_read(&self, object: Term) -> Term {
+        let modules = self.subjects.map(|subject| subject.module);
+        // Two functions of one file are an excerpt, which says nothing of who else reads a variable.
+        if std::ptr::eq(modules[0], modules[1]) {
+            return Term::FALSE;
+        }
+        let is_unread =
+            |name: &str| modules.iter().all(|it| it.unread.contains(name) || !it.symbols.contains_key(name));
+        let globals = &self.objects.borrow().globals;
+        self.t.any(globals.iter().filter(|it| is_unread(it.name)).map(|it| self.is_object(object, it.id)))
+    }
 }
 
 impl Encoder<'_, '_> {

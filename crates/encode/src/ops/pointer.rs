@@ -128,6 +128,7 @@ impl<'a> Encoder<'a, '_> {
             self.expose(provenance);
             for (guard, based) in self.guards_of(self.world.member(provenance.tags)) {
                 if self.side == crate::Side::Source && !guard.attributes.captures.other.address {
+                    let based = self.t.and(based, self.t.not(lane.poison));
                     self.approximate(based, "whether `ptrtoint` breaks `captures` is not modelled");
                 }
             }

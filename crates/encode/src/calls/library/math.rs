@@ -42,6 +42,7 @@ impl<'a> Encoder<'a, '_> {
             "fminimum_num" => "minimumnum",
             "fmaximum_num" => "maximumnum",
             "fmod" => "frem",
+            "cabs" => "hypot",
             "scalbn" => "ldexp",
             name => name,
         };
@@ -69,7 +70,7 @@ impl<'a> Encoder<'a, '_> {
         let underflows = t.and(any_in(&bits, ZERO | SUBNORMAL)?, t.not(any_in(&operands, ZERO | INFINITE)?));
         let (overflows, underflows) = match request.name {
             "sqrt" | "fmod" | "cbrt" | "cos" | "acos" => (Term::FALSE, Term::FALSE),
-            "log" | "log2" | "log10" => (overflows, Term::FALSE),
+            "log" | "log2" | "log10" | "hypot" | "cabs" => (overflows, Term::FALSE),
             _ => (overflows, underflows),
         };
         // With `nnan` or `ninf`, LLVM takes the error not to happen.

@@ -59,6 +59,11 @@ pub(crate) fn changed_calls<'a>(sides: [impl Iterator<Item = &'a Op>; 2]) -> BTr
     counts.into_keys().collect()
 }
 
+/// Whether a definition that other modules can see has the name of a library function.
+pub(super) fn is_redefined(function: &Function) -> bool {
+    function.linkage != llrefine_ir::Linkage::Internal && table::is_known(&function.name)
+}
+
 /// The attributes that a declaration has by virtue of its name and type.
 pub(super) fn known_attributes(module: &Module, function: &Function) -> Option<Attributes> {
     table::find(module, function).map(|(row, name)| attributes_of(row, name))

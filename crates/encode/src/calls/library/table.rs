@@ -73,11 +73,11 @@ pub(super) const ROWS: &[Row] = {
         row("fmin fmax fminimum_num fmaximum_num copysign", "f f f", Pure, Math),
         row("sqrt cbrt sin cos tan asin acos atan sinh cosh tanh", "f f", Errno, Math),
         row("exp exp2 exp10 expm1 log log2 log10 log1p", "f f", Errno, Math),
-        row("pow atan2 fmod", "f f f", Errno, Math),
+        row("pow atan2 fmod hypot cabs", "f f f", Errno, Math),
         row("ldexp scalbn", "f f i", Errno, Math),
         row("frexp modf", "f f W", Arguments, Math),
         row("asinh acosh atanh erf tgamma logb", "f f", Errno, Approximated),
-        row("hypot remainder fdim nextafter", "f f f", Errno, Approximated),
+        row("remainder fdim nextafter", "f f f", Errno, Approximated),
         row("ilogb", "i f", Errno, Approximated),
 
         row("abs ffs fls isdigit isascii toascii", "i i", Pure, Integer),

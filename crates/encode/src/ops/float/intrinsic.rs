@@ -113,6 +113,11 @@ impl<'a> Encoder<'a, '_> {
         if let Some(op) = ieee_operation(name) {
             return Ok(Some(vec![self.arithmetic(op, kind, lanes, mode)?]));
         }
+        if name == "hypot"
+            && let Some(root) = self.by_pythagoras(kind, lanes, mode)?
+        {
+            return Ok(Some(vec![root]));
+        }
         Ok(Some(vec![match name {
             "fabs" | "copysign" => self.copy_sign(kind, a, lanes.get(1).copied(), mode.flags),
             "arithmetic.fence" => self.flagged(kind, a, mode.flags),

@@ -17,6 +17,8 @@ const REASSOC: &str = "`reassoc` lets an expression become any other over the sa
 const CONTRACT: &str = "`contract` lets a multiplication and the addition that uses it become one `llvm.fma`.";
 const ARCP: &str = "`arcp` makes `a / b` and `a * (1 / b)` interchangeable, and `a / (b / c)` and `a * (c / b)`.";
 
+const AFN: &str = "`afn` lets `hypot(x, y)` and `cabs` become `sqrt(x * x + y * y)`, with the same flags.";
+
 /// Only this many operations take part in reassociation, which compares every pair.
 const NODE_LIMIT: usize = 400;
 
@@ -197,6 +199,22 @@ impl Encoder<'_, '_> {
     pub(super) fn uses(&self, lanes: &[Lane]) -> Result<Vec<Lane>> {
         let mut taken = TermSet::default();
         lanes.iter().map(|&lane| Ok(self.world.apart(vec![lane], &mut taken)?[0])).collect()
+    }
+
+    /// `hypot` by its definition, if the target has that.
+    pub(super) fn by_pythagoras(&mut self, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+        if !mode.flags.afn || self.target.is_none() || !self.world.settings.copy_choices {
+            return Ok(None);
+        }
+        let uses = self.uses(&[lanes[0], lanes[0], lanes[1], lanes[1]])?;
+        let squares = [&uses[..2], &uses[2..]].map(|factors| self.exactly(FloatOp::Mul, kind, factors, mode));
+        let sum = self.exactly(FloatOp::Add, kind, &squares, mode);
+        if !self.target_computes(kind, self.plain(FloatOp::Sqrt, kind, &[sum])) {
+            return Ok(None);
+        }
+        self.follows_target();
+        self.assume(AFN);
+        Ok(Some(self.exactly(FloatOp::Sqrt, kind, &[sum], mode)))
     }
 
     fn contracted(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {

@@ -77,6 +77,7 @@ const FUNCTIONS: &[Function] = &[
     row("log10", |x, _| x.log10(), Symmetry::None, Domain::NotNegative, Range::Any),
     row("log1p", |x, _| x.ln_1p(), Symmetry::None, Domain::Unknown, Range::Any),
     row("atan2", f64::atan2, Symmetry::Odd, Domain::All, Range::NotNegative),
+    row("hypot", f64::hypot, Symmetry::Even, Domain::All, Range::NotNegative),
     row("pow", f64::powf, Symmetry::None, Domain::Unknown, Range::Any),
     row("powi", f64::powf, Symmetry::None, Domain::All, Range::Any),
 ];
@@ -113,6 +114,13 @@ impl Encoder<'_, '_> {
         let number = match function.name {
             "powi" => self.integer_power(function, format, x[0], lanes[1].bits),
             "pow" => self.power(function, format, x[0], x[1]),
+            "hypot" => {
+                let is_infinite = t.any(x.iter().map(|&operand| t.float_is_infinite(format, operand)));
+                let estimate = self.estimate(function, format, &[x[0], t.float_abs(x[1])], Term::TRUE);
+                let infinity =
+                    FloatOp::Convert(format).evaluate(Format::DOUBLE, &[&Bv::new(64, f64::INFINITY.to_bits().into())]);
+                t.ite(is_infinite, t.constant(infinity), estimate)
+            }
             _ => self.estimate(function, format, &x, Term::TRUE),
         };
         self.note_licence(mode.flags, Some(t.float_magnitude(t.float_number(format, number))));

@@ -1,0 +1,6 @@
+; Neither side ever returns.
+define i32 @f(i32 noundef %x) {
+  %r = call i32 @f(i32 1)
+  ret i32 %r
+}
+; EXPECT: correct

@@ -1,0 +1,4 @@
+define i32 @f(i32 noundef %x) {
+  %r = call i32 @f(i32 1)
+  ret i32 0
+}
