@@ -26,6 +26,7 @@ impl<'o> Effort<'o> {
             context: options.uses(Shortcut::Context),
             sampling: options.uses(Shortcut::Testing),
             integers: options.uses(Shortcut::Integers),
+            congruence: options.uses(Shortcut::Congruence),
             cases: options.uses(Shortcut::Cases),
             deadline,
         };

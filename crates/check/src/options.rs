@@ -45,6 +45,7 @@ shortcuts! {
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";
     Sweeping "sweeping" "Merge the equal values in a large query first";
     Abstraction "abstraction" "Try wide multiplication, division and floats as unknown functions first";
+    Congruence "congruence" "Try a large query by logic and equality alone, with no arithmetic";
     Integers "integers" "Try sums and comparisons as integer arithmetic";
     Cases "cases" "Split a hard query on a condition or a shift amount that much of it depends on";
     Induction "induction" "Prove loops by induction";

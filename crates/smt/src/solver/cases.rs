@@ -60,7 +60,8 @@ fn split_disjunction(terms: &Terms, formula: Term) -> Option<Vec<Term>> {
     let words = |formula| {
         terms.subterms(&[formula]).into_iter().filter(|&it| terms.width(it) > 1 && !terms.is_const(it)).count()
     };
-    (10 * cases.iter().map(|&case| words(case)).sum::<usize>() < 14 * words(formula)).then_some(cases)
+    let (sizes, whole): (Vec<_>, _) = (cases.iter().map(|&case| words(case)).collect(), words(formula));
+    (10 * sizes.iter().sum::<usize>() < 14 * whole && sizes.iter().all(|size| 10 * size < 7 * whole)).then_some(cases)
 }
 
 /// One formula for each value of the amount that the most shifts use, and one for the rest.

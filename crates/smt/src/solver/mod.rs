@@ -3,6 +3,7 @@
 mod abstraction;
 mod backend;
 mod cases;
+mod congruence;
 mod context;
 mod exhaustive;
 mod float_lemmas;
@@ -25,7 +26,7 @@ use crate::{Model, Sort, Term, Terms};
 const INTEGER_TRIAL: u64 = 100_000;
 const BIT_TRIAL: u64 = 300_000;
 const TRIAL_PER_NODE: u64 = 150;
-/// With this many nodes, a trial costs more than sweeping.
+/// With this many nodes, a trial costs more than congruence and sweeping.
 const SWEPT_FIRST: usize = 1500;
 
 /// The limits of a [`Solver`], and a switch for each shortcut.
@@ -45,6 +46,8 @@ pub struct SolverConfig {
     pub exhaustive: bool,
     /// Whether to simplify each conjunct under the others.
     pub context: bool,
+    /// Whether to try a large formula with all operators as uninterpreted functions first.
+    pub congruence: bool,
     /// Whether to try sums and comparisons as integer arithmetic.
     pub integers: bool,
     /// Whether to split a hard formula on a condition that much of it depends on.
@@ -64,6 +67,7 @@ impl SolverConfig {
             sampling: true,
             cases: true,
             integers: true,
+            congruence: true,
             ..Self::plain(deadline)
         }
     }
@@ -81,6 +85,7 @@ impl SolverConfig {
             sampling: false,
             cases: false,
             integers: false,
+            congruence: false,
         }
     }
 }
@@ -196,9 +201,12 @@ impl Solver {
             return self.settled("solved by sampling", Some(model));
         }
         let mut nodes = terms.subterms(&[formula]);
+        let is_large = nodes.len() >= SWEPT_FIRST;
+        if is_large && self.refutes_by_congruence(terms, formula, &nodes, self.share_of(limit, 0.5)) {
+            return Ok(None);
+        }
         let [merges, failures] = ["sweeping merges", "sweeping failures"].map(|it| self.stats.get(it).unwrap_or(&0));
-        let sweeps_first =
-            self.config.sweeping && *failures < 100 + 10 * merges && self.depth == 0 && nodes.len() >= SWEPT_FIRST;
+        let sweeps_first = self.config.sweeping && *failures < 100 + 10 * merges && self.depth == 0 && is_large;
         if sweeps_first {
             formula = self.swept(terms, formula, self.share_of(limit, 0.5));
             if let Some(holds) = terms.as_bool(formula) {
@@ -217,6 +225,9 @@ impl Solver {
         }
         if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, BIT_TRIAL)) {
             return Ok(found);
+        }
+        if !is_large && self.refutes_by_congruence(terms, formula, &nodes, self.share_of(limit, 0.25)) {
+            return Ok(None);
         }
         if self.config.cases
             && let Some(found) = self.solve_by_cases(terms, formula, limit)

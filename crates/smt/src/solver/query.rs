@@ -74,7 +74,7 @@ impl Solver {
         is_hopeful.then_some(model)
     }
 
-    fn send(
+    pub(super) fn send(
         &mut self,
         terms: &Terms,
         (script, declared): (String, Vec<Term>),

@@ -94,7 +94,11 @@ impl Solver {
     /// Whether a small query proves two terms equal. It looks little further than where they differ.
     pub fn are_equal(&mut self, terms: &Terms, a: Term, b: Term) -> bool {
         let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.04);
-        self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit)
+        self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit) || {
+            let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.1);
+            let differs = terms.ne(a, b);
+            self.refutes_by_congruence(terms, differs, &terms.subterms(&[differs]), limit)
+        }
     }
 
     /// The same for terms that differ only near the top, with more time for the arithmetic there.

@@ -132,8 +132,9 @@ fn z3_agrees_with_the_evaluator() {
 #[test]
 fn shortcuts_agree_with_z3() {
     let plain = || SolverConfig::plain(distant_deadline());
-    for seed in seeds(240) {
-        let (config, width, count) = match seed % 8 {
+    for seed in seeds(270) {
+        let (config, width, count) = match seed % 9 {
+            8 => (SolverConfig { congruence: true, ..plain() }, 3, 600),
             5 | 6 => (SolverConfig { integers: true, ..plain() }, 24, 14),
             7 => (SolverConfig { cases: true, ..plain() }, 13, 14),
             0 | 1 => (SolverConfig { context: true, ..plain() }, 3, 25),
@@ -141,7 +142,7 @@ fn shortcuts_agree_with_z3() {
             3 => (SolverConfig { abstraction: true, ..plain() }, 12, 10),
             _ => (SolverConfig { sweeping: true, ..plain() }, 3, 100),
         };
-        let terms = if seed % 3 == 0 { without_rewriting() } else { Terms::default() };
+        let terms = if seed % 4 == 0 { without_rewriting() } else { Terms::default() };
         let (variables, roots) = generate(&terms, seed, width, count);
         let model = run(&terms, &mut Evaluator::new(&terms, &roots), &variables, seed);
         // Most terms are pinned to values that they can take together, so both answers are common.

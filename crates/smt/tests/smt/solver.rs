@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use llrefine_smt::{Answer, FloatOp, Format, MINIMUM_Z3, Solver, SolverConfig, Sort, Term, Terms, z3_version};
+use llrefine_smt::{
+    Answer, Fingerprints, FloatOp, Format, MINIMUM_Z3, Solver, SolverConfig, Sort, Term, Terms, z3_version,
+};
 
 use crate::{ask_z3, distant_deadline, without_rewriting};
 
@@ -216,6 +218,50 @@ fn a_shift_amount_is_split_into_its_values() {
     let [x, y, amount] = variables(&t, 64);
     let differs = t.ne(t.add(t.shl(x, amount), t.shl(y, amount)), t.shl(t.add(x, y), amount));
     assert_eq!(stats_of_refuting(&t, differs)["case splits"], 1);
+}
+
+#[test]
+fn lanes_are_solved_apart() {
+    let t = Terms::default();
+    let differs = |_| {
+        let [x, y, amount] = variables(&t, 32);
+        t.ne(t.add(t.shl(x, amount), t.shl(y, amount)), t.shl(t.add(x, y), amount))
+    };
+    let splits = stats_of_refuting(&t, t.any((0..4).map(differs)))["case splits"];
+    assert_eq!(splits, 1 + 4, "once into lanes, and each lane on its shift amount");
+}
+
+/// A long computation, twice: choosing an operand before each step, and choosing the result after it.
+fn two_shapes(t: &Terms) -> Term {
+    let [mut early, x, y] = variables(t, 64);
+    let mut late = early;
+    for step in 1..20 {
+        let test = (0..30).fold(x, |hash, round| t.bvxor(t.udiv(hash, t.int(64, 200 * step + 2 * round + 1)), y));
+        let test = t.ult(test, y);
+        early = t.bvxor(t.udiv(early, t.ite(test, y, t.int(64, 1))), x);
+        late = t.bvxor(t.ite(test, t.udiv(late, y), late), x);
+    }
+    t.ne(early, late)
+}
+
+#[test]
+fn equal_arithmetic_on_differently_shaped_paths_needs_no_circuit() {
+    let t = Terms::default();
+    let config =
+        SolverConfig { congruence: true, budget: Some(200_000_000), ..SolverConfig::plain(distant_deadline()) };
+    let mut solver = Solver::new(config);
+    assert_eq!(solver.check(&t, two_shapes(&t)), Answer::Unsat);
+    assert_eq!(solver.stats()["solved by congruence"], 1);
+}
+
+#[test]
+fn fingerprints_follow_values() {
+    let (t, mut fingerprints) = (Terms::default(), Fingerprints::default());
+    let [x, y] = variables(&t, 100);
+    let [sum, disguised, difference] =
+        [t.add(x, y), disguised_sum(&t, x, y), t.sub(x, y)].map(|it| fingerprints.of(&t, &[it]));
+    assert_eq!(sum, disguised);
+    assert_ne!(sum, difference);
 }
 
 #[test]
