@@ -111,7 +111,15 @@ fn script(
 }
 
 /// Adds what the rewriter knows of `nodes` on the path that `values` picks.
-fn learn(terms: &Terms, nodes: &[Term], values: &Values, lemmas: &mut Lemmas, order: &mut Fingerprints) {
+///
+/// With `is_local`, an operator that the rewriter leaves alone stays as it is, so that the lemmas serve other paths too.
+fn learn(
+    terms: &Terms,
+    nodes: &[Term],
+    (values, is_local): (&Values, bool),
+    lemmas: &mut Lemmas,
+    order: &mut Fingerprints,
+) {
     let mut on_path = TermMap::<Term>::default();
     for &node in nodes {
         let ((op, old), sort) = (view(terms, node, order), terms.sort(node));
@@ -123,10 +131,9 @@ fn learn(terms: &Terms, nodes: &[Term], values: &Values, lemmas: &mut Lemmas, or
             _ => {
                 let args: Args = old.iter().map(|arg| on_path[arg]).collect();
                 let value = terms.build(op, sort, &args);
-                if view(terms, value, order) != (op, args.clone()) {
-                    lemmas.insert((op, sort, args), value);
-                }
-                value
+                let is_rewritten = view(terms, value, order) != (op, args.clone());
+                lemmas.extend(is_rewritten.then_some(((op, sort, args), value)));
+                if is_local && !is_rewritten { node } else { value }
             }
         };
         on_path.insert(node, value);
@@ -134,15 +141,22 @@ fn learn(terms: &Terms, nodes: &[Term], values: &Values, lemmas: &mut Lemmas, or
 }
 
 impl Solver {
-    /// Whether rewriting along each path shows that `formula`, whose subterms are `nodes`, is false.
-    pub(super) fn refutes_by_congruence(&mut self, terms: &Terms, formula: Term, nodes: &[Term], limit: Limit) -> bool {
+    /// Whether rewriting along each path shows that `formula` is false. Each kind of question has its own count of
+    /// `failures`, so that one does not use up the patience for another.
+    pub(super) fn refutes_by_congruence(
+        &mut self,
+        terms: &Terms,
+        formula: Term,
+        failures: &'static str,
+        limit: Limit,
+    ) -> bool {
         let logic = Logic { functions: true, floats: false, integers: false };
-        let conditions: BTreeSet<_> = nodes.iter().filter_map(|&node| Some(terms.as_ite(node)?.0)).collect();
-        let [proofs, failures] =
-            ["solved by congruence", "congruence failures"].map(|it| self.stats.get(it).unwrap_or(&0));
-        if !self.config.congruence || conditions.is_empty() || *failures > PATIENCE + 2 * proofs {
+        let [proofs, failed] = ["solved by congruence", failures].map(|it| self.stats.get(it).unwrap_or(&0));
+        if !self.config.congruence || *failed > PATIENCE + 2 * proofs {
             return false;
         }
+        let nodes = &terms.subterms(&[formula]);
+        let conditions: BTreeSet<_> = nodes.iter().filter_map(|&node| Some(terms.as_ite(node)?.0)).collect();
         let (mut lemmas, mut order) = (Lemmas::new(), Fingerprints::default());
         for _ in 0..ROUNDS {
             let query =
@@ -152,12 +166,15 @@ impl Solver {
                 self.count("solved by congruence", 1);
                 return true;
             };
-            learn(terms, nodes, &values, &mut lemmas, &mut order);
-            if lemmas.len() == known {
+            let mut learns = |is_local| {
+                learn(terms, nodes, (&values, is_local), &mut lemmas, &mut order);
+                lemmas.len() > known
+            };
+            if !learns(true) && !learns(false) {
                 break;
             }
         }
-        self.count("congruence failures", 1);
+        self.count(failures, 1);
         false
     }
 }

@@ -202,7 +202,7 @@ impl Solver {
         }
         let mut nodes = terms.subterms(&[formula]);
         let is_large = nodes.len() >= SWEPT_FIRST;
-        if is_large && self.refutes_by_congruence(terms, formula, &nodes, self.share_of(limit, 0.5)) {
+        if is_large && self.refutes_by_congruence(terms, formula, "congruence failures", self.share_of(limit, 0.5)) {
             return Ok(None);
         }
         let [merges, failures] = ["sweeping merges", "sweeping failures"].map(|it| self.stats.get(it).unwrap_or(&0));
@@ -226,7 +226,7 @@ impl Solver {
         if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, BIT_TRIAL)) {
             return Ok(found);
         }
-        if !is_large && self.refutes_by_congruence(terms, formula, &nodes, self.share_of(limit, 0.25)) {
+        if !is_large && self.refutes_by_congruence(terms, formula, "congruence failures", self.share_of(limit, 0.25)) {
             return Ok(None);
         }
         if self.config.cases

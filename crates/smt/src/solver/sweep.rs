@@ -96,8 +96,7 @@ impl Solver {
         let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.04);
         self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit) || {
             let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.1);
-            let differs = terms.ne(a, b);
-            self.refutes_by_congruence(terms, differs, &terms.subterms(&[differs]), limit)
+            self.refutes_by_congruence(terms, terms.ne(a, b), "congruence failures on equalities", limit)
         }
     }
 

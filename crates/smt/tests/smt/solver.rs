@@ -247,8 +247,7 @@ fn two_shapes(t: &Terms) -> Term {
 #[test]
 fn equal_arithmetic_on_differently_shaped_paths_needs_no_circuit() {
     let t = Terms::default();
-    let config =
-        SolverConfig { congruence: true, budget: Some(200_000_000), ..SolverConfig::plain(distant_deadline()) };
+    let config = SolverConfig { congruence: true, budget: Some(20_000_000), ..SolverConfig::plain(distant_deadline()) };
     let mut solver = Solver::new(config);
     assert_eq!(solver.check(&t, two_shapes(&t)), Answer::Unsat);
     assert_eq!(solver.stats()["solved by congruence"], 1);
