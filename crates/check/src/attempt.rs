@@ -195,6 +195,7 @@ fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Dept
     let mut search = Search::new(world, effort, problem(runs, premise, &ways));
     let finding = match search.test() {
         Some(model) => Finding::Failure(model),
+        None if exceeds == Term::FALSE && search.is_trivial() => Finding::Proof,
         None if depth == Depth::Testing || exceeds != Term::FALSE && depth == Depth::UnlessBounded => {
             return Step::Done(Conclusion::Tested);
         }

@@ -1,10 +1,14 @@
 //! Which encodings of a pair to try, and in what order.
 
 use llrefine_encode::{Settings, Stop, TOO_MANY_USES};
+use llrefine_ir::LoopNest;
 
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::effort::Effort;
 use crate::{Shortcut, loops};
+
+/// From this many instructions on, a function without loops is summarised first.
+const LONG: usize = 300;
 
 pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
     Settings {
@@ -26,28 +30,36 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     if matches!(second.conclusion, Conclusion::Stopped(Stop::Unsupported(_))) { first } else { second }
 }
 
-/// Where undef makes the encoding too large, summaries may give a proof, and plain inputs a counterexample.
+/// Summaries suit a long function, and one where undef makes the exact encoding too large. Where they settle nothing,
+/// plain inputs may still give a counterexample.
 fn with_undef(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let found = with_loops(effort, task, settings);
-    if !matches!(&found.conclusion, Conclusion::Stopped(Stop::Limit(why)) if why == TOO_MANY_USES) {
-        return found;
+    let (function, may_summarise) = (task.target.function, effort.options.uses(Shortcut::Summaries));
+    let is_long = may_summarise && function.instructions().count() >= LONG && LoopNest::new(function).loops.is_empty();
+    let exact =
+        if is_long { attempt(effort, task, settings, Depth::Testing) } else { with_loops(effort, task, settings) };
+    let is_too_large = matches!(&exact.conclusion, Conclusion::Stopped(Stop::Limit(why)) if why == TOO_MANY_USES);
+    if !is_too_large && (!is_long || exact.is_decided()) {
+        return exact;
     }
     let plain = Settings { undef_inputs: false, ..settings.clone() };
-    let tested = attempt(effort, task, &plain, Depth::Testing);
-    if matches!(tested.conclusion, Conclusion::Refuted(..)) {
-        return tested;
+    let refutation = |found: Attempt| matches!(found.conclusion, Conclusion::Refuted(..)).then_some(found);
+    // Tests come first, since around a real fault the small proofs would all fail slowly.
+    if let Some(found) = is_too_large.then(|| attempt(effort, task, &plain, Depth::Testing)).and_then(refutation) {
+        return found;
     }
-    if effort.options.uses(Shortcut::Summaries) {
+    if may_summarise {
         effort.count("summarised encodings");
-        let summarised =
-            effort.within(0.7, |effort| with_loops(effort, task, &Settings { summaries: true, ..settings.clone() }));
-        if summarised.is_answer() {
-            return summarised;
+        let summarised = Settings { summaries: true, ..settings.clone() };
+        let found = effort.within(0.5, |effort| with_loops(effort, task, &summarised));
+        if found.is_answer() {
+            return found;
         }
     }
-    Some(with_loops(effort, task, &plain))
-        .filter(|it| matches!(it.conclusion, Conclusion::Refuted(..)))
-        .unwrap_or(found)
+    if is_too_large {
+        refutation(with_loops(effort, task, &plain)).unwrap_or(exact)
+    } else {
+        with_loops(effort, task, settings)
+    }
 }
 
 fn with_loops(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {

@@ -3,6 +3,7 @@
 //! A [`World`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
 //! an [`Execution`]. The world also says when one side's values or memory refine the other's.
 
+mod adopt;
 mod anchor;
 mod attributes;
 mod calls;

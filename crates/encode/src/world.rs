@@ -7,6 +7,7 @@ use llrefine_ir::{Function, Layout, Module};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Bv, Term, Terms};
 
+use crate::adopt::Offers;
 use crate::choice::Choices;
 use crate::encoder::Encoder;
 use crate::environment::Symbols;
@@ -88,7 +89,7 @@ pub struct Settings {
     pub copy_choices: bool,
     /// Whether aligned accesses overlap cell by cell.
     pub cells: bool,
-    /// Whether large undef sets are summarised. That is sound for a proof, and exact on inputs without undef.
+    /// Whether the source takes over the target's values, and large undef sets are summarised. That is sound for a proof.
     pub summaries: bool,
     /// Constants for some of the integer arguments, by position.
     pub fixed_arguments: Vec<Option<Bv>>,
@@ -140,6 +141,7 @@ pub struct World<'a> {
     pub(crate) arguments: Vec<Value>,
     pub(crate) symbols: RefCell<Symbols>,
     pub(crate) undefs: RefCell<Undefs>,
+    pub(crate) offers: RefCell<Offers>,
     pub(crate) summaries: RefCell<Summaries>,
     pub(crate) choices: RefCell<Choices>,
     pub(crate) objects: RefCell<Objects<'a>>,
@@ -172,6 +174,7 @@ impl<'a> World<'a> {
             arguments: Vec::new(),
             symbols: RefCell::default(),
             undefs: RefCell::default(),
+            offers: RefCell::default(),
             summaries: RefCell::default(),
             choices: RefCell::default(),
             objects: RefCell::default(),
@@ -220,7 +223,7 @@ impl<'a> World<'a> {
     /// # Errors
     /// See [`Stop`].
     pub fn run_target(&'a self) -> Result<Execution<'a>> {
-        Encoder::new(self, Side::Target, None, &[]).run()
+        Encoder::new(self, Side::Target, None, &[]).run().inspect(|_| self.t.begin_second_side())
     }
 
     /// Runs the source. `partners` gives, for each of its allocations in order, the target's allocation that it stands
@@ -236,7 +239,7 @@ impl<'a> World<'a> {
     ) -> Result<Execution<'a>> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
-        self.summaries.borrow_mut().forget_source();
+        self.offers.borrow_mut().forget_source();
         let mut encoder = Encoder::new(self, Side::Source, Some(target), partners);
         encoder.anchors.prover = prover;
         let mut source = encoder.run()?;

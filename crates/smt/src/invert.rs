@@ -82,7 +82,7 @@ impl Terms {
 }
 
 /// The inverse of an odd number. Each step of Newton's method doubles the bits that are right.
-fn inverse(odd: &Bv) -> Bv {
+pub(crate) fn inverse(odd: &Bv) -> Bv {
     let two = Bv::new(odd.width(), 2);
     (0..=odd.width().ilog2()).fold(odd.clone(), |inverse, _| inverse.mul(&two.sub(&odd.mul(&inverse))))
 }

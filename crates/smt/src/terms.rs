@@ -48,6 +48,8 @@ pub struct Terms {
     rewritten: RefCell<FxHashMap<Shape, Term>>,
     /// What sweeping has found out about pairs of terms: whether they were proved equal.
     pub(crate) swept: RefCell<FxHashMap<(Term, Term), bool>>,
+    /// How many terms there were when [`Terms::begin_second_side`] was called.
+    pub(crate) first_side: Cell<usize>,
     /// Scratch space for walks, which leave it all false.
     pub(crate) visited: Cell<Vec<bool>>,
     depth: Cell<u32>,
@@ -74,6 +76,7 @@ impl Terms {
             interned: RefCell::default(),
             rewritten: RefCell::default(),
             swept: RefCell::default(),
+            first_side: Cell::new(0),
             visited: Cell::default(),
             depth: Cell::new(0),
             steps_left: Cell::new(0),
@@ -94,6 +97,11 @@ impl Terms {
     #[expect(clippy::len_without_is_empty, reason = "a table always holds true and false")]
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Says that the terms so far are one program's, and that another follows. Sweeping looks for what the two share.
+    pub fn begin_second_side(&self) {
+        self.first_side.set(self.len());
     }
 
     /// A bit-vector constant.

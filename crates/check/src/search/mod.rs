@@ -92,6 +92,11 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         t.and(self.premise, t.any(self.ways.iter().copied()))
     }
 
+    /// Whether rewriting alone has shown that the first guess never fails.
+    pub fn is_trivial(&self) -> bool {
+        self.guessed() == Term::FALSE
+    }
+
     /// The failure in some ways, with the source's choices left open.
     fn open(&self, ways: impl IntoIterator<Item = usize>) -> Term {
         let t = self.world.t;

@@ -28,7 +28,9 @@ pub(crate) struct Descent {
 impl<'a> Encoder<'a, '_> {
     /// Whether a call repeats one that is still running. If so, this path runs for ever.
     fn recurs_for_ever(&mut self, descent: &Descent) -> bool {
-        let Some(earlier) = self.descents.iter().position(|earlier| earlier == descent) else { return false };
+        // Only in the second round has the whole cycle run under the attributes of each of its calls.
+        let mut rounds = (0..self.descents.len()).filter(|&depth| self.descents[depth] == *descent);
+        let Some(earlier) = rounds.nth(1) else { return false };
         let cycle = &self.frames[earlier + 1..];
         let bound_to_progress = cycle.iter().filter(|frame| frame.attributes.function.mustprogress).count();
         if bound_to_progress == cycle.len() {

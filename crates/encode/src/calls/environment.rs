@@ -69,9 +69,12 @@ impl<'a> Encoder<'a, '_> {
         );
         let occasion = Occasion { key: Some(self.state.events), ..world.entry_occasion(&format!("@{name}")) };
         let mut visit = Visit { site, own, family, occasion, pointers };
-        let discerns = |&(index, _): &(usize, Pointer)| {
+        let discerns = |&(index, pointer): &(usize, Pointer)| {
+            // An empty object may lie anywhere.
+            let takes_room = |it| !t.unsigned_range(world.allocation(self.side, it).size).0.is_zero();
             let may = |behaviour| visit.own.allows(Some(index), behaviour);
-            may(Behaviour::Writes)
+            world.candidates(self.side, pointer.object).allocations().all(takes_room)
+                && may(Behaviour::Writes)
                 && may(Behaviour::Captures(Part::Address))
                 && !site.attributes.parameters[index].noalias
         };

@@ -30,12 +30,16 @@ impl<'a> Encoder<'a, '_> {
         ty: &'a Type,
     ) -> Result<Value> {
         let (t, attributes) = (self.t, &site.attributes);
-        let is_plain = site.callee.is_some_and(|callee| !callee.variadic && callee.intrinsic.is_none())
-            && site.call.bundles.is_empty()
-            && !attributes.function.convergent
-            && !attributes.result.noalias
-            && attributes.parameters.iter().all(|parameter| parameter.byval.is_none());
+        let is_plain =
+            site.callee.is_some_and(|callee| !callee.variadic && callee.intrinsic.is_none() && !callee.is_definition())
+                && site.call.bundles.is_empty()
+                && !attributes.function.convergent
+                && !attributes.result.noalias
+                && attributes.parameters.iter().all(|parameter| parameter.byval.is_none());
+        // In a loop the call is what shows progress.
+        let is_straight = self.frames.len() == 1 && self.frame().nest.loops_around(self.frame().block).next().is_none();
         let is_idempotent = is_plain
+            && is_straight
             && self.world.survey.families[site.name].may_be_merged()
             && Permissions::of(attributes, site.call, self.function()).is_blind_to_own_writes();
         let Some(target) = self.target.filter(|_| is_idempotent) else {
@@ -49,7 +53,11 @@ impl<'a> Encoder<'a, '_> {
                 && t.and(self.reach, t.not(last.reach)) == Term::FALSE
         };
         if let Some(last) = self.last_write.as_ref().filter(|_| !is_kept).filter(repeats) {
-            return Ok(last.result.clone());
+            let result = last.result.clone();
+            if !attributes.function.nosync {
+                self.assume("A callee that cannot read what it writes makes no volatile access.");
+            }
+            return Ok(result);
         }
         let result = self.call_environment(site, arguments.clone(), ty)?;
         let (reach, state) = (self.reach, self.state.clone());

@@ -344,14 +344,22 @@ impl<'a> Encoder<'a, '_> {
 
     /// The result is the address in `pointer`. If that is a parameter's plus a constant, the caller learns the parameter's.
     fn return_address(&mut self, pointer: &'a Operand, result: &[Lane]) -> Result<()> {
+        // After a loop, the operand may hold a later value than the one that was cast.
+        if !self.frame().nest.loops.is_empty() {
+            return Ok(());
+        }
         let (t, world, pointer) = (self.t, self.world, self.operand(pointer)?);
         for (pointer, result) in world.member_of(&pointer).into_iter().zip(world.member_of(result)) {
             let Some(provenance) = pointer.provenance else { continue };
             for guard in self.frame().guards.clone() {
                 let (captures, address) = (guard.attributes.captures, guard.pointer.address);
                 let tells = t.width(result.bits) == t.width(address) && t.is_const(t.sub(result.bits, address));
-                if tells && !captures.other.address && !captures.returned.address {
-                    let based = t.and(t.not(result.poison), world.has_tag(provenance.tags, guard.tag));
+                if tells && guard.attributes.byval.is_none() && !captures.other.address && !captures.returned.address {
+                    let based = t.all([
+                        t.not(result.poison),
+                        t.not(t.is_zero(address)),
+                        world.has_tag(provenance.tags, guard.tag),
+                    ]);
                     self.ub(
                         based,
                         "ret",

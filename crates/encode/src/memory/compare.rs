@@ -25,7 +25,7 @@ pub struct View {
     pub(crate) handed: Vec<(Term, Term)>,
     /// Allocations that it finds by itself, and when.
     pub(crate) found: BTreeMap<usize, Term>,
-    /// Whether the function has ended, so that a pointer to one of its stack slots is only an address.
+    /// Whether the function has ended, and its stack is gone.
     pub(crate) is_final: bool,
     /// How many events there have been.
     pub events: Term,
@@ -158,10 +158,13 @@ impl World<'_> {
         })
     }
 
-    /// A byte of the source's once its stack is gone.
+    /// A byte of the source's once its stack is gone. No offset is in bounds of an empty slot, so that leaves no trace.
     fn left_behind(&self, mut byte: Byte) -> Byte {
         let object = byte.provenance.object;
-        let is_slot = |&index: &usize| !self.allocation(Side::Source, index).is_heap();
+        let is_slot = |&index: &usize| {
+            let allocation = self.allocation(Side::Source, index);
+            !allocation.is_heap() && allocation.size == self.size(0)
+        };
         let candidates = self.candidates(Side::Source, object);
         let dangles = self.t.any(candidates.allocations().filter(is_slot).map(|it| self.is_allocation(object, it)));
         byte.provenance.object = self.t.ite(dangles, self.no_provenance().object, object);

@@ -9,6 +9,7 @@ mod exhaustive;
 mod float_lemmas;
 mod float_search;
 mod integers;
+mod naming;
 mod query;
 mod simulate;
 mod smtlib;
@@ -247,7 +248,12 @@ impl Solver {
     }
 
     fn swept(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
-        let swept = self.sweep(terms, formula, limit);
+        // Redundancy in the code that both sides share can be hard to prove, and seldom matters.
+        let first_side = terms.first_side.get();
+        let mut swept = self.sweep(terms, formula, first_side, limit);
+        if first_side > 0 && terms.as_bool(swept).is_none() {
+            swept = self.sweep(terms, swept, 0, limit);
+        }
         if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept }
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::abstraction::is_expensive;
 use super::query::Query;
 use super::simulate::Inputs;
-use super::{Limit, Solver};
+use super::{Limit, Solver, naming};
 use crate::node::{Args, Op};
 use crate::{Evaluator, Sort, Term, TermMap, TermSet, Terms};
 
@@ -31,8 +31,8 @@ const PATIENCE: usize = 24;
 const CLASS_FAILURES: usize = 2;
 
 impl Solver {
-    /// An equivalent formula with fewer distinct nodes.
-    pub(super) fn sweep(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
+    /// An equivalent formula with fewer distinct nodes. The first `spared` terms of the table are left as they are.
+    pub(super) fn sweep(&mut self, terms: &Terms, formula: Term, spared: usize, limit: Limit) -> Term {
         let nodes = terms.subterms(&[formula]);
         if nodes.len() < LARGE && nodes.iter().filter(|&&node| is_expensive(terms, node)).count() < 2 {
             return formula;
@@ -64,7 +64,7 @@ impl Solver {
                 (class(Args::new()), rebuilt)
             };
             for (candidate, patience) in [(twin, &mut twin_patience), (redundancy, &mut redundancy_patience)] {
-                if candidate == rebuilt || *patience == 0 || self.within(limit).is_err() {
+                if candidate == rebuilt || node.index() < spared || *patience == 0 || self.within(limit).is_err() {
                     continue;
                 }
                 // A negation shares the record of its operand, which has just been tried.
@@ -110,8 +110,7 @@ impl Solver {
         if terms.eq(a, b) == Term::TRUE {
             return true;
         }
-        if let Some(general) =
-            std::iter::successors(with_named_part(terms, [a, b]), |&pair| with_named_part(terms, pair)).take(3).last()
+        if let Some(general) = naming::generalised(terms, [a, b])
             && self.prove_in_windows(terms, general, &windows[..1], limit)
         {
             return true;
@@ -140,32 +139,6 @@ impl Solver {
         }
         false
     }
-}
-
-/// Sums and bitwise operators are flat, so `s + y` does not mention the sum `s`. Where the two terms have both, this
-/// gives them with a variable for `s`, which shows the solver what they share.
-fn with_named_part(terms: &Terms, [a, b]: [Term; 2]) -> Option<[Term; 2]> {
-    let operands = |term| terms.args(term).iter().filter(move |&&it| terms.op(term) != Op::Add || !terms.is_const(it));
-    let (inside, cuts) = window(terms, a, b, 8, 0);
-    let is_flat = |term: &Term| matches!(terms.op(*term), Op::Add | Op::BvAnd | Op::BvOr | Op::BvXor);
-    let mut flat: Vec<_> = inside.union(&cuts).copied().filter(is_flat).collect();
-    flat.sort_unstable_by_key(|&term| (std::cmp::Reverse(operands(term).count()), term));
-    let is_part = |part: Term, whole: Term| {
-        terms.op(part) == terms.op(whole)
-            && (2..operands(whole).count()).contains(&operands(part).count())
-            && operands(part).all(|operand| terms.args(whole).contains(operand))
-    };
-    let mut wholes = flat.iter().copied().filter(|whole| inside.contains(whole));
-    let (part, whole) = wholes.find_map(|whole| Some((*flat.iter().find(|&&part| is_part(part, whole))?, whole)))?;
-    let name = terms.var("part", terms.sort(part));
-    let renamed = match terms.view(whole) {
-        (Op::Add, _) => terms.add(name, terms.sub(whole, part)),
-        (op, all) => {
-            let rest = all.iter().copied().filter(|operand| !terms.args(part).contains(operand));
-            terms.build(op, terms.sort(whole), &rest.chain([name]).collect::<Args>())
-        }
-    };
-    terms.substitute(&[a, b], &TermMap::from_iter([(part, name), (whole, renamed)])).try_into().ok()
 }
 
 /// For each subterm in order, a hash of its values, if they vary enough to tell it from others.
@@ -197,7 +170,7 @@ fn signatures(terms: &Terms, formula: Term) -> Vec<Option<u64>> {
 }
 
 /// The nodes beneath `a` and `b` that keep their definitions, and the cut points below those.
-fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usize) -> (TermSet, TermSet) {
+pub(super) fn window(terms: &Terms, a: Term, b: Term, mut separate: usize, mut shared: usize) -> (TermSet, TermSet) {
     const BOTH: u8 = 0b11;
     let (mut inside, mut cuts) = (TermSet::default(), TermSet::default());
     // Taking the newest node first means that all of its users in the window have been seen.

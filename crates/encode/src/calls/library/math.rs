@@ -70,7 +70,8 @@ impl<'a> Encoder<'a, '_> {
         let underflows = t.and(any_in(&bits, ZERO | SUBNORMAL)?, t.not(any_in(&operands, ZERO | INFINITE)?));
         let (overflows, underflows) = match request.name {
             "sqrt" | "fmod" | "cbrt" | "cos" | "acos" => (Term::FALSE, Term::FALSE),
-            "log" | "log2" | "log10" | "hypot" | "cabs" => (overflows, Term::FALSE),
+            "log" | "log2" | "log10" => (overflows, Term::FALSE),
+            "hypot" | "cabs" if request.site.call.fast_math.afn => (overflows, Term::FALSE),
             _ => (overflows, underflows),
         };
         // With `nnan` or `ninf`, LLVM takes the error not to happen.
