@@ -1,0 +1,3 @@
+define i64 @main(ptr noundef %p, i1 noundef %c) {
+  ret i64 7
+}
