@@ -3,7 +3,7 @@
 //! One changed instruction gives everything after it other terms. Where a small proof shows that a value of the
 //! target's refines one of the source's, the source goes on with the target's, and the rest is equal again.
 
-use llrefine_ir::{Op, Operand};
+use llrefine_ir::{Captures, Op, Operand, ValueAttributes};
 use llrefine_smt::{Fingerprints, Term, TermMap, TermSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,8 +16,9 @@ use crate::{Lane, Value, World};
 const CANDIDATES: usize = 2;
 /// The source stops trying once this many more proofs have failed than succeeded.
 const PATIENCE: i32 = 16;
-/// How many instructions back a change may begin.
+/// How many instructions back a change may begin, and how many uses it may span.
 const DEPTH: u32 = 8;
+const USES: usize = 64;
 /// Narrower values agree too often by chance.
 const LEAST_WIDTH: u32 = 8;
 
@@ -26,7 +27,8 @@ pub(crate) struct Offers {
     /// Each value that the target computes, and how often the target and the source have.
     values: FxHashMap<Value, [u32; 2]>,
     /// Those values, by where they are computed and by what they come to without undef.
-    alike: FxHashMap<(Stage, u64), Vec<Value>>,
+    /// Each comes with the number of events before it.
+    alike: FxHashMap<(Stage, u64), Vec<(Value, Term)>>,
     /// The operands of each set that are sets too, and how their placeholders were renamed.
     operands: FxHashMap<Value, Vec<(Value, TermMap<Term>)>>,
     fingerprints: Fingerprints,
@@ -51,6 +53,9 @@ impl World<'_> {
         };
         let mut found = Vec::new();
         for (operand, renaming) in operands {
+            if found.len() > USES {
+                break;
+            }
             let renamed = |any: Term| renaming.get(&any).copied().unwrap_or(any);
             let uses = self.uses_in(operand, depth - 1, is_leaf).into_iter();
             found.extend(uses.map(|(set, names)| (set, names.into_iter().map(renamed).collect())));
@@ -92,13 +97,17 @@ impl<'a> Encoder<'a, '_> {
         if self.target.is_none() {
             let offers = &mut *world.offers.borrow_mut();
             offers.values.insert(value.clone(), [1, 0]);
-            offers.alike.entry(likeness).or_default().push(value.clone());
+            offers.alike.entry(likeness).or_default().push((value.clone(), self.state.events));
             return value;
         }
         let candidates: Vec<_> = {
             let offers = world.offers.borrow();
             let alike = offers.alike.get(&likeness).filter(|_| offers.failures < PATIENCE).into_iter().flatten();
-            alike.filter(|&other| offers.values[other][0] > offers.values[other][1]).take(CANDIDATES).cloned().collect()
+            // The source must not come to depend on the answer to an event that is still ahead.
+            let is_open = |(other, events): &&(Value, Term)| {
+                offers.values[other][0] > offers.values[other][1] && t.ule(*events, self.state.events) == Term::TRUE
+            };
+            alike.filter(is_open).take(CANDIDATES).map(|it| it.0.clone()).collect()
         };
         for other in candidates {
             let is_within = self.is_within(&other, &value);
@@ -140,12 +149,15 @@ impl<'a> Encoder<'a, '_> {
         if source.len() != target.len() || !source.iter().zip(target).all(is_alike) {
             return false;
         }
+        // Poison excuses a result from these promises, so less of it could mean more undefined behavior.
+        let is_promising = |it: &ValueAttributes| it.returned || it.captures != Captures::default();
+        let keeps_poison = self.frames.iter().any(|frame| frame.attributes.parameters.iter().any(is_promising));
         let Some(prover) = self.anchors.prover.as_mut() else { return false };
         let chosen = t.substitute(&terms_of(source), &world.matching_uses(source, target));
         with_terms(source, chosen).iter().zip(target).all(|(old, new)| {
             let unless_poison = |bits| t.ite(old.poison, t.zero(t.width(bits)), bits);
             (prover(old.bits, new.bits) || prover(unless_poison(old.bits), unless_poison(new.bits)))
-                && prover(old.poison, t.or(old.poison, new.poison))
+                && prover(old.poison, if keeps_poison { new.poison } else { t.or(old.poison, new.poison) })
         })
     }
 }

@@ -15,6 +15,7 @@ use crate::memory::State;
 use crate::memory::access::Loaded;
 use crate::memory::aliasing::Scoped;
 use crate::memory::log::NodeId;
+use crate::memory::object::ANY;
 use crate::value::any_poison;
 use crate::world::Result;
 use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, Pointer, Side, Step, Stop, Value, World};
@@ -254,6 +255,30 @@ impl<'a, 'r> Encoder<'a, 'r> {
     /// A value that is known to be neither poison nor undef.
     pub fn assumed_defined(&self, value: &[Lane]) -> Value {
         self.world.member_of(value).into_iter().map(|lane| Lane { poison: Term::FALSE, ..lane }).collect()
+    }
+
+    /// When undef decides which object a pointer means. Only one of them can hold its address.
+    pub fn object_varies(&self, lane: Lane) -> Term {
+        let (t, world) = (self.t, self.world);
+        let Some(object) = lane.provenance.map(|it| it.object).filter(|&it| world.is_set(it)) else {
+            return Term::FALSE;
+        };
+        let usual = world.member(object);
+        let varies = world.varies(self.side, t.ite(world.is_object(object, ANY), usual, object));
+        t.and(varies, t.not(world.is_object(usual, ANY)))
+    }
+
+    /// A pointer that is about to be accessed.
+    pub fn accessed_pointer(&mut self, lane: Lane, ty: &Type) -> Pointer {
+        let pointer = self.defined(&[lane], "", "the pointer is poison or undef")[0];
+        self.ub(self.object_varies(lane), "", "the pointer's object is undef");
+        self.world.pointer(pointer, ty)
+    }
+
+    /// [`Self::accessed_pointer`] for an operand.
+    pub fn accessed_operand(&mut self, operand: &'a Operand) -> Result<Pointer> {
+        let lane = self.operand(operand)?[0];
+        Ok(self.accessed_pointer(lane, self.type_of(operand)))
     }
 
     /// A pointer operand, which must be well defined.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use llrefine_ir::{self as ir, Attributes, BlockId, CastOp, Function, LoopNest, Op, Operand, Type, ValueAttributes};
+use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -264,6 +264,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// The pointer passed for a `byval` parameter, which must lead to that many bytes.
     pub fn byval_original(&mut self, argument: &[Lane], ty: &Type, size: Term) -> Pointer {
+        self.ub(self.object_varies(argument[0]), "byval", "the pointer's object is undef");
         let original = self.defined(argument, "byval", "the pointer is poison or undef")[0];
         let original = self.resolve(self.world.pointer(original, ty));
         let readable = self.t.or(self.t.is_zero(size), self.is_dereferenceable(original, size));
@@ -276,10 +277,6 @@ impl<'a> Encoder<'a, '_> {
         let mut value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
         if attributes.function.noreturn {
             self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
-        }
-        if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = operand.and_then(|it| self.definition(it))
-        {
-            self.return_address(pointer, &value)?;
         }
         let returned =
             attributes.parameters.iter().take(function.parameter_count).position(|parameter| parameter.returned);
@@ -340,35 +337,6 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         self.leave(Term::TRUE, Some(value))
-    }
-
-    /// The result is the address in `pointer`. If that is a parameter's plus a constant, the caller learns the parameter's.
-    fn return_address(&mut self, pointer: &'a Operand, result: &[Lane]) -> Result<()> {
-        // After a loop, the operand may hold a later value than the one that was cast.
-        if !self.frame().nest.loops.is_empty() {
-            return Ok(());
-        }
-        let (t, world, pointer) = (self.t, self.world, self.operand(pointer)?);
-        for (pointer, result) in world.member_of(&pointer).into_iter().zip(world.member_of(result)) {
-            let Some(provenance) = pointer.provenance else { continue };
-            for guard in self.frame().guards.clone() {
-                let (captures, address) = (guard.attributes.captures, guard.pointer.address);
-                let tells = t.width(result.bits) == t.width(address) && t.is_const(t.sub(result.bits, address));
-                if tells && guard.attributes.byval.is_none() && !captures.other.address && !captures.returned.address {
-                    let based = t.all([
-                        t.not(result.poison),
-                        t.not(t.is_zero(address)),
-                        world.has_tag(provenance.tags, guard.tag),
-                    ]);
-                    self.ub(
-                        based,
-                        "ret",
-                        "the result is the address of a parameter that is promised not to be captured",
-                    );
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Leaves the function when `condition` holds, with a result or else by unwinding.

@@ -380,7 +380,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn load(&mut self, operand: &'a Operand, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
-        let pointer = self.pointer_operand(operand)?;
+        let pointer = self.accessed_operand(operand)?;
         self.note_unordered(mode);
         let value = if self.is_observable(pointer, mode) {
             self.observable_load(pointer, mode, ty)?
@@ -397,7 +397,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn store(&mut self, value: &'a Operand, pointer: &'a Operand, mode: &AccessMode) -> Result<()> {
-        let (ty, pointer) = (self.type_of(value), self.pointer_operand(pointer)?);
+        let (ty, pointer) = (self.type_of(value), self.accessed_operand(pointer)?);
         let value = self.operand(value)?;
         self.note_unordered(mode);
         if self.is_observable(pointer, mode) {

@@ -244,7 +244,7 @@ impl<'a> Encoder<'a, '_> {
         operand: &'a Operand,
         mode: &AccessMode,
     ) -> Result<Value> {
-        let (t, ty, pointer) = (self.t, self.type_of(operand), self.pointer_operand(pointer)?);
+        let (t, ty, pointer) = (self.t, self.type_of(operand), self.accessed_operand(pointer)?);
         let value = self.operand(operand)?;
         if self.is_observable(pointer, mode) {
             let operands = vec![(value.clone(), ty)];
@@ -298,7 +298,7 @@ impl<'a> Encoder<'a, '_> {
         failure: Ordering,
         weak: bool,
     ) -> Result<Value> {
-        let (t, ty, pointer) = (self.t, self.type_of(operands[0]), self.pointer_operand(pointer)?);
+        let (t, ty, pointer) = (self.t, self.type_of(operands[0]), self.accessed_operand(pointer)?);
         let [expected, new] = self.operands(operands)?;
         if self.is_observable(pointer, mode) {
             let ordering = if acquires(failure) && !acquires(mode.ordering) { Ordering::AcqRel } else { mode.ordering };

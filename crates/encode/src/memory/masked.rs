@@ -42,9 +42,7 @@ impl<'a> Encoder<'a, '_> {
             return Ok(None);
         }
         let (size, align) = (world.layout.store_size(element), site.attributes.parameters[first].align.unwrap_or(1));
-        let pointer = |this: &mut Self, lane: Lane| {
-            world.pointer(this.defined(&[lane], "", "the pointer is poison or undef")[0], pointer_type)
-        };
+        let pointer = |this: &mut Self, lane: Lane| this.accessed_pointer(lane, pointer_type);
         let access = |this: &mut Self, at: Pointer, data: &[Lane], ty: &Type, align| match stores {
             true => this.write_value(at, data.to_vec(), ty, align).map(|()| Vec::new()),
             false => this.read_value(at, ty, align),

@@ -25,10 +25,7 @@ impl Encoder<'_, '_> {
         let size = t.resize(length, self.world.address_width(), false);
         self.ub(t.ne(t.resize(size, t.width(length), false), length), "", "the length exceeds the address space");
         self.when(t.not(t.is_zero(size)), |this| {
-            let pointers = pointers.map(|(lane, ty)| {
-                let lane = this.defined(&[lane], "", "the pointer is poison or undef")[0];
-                this.world.pointer(lane, ty)
-            });
+            let pointers = pointers.map(|(lane, ty)| this.accessed_pointer(lane, ty));
             body(this, size, pointers)
         })
     }

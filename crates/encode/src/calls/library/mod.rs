@@ -208,7 +208,8 @@ impl<'a> Encoder<'a, '_> {
     /// A pointer argument, which must be well defined when it is `used`.
     fn pointer_argument(&mut self, request: &Request<'_, '_>, index: usize, used: Term) -> Pointer {
         let value = &request.arguments[index];
-        self.ub(self.t.and(used, self.ill_defined(value)), "", "the pointer is poison or undef");
+        let is_unusable = self.t.or(self.ill_defined(value), self.object_varies(value[0]));
+        self.ub(self.t.and(used, is_unusable), "", "the pointer is poison or undef");
         self.resolve(self.world.pointer(self.assumed_defined(value)[0], request.types[index]))
     }
 }

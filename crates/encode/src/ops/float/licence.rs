@@ -6,6 +6,7 @@
 use llrefine_ir::FastMath;
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
+use super::guess::inputs;
 use super::number::Kind;
 use super::operation::Mode;
 use crate::encoder::Encoder;
@@ -65,8 +66,15 @@ pub(crate) struct Ledger {
 /// Blocks a proof where the target may be rewritten in ways that the source may not.
 pub(crate) fn doubt_new_licences(t: &Terms, target: &Execution<'_>, source: &mut Execution<'_>) {
     let mut gains = Vec::new();
-    for &(result, licences, reach) in &target.floats.uses {
-        if licences & !source.floats.computed.get(&result).copied().unwrap_or(source.floats.anywhere) != 0 {
+    // A new operation may have the licences of every operation on its inputs that it can have replaced.
+    let inherited = |result| {
+        let own = inputs(t, result);
+        let is_replaced = |old: &Term| !target.floats.computed.contains_key(old) && inputs(t, *old) == own;
+        let replaced = source.floats.computed.iter().filter(|(old, _)| is_replaced(old));
+        replaced.fold(source.floats.anywhere, |shared, (_, licences)| shared & licences)
+    };
+    for &(result, licences, reach) in target.floats.uses.iter().filter(|it| it.1 != 0) {
+        if licences & !source.floats.computed.get(&result).copied().unwrap_or_else(|| inherited(result)) != 0 {
             gains.push(reach);
         }
     }
