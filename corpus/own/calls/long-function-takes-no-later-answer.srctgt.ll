@@ -1,12 +1,12 @@
 ; The transform is incorrect, but the model cannot show that. The freeze comes before the call, so it cannot suit the
 ; answer. The dead instructions make the target long enough for its values to be merged.
-declare noundef i32 @g(i32) willreturn nounwind
-define i1 @src(i32 noundef %x, i32 noundef %y) {
+declare noundef i8 @g(i8) willreturn nounwind
+define i1 @src(i32 noundef %x, i8 noundef %y) {
   %c = icmp eq i32 %x, 1234567
-  %a = select i1 %c, i32 poison, i32 %y
-  %f = freeze i32 %a
-  %r = call i32 @g(i32 %f)
-  %e = icmp eq i32 %r, %f
+  %a = select i1 %c, i8 poison, i8 %y
+  %f = freeze i8 %a
+  %r = call i8 @g(i8 %f)
+  %e = icmp eq i8 %r, %f
   %b = and i1 %c, %e
   br i1 %b, label %u, label %k
 u:
@@ -14,12 +14,10 @@ u:
 k:
   ret i1 false
 }
-define i1 @tgt(i32 noundef %x, i32 noundef %y) {
+define i1 @tgt(i32 noundef %x, i8 noundef %y) {
   %c = icmp eq i32 %x, 1234567
-  %r = call i32 @g(i32 %y)
-  %dead = select i1 %c, i32 %r, i32 %y
-  %m = mul i32 %x, 77777
-  %d = icmp eq i32 %m, 1531637047
+  %r = call i8 @g(i8 %y)
+  %dead = select i1 %c, i8 %r, i8 %y
   %p0 = xor i32 %x, 0
   %p1 = xor i32 %x, 1
   %p2 = xor i32 %x, 2
