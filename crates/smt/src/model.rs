@@ -22,6 +22,11 @@ impl Model {
         self.variables.get(&var)
     }
 
+    /// Every assigned variable, in no order.
+    pub fn variables(&self) -> impl Iterator<Item = Term> {
+        self.variables.keys().copied()
+    }
+
     /// Assigns one point of a function.
     pub fn set_entry(&mut self, symbol: Symbol, args: Vec<Bv>, value: Bv) {
         self.functions.entry(symbol).or_default().insert(args, value);

@@ -3,11 +3,11 @@
 //! The source chooses first (`SOURCE`), then an observer looks at the target's undef values and memory (`PROBE`), and
 //! last the source answers from its own undef values (`ANSWER`). So each guess at the first kind gets its own probes.
 
-use llrefine_encode::{Choice, Side, World, mark};
+use llrefine_encode::{Choice, Role, Side, World, mark};
 use llrefine_smt::{Answer, Bv, Evaluator, Model, Sort, Term, TermMap, TermSet};
 
 use super::guess::Guesser;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, of_roles};
 use crate::effort::Effort;
 
 /// One guess at the source's first choices, and the probes that look at its outcome.
@@ -71,11 +71,24 @@ impl<'a> Chooser<'a> {
         seen
     }
 
+    /// The terms that say where a failure's objects lie. The first guess may fold some of them out of the failure.
+    fn layout(&self, failure: Term) -> Vec<Term> {
+        let mut places = of_roles(self.world, failure, &[Role::Placement, Role::Low, Role::High, Role::Lookup]);
+        places.push(failure);
+        self.world.t.substitute(&places, &self.first)
+    }
+
+    /// The facts about addresses that a model breaks, once it has been held against the source's choices. Where there
+    /// are any, it means nothing that the source has no explanation.
+    pub fn broken_layout(&self, failure: Term, model: &Model) -> Vec<Term> {
+        self.world.broken_facts(&self.layout(failure), model)
+    }
+
     /// When the source's choices explain a model for every observer so far.
     fn explanation(&self, failure: Term, model: &mut Model) -> Term {
         let (world, t) = (self.world, self.world.t);
         let placed = if self.is_tied(failure) { world.source_placement_is_valid(failure) } else { Term::TRUE };
-        let roots = t.substitute(&[failure, placed], &self.first);
+        let roots = [self.layout(failure), t.substitute(&[placed], &self.first)].concat();
         Inputs::complete(world, &roots, model);
         let mut looks = vec![model.clone()];
         let probes = t.variables(&[failure], mark::PROBE);
@@ -100,7 +113,7 @@ impl<'a> Chooser<'a> {
     /// Whether it is certain that nothing explains a model.
     pub fn is_unexplained(&self, effort: &mut Effort<'_>, failure: Term, model: &mut Model) -> bool {
         let explanation = self.explanation(failure, model);
-        effort.solver.check(self.world.t, explanation) == Answer::Unsat
+        effort.solver.check(self.world.t, explanation) == Answer::Unsat && self.broken_layout(failure, model).is_empty()
     }
 
     /// The failure under a guess that explains the model, and that guess. It is `None` if nothing does.

@@ -18,6 +18,7 @@ pub(crate) struct Inputs<'a> {
     constants: BTreeMap<u32, Vec<Bv>>,
     /// The numbers given out in this run, so that two inputs are sometimes equal.
     given: Vec<Bv>,
+    /// How many objects have an address, so that the next gets another.
     placed: u64,
 }
 
@@ -47,7 +48,9 @@ impl<'a> Inputs<'a> {
     /// Evaluates with fresh values for what a model lacks.
     pub fn extend(&mut self, evaluator: &mut Evaluator, model: &mut Model) {
         self.given.clear();
-        self.placed = 0;
+        let roles = model.variables().map(|it| self.world.role_of(it));
+        let roles = roles.chain(model.entries().map(|(symbol, ..)| self.world.role_of_symbol(symbol)));
+        self.placed = roles.filter(|&role| role == Some(Role::Placement)).count() as u64;
         evaluator.run(model, &mut |missing| self.pick(missing));
         self.run += 1;
     }

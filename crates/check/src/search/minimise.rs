@@ -59,7 +59,7 @@ impl Search<'_, '_, '_> {
                         None => trial.set(input, candidate.clone()),
                     }
                     evaluator.run(&mut trial, &mut |missing| Inputs::zero(t, missing));
-                    if evaluator.holds(formula) && self.world.broken_facts(formula, &trial).is_empty() {
+                    if evaluator.holds(formula) && self.world.broken_facts(&[formula], &trial).is_empty() {
                         confirmations -= usize::from(has_choices);
                         if self.is_confirmed(&mut trial) {
                             (model, current) = (trial, Some(candidate));

@@ -119,7 +119,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         for _ in 0..inputs.affordable_runs() {
             let mut model = inputs.run(&mut evaluator);
             self.premise_is_possible |= evaluator.holds(self.premise);
-            if !evaluator.holds(formula) || !self.world.broken_facts(formula, &model).is_empty() {
+            if !evaluator.holds(formula) || !self.world.broken_facts(&[formula], &model).is_empty() {
                 continue;
             }
             if self.is_confirmed(&mut model) {
@@ -138,7 +138,8 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     pub fn adopt(&mut self, mut model: Model) -> Option<Model> {
         let formula = self.guessed();
         let holds = Inputs::complete(self.world, &[formula], &mut model).holds(formula);
-        (holds && self.world.broken_facts(formula, &model).is_empty() && self.is_confirmed(&mut model)).then_some(model)
+        (holds && self.world.broken_facts(&[formula], &model).is_empty() && self.is_confirmed(&mut model))
+            .then_some(model)
     }
 
     /// A model in which the bytes with these objects, where the environment supplies them, are no part of a pointer.
@@ -233,7 +234,13 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                     return Finding::Failure(model);
                 }
                 match self.chooser.explain(self.effort, open, &mut model) {
-                    Ok(None) => return Finding::Failure(model),
+                    Ok(None) => {
+                        let broken = self.chooser.broken_layout(open, &model);
+                        if broken.is_empty() {
+                            return Finding::Failure(model);
+                        }
+                        self.lemmas.extend(broken);
+                    }
                     Ok(Some((instance, _))) if is_tied => self.instances.entry(tie).or_default().push(instance),
                     Ok(Some((instance, guess))) => {
                         self.ways[index] = t.and(self.ways[index], instance);
@@ -271,7 +278,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         loop {
             let answer = self.effort.solver.check(t, query);
             let Answer::Sat(model) = &answer else { return answer };
-            let broken = world.broken_facts(query, model);
+            let broken = world.broken_facts(&[query], model);
             if broken.is_empty() {
                 return answer;
             }
@@ -294,7 +301,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         let runs = inputs.affordable_runs();
         let satisfies = |_| {
             let model = inputs.run(&mut evaluator);
-            evaluator.holds(self.premise) && self.world.broken_facts(self.premise, &model).is_empty()
+            evaluator.holds(self.premise) && self.world.broken_facts(&[self.premise], &model).is_empty()
         };
         if (0..runs).any(satisfies) {
             return Ok(true);

@@ -120,10 +120,10 @@ impl World<'_> {
         self.t.all(self.extents(&[formula]).0.iter().map(|extent| self.fact_of_one(extent)))
     }
 
-    /// The facts about a formula's objects that a model breaks.
-    pub fn broken_facts(&self, formula: Term, model: &Model) -> Vec<Term> {
+    /// The facts about the objects in some terms that a model breaks.
+    pub fn broken_facts(&self, roots: &[Term], model: &Model) -> Vec<Term> {
         let t = self.t;
-        let (extents, lookups) = self.extents(&[formula]);
+        let (extents, lookups) = self.extents(roots);
         let ends: Vec<_> = extents.iter().flat_map(|extent| [extent.low, extent.high]).collect();
         let ends: Vec<_> = model.eval_all(t, &ends).iter().map(Bv::to_big).collect();
         let mut suspects: Vec<_> = extents.iter().map(|extent| self.fact_of_one(extent)).collect();
