@@ -18,7 +18,7 @@ impl<'a> Encoder<'a, '_> {
             let original = self.resolve(self.world.pointer(lane, self.type_of(&site.call.arguments[index])));
             let found = self.follow_pointers(&[(original.object, Term::TRUE)], false)?;
             self.keep_found(&found, false);
-            self.state.escaped_tags = self.t.bvor(self.state.escaped_tags, found.tags);
+            self.state.escape(self.world, found.tags);
             self.observe_address(Provenance { object: original.object, tags: found.tags }, false);
         }
         Ok(())

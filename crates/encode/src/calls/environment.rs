@@ -229,16 +229,17 @@ impl<'a> Encoder<'a, '_> {
 
     /// The `noalias` tags that keep the environment away, when it acts through a pointer with the tags `through`.
     pub fn shield(&self, through: Term) -> Term {
-        let t = self.t;
-        t.bvand(
-            t.int(TAG_WIDTH, self.world.noalias_tags(false).into()),
-            t.bvnot(t.bvor(through, self.state.escaped_tags)),
-        )
+        self.noalias_tags_except(self.t.bvor(through, self.state.escaped_tags))
     }
 
-    /// [`Self::shield`] against writing, which a `readonly` parameter never allows.
+    fn noalias_tags_except(&self, held: Term) -> Term {
+        self.t.bvand(self.t.int(TAG_WIDTH, self.world.noalias_tags(false).into()), self.t.bvnot(held))
+    }
+
+    /// [`Self::shield`] against writing, which neither a `readonly` parameter nor a read-only capture allows.
     pub fn write_shield(&self, through: Term) -> Term {
-        self.t.bvor(self.shield(through), self.t.int(TAG_WIDTH, self.world.noalias_tags(true).into()))
+        let unheld = self.noalias_tags_except(self.t.bvor(through, self.state.writable_tags));
+        self.t.bvor(unheld, self.t.int(TAG_WIDTH, self.world.noalias_tags(true).into()))
     }
 
     /// The signature of a call, and what it passes.
@@ -313,8 +314,9 @@ impl<'a> Encoder<'a, '_> {
             self.charge_capture(if is_event { kept } else { no_tags }, |_| Term::TRUE);
         }
         let reachable_tags = t.bvor(self.state.escaped_tags, found.tags);
+        let writable_tags = t.bvor(self.state.writable_tags, found.tags);
         if is_event {
-            self.state.escaped_tags = reachable_tags;
+            self.state.escape(world, found.tags);
         }
 
         self.charge_within(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
@@ -322,12 +324,19 @@ impl<'a> Encoder<'a, '_> {
         let mut everywhere =
             Reach { object: None, writes: outside.write, reads: outside.read, shield: self.write_shield(no_tags) };
         if reachable_tags != no_tags && world.survey.restricted {
-            let through = t
-                .bvand(reachable_tags, world.outcome(&visit.occasion, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH)));
+            let used = world.outcome(&visit.occasion, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
             let Effect { read, write } = self.effect(visit, None, "escaped");
-            let [read, write] = [read, write].map(|flag| t.and(flag, t.not(t.is_zero(through))));
-            self.charge_within(self.some_pointer(object::PLAIN, through), Effect { read, write }, self.frames.len());
-            everywhere.writes = t.or(everywhere.writes, write);
+            let none = Term::FALSE;
+            for (held, read, write) in [(reachable_tags, read, none), (writable_tags, none, write)] {
+                let through = t.bvand(held, used);
+                let [read, write] = [read, write].map(|flag| t.and(flag, t.not(t.is_zero(through))));
+                self.charge_within(
+                    self.some_pointer(object::PLAIN, through),
+                    Effect { read, write },
+                    self.frames.len(),
+                );
+                everywhere.writes = t.or(everywhere.writes, write);
+            }
         }
         writes.push(everywhere);
         let [read, write] =
@@ -348,7 +357,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let frees_outside = t.and(self.behaves(visit, None, Behaviour::Frees, ""), everywhere.writes);
         frees.push((None, frees_outside));
-        self.charge_free(self.some_pointer(object::PLAIN, reachable_tags), frees_outside, Term::FALSE);
+        self.charge_free(self.some_pointer(object::PLAIN, writable_tags), frees_outside, Term::FALSE);
 
         for (index, pointer) in visit.pointers.clone() {
             let effect = self.effect(visit, Some(index), "");
@@ -411,8 +420,7 @@ impl<'a> Encoder<'a, '_> {
                 for_writing,
             );
         }
-        let escaped = t.ite(t.or(for_reading, for_writing), pointer.tags, t.zero(TAG_WIDTH));
-        self.state.escaped_tags = t.bvor(self.state.escaped_tags, escaped);
+        self.state.escape_when(world, pointer.tags, for_reading, for_writing);
         let captured = Part::ALL.map(|part| self.behaves(visit, Some(index), Behaviour::Captures(part), ""));
         self.charge_capture(pointer.tags, |part| captured[part as usize]);
     }

@@ -43,6 +43,7 @@ impl Encoder<'_, '_> {
                 Part::Epoch => state.epoch = restart,
                 Part::Tags => {
                     state.escaped_tags = t.bvor(state.escaped_tags, any("escaped", Sort::Bv(TAG_WIDTH), Role::Rare));
+                    state.escape(world, any("writable", Sort::Bv(TAG_WIDTH), Role::Rare));
                     state.exposed_tags = t.bvor(state.exposed_tags, any("exposed", Sort::Bv(TAG_WIDTH), Role::Rare));
                 }
                 Part::Alive(index) => {
@@ -56,9 +57,7 @@ impl Encoder<'_, '_> {
                 Part::Published(index) => state.memory.update_local(index, |local| {
                     (local.captured, local.captured_for_writing) = (Term::TRUE, Term::TRUE)
                 }),
-                Part::PublishedTags(tags) => {
-                    state.escaped_tags = t.bvor(state.escaped_tags, t.int(TAG_WIDTH, tags.into()))
-                }
+                Part::PublishedTags(tags) => state.escape(world, t.int(TAG_WIDTH, tags.into())),
                 Part::Holds(index, offset) if state.memory.local(index).is_some() => {
                     let start = world.allocation(side, index).address;
                     let place = Pointer {
@@ -74,7 +73,7 @@ impl Encoder<'_, '_> {
             }
         }
         // Any value that is carried round may be an exposed address, which would then get out unnoticed.
-        state.escaped_tags = t.bvor(state.escaped_tags, state.exposed_tags);
+        state.escape(world, state.exposed_tags);
         for (index, Local { exposed, .. }) in state.memory.each_local().collect::<Vec<_>>() {
             state.memory.update_local(index, |local| {
                 local.captured = t.or(local.captured, exposed);
@@ -136,7 +135,7 @@ impl World<'_> {
             (Part::Events, old.events != new.events),
             (Part::Hidden, old.hidden_writes != new.hidden_writes),
             (Part::Epoch, old.epoch != new.epoch),
-            (Part::Tags, (old.escaped_tags, old.exposed_tags) != (new.escaped_tags, new.exposed_tags)),
+            (Part::Tags, old.tags() != new.tags()),
         ];
         let is_known =
             |place: &&Pointer| old.stored.iter().any(|it| (it.object, it.address) == (place.object, place.address));
@@ -238,9 +237,7 @@ impl World<'_> {
             // The events that lead up to the cut are compared one by one.
             Part::Events | Part::Hidden | Part::Epoch | Part::Holds(..) => return Term::FALSE,
             Part::Published(_) | Part::PublishedTags(_) => return Term::FALSE,
-            Part::Tags => {
-                return t.or(t.ne(old.escaped_tags, new.escaped_tags), t.ne(old.exposed_tags, new.exposed_tags));
-            }
+            Part::Tags => return t.any(old.tags().into_iter().zip(new.tags()).map(|(old, new)| t.ne(old, new))),
             Part::Alive(index) => return flags(index, |it| vec![it.alive]),
             Part::Capture(index) => return flags(index, |it| vec![it.captured, it.captured_for_writing, it.exposed]),
             Part::Contents(index) if old.memory.local(index).is_none() || new.memory.local(index).is_none() => {

@@ -109,7 +109,7 @@ impl<'a> Encoder<'a, '_> {
         if releases {
             self.keep_found(&found, true);
             self.charge_capture(found.tags, |_| Term::TRUE);
-            self.state.escaped_tags = t.bvor(self.state.escaped_tags, found.tags);
+            self.state.escape(world, found.tags);
         }
 
         let known = self

@@ -70,13 +70,13 @@ impl Encoder<'_, '_> {
     /// An exposed allocation is captured once an integer that depends on its address gets out.
     pub fn leak_addresses(&mut self, terms: &[Term], when: Term) {
         let (t, exposed) = (self.t, self.state.exposed_tags);
-        let escaped = t.bvor(self.state.escaped_tags, exposed);
+        let is_new = t.bvor(self.state.writable_tags, exposed) != self.state.writable_tags;
         let is_address = |term| {
             self.world.role_of(term) == Some(crate::Role::Address) || self.returned_addresses.contains(&(term, None))
         };
-        if escaped != self.state.escaped_tags && t.subterms(terms).into_iter().any(is_address) {
+        if is_new && t.subterms(terms).into_iter().any(is_address) {
             self.approximate(t.not(when), "the address in a parameter is taken to get out once it is stored");
-            self.state.escaped_tags = escaped;
+            self.state.escape(self.world, exposed);
         }
         for (index, exposed) in self.addresses_in(terms) {
             self.capture(index, self.t.and(when, exposed), Term::TRUE);
@@ -86,13 +86,13 @@ impl Encoder<'_, '_> {
 
     /// The environment gets these values. It may write through them when `writes` holds, and `keeps` breaks `captures`.
     pub fn hand_over(&mut self, lanes: &[Lane], writes: Term, keeps: Term) {
-        let (t, world, lanes) = (self.t, self.world, self.world.member_of(lanes));
+        let (world, lanes) = (self.world, self.world.member_of(lanes));
         self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
         for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
             for index in world.candidates(self.side, provenance.object).allocations() {
                 self.capture(index, world.is_allocation(provenance.object, index), writes);
             }
-            self.state.escaped_tags = t.bvor(self.state.escaped_tags, provenance.tags);
+            self.state.escape_when(world, provenance.tags, Term::TRUE, writes);
             self.charge_capture(provenance.tags, |_| keeps);
         }
     }

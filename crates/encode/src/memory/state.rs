@@ -69,6 +69,8 @@ pub(crate) struct State {
     pub epoch: Term,
     /// The tags of the pointers that the environment may hold.
     pub escaped_tags: Term,
+    /// Those of them that it may write or free through.
+    pub writable_tags: Term,
     /// The tags of the pointers that have been cast to integers.
     pub exposed_tags: Term,
     /// Where a pointer to an allocation, or one with tags, may have been stored.
@@ -88,11 +90,30 @@ impl State {
             hidden_writes: none,
             epoch: none,
             escaped_tags: no_tags,
+            writable_tags: no_tags,
             exposed_tags: no_tags,
             stored: Rc::default(),
             exception: Vec::new(),
             stage: Rc::default(),
         }
+    }
+
+    /// The environment gets pointers with these tags, to do anything with.
+    pub fn escape(&mut self, world: &World<'_>, tags: Term) {
+        self.escape_when(world, tags, Term::TRUE, Term::TRUE);
+    }
+
+    /// The environment gets pointers with these tags for reading, for writing as well, or not at all.
+    pub fn escape_when(&mut self, world: &World<'_>, tags: Term, for_reading: Term, for_writing: Term) {
+        let t = world.t;
+        let grown = |old, when| t.bvor(old, t.ite(when, tags, t.zero(TAG_WIDTH)));
+        self.escaped_tags = grown(self.escaped_tags, t.or(for_reading, for_writing));
+        self.writable_tags = grown(self.writable_tags, for_writing);
+    }
+
+    /// All that is recorded about tags.
+    pub fn tags(&self) -> [Term; 3] {
+        [self.escaped_tags, self.writable_tags, self.exposed_tags]
     }
 
     pub fn select(world: &World<'_>, condition: Term, then: &Self, otherwise: &Self) -> Self {
@@ -133,6 +154,7 @@ impl State {
             hidden_writes: pick(|state| state.hidden_writes),
             epoch: pick(|state| state.epoch),
             escaped_tags: pick(|state| state.escaped_tags),
+            writable_tags: pick(|state| state.writable_tags),
             exposed_tags: pick(|state| state.exposed_tags),
             stored,
             exception,
