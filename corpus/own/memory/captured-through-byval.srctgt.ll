@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; The callee finds %a in its copy and may keep it.
 declare void @h(ptr)
 define void @src(ptr %a) {

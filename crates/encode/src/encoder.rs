@@ -53,6 +53,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub initialised: Vec<(Term, Pointer, Term)>,
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
     pub returned_addresses: Vec<(Term, Option<usize>)>,
+    /// Those of them that give no right to write.
+    pub read_only_addresses: Vec<Term>,
     pub scoped: Scoped<'a>,
     /// The latest call that could be repeated to no effect.
     pub last_write: Option<Written<'a>>,
@@ -89,6 +91,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             loaded: None,
             initialised: Vec::new(),
             returned_addresses: Vec::new(),
+            read_only_addresses: Vec::new(),
             scoped: Scoped::default(),
             memos: Vec::new(),
             nests: BTreeMap::new(),

@@ -12,13 +12,21 @@ use crate::{Provenance, Role, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// The callee gets the pointers that the copies hold.
-    pub(super) fn hand_over_copies(&mut self, site: &Site<'a>, arguments: &[Value]) -> Result<()> {
+    pub(super) fn hand_over_copies(
+        &mut self,
+        visit: &Visit<'a, '_>,
+        arguments: &[Value],
+        is_event: bool,
+    ) -> Result<()> {
+        let site = visit.site;
         for index in (0..arguments.len()).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
             let lane = self.world.member_of(&arguments[index])[0];
             let original = self.resolve(self.world.pointer(lane, self.type_of(&site.call.arguments[index])));
             let found = self.follow_pointers(&[(original.object, Term::TRUE)], false)?;
             self.keep_found(&found, false);
-            self.state.escape(self.world, found.tags);
+            if is_event {
+                self.charge_kept(&visit.occasion, &found);
+            }
             self.observe_address(Provenance { object: original.object, tags: found.tags }, false);
         }
         Ok(())

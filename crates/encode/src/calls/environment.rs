@@ -83,7 +83,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
-        self.hand_over_copies(site, &arguments)?;
+        self.hand_over_copies(&visit, &arguments, is_event)?;
 
         // What a call that writes nothing does depends on what it sees, so it is taken to read all that it may.
         let reads = |this: &mut Self, argument, aspect| {
@@ -118,7 +118,7 @@ impl<'a> Encoder<'a, '_> {
             view,
             speculatable: site.callee.is_some_and(is_safe),
             may_stop: visit.own.allows(None, Behaviour::Diverges) || visit.own.allows(None, Behaviour::Unwinds),
-            promises: self.promises(&visit, &found),
+            promises: self.promises(&visit, &found, !matches!(ty, Type::Void)),
             reads_hidden_state,
             step: self.step,
         };
@@ -306,37 +306,20 @@ impl<'a> Encoder<'a, '_> {
         let own_locals = self.effect(visit, None, "own");
         if is_event {
             self.keep_found(found, own_locals.read != Term::FALSE);
+            self.charge_kept(&visit.occasion, found);
         }
         let before = self.state.memory.clone();
-        if found.tags != no_tags {
-            let kept =
-                t.bvand(found.tags, world.outcome(&visit.occasion, "keeps", Role::Rare, &[], Sort::Bv(TAG_WIDTH)));
-            self.charge_capture(if is_event { kept } else { no_tags }, |_| Term::TRUE);
-        }
         let reachable_tags = t.bvor(self.state.escaped_tags, found.tags);
         let writable_tags = t.bvor(self.state.writable_tags, found.tags);
-        if is_event {
-            self.state.escape(world, found.tags);
-        }
 
         self.charge_within(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
         self.doubt_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside);
         let mut everywhere =
             Reach { object: None, writes: outside.write, reads: outside.read, shield: self.write_shield(no_tags) };
         if reachable_tags != no_tags && world.survey.restricted {
-            let used = world.outcome(&visit.occasion, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
-            let Effect { read, write } = self.effect(visit, None, "escaped");
-            let none = Term::FALSE;
-            for (held, read, write) in [(reachable_tags, read, none), (writable_tags, none, write)] {
-                let through = t.bvand(held, used);
-                let [read, write] = [read, write].map(|flag| t.and(flag, t.not(t.is_zero(through))));
-                self.charge_within(
-                    self.some_pointer(object::PLAIN, through),
-                    Effect { read, write },
-                    self.frames.len(),
-                );
-                everywhere.writes = t.or(everywhere.writes, write);
-            }
+            let effect = self.effect(visit, None, "escaped");
+            let writes = self.charge_escaped(&visit.occasion, found, effect);
+            everywhere.writes = t.or(everywhere.writes, writes);
         }
         writes.push(everywhere);
         let [read, write] =
@@ -407,6 +390,29 @@ impl<'a> Encoder<'a, '_> {
             self.free_during_call(visit, frees, by_thread)?;
         }
         Ok(returnable)
+    }
+
+    /// The environment may keep any of the pointers that it finds in memory.
+    pub(super) fn charge_kept(&mut self, occasion: &Occasion, found: &Found) {
+        if found.tags != self.t.zero(TAG_WIDTH) {
+            let kept = self.world.outcome(occasion, "keeps", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
+            self.charge_capture(self.t.bvand(found.tags, kept), |_| Term::TRUE);
+        }
+    }
+
+    /// The environment may have an effect through any of the pointers that it holds or finds. Gives when it writes.
+    pub(super) fn charge_escaped(&mut self, occasion: &Occasion, found: &Found, effect: Effect) -> Term {
+        let (t, none) = (self.t, Term::FALSE);
+        let used = self.world.outcome(occasion, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
+        let (escaped, writable) = (self.state.escaped_tags, self.state.writable_tags);
+        let mut charge = |held, read, write| {
+            let through = t.bvand(t.bvor(held, found.tags), used);
+            let [read, write] = [read, write].map(|flag| t.and(flag, t.not(t.is_zero(through))));
+            self.charge_within(self.some_pointer(object::PLAIN, through), Effect { read, write }, self.frames.len());
+            write
+        };
+        charge(escaped, effect.read, none);
+        charge(writable, none, effect.write)
     }
 
     fn capture_argument(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer) {

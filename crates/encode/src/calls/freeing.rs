@@ -75,12 +75,12 @@ impl<'a> Encoder<'a, '_> {
             self.state.memory.life =
                 world.add_node(Node::Clobber { previous: life, occasion: occasion.clone(), reaches });
         }
+        let is_handed = |id| t.any(frees.iter().filter_map(|&(object, when)| Some(t.and(when, t.eq(object?, id)))));
         let mut victims = Vec::new();
         for (index, local) in self.state.memory.each_local().collect::<Vec<_>>() {
             let (id, allocation) = (world.allocation_id(index), world.allocation(self.side, index));
-            let handed = t.any(frees.iter().filter_map(|&(object, when)| Some(t.and(when, t.eq(object?, id)))));
             let able = t.any([
-                handed,
+                is_handed(id),
                 t.and(local.captured_for_writing, frees_captured),
                 t.and(local.captured_for_writing, by_thread),
             ]);
@@ -102,6 +102,14 @@ impl<'a> Encoder<'a, '_> {
                         [life, self.state.memory.life].map(|node| world.is_alive(node, provenance.object));
                     victims.push((parameter.name.clone(), t.and(before, t.not(after))));
                 }
+            }
+            for (guard, is_shielded) in self.guards_of(self.write_shield(no_tags)) {
+                let object = guard.pointer.object;
+                let freed = t.and(world.is_alive(life, object), t.not(world.is_alive(self.state.memory.life, object)));
+                self.approximate(
+                    t.all([is_shielded, freed, t.not(is_handed(object))]),
+                    "whether a free through another pointer breaks `noalias` is not modelled",
+                );
             }
         }
         for (name, freed) in victims {

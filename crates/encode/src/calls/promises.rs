@@ -12,7 +12,7 @@ use crate::{Pointer, Promise, Role, Side};
 
 impl<'a> Encoder<'a, '_> {
     /// What a call promises beyond the behaviours that are modelled.
-    pub(super) fn promises(&self, visit: &Visit<'a, '_>, found: &Found) -> Vec<Promise> {
+    pub(super) fn promises(&self, visit: &Visit<'a, '_>, found: &Found, has_result: bool) -> Vec<Promise> {
         let (t, attributes) = (self.t, &visit.site.attributes);
         let mut all = Vec::new();
         let mut add = |is_made: bool, what, detail: String, matters| {
@@ -23,6 +23,7 @@ impl<'a> Encoder<'a, '_> {
                 (it.noalias, "`noalias`"),
                 (it.dead_on_return, "`dead_on_return`"),
                 (it.dead_on_unwind, "`dead_on_unwind`"),
+                (has_result && visit.site.returns_read_only(index), "`captures(ret: read_provenance)`"),
             ];
             flags.into_iter().for_each(|(is_made, what)| add(is_made, what, index.to_string(), Term::TRUE));
             let extent = it.dereferenceable.max(it.dereferenceable_or_null);

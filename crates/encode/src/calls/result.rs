@@ -87,7 +87,10 @@ impl<'a> Encoder<'a, '_> {
             ty,
             site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
         )?;
-        returnable.into_iter().for_each(|(pointer, when)| self.expose_through(pointer, when, &value));
+        self.note_read_only_copies(&value);
+        for (&(index, _), (pointer, when)) in visit.pointers.iter().zip(returnable) {
+            self.expose_through(pointer, when, site.returns_read_only(index), &value);
+        }
         if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
             (site.attributes.function.allocsize, &value[..])
         {

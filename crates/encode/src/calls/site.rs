@@ -52,6 +52,12 @@ impl<'a> Site<'a> {
         .to_owned()
     }
 
+    /// Whether the result may be a copy of an argument that is good only for reading.
+    pub fn returns_read_only(&self, index: usize) -> bool {
+        let returned = self.attributes.parameters[index].captures.returned;
+        returned.read_provenance && !returned.provenance
+    }
+
     /// What to call the callee in a report.
     pub fn title(&self) -> String {
         match &self.call.callee {

@@ -298,6 +298,7 @@ impl<'a> Encoder<'a, '_> {
         let bytes = self.peek(pointer, count, align)?;
         self.note_punning(&bytes, ty);
         let value: Value = self.world.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
+        self.note_read_only_copies(&value);
         self.loaded = Some(Loaded { value: value.clone(), pointer, bytes });
         Ok(value)
     }

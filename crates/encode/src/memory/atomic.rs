@@ -109,7 +109,6 @@ impl<'a> Encoder<'a, '_> {
         if releases {
             self.keep_found(&found, true);
             self.charge_capture(found.tags, |_| Term::TRUE);
-            self.state.escape(world, found.tags);
         }
 
         let known = self

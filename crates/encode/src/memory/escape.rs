@@ -20,6 +20,8 @@ pub(crate) struct Found {
     pub tags: Term,
 }
 
+const READ_ONLY_COPY: &str = "a read-only copy of a pointer that comes back is not modelled";
+
 impl Encoder<'_, '_> {
     /// Remembers where bytes are stored, if they may lead the environment somewhere.
     pub fn note_stored(&mut self, pointer: Pointer, bytes: &[Byte]) {
@@ -78,6 +80,10 @@ impl Encoder<'_, '_> {
             self.approximate(t.not(when), "the address in a parameter is taken to get out once it is stored");
             self.state.escape(self.world, exposed);
         }
+        if !self.read_only_addresses.is_empty() {
+            let gets_out = t.applications(terms).iter().any(|it| self.read_only_addresses.contains(it));
+            self.approximate(t.bool(gets_out), READ_ONLY_COPY);
+        }
         for (index, exposed) in self.addresses_in(terms) {
             self.capture(index, self.t.and(when, exposed), Term::TRUE);
             self.run.escapes.push((self.t.and(self.reach, when), index));
@@ -97,9 +103,9 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// A callee may return the address in a pointer as a number, when `returns` holds.
-    pub fn expose_through(&mut self, pointer: Pointer, returns: Term, result: &[Lane]) {
-        let (t, world) = (self.t, self.world);
+    /// A callee may return a pointer, or its address as a number, when `returns` holds.
+    pub fn expose_through(&mut self, pointer: Pointer, returns: Term, is_read_only: bool, result: &[Lane]) {
+        let (t, world, known) = (self.t, self.world, self.returned_addresses.len());
         let numbers = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1);
         let numbers: Vec<_> = numbers.filter_map(|lane| Some(world.shape_of(lane.bits)?.plain)).collect();
         if !numbers.is_empty() && returns != Term::FALSE && t.as_u64(pointer.tags) != Some(0) {
@@ -114,6 +120,11 @@ impl Encoder<'_, '_> {
                 self.returned_addresses.extend(numbers.iter().map(|&number| (number, Some(index))));
             }
         }
+        if is_read_only {
+            self.read_only_addresses.extend(self.returned_addresses[known..].iter().map(|it| it.0));
+            let copies = result.iter().filter_map(|lane| Some(t.eq(lane.provenance?.object, pointer.object)));
+            self.approximate(t.any(copies), READ_ONLY_COPY);
+        }
     }
 
     pub fn capture(&mut self, index: usize, when: Term, for_writing: Term) {
@@ -122,6 +133,26 @@ impl Encoder<'_, '_> {
             local.captured = t.or(local.captured, when);
             local.captured_for_writing = t.or(local.captured_for_writing, t.and(when, for_writing));
         });
+    }
+
+    /// A pointer that was captured only for reading may come back in a value, with nothing to mark it as read-only.
+    pub fn note_read_only_copies(&mut self, value: &[Lane]) {
+        let (t, world, state) = (self.t, self.world, &self.state);
+        let read_only = t.bvand(state.escaped_tags, t.bvnot(state.writable_tags));
+        let mut comes_back = Vec::new();
+        // The environment's pointers are never constants.
+        for Provenance { object, tags } in value.iter().filter_map(|lane| lane.provenance) {
+            if state.escaped_tags != state.writable_tags && t.as_const(tags).is_none() {
+                comes_back.push(t.not(t.is_zero(t.bvand(tags, read_only))));
+            }
+            for (index, local) in state.memory.each_local().filter(|_| t.as_const(object).is_none()) {
+                if local.captured != local.captured_for_writing {
+                    let meant = world.is_allocation(object, index);
+                    comes_back.push(t.all([meant, local.captured, t.not(local.captured_for_writing)]));
+                }
+            }
+        }
+        self.approximate(t.any(comes_back), READ_ONLY_COPY);
     }
 
     /// `ptrtoint`.
@@ -183,6 +214,7 @@ impl Encoder<'_, '_> {
 
     /// The environment keeps what it has found.
     pub fn keep_found(&mut self, found: &Found, everything: bool) {
+        self.state.escape(self.world, found.tags);
         for (&index, &when) in &found.stored {
             self.capture(index, when, Term::TRUE);
         }

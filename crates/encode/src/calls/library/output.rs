@@ -171,6 +171,8 @@ impl<'a> Encoder<'a, '_> {
         self.state.epoch = self.count(self.state.epoch, Term::TRUE);
 
         let occasion = Occasion { key: Some(key), ..world.entry_occasion("output") };
+        self.charge_kept(&occasion, &found);
+        self.charge_escaped(&occasion, &found, Effect::when(t, Access::ANY, Term::TRUE));
         let reach =
             |object, tags| Reach { object, writes: Term::TRUE, reads: Term::TRUE, shield: self.write_shield(tags) };
         let reaches: Vec<_> =
