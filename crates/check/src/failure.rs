@@ -252,7 +252,11 @@ impl<'a, 'r> Runs<'a, 'r> {
             add(t.and(reach, t.not(t.any(made))), Kind::Doubt(why.into()));
         }
         for new in &self.target.annotations {
-            let alike = self.source.annotations.iter().filter(|old| (old.kind, old.digest) == (new.kind, new.digest));
+            let alike = self
+                .source
+                .annotations
+                .iter()
+                .filter(|old| (old.kind, old.node, old.size) == (new.kind, new.node, new.size));
             let same_place = |old: Option<Term>| old.zip(new.address).map_or(Term::TRUE, |(old, new)| t.eq(old, new));
             if !alike.clone().any(|old| (old.reach, old.address) == (new.reach, new.address)) {
                 let made = t.any(alike.map(|old| t.and(old.reach, same_place(old.address))));

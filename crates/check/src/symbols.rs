@@ -17,7 +17,9 @@ fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
     let functions = source.function(name).zip(target.function(name));
     let aliasee = |module: &Module| module.aliases.get(name).map(|alias| alias.target.clone());
     let what = match variables {
-        _ if old != new => "linkage",
+        _ if (old.properties.get("linkage"), &old.section) != (new.properties.get("linkage"), &new.section) => {
+            "linkage"
+        }
         _ if aliasee(source) != aliasee(target) => "meaning",
         _ if functions.is_some_and(|(old, new)| new.align < old.align) => "alignment",
         Some((old, new)) if new.align < old.align => "alignment",

@@ -42,8 +42,8 @@ impl<'a> Encoder<'a, '_> {
             },
             ConstantKind::Expression(op) => self.pure(op, ty)?,
             ConstantKind::Metadata(_) => Vec::new(),
-            ConstantKind::Label(block) => vec![self.label(block, ty)],
-            ConstantKind::Unsupported(what) => return unsupported(format!("the constant {what}")),
+            ConstantKind::Label(function, block) => vec![self.label(function, *block, ty)],
+            ConstantKind::Unsupported(what, _) => return unsupported(format!("the constant {what}")),
         })
     }
 

@@ -144,8 +144,10 @@ pub struct Annotation<'a> {
     pub reach: Term,
     /// Such as `tbaa`.
     pub kind: &'a str,
-    /// A digest of its contents.
-    pub digest: u64,
+    /// Its contents, if it is metadata.
+    pub node: Option<&'a llrefine_ir::Node>,
+    /// How many bytes it is about.
+    pub size: Option<Term>,
     /// The address accessed, if there is one.
     pub address: Option<Term>,
 }

@@ -21,8 +21,14 @@ impl<'a> Encoder<'a, '_> {
         })?;
         self.step = step;
         let address = self.run.accesses.get(accesses).map(|access| access.pointer.address);
-        for (kind, &digest) in instruction.metadata.iter().flat_map(|metadata| &metadata.unmodelled) {
-            self.run.annotations.push(Annotation { reach: self.run.steps[step].reach, kind, digest, address });
+        for (kind, node) in instruction.metadata.iter().flat_map(|metadata| &metadata.unmodelled) {
+            self.run.annotations.push(Annotation {
+                reach: self.run.steps[step].reach,
+                kind,
+                node: Some(node),
+                size: None,
+                address,
+            });
         }
         if let Some(result) = instruction.result {
             let value = if self.world.settings.summaries { self.summarised(&instruction.op, value) } else { value };
@@ -90,7 +96,7 @@ impl<'a> Encoder<'a, '_> {
             Op::Shuffle { left, right, mask } => self.shuffle(left, right, mask),
             Op::ExtractValue { aggregate, path } => self.extract_value(aggregate, path),
             Op::InsertValue { aggregate, element, path } => self.insert_value(aggregate, element, path),
-            Op::Gep { flags, base, steps, in_range } => self.gep(*flags, base, steps, *in_range, ty),
+            Op::Gep { flags, base, steps, in_range } => self.gep(*flags, base, steps, in_range.is_some(), ty),
             Op::Unsupported { name, .. } => unsupported(name.as_str()),
             Op::Phi { .. }
             | Op::Alloca { .. }

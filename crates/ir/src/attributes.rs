@@ -128,7 +128,9 @@ pub struct ValueAttributes {
     pub allocalign: bool,
     /// The attributes that affect the ABI, by keyword: `signext`, `zeroext`, `inreg`, `byval`, `sret`, `nest`, ...
     pub abi: BTreeSet<String>,
-    /// Attributes that have a meaning but no field here, such as `inalloca`.
+    /// The string attributes that are neither hints nor `"not_poison"`.
+    pub strings: BTreeMap<String, String>,
+    /// Attributes that have a meaning but no field here, in full, such as `inalloca(i8)`.
     pub unsupported: BTreeSet<String>,
 }
 
@@ -149,6 +151,8 @@ pub struct AllocKind {
 #[allow(missing_docs)]
 pub struct FunctionAttributes {
     pub memory: MemoryEffects,
+    /// `inaccessiblemem`, `target_mem0` and `target_mem1`, which `memory.inaccessible` takes together.
+    pub hidden_memory: [Access; 3],
     pub nounwind: bool,
     pub willreturn: bool,
     pub noreturn: bool,
@@ -171,7 +175,7 @@ pub struct FunctionAttributes {
     pub allocsize: Option<(u32, Option<u32>)>,
     /// The least and greatest `vscale`.
     pub vscale_range: Option<(u32, Option<u32>)>,
-    /// Every string attribute, such as `"mergeable"`, `"alloc-family"` and `"denormal-fp-math"`.
+    /// Every string attribute that is not a hint, such as `"mergeable"`, `"alloc-family"` and `"denormal-fp-math"`.
     pub strings: BTreeMap<String, String>,
     /// Attributes that have a meaning but no field here. Hints such as `cold` are dropped.
     pub unsupported: BTreeSet<String>,
@@ -213,7 +217,10 @@ pub struct Metadata {
     pub noalias_scopes: Vec<Scope>,
     /// `!callees`.
     pub callees: Vec<std::sync::Arc<crate::Constant>>,
-    /// Other annotations that may add UB or latitude (`tbaa`, `invariant.group`, `fpmath`, any unknown to
-    /// us), by kind. The value is a digest of the node's contents that is comparable between modules.
-    pub unmodelled: BTreeMap<String, u64>,
+    /// Every other attachment that is not a hint, by kind. [`crate::Namespace::Metadata`] says which are promises and
+    /// which are fixed. A loop property is here under its own name, and a funclet's depth under [`FUNCLET_DEPTH`].
+    pub unmodelled: BTreeMap<String, crate::Node>,
 }
+
+/// The key in [`Metadata::unmodelled`] for how deeply a `catchswitch` or `cleanuppad` lies `within` other pads.
+pub const FUNCLET_DEPTH: &str = "funclet depth";

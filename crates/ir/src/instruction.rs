@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::{Attributes, Metadata, Size, Type};
 
@@ -50,12 +50,13 @@ pub enum ConstantKind {
     Global(Arc<str>),
     /// A constant expression. Its operands are constants.
     Expression(Box<Op>),
-    /// A metadata string passed to an intrinsic, such as a rounding mode. Empty for other metadata.
+    /// Metadata passed to an intrinsic: a string such as a rounding mode, or `!` and a node's fingerprint. It is empty
+    /// for a scope declaration, whose scopes are in [`Metadata::alias_scopes`].
     Metadata(String),
-    /// `blockaddress`, by the block's name.
-    Label(String),
-    /// `dso_local_equivalent` and the like, by name.
-    Unsupported(String),
+    /// `blockaddress`: the function, and the block's position in it.
+    Label(Arc<str>, BlockId),
+    /// `dso_local_equivalent` and the like: its text, and the constants in it.
+    Unsupported(String, Vec<Arc<Constant>>),
 }
 
 /// The flags that make an integer or pointer result poison.
@@ -246,6 +247,17 @@ pub struct Bundle {
     pub operands: Vec<Operand>,
 }
 
+/// The marker before `call`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum TailKind {
+    #[default]
+    None,
+    Tail,
+    MustTail,
+    NoTail,
+}
+
 /// A `call`, `invoke` or `callbr`. `va_arg`, `catchpad` and `catchret` are calls too, to `llvm.` and their name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -259,6 +271,7 @@ pub struct Call {
     pub bundles: Vec<Bundle>,
     /// `tail` or `musttail`.
     pub tail: bool,
+    pub tail_kind: TailKind,
     /// A variadic `musttail` call, which passes on its caller's extra arguments.
     pub forwards: bool,
     pub fast_math: FastMath,
@@ -341,12 +354,12 @@ pub enum Op {
         element: Operand,
         path: Vec<u32>,
     },
-    /// `in_range` says that a constant expression carries `inrange`.
+    /// `in_range` has the bounds of a constant expression's `inrange`.
     Gep {
         flags: Flags,
         base: Operand,
         steps: Vec<GepStep>,
-        in_range: bool,
+        in_range: Option<(BigInt, BigInt)>,
     },
     /// `size` is that of one element.
     Alloca {
@@ -416,6 +429,9 @@ pub enum Op {
     Unsupported {
         name: String,
         successors: Vec<BlockId>,
+        operands: Vec<Operand>,
+        /// Its keywords and types, without the names of values.
+        content: String,
     },
 }
 
@@ -475,7 +491,8 @@ macro_rules! operands {
             }
             Op::LandingPad { clauses, .. } => clauses.$iter().map(|(_, clause)| clause).collect(),
             Op::Return(value) | Op::Dispatch { token: value, .. } => value.$iter().collect(),
-            Op::Fence { .. } | Op::Jump(_) | Op::Unreachable | Op::Unsupported { .. } => Vec::new(),
+            Op::Unsupported { operands, .. } => operands.$iter().collect(),
+            Op::Fence { .. } | Op::Jump(_) | Op::Unreachable => Vec::new(),
         }
     };
 }
@@ -525,8 +542,10 @@ impl Constant {
     /// The names of the globals that it mentions.
     pub fn symbols(&self) -> Vec<&str> {
         match &self.kind {
-            ConstantKind::Global(name) => vec![name],
-            ConstantKind::Aggregate(elements) => elements.iter().flat_map(|element| element.symbols()).collect(),
+            ConstantKind::Global(name) | ConstantKind::Label(name, _) => vec![name],
+            ConstantKind::Aggregate(elements) | ConstantKind::Unsupported(_, elements) => {
+                elements.iter().flat_map(|element| element.symbols()).collect()
+            }
             ConstantKind::Splat(element) => element.symbols(),
             ConstantKind::Expression(op) => op.operands().into_iter().flat_map(Operand::symbols).collect(),
             ConstantKind::Bits(_)
@@ -534,9 +553,7 @@ impl Constant {
             | ConstantKind::Undef
             | ConstantKind::Poison
             | ConstantKind::Bytes(_)
-            | ConstantKind::Metadata(_)
-            | ConstantKind::Label(_)
-            | ConstantKind::Unsupported(_) => Vec::new(),
+            | ConstantKind::Metadata(_) => Vec::new(),
         }
     }
 }

@@ -1,17 +1,23 @@
 //! Owned LLVM IR and its control-flow analyses. This crate knows neither LLVM nor a solver.
 //!
-//! Sizes, strides and field offsets are already worked out from the data layout. Whatever has no form here is kept as
-//! an `Unsupported` variant with its name, so that the checker refuses it rather than overlooks it.
+//! Sizes, strides and field offsets are already worked out from the data layout. Whatever has no form here is kept
+//! whole in an `Unsupported` variant, so equal IR has equal meaning. Only debug information and what the table classes
+//! as a [`Class::Hint`] are dropped.
 
 mod attributes;
 mod instruction;
 mod loops;
 mod module;
+mod node;
 mod scalable;
+mod table;
+pub mod tbaa;
 mod types;
 
 pub use attributes::*;
 pub use instruction::*;
 pub use loops::*;
 pub use module::*;
+pub use node::*;
+pub use table::*;
 pub use types::*;

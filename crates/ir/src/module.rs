@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Attributes, Constant, Instruction, Layout, Operand, Type};
+use crate::{Attributes, Constant, Instruction, Layout, Node, Operand, Type};
 
 /// How far a definition can be relied on, and who can see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,8 +124,15 @@ pub struct Symbol {
     pub discardable: bool,
     /// Its section, or nothing.
     pub section: Vec<u8>,
-    /// Its exact linkage, its visibility and the like, in a form that is only good for comparing.
-    pub properties: String,
+    /// Its exact linkage, its visibility and the like, as LLVM spells them. [`crate::Namespace::SymbolProperty`] has the
+    /// keys.
+    pub properties: BTreeMap<&'static str, String>,
+    /// Its attachments that are not hints, each with its kind.
+    pub metadata: Vec<(String, Node)>,
+    /// A function's prefix and prologue data, or an ifunc's resolver.
+    pub constants: Vec<Arc<Constant>>,
+    /// Whether the module does more with its address than access it or call it.
+    pub is_address_observed: bool,
 }
 
 /// A module that LLVM has parsed and verified.
@@ -145,6 +152,10 @@ pub struct Module {
     pub unread: BTreeSet<Arc<str>>,
     /// Its `module asm` lines.
     pub assembly: String,
+    /// The module flags that are not hints, by key.
+    pub flags: BTreeMap<String, Vec<Node>>,
+    /// The other named metadata that is not a hint.
+    pub named_metadata: BTreeMap<String, Vec<Node>>,
 }
 
 impl Module {

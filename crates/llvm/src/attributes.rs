@@ -1,53 +1,18 @@
-//! Attributes. One that is neither lowered nor listed here as a hint is kept as unsupported.
+//! Attributes. One that is neither lowered nor a hint is kept as unsupported.
 
 use std::rc::Rc;
 
 use inkwell::attributes::Attribute;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 use llrefine_ir::{
-    Access, AllocKind, Attributes, Captures, Components, FunctionAttributes, MemoryEffects, Range, ValueAttributes,
+    Access, AllocKind, Attributes, Captures, Components, FunctionAttributes, MemoryEffects, Namespace, Range,
+    ValueAttributes,
 };
 
 use crate::constants::parse_bits;
 use crate::ffi::{self, Value};
+use crate::listing::escape;
 use crate::module::Lowering;
-
-/// Function attributes that steer optimisation, instrumentation or code generation, and give the IR no meaning.
-const HINTS: &[&str] = &[
-    "alignstack",
-    "alwaysinline",
-    "cold",
-    "disable_sanitizer_instrumentation",
-    "fn_ret_thunk_extern",
-    "hot",
-    "hybrid_patchable",
-    "inlinehint",
-    "jumptable",
-    "minsize",
-    "nocf_check",
-    "nodivergencesource",
-    "noduplicate",
-    "noimplicitfloat",
-    "noinline",
-    "nomerge",
-    "nonlazybind",
-    "noprofile",
-    "noredzone",
-    "nosanitize_bounds",
-    "nosanitize_coverage",
-    "optdebug",
-    "optforfuzzing",
-    "optnone",
-    "optsize",
-    "safestack",
-    "shadowcallstack",
-    "skipprofile",
-    "speculative_load_hardening",
-    "ssp",
-    "sspreq",
-    "sspstrong",
-    "uwtable",
-];
 
 /// Value attributes that a caller and its callee must agree on.
 const ABI: &[&str] = &[
@@ -76,9 +41,10 @@ fn arguments(text: &str) -> Vec<&str> {
     text.split(['(', ')', ',', ' ']).filter(|word| !word.is_empty()).collect()
 }
 
-fn string(attribute: Attribute) -> (String, String) {
-    let [key, value] = [attribute.get_string_kind_id(), attribute.get_string_value()];
-    (key.to_string_lossy().into_owned(), value.to_string_lossy().into_owned())
+/// The key and the value of a string attribute, unless it is a hint.
+fn string(attribute: Attribute) -> Option<(String, String)> {
+    let [key, value] = ffi::string_attribute(attribute).map(escape);
+    (!Namespace::StringAttribute.is_hint(&key)).then_some((key, value))
 }
 
 fn bit(bits: u64, position: u32) -> bool {
@@ -90,8 +56,12 @@ fn halves(bits: u64) -> (u32, u32) {
 }
 
 /// Two bits for each location, in the order of LLVM's `IRMemLocation`.
+fn location(bits: u64, index: u32) -> Access {
+    Access { read: bit(bits, 2 * index), write: bit(bits, 2 * index + 1) }
+}
+
 fn memory(bits: u64) -> MemoryEffects {
-    let at = |location: u32| Access { read: bit(bits, 2 * location), write: bit(bits, 2 * location + 1) };
+    let at = |index| location(bits, index);
     MemoryEffects { argument: at(0), inaccessible: at(1).or(at(4)).or(at(5)), errno: at(2), other: at(3) }
 }
 
@@ -131,16 +101,29 @@ impl<'m> Lowering<'m> {
         self.spellings.entry(attribute.as_mut_ptr()).or_insert_with(print).clone()
     }
 
+    /// An attribute's spelling, with the members of a named type in place of its name.
+    fn in_full(&mut self, attribute: Attribute) -> String {
+        let spelling = self.spelling(attribute);
+        if attribute.is_type() {
+            format!("{}({})", split(&spelling).0, self.spelt_out(ffi::Type::of_attribute(attribute)))
+        } else {
+            spelling.to_string()
+        }
+    }
+
     fn function_attributes(&mut self, holder: Value<'m>) -> FunctionAttributes {
         let mut out = FunctionAttributes::default();
         for attribute in holder.attributes(LLVMAttributeFunctionIndex) {
             if attribute.is_string() {
-                out.strings.extend([string(attribute)]);
+                out.strings.extend(string(attribute));
                 continue;
             }
             let bits = || attribute.get_enum_value();
-            match split(&self.spelling(attribute)).0 {
-                "memory" => out.memory = memory(bits()),
+            let spelling = self.spelling(attribute);
+            match split(&spelling).0 {
+                "memory" => {
+                    (out.memory, out.hidden_memory) = (memory(bits()), [1, 4, 5].map(|it| location(bits(), it)))
+                }
                 "nounwind" => out.nounwind = true,
                 "willreturn" => out.willreturn = true,
                 "noreturn" => out.noreturn = true,
@@ -167,8 +150,10 @@ impl<'m> Lowering<'m> {
                     let (least, greatest) = halves(bits());
                     out.vscale_range = Some((least, (greatest != 0).then_some(greatest)));
                 }
-                hint if HINTS.contains(&hint) || hint.starts_with("sanitize_") => {}
-                other => out.unsupported.extend([other.to_owned()]),
+                // On a function this aligns the frame, which no instruction can observe.
+                "alignstack" => {}
+                hint if Namespace::Attribute.is_hint(hint) => {}
+                _ => out.unsupported.extend([self.in_full(attribute)]),
             }
         }
         out
@@ -178,7 +163,8 @@ impl<'m> Lowering<'m> {
         let mut out = ValueAttributes::default();
         for attribute in holder.attributes(index) {
             if attribute.is_string() {
-                out.not_poison |= string(attribute).0 == "not_poison";
+                out.strings.extend(string(attribute));
+                out.not_poison |= out.strings.remove("not_poison").is_some();
             } else {
                 self.value_attribute(attribute, &mut out);
             }
@@ -222,18 +208,17 @@ impl<'m> Lowering<'m> {
             "byval" | "sret" => {
                 let ty = ffi::Type::of_attribute(attribute);
                 match self.fixed_size(ty).map(|size| (size, self.data_layout.alignment(ty))) {
-                    None => out.unsupported.extend([spelling.to_string()]),
+                    None => out.unsupported.extend([self.in_full(attribute)]),
                     extent if keyword == "byval" => out.byval = extent,
                     extent => out.sret = extent,
                 }
             }
             "allocptr" => out.allocptr = true,
             "allocalign" => out.allocalign = true,
-            // Only the verifier reads `immarg`.
-            "immarg" => {}
-            "elementtype" => out.abi.extend([spelling.to_string()]),
+            hint if Namespace::Attribute.is_hint(hint) => {}
+            "elementtype" => out.abi.extend([self.in_full(attribute)]),
             "alignstack" | "inreg" | "nest" | "noext" | "signext" | "swiftasync" | "swiftself" | "zeroext" => {}
-            other => out.unsupported.extend([other.to_owned()]),
+            _ => out.unsupported.extend([self.in_full(attribute)]),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use inkwell::llvm_sys::LLVMOpcode::*;
 use inkwell::llvm_sys::LLVMValueKind::*;
-use llrefine_ir::{Constant, ConstantKind, Flags, FloatKind, Op, Operand, Type};
+use llrefine_ir::{BlockId, Constant, ConstantKind, Flags, FloatKind, Op, Operand, Type};
 use num_bigint::{BigInt, BigUint};
 
 use crate::ffi::Value;
 use crate::instruction::{binary_op, cast_op};
-use crate::listing::words;
+use crate::listing::{escape, words};
 use crate::module::Lowering;
 
 /// The bits of a signed decimal, as LLVM prints integers.
@@ -44,6 +44,12 @@ fn keywords(expression: Value) -> Vec<String> {
     keywords.map(|word| word.split('(').next().unwrap_or(word).to_owned()).collect()
 }
 
+fn in_range(expression: Value) -> Option<(BigInt, BigInt)> {
+    let text = expression.print();
+    let (start, end) = text.split_once("inrange(")?.1.split_once(')')?.0.split_once(", ")?;
+    Some((start.parse().ok()?, end.parse().ok()?))
+}
+
 impl<'m> Lowering<'m> {
     pub fn constant(&mut self, value: Value<'m>) -> Arc<Constant> {
         if let Some(known) = self.constants.get(&value) {
@@ -51,7 +57,11 @@ impl<'m> Lowering<'m> {
         }
         let ty = self.ty(value.ty());
         let kind = self.constant_kind(value, &ty).unwrap_or_else(|| {
-            ConstantKind::Unsupported(keywords(value).into_iter().next().unwrap_or_else(|| "constant".to_owned()))
+            let text = value.print();
+            let text = text.strip_prefix(&value.ty().print()).unwrap_or(&text).trim_start().to_owned();
+            // Metadata may wrap an instruction, whose operands are no constants.
+            let count = if value.is_instruction() { 0 } else { value.operand_count() };
+            ConstantKind::Unsupported(text, (0..count).map(|index| self.constant(value.operand(index))).collect())
         });
         let constant = Arc::new(Constant { ty, kind });
         self.constants.insert(value, constant.clone());
@@ -83,25 +93,30 @@ impl<'m> Lowering<'m> {
             (LLVMGlobalVariableValueKind | LLVMFunctionValueKind, _)
                 if value.has_global_metadata(self.context.get_kind_id("absolute_symbol")) =>
             {
-                ConstantKind::Unsupported("!absolute_symbol".to_owned())
+                self.unsupported_symbol("!absolute_symbol", value, ty)
             }
             (LLVMGlobalVariableValueKind | LLVMFunctionValueKind | LLVMGlobalAliasValueKind, _) => {
                 ConstantKind::Global(self.names[&value].clone())
             }
             (LLVMBlockAddressValueKind, _) => {
-                ConstantKind::Label(value.print().strip_suffix(')')?.rsplit_once(", %")?.1.to_owned())
+                let (function, block) = (value.block_function(), value.addressed_block());
+                let position = function.blocks().into_iter().position(|it| it == block)?;
+                ConstantKind::Label(self.names[&function].clone(), BlockId(position))
             }
-            (LLVMGlobalIFuncValueKind, _) => {
-                let resolver = self.names.get(&value.resolver()).map_or("", |name| name);
-                ConstantKind::Unsupported(format!("ifunc @{}, which @{resolver} resolves", self.names[&value]))
-            }
+            (LLVMGlobalIFuncValueKind, _) => self.unsupported_symbol("ifunc", value, ty),
             (LLVMMetadataAsValueValueKind, _) => ConstantKind::Metadata(match value.node_string() {
-                Some(text) => String::from_utf8_lossy(text).into_owned(),
-                None => format!("!{:x}", self.digest(value)),
+                Some(text) => escape(text).replace('!', "\\21"),
+                None => format!("!{}", self.node(value).fingerprint()),
             }),
             (LLVMConstantExprValueKind, _) => return self.expression(value),
             _ => return None,
         })
+    }
+
+    fn unsupported_symbol(&self, what: &str, symbol: Value<'m>, ty: &Type) -> ConstantKind {
+        let name = &self.names[&symbol];
+        let address = Constant { ty: ty.clone(), kind: ConstantKind::Global(name.clone()) };
+        ConstantKind::Unsupported(format!("{what} @{name}"), vec![Arc::new(address)])
     }
 
     fn expression(&mut self, value: Value<'m>) -> Option<ConstantKind> {
@@ -124,7 +139,10 @@ impl<'m> Lowering<'m> {
             Op::Cast { op, flags: Flags::default(), fast_math: Default::default(), value: operand(0) }
         } else {
             match opcode {
-                LLVMGetElementPtr => self.gep(value, &operands, self.mentions_inrange && has("inrange"))?,
+                LLVMGetElementPtr if self.mentions_inrange && has("inrange") => {
+                    self.gep(value, &operands, Some(in_range(value)?))?
+                }
+                LLVMGetElementPtr => self.gep(value, &operands, None)?,
                 LLVMExtractElement => Op::ExtractElement { vector: operand(0), index: operand(1) },
                 LLVMInsertElement => Op::InsertElement { vector: operand(0), element: operand(1), index: operand(2) },
                 _ => return None,

@@ -154,6 +154,20 @@ pub fn module_flag(module: &Module, key: &str) -> Option<u64> {
     flag.node_operands().first().copied().flatten()?.as_integer()
 }
 
+/// Each named metadata's name and nodes.
+pub fn named_metadata<'m>(module: &'m Module) -> Vec<(&'m [u8], Vec<Value<'m>>)> {
+    let (module, present) = (module.as_mut_ptr(), |it: LLVMNamedMDNodeRef| (!it.is_null()).then_some(it));
+    let entry = |named| unsafe {
+        let mut len = 0;
+        let name = LLVMGetNamedMetadataName(named, &mut len);
+        let count = LLVMGetNamedMetadataNumOperands(module, name);
+        let nodes = copy_out(count, |out| LLVMGetNamedMetadataOperands(module, name, out));
+        (borrow(name, len), nodes.into_iter().map(Value::from_raw).collect())
+    };
+    let first = present(unsafe { LLVMGetFirstNamedMetadata(module) });
+    successors(first, |&it| present(unsafe { LLVMGetNextNamedMetadata(it) })).map(entry).collect()
+}
+
 /// Any value.
 impl<'m> Value<'m> {
     getters! {
@@ -182,6 +196,11 @@ impl<'m> Value<'m> {
     pub fn as_integer(self) -> Option<u64> {
         let small = self.is_integer() && self.ty().int_width() <= 64;
         small.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
+    }
+
+    /// The C interface gives the kind of an instruction to the constants that it has no kind for.
+    pub fn is_instruction(self) -> bool {
+        !unsafe { LLVMIsAInstruction(self.0) }.is_null()
     }
 
     pub fn is_integer(self) -> bool {
@@ -224,6 +243,8 @@ impl<'m> Value<'m> {
         function_convention() -> u32 = LLVMGetFunctionCallConv;
         has_personality() -> bool = LLVMHasPersonalityFn;
         personality() -> Self = LLVMGetPersonalityFn;
+        block_function() -> Self = LLVMGetBlockAddressFunction;
+        addressed_block() -> Block<'m> = LLVMGetBlockAddressBasicBlock;
         has_prefix() -> bool = LLVMHasPrefixData;
         has_prologue() -> bool = LLVMHasPrologueData;
         parameter_count() -> u32 = LLVMCountParams;
@@ -258,8 +279,26 @@ impl<'m> Value<'m> {
         if name.is_null() { Vec::new() } else { unsafe { CStr::from_ptr(name) }.to_bytes().to_vec() }
     }
 
+    pub fn prefix(self) -> Option<Self> {
+        self.has_prefix().then(|| Self::from_raw(unsafe { LLVMGetPrefixData(self.0) }))
+    }
+
+    pub fn prologue(self) -> Option<Self> {
+        self.has_prologue().then(|| Self::from_raw(unsafe { LLVMGetPrologueData(self.0) }))
+    }
+
+    /// LLVM's number for the selection kind of its comdat.
+    pub fn comdat_selection(self) -> Option<u32> {
+        let comdat = unsafe { comdat::LLVMGetComdat(self.0) };
+        (!comdat.is_null()).then(|| unsafe { comdat::LLVMGetComdatSelectionKind(comdat) } as u32)
+    }
+
+    pub fn global_attachments(self) -> Vec<(u32, Self)> {
+        self.attachments_by(LLVMGlobalCopyAllMetadata)
+    }
+
     pub fn has_global_metadata(self, kind: u32) -> bool {
-        self.attachments_by(LLVMGlobalCopyAllMetadata).iter().any(|&(attached, _)| attached == kind)
+        self.global_attachments().iter().any(|&(attached, _)| attached == kind)
     }
 
     /// The attributes of a function or a call at one index.
@@ -317,7 +356,6 @@ impl<'m> Value<'m> {
         is_tail() -> bool = LLVMIsTailCall;
         tail_kind() -> LLVMTailCallKind = LLVMGetTailCallKind;
         is_declaration() -> bool = LLVMIsDeclaration;
-        dll_storage() -> LLVMDLLStorageClass = LLVMGetDLLStorageClass;
         resolver() -> Self = LLVMGetGlobalIFuncResolver;
         asm_has_side_effects() -> bool = LLVMGetInlineAsmHasSideEffects;
         asm_unwinds() -> bool = LLVMGetInlineAsmCanUnwind;
@@ -385,6 +423,25 @@ impl<'m> Value<'m> {
         operands.into_iter().map(FromRaw::from_raw).collect()
     }
 
+    /// The value in metadata such as `metadata i32 0`.
+    pub fn wrapped_value(self) -> Option<Self> {
+        if unsafe { LLVMIsAValueAsMetadata(self.0) }.is_null() { None } else { *self.node_operands().first()? }
+    }
+
+    pub fn is_tuple(self) -> bool {
+        let kind = unsafe { debuginfo::LLVMGetMetadataKind(LLVMValueAsMetadata(self.0)) };
+        matches!(kind, debuginfo::LLVMMetadataKind::LLVMMDTupleMetadataKind)
+    }
+
+    /// Whether a tuple is `distinct`, which shows in its not being the one that its operands give.
+    pub fn is_distinct(self) -> bool {
+        let metadata = |operand: Option<Self>| operand.map_or(null_mut(), |it| unsafe { LLVMValueAsMetadata(it.0) });
+        let mut operands: Vec<_> = self.node_operands().into_iter().map(metadata).collect();
+        let uniqued =
+            unsafe { LLVMMDNodeInContext2(LLVMGetValueContext(self.0), operands.as_mut_ptr(), operands.len()) };
+        uniqued != metadata(Some(self))
+    }
+
     pub fn node_string(self) -> Option<&'m [u8]> {
         let mut len = 0;
         let start = unsafe { LLVMGetMDString(self.0, &mut len) };
@@ -441,6 +498,10 @@ impl<'m> DataLayout<'m> {
         unsafe { LLVMABISizeOfType(self.0, ty.0) }
     }
 
+    pub fn store_size(self, ty: Type) -> u64 {
+        unsafe { LLVMStoreSizeOfType(self.0, ty.0) }
+    }
+
     pub fn alignment(self, ty: Type) -> u64 {
         unsafe { LLVMABIAlignmentOfType(self.0, ty.0) }.into()
     }
@@ -452,6 +513,14 @@ impl<'m> DataLayout<'m> {
     pub fn offset(self, structure: Type, field: u32) -> u64 {
         unsafe { LLVMOffsetOfElement(self.0, structure.0, field) }
     }
+}
+
+/// The key and the value of a string attribute, which may hold any bytes.
+pub fn string_attribute<'m>(attribute: Attribute) -> [&'m [u8]; 2] {
+    [LLVMGetStringAttributeKind, LLVMGetStringAttributeValue].map(|get| unsafe {
+        let mut len = 0;
+        borrow(get(attribute.as_mut_ptr(), &mut len), len as usize)
+    })
 }
 
 /// Prints one attribute, which the C interface can do only as part of a function.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use inkwell::llvm_sys::LLVMOpcode::*;
 use inkwell::llvm_sys::*;
 use llrefine_ir::{
-    AccessMode, Attributes, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, Constant, ConstantKind, FastMath, Flags,
-    FloatOp, FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Op, Operand, Ordering, RmwOp, Type,
+    AccessMode, Attributes, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, Constant, ConstantKind, FUNCLET_DEPTH,
+    FastMath, Flags, FloatOp, FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Node, NodeOperand, Op,
+    Operand, Ordering, RmwOp, TailKind, Type,
 };
+use num_bigint::BigInt;
 
 use crate::constants::integer;
 use crate::ffi::Value;
@@ -175,9 +177,37 @@ fn successors(value: Value, numbering: &Numbering) -> Vec<BlockId> {
     (0..value.successor_count()).map(|index| numbering.blocks[&value.successor(index)]).collect()
 }
 
-fn unsupported(name: &str) -> Op {
-    Op::Unsupported { name: name.to_owned(), successors: Vec::new() }
+/// `content` has what the text says only by name.
+fn unsupported(name: &str, operands: Vec<Operand>, text: &str, mut content: String) -> Op {
+    let is_kept = |word: &&str| !word.starts_with(['%', '!']);
+    content.extend(words(text).filter(is_kept).flat_map(|word| [" ", word.trim_end_matches(',')]));
+    Op::Unsupported { name: name.to_owned(), successors: Vec::new(), operands, content }
 }
+
+/// How many pads lie around a `catchswitch` or `cleanuppad`. With the edges into it, that says which they are.
+fn funclet_depth(pad: Value) -> usize {
+    let parent = |pad: &Value<'_>| match pad.opcode() {
+        LLVMCatchSwitch => Some(0),
+        LLVMCatchPad | LLVMCleanupPad => Some(pad.operand_count() - 1),
+        _ => None,
+    };
+    let around = |pad: &Value<'_>| parent(pad).filter(|&index| pad.operand(index).is_instruction());
+    let mut seen = std::collections::HashSet::new();
+    let pads = std::iter::successors(Some(pad), |pad| around(pad).map(|index| pad.operand(index)));
+    pads.take_while(|&pad| seen.insert(pad)).count() - 1
+}
+
+fn tail_kind(call: Value) -> TailKind {
+    use LLVMTailCallKind::*;
+    match (call.opcode() == LLVMCall).then(|| call.tail_kind()) {
+        None | Some(LLVMTailCallKindNone) => TailKind::None,
+        Some(LLVMTailCallKindTail) => TailKind::Tail,
+        Some(LLVMTailCallKindMustTail) => TailKind::MustTail,
+        Some(LLVMTailCallKindNoTail) => TailKind::NoTail,
+    }
+}
+
+const SCOPE_DECLARATION: &str = "llvm.experimental.noalias.scope.decl";
 
 /// An instruction that runs code of the target's or of the runtime's, as a call to an intrinsic that is not modelled.
 fn runtime_call(opcode: &str, arguments: Vec<Operand>, labels: Vec<BlockId>) -> Op {
@@ -194,6 +224,7 @@ fn runtime_call(opcode: &str, arguments: Vec<Operand>, labels: Vec<BlockId>) -> 
         attributes,
         bundles: Vec::new(),
         tail: false,
+        tail_kind: TailKind::None,
         forwards: false,
         fast_math: FastMath::default(),
         invoke: None,
@@ -205,8 +236,12 @@ impl<'m> Lowering<'m> {
     pub fn instruction(&mut self, value: Value<'m>, text: String, numbering: &Numbering<'m>) -> Instruction {
         let op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
         let mut metadata = self.metadata(value, &text);
-        if matches!(&op, Op::Call(call) if call.callee_name() == Some("llvm.experimental.noalias.scope.decl")) {
+        if matches!(&op, Op::Call(call) if call.callee_name() == Some(SCOPE_DECLARATION)) {
             metadata.alias_scopes = self.scopes(value.operand(0)).unwrap_or_default();
+        }
+        if matches!(value.opcode(), LLVMCatchSwitch | LLVMCleanupPad) && funclet_depth(value) > 0 {
+            let depth = NodeOperand::String(funclet_depth(value).to_string().into());
+            metadata.unmodelled.insert(FUNCLET_DEPTH.to_owned(), Node::new(None, vec![depth]));
         }
         let metadata = (metadata != Metadata::default()).then(|| Box::new(metadata));
         Instruction { result: numbering.values.get(&value).copied(), op, metadata, text }
@@ -252,7 +287,6 @@ impl<'m> Lowering<'m> {
                 runtime_call("catchpad", operands, Vec::new())
             }
             LLVMCleanupPad if value.operand_count() == 1 => Op::LandingPad { cleanup: true, clauses: Vec::new() },
-            LLVMCleanupPad => unsupported("a cleanuppad with arguments"),
             _ => return None,
         })
     }
@@ -290,14 +324,22 @@ impl<'m> Lowering<'m> {
             }
             LLVMExtractValue => Op::ExtractValue { aggregate: at(0), path: value.indices() },
             LLVMInsertValue => Op::InsertValue { aggregate: at(0), element: at(1), path: value.indices() },
-            LLVMGetElementPtr => self
-                .gep(value, &operands, false)
-                .unwrap_or_else(|| unsupported(&format!("getelementptr over {}", value.gep_type().print()))),
-            LLVMAlloca if words(text).nth(3) == Some("inalloca") => unsupported("alloca inalloca"),
-            LLVMAlloca => match self.size(value.allocated_type()) {
-                Some(size) => Op::Alloca { size, count: at(0), align: alignment(value) },
-                None => unsupported(&format!("alloca of {}", value.allocated_type().print())),
-            },
+            LLVMGetElementPtr => self.gep(value, &operands, None).unwrap_or_else(|| {
+                let ty = self.spelt_out(value.gep_type());
+                unsupported(&format!("getelementptr over {ty}"), operands, text, ty)
+            }),
+            LLVMAlloca => {
+                let marker = words(text).nth(3).filter(|word| matches!(*word, "inalloca" | "swifterror"));
+                match self.size(value.allocated_type()) {
+                    Some(size) if marker.is_none() => Op::Alloca { size, count: at(0), align: alignment(value) },
+                    _ => {
+                        let ty = self.spelt_out(value.allocated_type());
+                        let name = marker.map_or_else(|| format!("alloca of {ty}"), |it| format!("alloca {it}"));
+                        unsupported(&name, operands, text, ty)
+                    }
+                }
+            }
+            LLVMCleanupPad => unsupported("a cleanuppad with arguments", operands, text, String::new()),
             LLVMLoad => Op::Load { pointer: at(0), mode: mode() },
             LLVMStore => Op::Store { value: at(0), pointer: at(1), mode: mode() },
             LLVMAtomicRMW => Op::AtomicRmw { op: rmw_op(value), pointer: at(0), value: at(1), mode: mode() },
@@ -320,12 +362,12 @@ impl<'m> Lowering<'m> {
             LLVMRet => Op::Return(operands.into_iter().next()),
             LLVMResume => Op::Resume(at(0)),
             LLVMUnreachable => Op::Unreachable,
-            other => unsupported(&format!("{other:?}")),
+            other => unsupported(&format!("{other:?}"), operands, text, String::new()),
         }
     }
 
     /// Lowers a `getelementptr` instruction or expression, unless it steps over a type with no size here.
-    pub fn gep(&mut self, value: Value<'m>, operands: &[Operand], in_range: bool) -> Option<Op> {
+    pub fn gep(&mut self, value: Value<'m>, operands: &[Operand], in_range: Option<(BigInt, BigInt)>) -> Option<Op> {
         let mut steps = Vec::new();
         let mut ty = value.gep_type();
         for (position, operand) in (1..).zip(&operands[1..]) {
@@ -336,8 +378,14 @@ impl<'m> Lowering<'m> {
                 steps.push(GepStep::Field { offset: self.data_layout.offset(ty, field), zero: field == 0 });
                 ty = ty.field(field);
             } else {
+                let is_lane = position > 1 && ty.kind() != LLVMTypeKind::LLVMArrayTypeKind;
                 ty = if position > 1 { ty.element() } else { ty };
-                steps.push(GepStep::Index { index: operand.clone(), stride: self.size(ty)? });
+                let mut stride = self.size(ty)?;
+                // The elements of a vector are packed, whatever their own alignment.
+                if is_lane {
+                    stride.bytes = self.data_layout.store_size(ty);
+                }
+                steps.push(GepStep::Index { index: operand.clone(), stride });
             }
         }
         let has = |flag| value.gep_flags() & flag != 0;
@@ -352,6 +400,7 @@ impl<'m> Lowering<'m> {
 
     fn call(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Call {
         let callee = value.callee();
+        let declares_scopes = callee.name() == SCOPE_DECLARATION.as_bytes();
         let callee = if callee.kind() == LLVMValueKind::LLVMInlineAsmValueKind {
             let printed = callee.print();
             let text = printed[printed.find("asm ").unwrap_or(0)..].to_owned();
@@ -366,16 +415,22 @@ impl<'m> Lowering<'m> {
         let bundles = value.bundles().into_iter().map(bundle).collect();
         let invoke = (value.opcode() == LLVMInvoke).then(|| successors(value, numbering));
         let ty = value.callee_type();
+        let argument = |index| match value.operand(index) {
+            scopes if declares_scopes => {
+                let kind = ConstantKind::Metadata(String::new());
+                Operand::Constant(Arc::new(Constant { ty: self.ty(scopes.ty()), kind }))
+            }
+            argument => self.operand(argument, numbering),
+        };
         Call {
             callee,
-            arguments: (0..value.argument_count()).map(|index| self.operand(value.operand(index), numbering)).collect(),
+            arguments: (0..value.argument_count()).map(argument).collect(),
             variadic: ty.is_variadic().then(|| ty.parameter_count() as usize),
             attributes: self.attributes(value, value.call_convention(), value.argument_count()),
             bundles,
             tail: value.opcode() == LLVMCall && value.is_tail(),
-            forwards: value.opcode() == LLVMCall
-                && ty.is_variadic()
-                && value.tail_kind() == inkwell::llvm_sys::LLVMTailCallKind::LLVMTailCallKindMustTail,
+            tail_kind: tail_kind(value),
+            forwards: ty.is_variadic() && tail_kind(value) == TailKind::MustTail,
             fast_math: fast_math(value),
             invoke: invoke.map(|blocks| (blocks[0], blocks[1])),
             labels: if value.opcode() == LLVMCallBr { successors(value, numbering) } else { Vec::new() },

@@ -12,6 +12,8 @@ mod instruction;
 mod listing;
 mod metadata;
 mod module;
+mod node;
+mod symbol;
 mod types;
 
 use std::collections::BTreeMap;

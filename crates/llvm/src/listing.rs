@@ -23,19 +23,19 @@ pub struct FunctionText {
 
 /// The text of a module's parts, each in the module's order.
 #[derive(Default)]
-pub struct Listing<'t> {
+pub struct Listing {
     /// Variables, then aliases, then ifuncs.
-    pub globals: Vec<&'t str>,
+    pub globals: Vec<String>,
     pub functions: Vec<FunctionText>,
 }
 
-impl<'t> Listing<'t> {
-    pub fn new(text: &'t str) -> Self {
+impl Listing {
+    pub fn new(text: &str) -> Self {
         let groups: HashMap<_, _> = text.lines().filter_map(attribute_group).collect();
         let mut listing = Self::default();
         for line in text.lines() {
             if line.starts_with('@') {
-                listing.globals.push(line);
+                listing.globals.push(spell_out(line, &groups));
             } else if line.starts_with("define ") || line.starts_with("declare ") {
                 let header = spell_out(line.strip_suffix(" {").unwrap_or(line), &groups);
                 listing.functions.push(FunctionText { header, instructions: Vec::new() });
@@ -97,7 +97,8 @@ fn spell_out(line: &str, groups: &HashMap<&str, String>) -> String {
     out
 }
 
-fn escape(name: &[u8]) -> String {
+/// Bytes as LLVM prints them between quotes.
+pub fn escape(name: &[u8]) -> String {
     let mut out = String::new();
     for &byte in name {
         match byte {

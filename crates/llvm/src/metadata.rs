@@ -1,31 +1,12 @@
-//! Metadata on instructions. A kind that is neither lowered nor listed here as a hint is kept as a digest.
+//! Metadata on instructions. A kind that is neither lowered nor a hint is kept as a node.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use inkwell::llvm_sys::LLVMValueKind::{LLVMFunctionValueKind, LLVMMetadataAsValueValueKind};
-use llrefine_ir::{Metadata, Range, Scope};
+use inkwell::llvm_sys::LLVMValueKind::LLVMFunctionValueKind;
+use llrefine_ir::{Class, Metadata, Namespace, Node, NodeOperand, Range, Scope};
 
 use crate::constants::integer;
 use crate::ffi::Value;
+use crate::listing::escape;
 use crate::module::Lowering;
-
-/// Kinds that steer optimisation, instrumentation or code generation, and give the IR no meaning.
-const HINTS: &[&str] = &[
-    "DIAssignID",
-    "alloc_token",
-    "annotation",
-    "callsite",
-    "heapallocsite",
-    "irr_loop",
-    "make.implicit",
-    "memprof",
-    "nontemporal",
-    "nosanitize",
-    "pcsections",
-    "prof",
-    "srcloc",
-    "unpredictable",
-];
 
 fn operands(node: Value) -> Vec<Value> {
     node.node_operands().into_iter().flatten().collect()
@@ -51,7 +32,7 @@ impl<'m> Lowering<'m> {
         for ((_, node), printed) in instruction.attachments().into_iter().rev().zip(text.rsplit(", !")) {
             let kind = printed.split(' ').next().unwrap_or(printed);
             if self.attachment(kind, node, &mut out).is_none() {
-                out.unmodelled.insert(kind.to_owned(), self.digest(node));
+                out.unmodelled.insert(kind.to_owned(), self.node(node));
             }
         }
         out
@@ -76,21 +57,25 @@ impl<'m> Lowering<'m> {
             }
             "alias.scope" => out.alias_scopes = self.scopes(node)?,
             "noalias" => out.noalias_scopes = self.scopes(node)?,
-            "llvm.loop" => {
-                for property in operands(node) {
-                    match operands(property).first().and_then(|name| name.node_string()) {
-                        Some(b"llvm.loop.mustprogress") => out.mustprogress = true,
-                        Some(b"llvm.loop.parallel_accesses") => {
-                            out.unmodelled.insert("llvm.loop.parallel_accesses".to_owned(), self.digest(property));
-                        }
-                        _ => {}
-                    }
-                }
-            }
-            _ if HINTS.contains(&kind) => {}
+            "llvm.loop" => operands(node).into_iter().for_each(|property| self.loop_property(property, out)),
+            _ if Namespace::Metadata.is_hint(kind) => {}
             _ => return None,
         }
         Some(())
+    }
+
+    fn loop_property(&mut self, property: Value<'m>, out: &mut Metadata) {
+        let Some(name) = operands(property).first().and_then(|name| name.node_string()).map(escape) else { return };
+        match Namespace::LoopProperty.class(&name) {
+            Class::Modelled => out.mustprogress = true,
+            Class::Hint(_) => {}
+            // A loop may have several properties of one name.
+            Class::Promise | Class::Fixed => {
+                let earlier = out.unmodelled.remove(&name);
+                let all = earlier.into_iter().chain([self.node(property)]).map(NodeOperand::Node);
+                out.unmodelled.insert(name, Node::new(None, all.collect()));
+            }
+        }
     }
 
     /// A list of scopes. A scope's second operand is its domain.
@@ -101,25 +86,5 @@ impl<'m> Lowering<'m> {
         };
         let scope = |scope| Some(Scope { domain: number(*operands(scope).get(1)?)?, id: number(scope)? });
         operands(list).into_iter().map(scope).collect()
-    }
-
-    /// Hashes a node's contents, whatever numbers the module gives its nodes.
-    pub fn digest(&mut self, node: Value<'m>) -> u64 {
-        if let Some(&known) = self.digests.get(&node) {
-            return known;
-        }
-        // A node may refer to itself.
-        self.digests.insert(node, 0);
-        let mut hasher = DefaultHasher::new();
-        if node.kind() == LLVMMetadataAsValueValueKind {
-            node.node_string().hash(&mut hasher);
-            for operand in node.node_operands() {
-                operand.map(|operand| self.digest(operand)).hash(&mut hasher);
-            }
-        } else {
-            self.constant(node).hash(&mut hasher);
-        }
-        self.digests.insert(node, hasher.finish());
-        hasher.finish()
     }
 }

@@ -9,13 +9,13 @@ use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
 use inkwell::llvm_sys::LLVMLinkage::*;
 use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMStore};
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
-use inkwell::llvm_sys::LLVMValueKind::{LLVMConstantExprValueKind, LLVMGlobalIFuncValueKind, LLVMInstructionValueKind};
+use inkwell::llvm_sys::LLVMValueKind::LLVMConstantExprValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
-use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Symbol, Type};
+use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Namespace, Node, Type};
 
 use crate::ffi::{self, DataLayout, Value};
-use crate::listing::{Listing, symbol, words};
+use crate::listing::{Listing, escape, symbol, words};
 use crate::types;
 
 /// What is known about one module while it is lowered. Each thing that LLVM uniques is lowered once.
@@ -37,7 +37,10 @@ pub struct Lowering<'m> {
     pub constants: HashMap<Value<'m>, Arc<Constant>>,
     pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
     pub scope_numbers: HashMap<Value<'m>, u32>,
-    pub digests: HashMap<Value<'m>, u64>,
+    pub nodes: HashMap<Value<'m>, Node>,
+    pub distinct_numbers: HashMap<Value<'m>, usize>,
+    /// How often a node on a cycle has been lowered.
+    pub repeated_nodes: usize,
 }
 
 /// Lowers a verified module, or says which limit it is past.
@@ -65,9 +68,17 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
         constants: HashMap::new(),
         spellings: HashMap::new(),
         scope_numbers: HashMap::new(),
-        digests: HashMap::new(),
+        nodes: HashMap::new(),
+        distinct_numbers: HashMap::new(),
+        repeated_nodes: 0,
     };
-    let mut lines = listing.globals.into_iter();
+    lowering.named_metadata(module, &mut out);
+    let all = ffi::variables(module).chain(ffi::aliases(module)).chain(ffi::ifuncs(module));
+    let headers = listing.functions.iter().map(|text| &text.header);
+    for (global, line) in all.chain(ffi::functions(module)).zip(listing.globals.iter().chain(headers)) {
+        out.symbols.insert(lowering.names[&global].clone(), lowering.symbol(global, line));
+    }
+    let mut lines = listing.globals.iter();
     for (variable, line) in ffi::variables(module).zip(&mut lines) {
         let global = lowering.variable(variable, line);
         out.globals.insert(global.name.clone(), global);
@@ -82,7 +93,6 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
         out.function_index.insert(function.name.clone(), out.functions.len());
         out.functions.push(function);
     }
-    out.symbols = lowering.names.iter().map(|(&global, name)| (name.clone(), lowering.symbol(global))).collect();
     out.assembly = text.lines().filter(|line| line.starts_with("module asm ")).collect();
     let is_hidden = |name: &Arc<str>| {
         out.globals[name].linkage == Linkage::Internal
@@ -97,7 +107,7 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
 /// Whether each use of an address, or of a constant offset from it, is as the destination of a plain store.
 fn is_only_stored_to(address: Value<'_>) -> bool {
     address.users().all(|user| match user.kind() {
-        LLVMInstructionValueKind if user.opcode() == LLVMStore => {
+        _ if user.is_instruction() && user.opcode() == LLVMStore => {
             user.operand(0) != address && !user.is_volatile() && user.ordering() == LLVMAtomicOrderingNotAtomic
         }
         LLVMConstantExprValueKind => user.constant_opcode() == LLVMGetElementPtr && is_only_stored_to(user),
@@ -137,18 +147,19 @@ impl<'m> Lowering<'m> {
         }
     }
 
-    fn symbol(&self, global: Value<'m>) -> Symbol {
-        let linkage = global.linkage();
-        let is_local = matches!(linkage, LLVMInternalLinkage | LLVMPrivateLinkage);
-        let is_shared =
-            matches!(linkage, LLVMLinkOnceAnyLinkage | LLVMLinkOnceODRLinkage | LLVMAvailableExternallyLinkage);
-        let is_unnamed = global.unnamed_address() == LLVMGlobalUnnamedAddr;
-        let exported = (!is_local).then(|| (linkage, global.visibility(), global.dll_storage(), is_unnamed));
-        let resolver = (global.kind() == LLVMGlobalIFuncValueKind).then(|| self.names.get(&global.resolver()));
-        Symbol {
-            discardable: is_local || is_shared || global.is_declaration(),
-            section: global.section(),
-            properties: format!("{exported:?} {resolver:?}"),
+    fn named_metadata(&mut self, module: &'m inkwell::module::Module, out: &mut Module) {
+        for (name, nodes) in ffi::named_metadata(module) {
+            let name = escape(name);
+            if name == "llvm.module.flags" {
+                for flag in nodes {
+                    let key = flag.node_operands().get(1).and_then(|&key| key?.node_string()).map(escape);
+                    if let Some(key) = key.filter(|key| !Namespace::ModuleFlag.is_hint(key)) {
+                        out.flags.entry(key).or_default().push(self.node(flag));
+                    }
+                }
+            } else if !Namespace::NamedMetadata.is_hint(&name) {
+                out.named_metadata.insert(name, nodes.into_iter().map(|node| self.node(node)).collect());
+            }
         }
     }
 

@@ -43,10 +43,17 @@ impl<'m> Lowering<'m> {
         let lowered = if parts > MOST_PARTS || self.refusal.is_some() {
             Type::Unsupported(format!("#{digest:x}, which unfolds to over {MOST_PARTS} fields").into())
         } else {
-            self.modelled_type(ty).unwrap_or_else(|| Type::Unsupported(ty.print().into()))
+            self.modelled_type(ty).unwrap_or_else(|| Type::Unsupported(self.spelt_out(ty).into()))
         };
         self.types.insert(ty, lowered.clone());
         lowered
+    }
+
+    /// A type's text. It names its members' types, so where they have members of their own it ends in their digest.
+    pub fn spelt_out(&mut self, ty: ffi::Type<'m>) -> String {
+        let (text, Extent { depth, digest, .. }) = (ty.print(), self.extent(ty));
+        let text = text.split_once(" = type ").map_or(&*text, |(name, body)| if depth == 0 { name } else { body });
+        if depth > 1 && text.contains('%') { format!("{text} #{digest:x}") } else { text.to_owned() }
     }
 
     fn extent(&mut self, ty: ffi::Type<'m>) -> Extent {

@@ -53,7 +53,8 @@ fn constant_expressions_keep_their_flags() {
     else {
         panic!()
     };
-    assert!(matches!(*op, Op::Gep { in_range: true, flags: Flags { inbounds: true, nusw: true, .. }, .. }));
+    assert!(matches!(*op, Op::Gep { flags: Flags { inbounds: true, nusw: true, .. }, .. }));
+    assert!(matches!(*op, Op::Gep { in_range, .. } if in_range == Some(((-8).into(), 8.into()))));
 }
 
 #[test]
@@ -165,11 +166,12 @@ fn attributes_are_lowered_or_kept_as_unsupported() {
     assert_eq!((&parameters[1].initializes[..], parameters[1].byval), (&[(-4, 0), (8, 16)][..], Some((8, 4))));
     assert_eq!(parameters[2].nofpclass, 3);
     assert_eq!((&parameters[3].abi, parameters[3].unsupported.len()), (&["signext".to_owned()].into(), 0));
-    assert_eq!(parameters[4].unsupported, ["inalloca".to_owned()].into());
+    assert_eq!(parameters[4].unsupported, ["inalloca(i8)".to_owned()].into());
     let memory =
         MemoryEffects { argument: Access::WRITE, inaccessible: Access::READ, errno: Access::NONE, other: Access::READ };
     let expected = FunctionAttributes {
         memory,
+        hidden_memory: [Access::READ; 3],
         allockind: Some(AllocKind { alloc: true, zeroed: true, ..AllocKind::default() }),
         allocsize: Some((3, None)),
         vscale_range: Some((2, None)),
@@ -182,7 +184,7 @@ fn attributes_are_lowered_or_kept_as_unsupported() {
 }
 
 #[test]
-fn metadata_is_lowered_or_digested() {
+fn metadata_is_lowered_or_kept_as_a_node() {
     let load = |nodes: &str| {
         let text = "define i8 @f(ptr %p) {
              %x = load i8, ptr %p, !range !{i8 -1, i8 3}, !noundef !{}, !nontemporal !{i32 1}, !mine !0, !noalias !{!1}

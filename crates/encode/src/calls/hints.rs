@@ -51,11 +51,11 @@ impl<'a> Encoder<'a, '_> {
                 let address = self
                     .world
                     .member(self.world.pointer(arguments[1][0], self.type_of(&site.call.arguments[1])).address);
-                let digest = t.as_u64(arguments[0][0].bits).unwrap_or(u64::MAX);
                 self.run.annotations.push(Annotation {
                     reach: self.reach,
                     kind: "invariant.start",
-                    digest,
+                    node: None,
+                    size: Some(arguments[0][0].bits),
                     address: Some(address),
                 });
                 self.zero_value(ty)?

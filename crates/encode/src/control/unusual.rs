@@ -1,14 +1,11 @@
 //! Control that leaves a block by an unusual way: to a funclet, to a computed label, or from inline assembly.
 
-use std::hash::{BuildHasher, BuildHasherDefault};
-
 use llrefine_ir::{BlockId, Call, Op, Operand, Type};
 use llrefine_smt::{Sort, Term};
-use rustc_hash::FxHasher;
 
 use crate::encoder::Encoder;
 use crate::world::{Result, unsupported};
-use crate::{Lane, Role, Value};
+use crate::{Lane, Role, Side, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// `catchswitch`, or a `cleanupret` to another pad. The exception goes to the first successor that accepts it.
@@ -46,12 +43,13 @@ impl<'a> Encoder<'a, '_> {
         Ok(if *ty == Type::Void { Vec::new() } else { exception })
     }
 
-    /// `blockaddress`. A program can only pass it on and compare it with null, so any distinct numbers will do.
-    pub fn label(&mut self, block: &str, ty: &Type) -> Lane {
-        self.assume("A `blockaddress` is only passed on, compared with null, or jumped to.");
-        self.approximate(Term::TRUE, "the addresses of blocks are matched by the blocks' names");
-        let number = BuildHasherDefault::<FxHasher>::default().hash_one(block) | 1;
-        let bits = self.t.int(self.world.layout.width(ty), number.into());
+    /// `blockaddress`: some address other than null. Blocks correspond by their positions.
+    pub fn label(&mut self, function: &str, block: BlockId, ty: &Type) -> Lane {
+        let (t, width) = (self.t, self.world.layout.width(ty));
+        self.approximate(Term::TRUE, "the addresses of blocks are matched by the blocks' positions");
+        let owner = if *self.world.subject(self.side).function.name == *function { "" } else { function };
+        let bits = self.world.observe(format!("label@{owner} {}", block.0), Role::Integer, &[], Sort::Bv(width));
+        let bits = t.ite(t.is_zero(bits), t.int(width, 1), bits);
         Lane { bits, poison: Term::FALSE, provenance: Some(self.world.no_provenance()) }
     }
 
@@ -59,12 +57,16 @@ impl<'a> Encoder<'a, '_> {
     pub fn jump_indirectly(&mut self, address: &'a Operand, destinations: &[BlockId]) -> Result<()> {
         let (t, value) = (self.t, self.operand(address)?);
         let bits = self.defined(&value, "", "the address is poison or undef")[0].bits;
-        let mut places = std::collections::BTreeMap::new();
-        for &block in destinations {
-            let label = self.label(&self.function().blocks[block.0].name, self.type_of(address)).bits;
-            if places.insert(label, block).is_some_and(|other| other != block) {
-                return unsupported("so many labels at this pointer width");
-            }
+        let (function, ty) = (self.function(), self.type_of(address));
+        let places: std::collections::BTreeMap<_, _> =
+            destinations.iter().map(|&block| (self.label(&function.name, block, ty).bits, block)).collect();
+        let labels: Vec<_> = places.keys().copied().collect();
+        let coincide = |index: usize| t.any(labels[..index].iter().map(|&other| t.eq(labels[index], other)));
+        let coincide = t.any((0..labels.len()).map(coincide));
+        // No real program has two blocks at one address, so the source's runs in which they are do not count.
+        match self.side {
+            Side::Source => self.ub(coincide, "", "two blocks have one address"),
+            Side::Target => self.doubt(coincide, "the target jumps to a computed label where the source does not"),
         }
         self.ub(t.all(places.keys().map(|&label| t.ne(bits, label))), "", "the address is not of a listed block");
         places.into_iter().try_for_each(|(label, block)| self.jump(t.eq(bits, label), block))
