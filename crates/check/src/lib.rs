@@ -15,6 +15,7 @@ mod partners;
 mod references;
 mod scalable;
 mod search;
+mod simulation;
 mod strategy;
 mod symbols;
 mod verdict;

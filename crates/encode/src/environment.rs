@@ -129,7 +129,7 @@ impl<'a> World<'a> {
         let symbols = &mut *self.symbols.borrow_mut();
         let symbol = *symbols.by_name.entry((name, sort)).or_insert_with_key(|(name, _)| {
             let sorts: Vec<_> = arguments.iter().map(|&argument| self.t.sort(argument)).collect();
-            let symbol = self.t.function(name, &sorts, sort);
+            let symbol = self.t.named_function(name, &sorts, sort);
             symbols.roles.insert(symbol, role);
             symbols.on_entry.extend((name.starts_with("entry.") || name.starts_with("object.")).then_some(symbol));
             symbol

@@ -80,7 +80,8 @@ impl Pointer {
     }
 }
 
-pub(crate) fn select(t: &Terms, condition: Term, then: &[Lane], otherwise: &[Lane]) -> Value {
+/// One of two values.
+pub fn select(t: &Terms, condition: Term, then: &[Lane], otherwise: &[Lane]) -> Value {
     then.iter().zip(otherwise).map(|(&then, &otherwise)| Lane::select(t, condition, then, otherwise)).collect()
 }
 

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod instruction;
+mod liveness;
 mod loops;
 mod module;
 mod node;
@@ -16,6 +17,7 @@ mod types;
 
 pub use attributes::*;
 pub use instruction::*;
+pub use liveness::*;
 pub use loops::*;
 pub use module::*;
 pub use node::*;

@@ -42,6 +42,7 @@ pub struct Terms {
     config: Config,
     nodes: FrozenVec<Box<Node>>,
     functions: FrozenVec<Box<Function>>,
+    named_functions: RefCell<FxHashMap<(String, Sort), Symbol>>,
     names: RefCell<FxHashMap<Term, String>>,
     constants: RefCell<FxHashMap<Bv, Term>>,
     interned: RefCell<FxHashMap<Shape, Term>>,
@@ -71,6 +72,7 @@ impl Terms {
             config,
             nodes: FrozenVec::new(),
             functions: FrozenVec::new(),
+            named_functions: RefCell::default(),
             names: RefCell::default(),
             constants: RefCell::default(),
             interned: RefCell::default(),
@@ -138,6 +140,12 @@ impl Terms {
         let symbol = Symbol(self.functions.len().try_into().expect("too many functions"));
         self.functions.push(Box::new(Function { name: name.to_owned(), parameters: parameters.to_vec(), result }));
         symbol
+    }
+
+    /// The one uninterpreted function of this name and result. It always takes parameters of the same sorts.
+    pub fn named_function(&self, name: &str, parameters: &[Sort], result: Sort) -> Symbol {
+        let mut known = self.named_functions.borrow_mut();
+        *known.entry((name.to_owned(), result)).or_insert_with(|| self.function(name, parameters, result))
     }
 
     pub(crate) fn signature(&self, symbol: Symbol) -> &Function {

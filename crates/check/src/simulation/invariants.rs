@@ -1,0 +1,146 @@
+//! Facts that may hold each time round a loop. Those that a state breaks are dropped, until the rest imply themselves.
+
+use std::collections::BTreeSet;
+
+use llrefine_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use llrefine_ir::{BinaryOp, Type};
+use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Point};
+
+use super::build;
+use super::plan::{Bound, Invariant, Key, Plan, Role};
+use super::prover::Strength;
+use super::relation::{State, key_of};
+use super::walker::{SIDES, Walker, points};
+
+/// The most bounds for one value, and how many instructions may lie between it and a comparison with one.
+const BOUND_LIMIT: usize = 5;
+const DISTANCE: u32 = 3;
+/// The greatest number of low bits that a value is guessed to keep.
+const STRIDE_BITS: u32 = 3;
+
+impl Walker<'_, '_, '_> {
+    /// The keys that an input of a side is computed from, within a few instructions.
+    fn sources_of(&self, side: usize, input: Input, entry: &State, distance: u32) -> Vec<Key> {
+        let Input::Variable(variable) = input else { return Vec::new() };
+        let (key, shape) = (key_of(SIDES[side], variable), &self.shapes[side]);
+        if entry.contains_key(&key) {
+            return vec![key];
+        }
+        let Some(point) = shape.definitions.get(&variable).copied().flatten().filter(|_| distance > 0) else { return Vec::new() };
+        match shape.program.at(point) {
+            Instruction::Load { .. } => Some(Key::Cell(point)).filter(|it| side == 0 && entry.contains_key(it)).into_iter().collect(),
+            step @ (Instruction::Apply { .. } | Instruction::Copy { .. }) => {
+                step.inputs().into_iter().flat_map(|it| self.sources_of(side, it, entry, distance - 1)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the two loops compare a value with, or something that follows from it.
+    fn bounds(&self, plan: &Plan, key: Key, at: [Point; 2], region: usize, entry: &State) -> Vec<Bound> {
+        let leader = |mut key| {
+            while let Role::Follows(other, _) = plan.role(key) {
+                key = *other;
+            }
+            key
+        };
+        let (graph, mut found) = (&self.prover.simulation.graph, Vec::new());
+        for (side, region) in [Some(region), self.shapes[1].loop_at(at[1])].into_iter().enumerate() {
+            for &point in region.iter().flat_map(|&it| &self.shapes[side].loops[it].comparisons) {
+                let [left, right] = self.shapes[side].program.at(point).inputs()[..] else { continue };
+                for (own, other) in [(left, right), (right, left)] {
+                    if self.sources_of(side, own, entry, DISTANCE).into_iter().any(|it| leader(it) == key) {
+                        found.extend(if let Input::Constant(node) = other { graph.as_integer(node).map(Bound::Constant) } else { None });
+                        found.extend(self.sources_of(side, other, entry, 1).into_iter().filter(|&it| leader(it) != key).map(Bound::Value));
+                    }
+                }
+            }
+        }
+        let mut seen = BTreeSet::new();
+        found.retain(|bound| {
+            seen.insert(match *bound {
+                Bound::Value(key) if *plan.role(key) == Role::Unchanged => (Some(entry[&key]), None),
+                Bound::Value(key) => (None, Some(Bound::Value(leader(key)))),
+                other => (None, Some(other)),
+            })
+        });
+        found.truncate(BOUND_LIMIT);
+        found
+    }
+
+    /// The invariants that a plan still has.
+    pub fn invariants(&self, plan: &Plan, at: [Point; 2], region: usize, entry: &State) -> Vec<Invariant> {
+        let mut found = Vec::new();
+        for &key in plan.bounded.iter().filter(|&&key| *plan.role(key) == Role::Free && entry.contains_key(&key)) {
+            let graph = &self.prover.simulation.graph;
+            let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
+            let mut compare = |predicates: &[_], bound| found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)));
+            match graph.ty(entry[&key]) {
+                Type::Int(2..) => {
+                    compare(&[Sge, Sgt, Ne], Bound::Constant(0));
+                    compare(&[Sge, Sle, Uge, Ule], start);
+                    for bound in self.bounds(plan, key, at, region, entry) {
+                        compare(&[Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge, Ne], bound);
+                    }
+                    found.extend((1..=STRIDE_BITS).map(|bits| Invariant::Strides(key, bits)));
+                }
+                Type::Ptr(_) => {
+                    compare(&[Ne], Bound::Constant(0));
+                    for bound in self.bounds(plan, key, at, region, entry) {
+                        compare(&[Ult, Ule, Ne], bound);
+                    }
+                }
+                _ => {}
+            }
+            found.push(Invariant::Defined(key));
+        }
+        let mut seen = plan.refuted_invariants.clone();
+        found.retain(|&it| seen.insert(it));
+        found
+    }
+
+    /// What an invariant says of a state.
+    pub fn as_fact(&mut self, invariant: Invariant, entry: &State, state: &State) -> Option<Fact> {
+        let graph = &mut self.prover.simulation.graph;
+        Some(match invariant {
+            Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
+            Invariant::Compares(key, predicate, bound) => {
+                let (mut value, is_signed) = (*state.get(&key)?, matches!(predicate, Sge | Sgt | Sle | Slt));
+                let ty = graph.ty(value).clone();
+                let mut bound = match bound {
+                    Bound::Constant(number) => build::number(graph, &ty, number)?,
+                    Bound::Value(key) => *state.get(&key)?,
+                    Bound::Entry(key) => *entry.get(&key)?,
+                };
+                if let (&Type::Int(own), &Type::Int(theirs)) = (&ty, graph.ty(bound))
+                    && own != theirs
+                {
+                    let narrow = if own < theirs { &mut value } else { &mut bound };
+                    let op = if is_signed { llrefine_ir::CastOp::SExt } else { llrefine_ir::CastOp::ZExt };
+                    *narrow = build::cast(graph, Some(op), *narrow, &Type::Int(own.max(theirs)))?;
+                }
+                Fact::NotFalse(build::compare(graph, predicate, value, bound)?)
+            }
+            Invariant::Strides(key, bits) => {
+                let ty = graph.ty(*state.get(&key)?).clone();
+                let mask = build::number(graph, &ty, (1 << bits) - 1)?;
+                let [now, before] = [state, entry].map(|it| build::binary(graph, BinaryOp::And, it[&key], mask));
+                Fact::NotFalse(build::compare(graph, Eq, now?, before?)?)
+            }
+        })
+    }
+
+    /// Drops the invariants that are not proved of a state. Says whether there were any.
+    pub fn fit_invariants(&mut self, plan: &mut Plan, goal: &mut Goal, region: usize, entry: &State, now: &State) -> bool {
+        let invariants = self.invariants(plan, points(goal), region, entry);
+        let keys = entry.keys().filter(|_| !invariants.is_empty());
+        let general: State = keys.filter_map(|&key| Some((key, self.planned(plan, key, entry, now)?))).collect();
+        let refuted = plan.refuted_invariants.len();
+        for invariant in invariants {
+            if !self.as_fact(invariant, entry, &general).is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess)) {
+                plan.refuted_invariants.insert(invariant);
+            }
+        }
+        plan.refuted_invariants.len() > refuted
+    }
+}

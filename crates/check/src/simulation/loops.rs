@@ -1,0 +1,122 @@
+//! Loops: stating a cut point, walking from it, and doing so again until its relation holds each time round.
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_kernel::simulation::{Goal, Point, Refusal};
+
+use super::plan::{Key, Plan};
+use super::prover::Strength;
+use super::relation::State;
+use super::walker::{Active, Agenda, Failure, Path, Walker, points};
+
+/// How often one loop is walked from one entry.
+const ROUND_LIMIT: usize = 60;
+
+impl Walker<'_, '_, '_> {
+    /// Does some work with the plan of a pair of cut points.
+    fn with_plan<T>(&mut self, at: [Point; 2], work: impl FnOnce(&mut Self, &mut Plan) -> T) -> T {
+        let mut plan = self.lessons.plans.remove(&at).unwrap_or_default();
+        let result = work(self, &mut plan);
+        self.lessons.plans.insert(at, plan);
+        result
+    }
+
+    /// The source's loads whose contents may be known all through a loop.
+    fn cells(&self, plan: &Plan, path: &Path, region: usize) -> Vec<Point> {
+        let (own, theirs) = (&self.shapes[0].loops[region], self.shapes[1].loop_at(path.goal.point(Target)));
+        let has_fewer = theirs.is_none_or(|it| self.shapes[1].loops[it].loads.len() < own.loads.len());
+        let mut cells: Vec<_> = own.loads.iter().filter(|_| has_fewer).chain(&self.lessons.followed_loads).copied().collect();
+        cells.retain(|it| own.writes && !plan.refuted_cells.contains(it));
+        cells.sort_by_key(|it| (self.shapes[0].rank[it.block.0], it.step));
+        cells.dedup();
+        cells
+    }
+
+    /// The state on entry, with a plan that fits it.
+    fn fit_entry(&mut self, plan: &mut Plan, path: &mut Path, region: usize) -> State {
+        loop {
+            let cells = self.cells(plan, path, region);
+            let entry = self.state_of(&mut path.goal, &cells);
+            // Contents that the target does not have are of no use.
+            let is_held = |node| self.prover.is_by(Target, node) || self.prover.simulation.graph.as_constant(node).is_some() || path.goal.values(Target).values().any(|&it| it == node);
+            let useless: Vec<_> = cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
+            if useless.is_empty() {
+                while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}
+                self.fit_invariants(plan, &mut path.goal, region, &entry, &entry);
+                return entry;
+            }
+            plan.refuted_cells.extend(useless);
+        }
+    }
+
+    pub fn enter_loop(&mut self, mut path: Path, agenda: &mut Agenda) -> Result<(), Failure> {
+        let at = points(&path.goal);
+        let region = self.shapes[0].loop_at(at[0]).expect("a cut point is in a loop of the source's");
+        self.serial += 1;
+        let serial = self.serial;
+        for _ in 0..ROUND_LIMIT {
+            self.prover.effort.count("loop rounds");
+            let stated = self.with_plan(at, |this, plan| {
+                plan.serial = serial;
+                let entry = this.fit_entry(plan, &mut path, region);
+                if super::debug::level() >= 1 {
+                    eprintln!("cut %{} %{} roles {:?} sets {:?} inv {:?} cells {}", this.shapes[0].label(at[0]), this.shapes[1].label(at[1]), plan.roles.iter().map(|(k, r)| format!("{}={}", this.key_name(*k), match r { super::plan::Role::Follows(o, f) => format!("{f:?}({})", this.key_name(*o)), r => format!("{r:?}") })).collect::<Vec<_>>(), plan.sets.len(), this.invariants(plan, at, region, &entry), entry.keys().filter(|k| matches!(k, Key::Cell(_))).count());
+                }
+                let (relation, owners) = this.relation(plan, &path.goal, &entry, region).ok_or(Refusal::Inapplicable("a loop that is out of step"))?;
+                this.lessons.forwards_loads |= entry.keys().any(|key| matches!(key, Key::Cell(_)));
+                let (cut, goal) = this.prover.simulation.cut(relation)?;
+                let arguments: Vec<_> = owners.iter().map(|key| entry[key]).collect();
+                this.prover.apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.close(goal, &cut, &arguments))?;
+                Ok((Active { cut, region, entry, owners, is_stale: false }, goal))
+            });
+            let goal = match stated {
+                Ok((active, goal)) => {
+                    self.active.push(active);
+                    goal
+                }
+                Err(refusal) => return self.fail(&mut path.goal, refusal),
+            };
+            let walked = self.walk(Path { goal, at_header: false, laps: 0, last_lap: None }, Some(region));
+            let is_stale = self.active.pop().is_some_and(|it| it.is_stale);
+            match walked {
+                Err(failure) if failure.redo.is_none_or(|redo| redo < serial) => return Err(failure),
+                Ok(exits) if !is_stale => {
+                    let from = self.shapes[0].loops[region].end;
+                    exits.into_iter().for_each(|exit| self.park(Path { laps: path.laps, ..exit }, from, agenda));
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
+        Err(Failure { points: at, refusal: Refusal::Inapplicable("a loop that is out of step"), redo: None })
+    }
+
+    /// A path is back at the cut point at this depth. Either it is dealt with, or the plan changes.
+    pub fn come_round(&mut self, depth: usize, goal: &mut Goal) -> Result<(), Refusal> {
+        let (entry, region) = (self.active[depth].entry.clone(), self.active[depth].region);
+        let mut cells: Vec<_> = entry.keys().filter_map(|key| if let Key::Cell(load) = key { Some(*load) } else { None }).collect();
+        cells.sort_by_key(|it| (self.shapes[0].rank[it.block.0], it.step));
+        let now = self.state_of(goal, &cells);
+        let is_weaker = self.with_plan(points(goal), |this, plan| {
+            let is_weaker = this.fit_roles(plan, goal, &entry, &now, true).map_err(Refusal::Unproved)?;
+            Ok(this.fit_invariants(plan, goal, region, &entry, &now) || is_weaker)
+        })?;
+        let active = &mut self.active[depth];
+        active.is_stale |= is_weaker;
+        if active.is_stale {
+            return Ok(());
+        }
+        let arguments = active.owners.iter().map(|key| now.get(key).copied()).collect::<Option<Vec<_>>>();
+        let arguments = arguments.ok_or(Refusal::Inapplicable("a loop that is out of step"))?;
+        self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.close(goal, &active.cut, &arguments))
+    }
+
+    pub fn key_name(&self, key: Key) -> String {
+        match key {
+            Key::Source(variable) => self.shapes[Source as usize].name(variable).to_owned(),
+            Key::Target(variable) => format!("{}'", self.shapes[Target as usize].name(variable)),
+            Key::Cell(load) => format!("what `{}` reads", self.shapes[0].text(load)),
+            Key::Memory => "memory".into(),
+            Key::Life => "what is alive".into(),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The search for a simulation: which of the kernel's rules to apply, and with what.
+
+mod build;
+mod debug;
+mod focus;
+mod invariants;
+mod loops;
+mod plan;
+mod prover;
+mod relation;
+mod repair;
+mod samples;
+mod shape;
+mod target;
+mod walk;
+mod walker;
+
+use llrefine_encode::Subject;
+use llrefine_ir::{Op, ValueId};
+use llrefine_kernel::Proof;
+use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation, promotable_slots};
+
+use crate::attempt::Task;
+use crate::effort::Effort;
+use prover::Prover;
+use walker::{Failure, Path, Walker};
+
+/// How often the whole function is walked.
+const WALK_LIMIT: usize = 60;
+
+/// The source's slots that the target seems to have turned into values.
+fn promoted(source: Subject<'_>, target: Subject<'_>) -> Vec<ValueId> {
+    let count = |it: Subject<'_>| it.function.instructions().filter(|it| matches!(it.op, Op::Alloca { .. })).count();
+    if count(target) >= count(source) {
+        return Vec::new();
+    }
+    let (mut slots, kept) = (promotable_slots(source), promotable_slots(target));
+    let alloca = |it: Subject<'_>, slot| it.function.blocks[0].instructions.iter().find(|it| it.result == Some(slot)).map(|it| it.op.clone());
+    for kept in kept {
+        let alike = || (0..slots.len()).rev().filter(|&it| alloca(source, slots[it]) == alloca(target, kept));
+        let namesake = alike().find(|&it| source.function.locals[slots[it].0].name == target.function.locals[kept.0].name);
+        if let Some(position) = namesake.or_else(|| alike().next()) {
+            slots.remove(position);
+        }
+    }
+    slots
+}
+
+/// A proof, or the region that stood in the way of one.
+pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Proof, String> {
+    let terms = effort.new_terms();
+    let premises = Premises { t: &terms, reading: task.reading, subjects: [task.source, task.target], undef_inputs: effort.options.undef_inputs };
+    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(|refusal| explain(&refusal))?;
+    let mut walker = Walker::new(Prover::new(simulation, effort));
+    let mut walks = 0;
+    loop {
+        walks += 1;
+        walker.prover.forget();
+        walker.early_outcomes.clear();
+        let start = Path { goal: walker.prover.simulation.first_goal(), at_header: false, laps: 0, last_lap: None };
+        match walker.walk(start, None) {
+            Ok(_) => return walker.prover.simulation.conclude().map_err(|refusal| explain(&refusal)),
+            Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.effort.count("walks repeated"),
+            Err(Failure { points: [source, target], refusal, .. }) => {
+                let [old, new] = &walker.shapes;
+                return Err(format!("{} at `{}` in %{} of the target, with the source in %{}", explain(&refusal), new.text(target), new.label(target), old.label(source)));
+            }
+        }
+    }
+}
+
+fn explain(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Inapplicable(what) => (*what).to_owned(),
+        Refusal::Unproved(Fact::Refines(..)) => "a value that is not shown to refine the source's".into(),
+        Refusal::Unproved(Fact::Absurd) => "a path that is not shown to be impossible".into(),
+        Refusal::Unproved(_) => "undefined behavior that is not ruled out".into(),
+    }
+}

@@ -1,0 +1,83 @@
+//! A guess at the relation that holds at a pair of cut points. It starts as strong as it can be, and only weakens.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use llrefine_ir::{CastOp, IntPredicate};
+use llrefine_kernel::simulation::{NodeId, OperationId, Point, Variable};
+use rustc_hash::FxHashSet;
+
+/// Something that has a value at a cut point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Key {
+    Source(Variable),
+    /// What the source's load at this point would read.
+    Cell(Point),
+    Target(Variable),
+    Memory,
+    Life,
+}
+
+/// How one value follows from another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Form {
+    Same,
+    Cast(CastOp),
+    /// It has moved so many times as far since the loop was entered, the other being cast first if need be.
+    Affine(Option<CastOp>, i64),
+    /// It is an operation on the other and on constants, which stand where the list has them.
+    Apply(OperationId, Vec<Option<NodeId>>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    /// It is what it was on entry.
+    Unchanged,
+    /// It is a parameter of the relation.
+    Free,
+    Follows(Key, Form),
+}
+
+/// What a value is compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Bound {
+    Constant(i64),
+    Value(Key),
+    Entry(Key),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Invariant {
+    Defined(Key),
+    /// Unless it is poison.
+    Compares(Key, IntPredicate, Bound),
+    /// It keeps so many of its low bits.
+    Strides(Key, u32),
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The serial number of the latest walk of the loop.
+    pub serial: usize,
+    /// Whatever is not here is unchanged.
+    pub roles: BTreeMap<Key, Role>,
+    pub refuted_roles: FxHashSet<(Key, Role)>,
+    /// The parameters that may be undef.
+    pub sets: BTreeSet<Key>,
+    /// The values for which invariants are wanted.
+    pub bounded: BTreeSet<Key>,
+    pub refuted_invariants: FxHashSet<Invariant>,
+    pub refuted_cells: BTreeSet<Point>,
+    /// Whether one of the source's counters may follow from another.
+    pub relates_counters: bool,
+}
+
+impl Plan {
+    pub fn role(&self, key: Key) -> &Role {
+        self.roles.get(&key).unwrap_or(&Role::Unchanged)
+    }
+
+    /// Starts again from the strongest relation, now that more can be proved.
+    pub fn reset(&mut self) {
+        *self = Self { serial: self.serial, bounded: std::mem::take(&mut self.bounded), relates_counters: self.relates_counters, ..Self::default() };
+    }
+}

@@ -1,0 +1,177 @@
+//! Proving the facts that the kernel's rules ask for.
+
+use llrefine_encode::Side;
+use llrefine_kernel::simulation::{Context, Fact, Goal, Node, NodeId, Refusal, Simulation};
+use rustc_hash::FxHashMap;
+
+use super::focus::{Authors, REACHES, focus};
+use super::samples::{Sample, Samples};
+use crate::effort::Effort;
+
+/// How hard to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Strength {
+    /// The fact is a guess, and the proof can go on without it.
+    Quick,
+    /// It is one of many that might be invariants.
+    Guess,
+    Full,
+}
+
+/// How many of the source's values are tried for one of the target's.
+const CANDIDATES: usize = 2;
+/// How many operations deep two nodes are compared operand by operand.
+const CONGRUENCE_DEPTH: u32 = 400;
+
+pub(super) struct Prover<'a, 'e, 'o> {
+    pub simulation: Simulation<'a>,
+    pub effort: &'e mut Effort<'o>,
+    pub samples: Samples,
+    authors: Authors,
+    /// The source's nodes, by their samples.
+    lookalikes: FxHashMap<Sample, Vec<NodeId>>,
+    /// How many reaches have failed for a fact.
+    failures: FxHashMap<(Context, Fact), usize>,
+}
+
+impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
+    pub fn new(simulation: Simulation<'a>, effort: &'e mut Effort<'o>) -> Self {
+        let (authors, lookalikes, failures) = Default::default();
+        Self { simulation, effort, samples: Samples::default(), authors, lookalikes, failures }
+    }
+
+    /// Forgets who computed what, for a fresh walk.
+    pub fn forget(&mut self) {
+        self.authors.clear();
+        self.lookalikes.clear();
+    }
+
+    pub fn agree(&mut self, one: NodeId, other: NodeId) -> bool {
+        self.samples.agree(&self.simulation.graph, one, other)
+    }
+
+    pub fn is_by(&self, side: Side, node: NodeId) -> bool {
+        self.authors.get(&node).is_some_and(|sides| sides >> side as u8 & 1 == 1)
+    }
+
+    /// Records that a side has a value.
+    pub fn note(&mut self, side: Side, node: NodeId) {
+        if !self.is_by(side, node) && side == Side::Source {
+            self.lookalikes.entry(self.samples.of(&self.simulation.graph, node)).or_default().push(node);
+        }
+        *self.authors.entry(node).or_default() |= 1 << side as u8;
+    }
+
+    /// A recent value of the source's that one of the target's refines. With `exactly`, the reverse holds too.
+    pub fn counterpart(&mut self, goal: &mut Goal, node: NodeId, exactly: bool) -> Option<NodeId> {
+        let graph = &self.simulation.graph;
+        let alike = self.lookalikes.get(&self.samples.of(graph, node))?.iter().rev().take(4 * CANDIDATES);
+        let mut alike: Vec<_> = alike.copied().filter(|&it| graph.have_one_type(it, node) && graph.as_constant(it).is_none()).collect();
+        // Conditions agree by chance, so one that the target already has is not the one.
+        alike.retain(|&it| *graph.ty(node) != llrefine_ir::Type::Int(1) || !self.is_by(Side::Target, it));
+        alike.sort_by_key(|&it| (self.simulation.congruent_operands(node, it, false).is_none(), self.is_by(Side::Target, it)));
+        alike.into_iter().take(CANDIDATES).find(|&other| {
+            self.prove(goal, &Fact::Refines(node, other), Strength::Quick)
+                && (!exactly || self.prove(goal, &Fact::Refines(other, node), Strength::Quick))
+        })
+    }
+
+    /// Applies a rule, proving what it asks for.
+    pub fn apply<T>(
+        &mut self,
+        goal: &mut Goal,
+        strength: Strength,
+        mut rule: impl FnMut(&mut Simulation<'a>, &mut Goal) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        loop {
+            match rule(&mut self.simulation, goal) {
+                Err(Refusal::Unproved(fact)) if !self.simulation.knows(goal.context(), &fact) && self.prove(goal, &fact, strength) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Makes a fact part of a goal, if it can.
+    pub fn prove(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength) -> bool {
+        self.prove_within(goal, fact, strength, CONGRUENCE_DEPTH)
+    }
+
+    fn prove_within(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength, depth: u32) -> bool {
+        if self.simulation.knows(goal.context(), fact) {
+            return true;
+        }
+        let (key, wanted) = ((goal.context(), fact.clone()), strength as usize + 2);
+        let tried = self.failures.get(&key).copied().unwrap_or(0);
+        if tried >= wanted || self.effort.solver.exhausted().is_some() {
+            return false;
+        }
+        let is_proved = match *fact {
+            Fact::Refines(one, other) if !self.simulation.graph.have_one_type(one, other) => false,
+            Fact::Refines(one, other) => {
+                self.by_choosing(goal, (one, other), strength, depth)
+                    || self.by_congruence(goal, (one, other), Some(Strength::Quick), depth)
+                    || self.by_queries(goal, fact, tried..2, strength)
+                    || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
+                    || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
+            }
+            _ => self.by_refinement(goal, fact, depth) || self.by_queries(goal, fact, tried..wanted, strength),
+        };
+        if !is_proved {
+            self.failures.extend([(key, wanted), ((goal.context(), fact.clone()), wanted)]);
+        }
+        is_proved
+    }
+
+    fn by_choosing(&mut self, goal: &mut Goal, (one, other): (NodeId, NodeId), strength: Strength, depth: u32) -> bool {
+        let graph = &self.simulation.graph;
+        let (&Node::Outcome { of: own, .. }, &Node::Outcome { of, .. }) = (graph.node(one), graph.node(other)) else { return false };
+        goal.open_outcomes().contains(&other)
+            && self.prove_within(goal, &Fact::Refines(own, of), strength, depth)
+            && self.simulation.choose_outcome(goal, other, one).is_ok()
+    }
+
+    /// With a strength, only operands that look equal are tried.
+    fn by_congruence(&mut self, goal: &mut Goal, (one, other): (NodeId, NodeId), strength: Option<Strength>, depth: u32) -> bool {
+        [false, true].into_iter().any(|swapped| {
+            let Some(pairs) = self.simulation.congruent_operands(one, other, swapped).filter(|_| depth > 0) else { return false };
+            let unlike = pairs.iter().filter(|&&(own, theirs)| !self.agree(own, theirs)).count();
+            let is_computed = matches!(self.simulation.graph.node(one), Node::Apply(..));
+            (unlike == 0 || strength.is_none() && unlike == 1 && is_computed)
+                && pairs.into_iter().all(|(own, theirs)| self.prove_within(goal, &Fact::Refines(own, theirs), strength.unwrap_or(Strength::Full), depth - 1))
+                && self.simulation.by_congruence(goal, one, other, swapped).is_ok()
+        })
+    }
+
+    /// The same fact may be known of a value of the source's.
+    fn by_refinement(&mut self, goal: &mut Goal, fact: &Fact, depth: u32) -> bool {
+        let (Fact::Defined(node) | Fact::Among(node, _)) = *fact else { return false };
+        let alike = self.lookalikes.get(&self.samples.of(&self.simulation.graph, node)).into_iter().flatten().rev();
+        let is_known = |&other: &NodeId| {
+            let mut known = fact.clone();
+            *known.nodes_mut()[0] = other;
+            self.simulation.graph.as_constant(other).is_none() && self.simulation.knows(goal.context(), &known)
+        };
+        let mut alike: Vec<_> = alike.take(8 * CANDIDATES).copied().filter(is_known).collect();
+        alike.retain(|&other| self.simulation.congruent_operands(node, other, false).is_some());
+        alike.into_iter().take(1).any(|other| {
+            self.by_congruence(goal, (node, other), Some(Strength::Quick), depth) && self.simulation.by_refinement(goal, fact.clone(), other).is_ok()
+        })
+    }
+
+    fn by_queries(&mut self, goal: &mut Goal, fact: &Fact, reaches: std::ops::Range<usize>, strength: Strength) -> bool {
+        for level in reaches {
+            let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
+            let share = if strength == Strength::Full { 0.12 } else { 0.02 };
+            self.effort.count("region queries");
+            let started = std::time::Instant::now();
+            let outcome = self.effort.within(share, |effort| self.simulation.by_query(goal, fact.clone(), &focus, &mut effort.solver));
+            if super::debug::level() >= 2 {
+                eprintln!("  q{level} {:?} {}us {} [{}n {}f]", outcome.as_ref().map_err(|e| if let Refusal::Inapplicable(w) = e {w} else {"sat"}), started.elapsed().as_micros(), super::debug::fact(&self.simulation, fact, 3), focus.expanded.len(), focus.facts.len());
+            }
+            if outcome.is_ok() {
+                return true;
+            }
+        }
+        false
+    }
+}

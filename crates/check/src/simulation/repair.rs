@@ -1,0 +1,118 @@
+//! Learning from a step that could not be taken: a region gains facts, and then it grows.
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_kernel::simulation::{Fact, Goal, Instruction, Node, NodeId, Point, Refusal};
+use rustc_hash::FxHashSet;
+
+use super::plan::{Key, Plan, Role};
+use super::prover::Strength;
+use super::walker::{Failure, SIDES, Walker, points};
+
+/// How many nodes below a failed claim are searched for its cause.
+const CONE_LIMIT: usize = 120;
+/// How many recent conditions count as part of a failure, and how many joins one failure may put off.
+const CONDITIONS: usize = 2;
+const LATE_JOIN_LIMIT: usize = 6;
+
+impl Walker<'_, '_, '_> {
+    /// The values below some roots, the nearest first. It does not go into memory.
+    fn cone(&self, mut nodes: Vec<NodeId>) -> Vec<NodeId> {
+        let (graph, mut seen, mut next) = (&self.prover.simulation.graph, FxHashSet::default(), 0);
+        while let Some(&node) = nodes.get(next).filter(|_| next < CONE_LIMIT) {
+            next += 1;
+            if !matches!(graph.node(node), Node::Load { .. } | Node::Write { .. } | Node::Effect { .. }) {
+                nodes.extend(graph.operands(node).into_iter().filter(|&it| seen.insert(it)));
+            }
+        }
+        nodes
+    }
+
+    /// Whether a fact speaks of a parameter that has no invariants yet. `plan` is that of the cut points `at`.
+    pub fn could_bound(&self, plan: &Plan, at: [Point; 2], fact: &Fact) -> bool {
+        self.cone(fact.nodes()).iter().filter_map(|it| self.parameters.get(it)).any(|&(own, key)| {
+            let plan = if own == at { plan } else { &self.lessons.plans[&own] };
+            !plan.bounded.contains(&key) && !matches!(key, Key::Memory | Key::Life)
+        })
+    }
+
+    /// Deals with a goal that a rule has refused, if nothing satisfies it. Otherwise learns what it can.
+    pub fn fail(&mut self, goal: &mut Goal, refusal: Refusal) -> Result<(), Failure> {
+        if self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.discharge(goal)).is_ok() {
+            return Ok(());
+        }
+        let at = points(goal);
+        if super::debug::level() >= 1 {
+            let why = match &refusal { Refusal::Unproved(f) => super::debug::fact(&self.prover.simulation, f, 5), r => format!("{r:?}") };
+            eprintln!("FAIL %{} `{}` || %{} `{}`\n   {why}", self.shapes[0].label(at[0]), self.shapes[0].text(at[0]), self.shapes[1].label(at[1]), self.shapes[1].text(at[1]));
+            for (_, f) in self.prover.simulation.facts().all(goal.context()).filter(|f| matches!(f.1, Fact::Among(..) | Fact::NotFalse(..)| Fact::Arms(..))).take(if super::debug::level() >= 2 {12} else {3}) {
+                eprintln!("     | {}", super::debug::fact(&self.prover.simulation, f, 3));
+            }
+        }
+        let redo = self.learn(goal, &refusal).filter(|_| self.prover.effort.solver.exhausted().is_none());
+        Err(Failure { points: at, refusal, redo })
+    }
+
+    /// Gives the serial number of the earliest loop that the lesson concerns.
+    fn learn(&mut self, goal: &Goal, refusal: &Refusal) -> Option<usize> {
+        let kernel = &self.prover.simulation;
+        let mut roots = if let Refusal::Unproved(fact) = refusal { fact.nodes() } else { Vec::new() };
+        let own = self.cone(roots.clone());
+        for side in SIDES.into_iter().filter(|&side| !matches!(kernel.next(goal, side), Instruction::Effect(_))) {
+            roots.extend(kernel.next(goal, side).inputs().into_iter().filter_map(|it| goal.value(side, it).ok()));
+        }
+        roots.extend(goal.pending().iter().flat_map(|write| [write.pointer, write.value]));
+        let recent = || kernel.facts().all(goal.context()).map(|it| it.1);
+        roots.extend(recent().filter(|it| matches!(it, Fact::Among(..))).take(CONDITIONS).flat_map(Fact::nodes));
+        let last_join = recent().find_map(|it| if let Fact::Arms(selector, _) = it { Some(*selector) } else { None });
+        let wide = self.cone(roots);
+        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 6] = [
+            &|this| this.follow_loads(&wide),
+            &|this| this.relate_counters(&wide),
+            &|this| this.bound(&own),
+            &|this| this.bound(&wide),
+            &|this| (!std::mem::replace(&mut this.lessons.adopts_exactly, true)).then_some(0),
+            &|this| {
+                let mut blocks = own.iter().chain(&last_join).filter_map(|it| this.selectors.get(it));
+                let has_room = this.lessons.late_joins.len() < LATE_JOIN_LIMIT;
+                blocks.any(|&block| has_room && this.lessons.late_joins.insert(block)).then_some(0)
+            },
+        ];
+        lessons.into_iter().find_map(|lesson| lesson(self))
+    }
+
+    /// A load that only the source makes may read what was known before.
+    fn follow_loads(&mut self, cone: &[NodeId]) -> Option<usize> {
+        let is_lone = |&&node: &&NodeId| self.prover.is_by(Source, node) && !self.prover.is_by(Target, node);
+        let loads: Vec<_> = cone.iter().filter(is_lone).filter_map(|it| self.loads.get(it).copied()).collect();
+        let known = (self.lessons.forwards_loads, self.lessons.followed_loads.len());
+        self.lessons.forwards_loads |= !loads.is_empty();
+        self.lessons.followed_loads.extend(loads);
+        let is_new = known != (self.lessons.forwards_loads, self.lessons.followed_loads.len());
+        is_new.then(|| self.lessons.plans.values_mut().for_each(Plan::reset)).map(|()| 0)
+    }
+
+    /// Changes the plans of the parameters in a cone, where `change` says that it has.
+    fn replan(&mut self, cone: &[NodeId], change: impl Fn(&mut Plan, Key) -> bool) -> Option<usize> {
+        let parameters = cone.iter().filter_map(|it| self.parameters.get(it)).filter(|it| !matches!(it.1, Key::Memory | Key::Life));
+        let mut changed: Vec<_> = parameters.filter(|(at, key)| self.lessons.plans.get_mut(at).is_some_and(|plan| change(plan, *key))).map(|it| it.0).collect();
+        changed.dedup();
+        let redo = changed.iter().map(|at| self.lessons.plans[at].serial).min()?;
+        // What later loops have given up may have been for want of this.
+        self.lessons.plans.values_mut().filter(|plan| plan.serial >= redo).for_each(Plan::reset);
+        Some(redo)
+    }
+
+    fn bound(&mut self, cone: &[NodeId]) -> Option<usize> {
+        self.replan(cone, |plan, key| plan.bounded.insert(key))
+    }
+
+    /// A counter that only one side has may follow from another.
+    fn relate_counters(&mut self, cone: &[NodeId]) -> Option<usize> {
+        self.replan(cone, |plan, key| {
+            let is_shared = plan.roles.iter().any(|(other, role)| {
+                matches!(role, Role::Follows(leader, _) if *leader == key) && matches!(other, Key::Target(_)) != matches!(key, Key::Target(_))
+            });
+            !is_shared && !std::mem::replace(&mut plan.relates_counters, true)
+        })
+    }
+}

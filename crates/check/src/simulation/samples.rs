@@ -1,0 +1,140 @@
+//! The values that nodes have on a few small, positive inputs. Nodes that agree there are worth proving equal.
+//!
+//! Small inputs never overflow, so they also pair up what is equal only because of flags and ranges.
+
+use std::hash::{BuildHasher, Hash};
+
+use llrefine_encode::operation::Computation;
+use llrefine_ir::{BinaryOp, CastOp, ConstantKind, GepStep, IntPredicate, Op, Type};
+use llrefine_kernel::simulation::{Graph, Node, NodeId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+const COUNT: usize = 6;
+
+pub(super) type Sample = [u64; COUNT];
+
+#[derive(Default)]
+pub(super) struct Samples(FxHashMap<NodeId, Sample>);
+
+fn hash(value: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(value).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20
+}
+
+/// The bits of a value that are followed.
+pub(super) fn width(ty: &Type) -> u32 {
+    if let Type::Int(width @ ..64) = ty { *width } else { 64 }
+}
+
+pub(super) fn signed(value: u64, width: u32) -> i64 {
+    (value << (64 - width)).cast_signed() >> (64 - width)
+}
+
+impl Samples {
+    pub fn of(&mut self, graph: &Graph, node: NodeId) -> Sample {
+        let mut pending = vec![node];
+        while let Some(&next) = pending.last().filter(|_| !self.0.contains_key(&node)) {
+            let needed = match graph.node(next) {
+                Node::Apply(..) | Node::Join { .. } | Node::Outcome { .. } => graph.operands(next),
+                _ => Vec::new(),
+            };
+            let waiting = pending.len();
+            pending.extend(needed.iter().filter(|it| !self.0.contains_key(it)));
+            if pending.len() == waiting {
+                let run = |run: usize| {
+                    let operands: Vec<_> = needed.iter().map(|it| self.0[it][run]).collect();
+                    evaluate(graph, next, &operands, run) & u64::MAX >> (64 - width(graph.ty(next)))
+                };
+                let sample = std::array::from_fn(run);
+                self.0.insert(next, sample);
+                pending.pop();
+            }
+        }
+        self.0[&node]
+    }
+
+    pub fn agree(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {
+        one == other || graph.have_one_type(one, other) && self.of(graph, one) == self.of(graph, other)
+    }
+
+    /// Whether two values agree, or are opposite conditions.
+    pub fn are_related(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {
+        let is_opposite = |this: &mut Self| this.of(graph, one) == this.of(graph, other).map(|bit| bit ^ 1);
+        self.agree(graph, one, other) || *graph.ty(one) == Type::Int(1) && is_opposite(self)
+    }
+}
+
+fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
+    let anything = || if graph.ty(node).is_pointer() { (hash((node, run)) % 4096 + 1) << 16 } else { hash((node, run)) % 61 + 3 };
+    match graph.node(node) {
+        Node::Constant(constant) => match &constant.kind {
+            ConstantKind::Bits(bits) => bits.iter_u64_digits().next().unwrap_or(0),
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => 0,
+            _ => anything(),
+        },
+        Node::Outcome { .. } => operands[0],
+        Node::Join { arms, .. } => operands[1 + usize::try_from(operands[0]).unwrap_or(0) % arms.len()],
+        Node::Apply(operation, inputs) => match &graph.operation(*operation).computation {
+            Computation::Attributes(_) => operands[0],
+            Computation::Instruction(op) => {
+                let widths: Vec<_> = inputs.iter().map(|&input| width(graph.ty(input))).collect();
+                compute(op, operands, &widths).unwrap_or_else(|| hash((std::mem::discriminant(op), operands.iter().fold(0, |a, b| a ^ hash(b)))))
+            }
+        },
+        _ => anything(),
+    }
+}
+
+fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
+    let (a, b) = (*operands.first()?, operands.get(1).copied().unwrap_or(0));
+    let (x, y, shift) = (signed(a, widths[0]), signed(b, widths[0]), u32::try_from(b % 64).ok()?);
+    Some(match op {
+        Op::Binary { op, .. } => match op {
+            BinaryOp::Add => a.wrapping_add(b),
+            BinaryOp::Sub => a.wrapping_sub(b),
+            BinaryOp::Mul => a.wrapping_mul(b),
+            BinaryOp::UDiv => a.checked_div(b).unwrap_or(0),
+            BinaryOp::URem => a.checked_rem(b).unwrap_or(0),
+            BinaryOp::SDiv => x.checked_div(y).unwrap_or(0).cast_unsigned(),
+            BinaryOp::SRem => x.checked_rem(y).unwrap_or(0).cast_unsigned(),
+            BinaryOp::Shl => a << shift,
+            BinaryOp::LShr => a >> shift,
+            BinaryOp::AShr => (x >> shift).cast_unsigned(),
+            BinaryOp::And => a & b,
+            BinaryOp::Or => a | b,
+            BinaryOp::Xor => a ^ b,
+        },
+        Op::ICmp { predicate, .. } => u64::from(match predicate {
+            IntPredicate::Eq => a == b,
+            IntPredicate::Ne => a != b,
+            IntPredicate::Ugt => a > b,
+            IntPredicate::Uge => a >= b,
+            IntPredicate::Ult => a < b,
+            IntPredicate::Ule => a <= b,
+            IntPredicate::Sgt => x > y,
+            IntPredicate::Sge => x >= y,
+            IntPredicate::Slt => x < y,
+            IntPredicate::Sle => x <= y,
+        }),
+        Op::Cast { op: CastOp::SExt, .. } => x.cast_unsigned(),
+        Op::Cast { .. } | Op::Freeze(_) => a,
+        Op::Select { .. } => operands[if a & 1 == 1 { 1 } else { 2 }],
+        Op::Gep { steps, .. } => {
+            let mut indices = operands.iter().zip(widths).skip(1).map(|(&index, &width)| signed(index, width).cast_unsigned());
+            steps.iter().try_fold(a, |sum, step| match step {
+                GepStep::Field { offset, .. } => Some(sum.wrapping_add(*offset)),
+                GepStep::Index { stride, .. } => Some(sum.wrapping_add(indices.next()?.wrapping_mul(stride.bytes))),
+            })?
+        }
+        Op::Call(call) => match call.callee_name()?.split('.').nth(1)? {
+            "umin" => a.min(b),
+            "umax" => a.max(b),
+            "smin" => x.min(y).cast_unsigned(),
+            "smax" => x.max(y).cast_unsigned(),
+            "abs" => x.unsigned_abs(),
+            "expect" => a,
+            "fshl" => u64::try_from((u128::from(a) << widths[0] | u128::from(b)) << (operands[2] % u64::from(widths[0])) >> widths[0] & u128::from(u64::MAX)).ok()?,
+            _ => return None,
+        },
+        _ => return None,
+    })
+}

@@ -1,0 +1,123 @@
+//! What the search needs to know of one side's control flow.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use llrefine_ir::{BlockId, Op, Region};
+use llrefine_kernel::simulation::{Effect, Instruction, Point, Program, Variable};
+use rustc_hash::FxHashMap;
+
+/// What one loop does, with the loops in it.
+#[derive(Default)]
+pub(super) struct LoopSummary {
+    /// The rank of its last block.
+    pub end: usize,
+    pub assigned: BTreeSet<Variable>,
+    pub loads: Vec<Point>,
+    pub comparisons: Vec<Point>,
+    pub writes: bool,
+    pub frees: bool,
+}
+
+pub(super) struct Shape<'a> {
+    pub program: Rc<Program<'a>>,
+    /// Each block's place in an order in which only back edges go backwards, and a loop's blocks are together.
+    pub rank: Vec<usize>,
+    pub loops: Vec<LoopSummary>,
+    /// The one step that assigns a variable, if it has just one.
+    pub definitions: FxHashMap<Variable, Option<Point>>,
+    pub load_count: usize,
+    /// How many effects of each kind the source could leave out.
+    pub dispensable: BTreeMap<Option<String>, usize>,
+}
+
+/// The callee of a dispensable effect. An `alloca` has none.
+pub(super) fn kind_of(effect: &Effect) -> Option<String> {
+    if let Op::Call(call) = &effect.op { call.callee_name().map(str::to_owned) } else { None }
+}
+
+impl<'a> Shape<'a> {
+    pub fn new(program: Rc<Program<'a>>) -> Self {
+        let mut shape = Self {
+            rank: vec![0; program.blocks.len()],
+            loops: program.nest.loops.iter().map(|_| LoopSummary::default()).collect(),
+            definitions: FxHashMap::default(),
+            load_count: 0,
+            dispensable: BTreeMap::new(),
+            program: Rc::clone(&program),
+        };
+        shape.number(&program.nest.body, &mut 0);
+        for (block, steps) in program.blocks.iter().enumerate().map(|(index, steps)| (BlockId(index), steps)) {
+            for (step, (instruction, _)) in steps.iter().enumerate() {
+                shape.record(Point { block, step }, instruction);
+            }
+        }
+        shape
+    }
+
+    fn number(&mut self, regions: &[Region], next: &mut usize) {
+        for &region in regions {
+            match region {
+                Region::Block(block) => (self.rank[block.0], *next) = (*next, *next + 1),
+                Region::Loop(index) => {
+                    self.number(&Rc::clone(&self.program).nest.loops[index].body, next);
+                    self.loops[index].end = *next - 1;
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, point: Point, instruction: &Instruction) {
+        let copied = || instruction.edges().iter().flat_map(|edge| edge.copies.iter().map(|copy| (edge.to, copy.0)));
+        if let Some(result) = instruction.result() {
+            self.definitions.entry(result).and_modify(|it| *it = None).or_insert(Some(point));
+        }
+        self.definitions.extend(copied().map(|(_, variable)| (variable, None)));
+        self.load_count += usize::from(matches!(instruction, Instruction::Load { .. }));
+        if let Instruction::Effect(effect) = instruction
+            && effect.is_dispensable
+        {
+            *self.dispensable.entry(kind_of(effect)).or_default() += 1;
+        }
+        let position = self.program.blocks[point.block.0][point.step].1;
+        let compares = matches!(self.program.function.blocks[point.block.0].instructions[position].op, Op::ICmp { .. });
+        for index in self.program.nest.loops_around(point.block) {
+            let (summary, blocks) = (&mut self.loops[index], &self.program.nest.loops[index].blocks);
+            summary.assigned.extend(copied().filter(|copy| blocks.contains(&copy.0)).map(|copy| copy.1).chain(instruction.result()));
+            match instruction {
+                Instruction::Load { .. } => summary.loads.push(point),
+                Instruction::Apply { .. } if compares => summary.comparisons.push(point),
+                Instruction::Store { .. } => summary.writes = true,
+                Instruction::Effect(effect) => (summary.writes, summary.frees) = (true, summary.frees || effect.may_free),
+                _ => {}
+            }
+        }
+    }
+
+    /// The innermost loop around a point.
+    pub fn loop_at(&self, point: Point) -> Option<usize> {
+        self.program.nest.loop_of[point.block.0]
+    }
+
+    pub fn is_header(&self, point: Point) -> bool {
+        point.step == 0 && self.loop_at(point).is_some_and(|it| self.program.nest.loops[it].header == point.block)
+    }
+
+    /// Whether a block lies in a loop.
+    pub fn is_within(&self, block: BlockId, index: usize) -> bool {
+        (self.rank[self.program.nest.loops[index].header.0]..=self.loops[index].end).contains(&self.rank[block.0])
+    }
+
+    pub fn label(&self, point: Point) -> &str {
+        &self.program.function.blocks[point.block.0].name
+    }
+
+    /// The instruction that a step comes from.
+    pub fn text(&self, point: Point) -> &str {
+        &self.program.function.blocks[point.block.0].instructions[self.program.blocks[point.block.0][point.step].1].text
+    }
+
+    pub fn name(&self, variable: Variable) -> &str {
+        self.program.function.locals.get(variable.0).map_or("a slot", |local| &local.name)
+    }
+}

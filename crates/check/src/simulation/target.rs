@@ -1,0 +1,188 @@
+//! Bringing the target up to where the source has led.
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_kernel::simulation::{Context, Fact, Goal, Input, Instruction, Node, NodeId, Refusal, Variable};
+
+use super::prover::Strength;
+use super::walker::{Path, Walker};
+
+/// How much the target's next step is worth.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Urgency {
+    /// It may wait until the source has done the same.
+    Idle,
+    /// Paths or loops could be brought together.
+    Keen,
+    /// The source cannot go on without it.
+    Forced,
+}
+
+impl Urgency {
+    pub fn strength(self) -> Strength {
+        if self == Self::Forced { Strength::Full } else { Strength::Quick }
+    }
+}
+
+/// How many steps of the source's are looked ahead.
+const FORESIGHT: usize = 1500;
+/// How many facts back an access is sought that covers a load, and how many such accesses are tried.
+const ACCESSES_SEEN: usize = 400;
+const COVERS: usize = 4;
+
+const WAITS: Refusal = Refusal::Inapplicable("a branch that only the target has");
+
+impl Walker<'_, '_, '_> {
+    /// Moves the target until it has an effect, comes to a loop's header, or has to wait.
+    pub fn catch_up(&mut self, path: &mut Path, urgency: Urgency) -> Result<(), Refusal> {
+        while self.target_step(path, urgency)? {}
+        Ok(())
+    }
+
+    /// Says whether there was a step to take.
+    pub fn target_step(&mut self, path: &mut Path, urgency: Urgency) -> Result<bool, Refusal> {
+        let (program, goal) = (self.prover.simulation.program(Target), &mut path.goal);
+        match program.at(goal.point(Target)) {
+            _ if path.at_header => return Ok(false),
+            Instruction::Effect(_) => return Ok(false),
+            Instruction::Unreachable => return Err(Refusal::Unproved(Fact::Absurd)),
+            Instruction::Jump(_) => self.target_jumps(path, 0)?,
+            Instruction::Branch(..) => {
+                let strength = (urgency > Urgency::Idle).then(|| urgency.strength());
+                let edge = self.decided_edge(goal, Target, strength).ok_or(WAITS)?;
+                self.target_jumps(path, edge)?;
+            }
+            Instruction::Store { pointer, .. } => self.target_stores(goal, *pointer, urgency)?,
+            &Instruction::Load { to, .. } => {
+                self.with_foresight(goal, urgency, |this, goal| this.target_loads(goal, urgency))?;
+                self.prover.note(Target, goal.value(Target, Input::Variable(to))?);
+            }
+            other => {
+                let step = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.step(goal, Target));
+                self.with_foresight(goal, urgency, step)?;
+                if let Instruction::Apply { to, .. } = *other {
+                    self.adopt(goal, to);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn target_jumps(&mut self, path: &mut Path, edge: usize) -> Result<(), Refusal> {
+        self.prover.simulation.jump(&mut path.goal, Target, edge)?;
+        path.at_header = self.shapes[1].is_header(path.goal.point(Target));
+        Ok(())
+    }
+
+    /// The edge that a side's branch is known to take, or with a strength, proved to.
+    pub fn decided_edge(&mut self, goal: &mut Goal, side: llrefine_encode::Side, strength: Option<Strength>) -> Option<usize> {
+        let Instruction::Branch(input, edges) = self.prover.simulation.next(goal, side) else { return None };
+        let value = goal.value(side, *input).ok()?;
+        let ways: Vec<_> = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
+        if let Some(known) = ways.iter().position(|way| self.prover.simulation.knows(goal.context(), way)) {
+            return Some(known);
+        }
+        // A switch most likely goes where the source's last condition has gone.
+        let last = self.prover.simulation.facts().all(goal.context()).find_map(|(_, fact)| if let Fact::Among(_, cases) = fact { Some(cases.clone()) } else { None });
+        let mut order: Vec<_> = (0..ways.len()).collect();
+        order.sort_by_key(|&edge| !matches!(&ways[edge], Fact::Among(_, cases) if Some(cases) == last.as_ref()));
+        let strengths = [Strength::Quick, Strength::Full].into_iter().filter(|&it| Some(it) <= strength);
+        strengths.flat_map(|it| order.iter().map(move |&edge| (edge, it))).find(|&(edge, it)| self.prover.prove(goal, &ways[edge], it)).map(|it| it.0)
+    }
+
+    /// Tries a step, and then again with what the source is certain to do next.
+    pub fn with_foresight<T>(
+        &mut self,
+        goal: &mut Goal,
+        urgency: Urgency,
+        mut step: impl FnMut(&mut Self, &mut Goal) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let outcome = step(self, goal);
+        if outcome.is_ok() || urgency == Urgency::Idle {
+            return outcome;
+        }
+        // The source's later load must find the target's, not one from further back.
+        if let Instruction::Load { pointer, ty, .. } = self.prover.simulation.next(goal, Target).clone() {
+            self.prover.simulation.graph.load(goal.memory(), goal.value(Target, pointer)?, &ty);
+        }
+        let (before, fuel) = (goal.context(), self.lookup_fuel());
+        self.prover.simulation.foresee(goal, FORESIGHT, fuel);
+        self.prover.effort.count("looks ahead");
+        if goal.context() == before { outcome } else { step(self, goal) }
+    }
+
+    /// Lets the target go on with a value of the source's, so that what follows is the same on both sides.
+    pub fn adopt(&mut self, goal: &mut Goal, variable: Variable) {
+        let Ok(mut node) = goal.value(Target, Input::Variable(variable)) else { return };
+        if !self.prover.is_by(Source, node) {
+            let is_outcome = if let Node::Outcome { of, .. } = *self.prover.simulation.graph.node(node) { Some(of) } else { None };
+            let open = goal.open_outcomes().iter().copied().find(|&it| is_outcome.is_some() && self.prover.agree(it, node));
+            let open = open.filter(|&it| self.prover.prove(goal, &Fact::Refines(node, it), Strength::Quick));
+            match open.or_else(|| self.prover.counterpart(goal, node, self.lessons.adopts_exactly)) {
+                Some(other) if self.prover.simulation.replace(goal, Target, variable, other).is_ok() => node = other,
+                _ => self.early_outcomes.extend(is_outcome.map(|of| (of, node))),
+            }
+        }
+        self.prover.note(Target, node);
+    }
+
+    fn target_stores(&mut self, goal: &mut Goal, pointer: Input, urgency: Urgency) -> Result<(), Refusal> {
+        let (pointer, mut outcome) = (goal.value(Target, pointer)?, Err(Refusal::Inapplicable("a store that only the target makes")));
+        let mut positions: Vec<_> = (0..goal.pending().len()).map(|it| (!self.prover.agree(goal.pending()[it].pointer, pointer), it)).collect();
+        positions.sort_unstable();
+        for (_, position) in positions.into_iter().filter(|it| !it.0 || urgency > Urgency::Idle).take(COVERS) {
+            let tried = self.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.target_stores(goal, position));
+            if tried.is_ok() {
+                return tried;
+            }
+            outcome = if matches!(outcome, Err(Refusal::Unproved(_))) { outcome } else { tried };
+        }
+        outcome
+    }
+
+    fn target_loads(&mut self, goal: &mut Goal, urgency: Urgency) -> Result<(), Refusal> {
+        let Instruction::Load { pointer, ty, access, .. } = self.prover.simulation.next(goal, Target).clone() else { return Ok(()) };
+        let (pointer, memory, fuel) = (goal.value(Target, pointer)?, goal.memory(), self.lookup_fuel());
+        let like = Fact::Loaded { memory, pointer, value: pointer, align: 1, access };
+        let exact: Vec<_> = self.prover.simulation.facts().similar(goal.context(), &like).take(COVERS).map(|it| Some(it.0)).collect();
+        let mut outcome = Err(Refusal::Inapplicable("a load that only the target makes"));
+        let mut try_covers = |this: &mut Self, goal: &mut Goal, covers: Vec<Option<Context>>| {
+            covers.into_iter().any(|cover| {
+                let tried = this.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.target_loads(goal, cover, fuel));
+                if tried.is_ok() || !matches!(outcome, Err(Refusal::Unproved(_))) {
+                    outcome = tried;
+                }
+                outcome.is_ok()
+            })
+        };
+        if !try_covers(self, goal, exact) {
+            let covers = self.covers(goal, (pointer, &ty), urgency);
+            try_covers(self, goal, covers);
+        }
+        outcome
+    }
+
+    /// The source's accesses that may be to the same bytes as a load, the likeliest first.
+    fn covers(&mut self, goal: &Goal, (pointer, ty): (NodeId, &llrefine_ir::Type), urgency: Urgency) -> Vec<Option<Context>> {
+        let (kernel, mut found) = (&self.prover.simulation, Vec::new());
+        let like = Fact::Accessed { pointer, size: 0, align: 1, life: goal.life() };
+        let recent = kernel.facts().all(goal.context()).take(ACCESSES_SEEN);
+        for (entry, fact) in recent.chain(kernel.facts().similar(goal.context(), &like).take(1)) {
+            let (other, loaded) = match *fact {
+                Fact::Loaded { memory, pointer, value, .. } if memory == goal.memory() && kernel.graph.ty(value) == ty => (pointer, Some(value)),
+                Fact::Accessed { pointer, life, .. } if life == goal.life() => (pointer, None),
+                _ => continue,
+            };
+            let is_unclaimed = loaded.is_some_and(|it| !self.prover.is_by(Target, it));
+            match (self.prover.samples.agree(&kernel.graph, other, pointer), loaded) {
+                (true, Some(_)) => found.push((u8::from(!is_unclaimed), Some(entry))),
+                (true, None) if urgency > Urgency::Idle => found.push((2, Some(entry))),
+                (false, _) if is_unclaimed && urgency > Urgency::Idle => found.push((4, Some(entry))),
+                _ => {}
+            }
+        }
+        found.extend((urgency > Urgency::Idle).then_some((3, None)));
+        // The source's earliest unclaimed load is the likeliest.
+        found.sort_by_key(|&(likelihood, entry)| (likelihood, entry.filter(|_| likelihood == 4)));
+        found.into_iter().take(COVERS + 1).map(|it| it.1).collect()
+    }
+}

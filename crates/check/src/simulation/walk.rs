@@ -1,0 +1,312 @@
+//! Aligning the two sides. The source leads, since its undefined behavior is what excuses the target.
+//!
+//! Nothing here relies on names or on the order of blocks: the target follows wherever the facts say that it goes.
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Refusal, Sequel};
+
+use super::prover::Strength;
+use super::shape::kind_of;
+use super::target::Urgency;
+use super::walker::{Agenda, Failure, Path, SIDES, Walker, points};
+
+/// How often the source may go round a loop between two cut points: one that has none, and one that has.
+const UNROLLED_LAPS: u32 = 130;
+const STRIDE_LAPS: u32 = 16;
+
+/// What became of a path.
+enum Progress {
+    Continues,
+    /// It has been dealt with, or put on the agenda.
+    Done,
+    NeedsCut,
+}
+
+impl Walker<'_, '_, '_> {
+    /// Walks from a path until every path has ended or has left the source's loop. Gives those that have left.
+    pub fn walk(&mut self, start: Path, region: Option<usize>) -> Result<Vec<Path>, Failure> {
+        let mut agenda = Agenda { region, ..Agenda::default() };
+        self.drive(start, &mut agenda)?;
+        while let Some((_, paths)) = agenda.waiting.pop_first() {
+            for path in self.meet(paths) {
+                self.drive(path, &mut agenda)?;
+            }
+        }
+        Ok(agenda.exits)
+    }
+
+    /// Puts a path on the agenda, now that the source has come to it from a block of this rank.
+    pub fn park(&self, mut path: Path, from: usize, agenda: &mut Agenda) {
+        let (shape, point) = (&self.shapes[0], path.goal.point(Source));
+        let rank = shape.rank[point.block.0];
+        if agenda.region.is_some_and(|region| !shape.is_within(point.block, region)) {
+            return agenda.exits.push(path);
+        }
+        let key = match shape.loop_at(point).filter(|_| rank <= from && shape.is_header(point)) {
+            Some(index) => {
+                path.laps += 1;
+                (shape.loops[index].end, usize::MAX - rank)
+            }
+            None => (rank, point.step),
+        };
+        agenda.waiting.entry(key).or_default().push(path);
+    }
+
+    /// Joins paths with the source at one point, as far as their targets can be brought to one.
+    fn meet(&mut self, mut paths: Vec<Path>) -> Vec<Path> {
+        let point = paths[0].goal.point(Source);
+        let is_uncut = |index| !self.active.iter().any(|it| it.region == index && self.shapes[0].is_header(it.cut.relation().points[0]));
+        let is_cut_here = self.active.iter().any(|it| it.cut.relation().points[0] == point);
+        let has_no_cut = self.shapes[0].loop_at(point).is_some_and(|index| is_uncut(index) && !self.active.iter().any(|it| it.region == index));
+        if self.shapes[0].is_header(point) || is_cut_here || has_no_cut {
+            paths.iter_mut().for_each(|path| drop(self.catch_up(path, Urgency::Keen)));
+        }
+        if paths.len() == 1 || self.lessons.late_joins.contains(&point.block) {
+            return paths;
+        }
+        let place = |this: &Self, path: &Path| {
+            let point = path.goal.point(Target);
+            (this.shapes[1].rank[point.block.0], point.step)
+        };
+        let mut groups = std::collections::BTreeMap::<_, Vec<Path>>::new();
+        paths.into_iter().for_each(|path| groups.entry(place(self, &path)).or_default().push(path));
+        let mut stuck = Vec::new();
+        while let Some((_, group)) = groups.pop_first() {
+            for mut path in group {
+                let is_behind = !groups.is_empty() || !path.goal.pending().is_empty();
+                if is_behind && self.target_step(&mut path, Urgency::Keen) == Ok(true) {
+                    groups.entry(place(self, &path)).or_default().push(path);
+                } else {
+                    stuck.push(path);
+                }
+            }
+        }
+        stuck.sort_by_key(|path| place(self, path));
+        let is_closing = |path: &Path| self.active.iter().any(|it| it.cut.relation().points == points(&path.goal));
+        let are_together = |one: &Path, other: &Path| {
+            (points(&one.goal), one.at_header, one.goal.pending()) == (points(&other.goal), other.at_header, other.goal.pending()) && !is_closing(one)
+        };
+        let sizes: Vec<_> = stuck.chunk_by(are_together).map(<[_]>::len).collect();
+        let mut stuck = stuck.into_iter();
+        sizes.into_iter().flat_map(|size| self.join(stuck.by_ref().take(size).collect())).collect()
+    }
+
+    fn join(&mut self, paths: Vec<Path>) -> Vec<Path> {
+        let goals: Vec<_> = paths.iter().filter(|_| paths.len() > 1).map(|path| path.goal.clone()).collect();
+        let selector = self.prover.simulation.graph.next();
+        let Ok(mut goal) = self.prover.simulation.join(&goals) else { return paths };
+        self.selectors.insert(selector, goal.point(Source).block);
+        for side in SIDES {
+            let mut new: Vec<_> = goal.values(side).iter().filter(|it| *it.1 > selector).map(|(&variable, &node)| (variable, node)).collect();
+            new.sort_unstable();
+            for (variable, node) in new {
+                if side == Source { self.prover.note(side, node) } else { self.adopt(&mut goal, variable) }
+            }
+        }
+        vec![Path { goal, laps: paths.iter().map(|it| it.laps).max().unwrap_or(0), ..paths[0].clone() }]
+    }
+
+    fn drive(&mut self, mut path: Path, agenda: &mut Agenda) -> Result<(), Failure> {
+        loop {
+            let here = points(&path.goal);
+            if super::debug::level() >= 3 {
+                eprintln!("{} %{}.{} {}  ||  %{}.{} {}", path.at_header, self.shapes[0].label(here[0]), here[0].step, self.shapes[0].text(here[0]), self.shapes[1].label(here[1]), here[1].step, self.shapes[1].text(here[1]));
+            }
+            if let Some(reason) = self.prover.effort.solver.exhausted().filter(|_| here[0].step % 256 == 0) {
+                drop(reason);
+                return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
+            }
+            let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
+                Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
+                    self.drop_stores(&mut path.goal).and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
+                }
+                _ if self.wants_cut(&mut path) => Ok(Progress::NeedsCut),
+                _ => self.source_step(&mut path, agenda),
+            };
+            match progress {
+                Ok(Progress::Continues) => {}
+                Ok(Progress::Done) => return Ok(()),
+                Ok(Progress::NeedsCut) => return self.enter_loop(path, agenda),
+                Err(refusal) => return self.fail(&mut path.goal, refusal),
+            }
+        }
+    }
+
+    /// Whether a loop of the source's is being walked with the target at this point.
+    fn is_paired(&self, region: usize, goal: &Goal) -> bool {
+        self.active.iter().any(|it| it.region == region && it.cut.relation().points[1] == goal.point(Target))
+    }
+
+    fn wants_cut(&mut self, path: &mut Path) -> bool {
+        let [source, target] = points(&path.goal);
+        let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else { return false };
+        let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
+        if path.at_header {
+            return (is_header || !is_cut) && path.goal.pending().is_empty();
+        }
+        // The source has gone round twice while the target stood still.
+        is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= self.lone_laps(region) && path.goal.pending().is_empty()
+    }
+
+    /// How often a loop that only the source has is unrolled before it is cut.
+    fn lone_laps(&self, _region: usize) -> u32 {
+        2
+    }
+
+    fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        let (program, point, fuel) = (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
+        let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.active.iter().any(|it| it.region == region));
+        if path.laps > if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS } {
+            return Err(Refusal::Inapplicable("a loop that is out of step"));
+        }
+        let instruction = program.at(point);
+        match instruction {
+            Instruction::Unreachable => return self.prover.simulation.discharge(&path.goal).map(|()| Progress::Done),
+            Instruction::Jump(_) => return self.source_jumps(path.clone(), 0, agenda).map(|()| Progress::Done),
+            Instruction::Branch(input, _) => return self.source_branches(path, *input, agenda),
+            Instruction::Effect(effect) => return self.source_effect(path, effect, agenda),
+            Instruction::Load { .. } => {
+                if self.prover.simulation.source_accesses(&mut path.goal, fuel).is_err() {
+                    return self.force_stores(path, agenda);
+                }
+            }
+            Instruction::Store { .. } => {
+                self.prover.simulation.source_accesses(&mut path.goal, fuel)?;
+                while !path.goal.pending().is_empty() && self.target_step(path, Urgency::Idle) == Ok(true) {}
+            }
+            _ => self.prover.simulation.step(&mut path.goal, Source)?,
+        }
+        if let Some(variable) = instruction.result() {
+            let mut node = path.goal.value(Source, Input::Variable(variable))?;
+            if let Node::Outcome { of, .. } = self.prover.simulation.graph.node(node)
+                && let Some(&early) = self.early_outcomes.get(of)
+                && self.prover.simulation.choose_outcome(&mut path.goal, node, early).is_ok()
+            {
+                self.prover.simulation.replace(&mut path.goal, Source, variable, early)?;
+                node = early;
+            }
+            self.loads.extend(matches!(instruction, Instruction::Load { .. }).then_some((node, point)));
+            self.prover.note(Source, node);
+        }
+        Ok(Progress::Continues)
+    }
+
+    fn source_jumps(&mut self, mut path: Path, edge: usize, agenda: &mut Agenda) -> Result<(), Refusal> {
+        let from = self.shapes[0].rank[path.goal.point(Source).block.0];
+        self.prover.simulation.jump(&mut path.goal, Source, edge)?;
+        self.park(path, from, agenda);
+        Ok(())
+    }
+
+    fn source_branches(&mut self, path: &mut Path, input: Input, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        let was_at_header = path.at_header;
+        // A target that has to wait does so until the branch has told more.
+        drop(self.catch_up(path, Urgency::Idle));
+        if path.at_header && !was_at_header {
+            return Ok(Progress::Continues);
+        }
+        let (kernel, condition) = (&self.prover.simulation, path.goal.value(Source, input)?);
+        let theirs = match kernel.next(&path.goal, Target) {
+            Instruction::Branch(input, _) if !path.at_header => Some(path.goal.value(Target, *input)?),
+            _ => None,
+        };
+        let is_related = theirs.is_some_and(|it| self.prover.samples.are_related(&kernel.graph, it, condition));
+        let is_ground = kernel.graph.operands(condition).iter().all(|&it| self.prover.samples.of(&kernel.graph, it).iter().all(|&v| v == self.prover.samples.of(&kernel.graph, it)[0]));
+        let is_switch = kernel.next(&path.goal, Source).edges().len() > 2;
+        let strength = match () {
+            () if theirs == Some(condition) => None,
+            () if is_related || is_switch => is_ground.then_some(Strength::Quick),
+            () => Some(Strength::Full),
+        };
+        let ways = match self.decided_edge(&mut path.goal, Source, strength) {
+            Some(edge) => vec![(edge, path.goal.clone())],
+            None => self.prover.simulation.split(&path.goal, Source)?.into_iter().enumerate().collect(),
+        };
+        for (edge, goal) in ways {
+            let mut way = Path { goal, ..*path };
+            let strength = if is_related { Strength::Full } else { Strength::Quick };
+            if let Some(answer) = theirs.and_then(|_| self.decided_edge(&mut way.goal, Target, Some(strength))) {
+                self.target_jumps(&mut way, answer)?;
+            }
+            self.source_jumps(way, edge, agenda)?;
+        }
+        Ok(Progress::Done)
+    }
+
+    /// Splits a path at a branch of the target's that the source's facts do not decide.
+    fn target_branches(&mut self, path: &mut Path, refusal: Refusal, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        if !matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Branch(..)) {
+            return Err(refusal);
+        }
+        let split = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.split(goal, Target));
+        for (edge, goal) in self.with_foresight(&mut path.goal, Urgency::Forced, split)?.into_iter().enumerate() {
+            let mut way = Path { goal, ..*path };
+            self.target_jumps(&mut way, edge)?;
+            self.park(way, 0, agenda);
+        }
+        Ok(Progress::Done)
+    }
+
+    /// The source cannot go on while the target waits at a header.
+    fn cut_here(&mut self, path: &mut Path) -> Result<Progress, Refusal> {
+        self.drop_stores(&mut path.goal)?;
+        match self.shapes[0].loop_at(path.goal.point(Source)) {
+            _ if self.active.iter().any(|it| it.cut.relation().points == points(&path.goal)) => Ok(Progress::Continues),
+            Some(region) if !self.is_paired(region, &path.goal) => Ok(Progress::NeedsCut),
+            _ => Err(Refusal::Inapplicable("a loop that is out of step")),
+        }
+    }
+
+    /// The source reads what it may have stored, so the target must have stored that too.
+    fn force_stores(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        let pending = path.goal.pending().len();
+        while pending > 0 && path.goal.pending().len() == pending {
+            match self.target_step(path, Urgency::Forced) {
+                Ok(true) => {}
+                _ if self.drop_stores(&mut path.goal).is_ok() => {}
+                Ok(false) => return Err(Refusal::Inapplicable("a store that only the source makes")),
+                Err(refusal) => return self.target_branches(path, refusal, agenda),
+            }
+        }
+        if pending == 0 { Err(Refusal::Inapplicable("an access of no fixed size")) } else { Ok(Progress::Continues) }
+    }
+
+    fn drop_stores(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        while !goal.pending().is_empty() {
+            let dropped = self.prover.apply(goal, Strength::Quick, |kernel, goal| kernel.drop_store(goal, 0, super::walker::LOOKUP_FUEL));
+            dropped.map_err(|_| Refusal::Inapplicable("a store that only the source makes"))?;
+        }
+        Ok(())
+    }
+
+    fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));
+        let may_be_gone = effect.is_dispensable && count(0) != count(1);
+        let caught_up = self.catch_up(path, if may_be_gone { Urgency::Keen } else { Urgency::Forced });
+        let shared = match caught_up {
+            Err(refusal) if !may_be_gone => return self.target_branches(path, refusal, agenda),
+            Ok(()) if path.at_header && !may_be_gone => return self.cut_here(path),
+            Ok(()) if !path.at_header => self.drop_stores(&mut path.goal).and_then(|()| {
+                let rule = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.share_effect(goal));
+                rule(self, &mut path.goal)
+            }),
+            _ => Err(Refusal::Unproved(Fact::Absurd)),
+        };
+        match shared {
+            Ok(Sequel::Ends) => return Ok(Progress::Done),
+            Ok(Sequel::Returns) => {}
+            Ok(Sequel::MayUnwind(goal)) => {
+                let at_header = self.shapes[1].is_header(goal.point(Target));
+                let from = self.shapes[0].rank[path.goal.point(Source).block.0];
+                self.park(Path { goal: *goal, at_header, ..*path }, from, agenda);
+            }
+            Err(_) if effect.is_dispensable && (may_be_gone || matches!(shared, Err(Refusal::Inapplicable(_)))) => {
+                // A slot that is about to end takes the stores to it along.
+                drop(self.drop_stores(&mut path.goal));
+                self.prover.simulation.skip_effect(&mut path.goal)?;
+            }
+            Err(refusal) => return Err(refusal),
+        }
+        Ok(Progress::Continues)
+    }
+}

@@ -1,0 +1,105 @@
+//! The state of one search for a simulation.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use llrefine_encode::Side;
+use llrefine_ir::BlockId;
+use llrefine_kernel::simulation::{Cut, Goal, NodeId, Point, Refusal};
+use rustc_hash::FxHashMap;
+
+use super::plan::{Key, Plan};
+use super::prover::Prover;
+use super::shape::Shape;
+
+/// How many memories a load looks back through, once loads are forwarded at all.
+pub(super) const LOOKUP_FUEL: usize = 400;
+
+/// A goal, and where the search stands with it.
+#[derive(Clone)]
+pub(super) struct Path {
+    pub goal: Goal,
+    /// Whether the target has come to a loop's header. It waits there for a cut point.
+    pub at_header: bool,
+    /// How often the source has gone round a loop since the last cut point, and where the target was the last time.
+    pub laps: u32,
+    pub last_lap: Option<Point>,
+}
+
+/// Where and why a walk ended.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub points: [Point; 2],
+    pub refusal: Refusal,
+    /// If something has been learnt, the serial number of the earliest loop to walk again. Zero is the whole function.
+    pub redo: Option<usize>,
+}
+
+/// A cut point whose loop is being walked.
+pub(super) struct Active {
+    pub cut: Cut,
+    /// The source's loop.
+    pub region: usize,
+    pub entry: BTreeMap<Key, NodeId>,
+    /// What each of the cut's parameters is the value of.
+    pub owners: Vec<Key>,
+    /// Whether the plan has changed since the cut was stated.
+    pub is_stale: bool,
+}
+
+/// The paths that wait to be walked within one of the source's loops, or within the function.
+#[derive(Default)]
+pub(super) struct Agenda {
+    pub region: Option<usize>,
+    /// By the rank of the source's block. A back edge comes after the rest of its loop, the inner loops' first.
+    pub waiting: BTreeMap<(usize, usize), Vec<Path>>,
+    pub exits: Vec<Path>,
+}
+
+/// What failures have taught the search.
+#[derive(Default)]
+pub(super) struct Lessons {
+    pub forwards_loads: bool,
+    /// Whether the target takes over a value of the source's only if that is no more poisonous.
+    pub adopts_exactly: bool,
+    /// The source's loads whose contents are followed round every loop.
+    pub followed_loads: BTreeSet<Point>,
+    /// The source's blocks at which paths stay apart.
+    pub late_joins: BTreeSet<BlockId>,
+    pub plans: FxHashMap<[Point; 2], Plan>,
+}
+
+pub(super) struct Walker<'a, 'e, 'o> {
+    pub prover: Prover<'a, 'e, 'o>,
+    pub shapes: [Shape<'a>; 2],
+    pub lessons: Lessons,
+    pub active: Vec<Active>,
+    /// How many loops have been entered.
+    pub serial: usize,
+    /// The cut points and the variable of each parameter.
+    pub parameters: FxHashMap<NodeId, ([Point; 2], Key)>,
+    /// The source's step that made each load.
+    pub loads: FxHashMap<NodeId, Point>,
+    /// The source's block at each selector.
+    pub selectors: FxHashMap<NodeId, BlockId>,
+    /// The outcomes that the target had before the source, by their operations.
+    pub early_outcomes: FxHashMap<NodeId, NodeId>,
+}
+
+pub(super) const SIDES: [Side; 2] = [Side::Source, Side::Target];
+
+pub(super) fn points(goal: &Goal) -> [Point; 2] {
+    SIDES.map(|side| goal.point(side))
+}
+
+impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
+    pub fn new(prover: Prover<'a, 'e, 'o>) -> Self {
+        let shapes = SIDES.map(|side| Shape::new(prover.simulation.program(side)));
+        let lessons = Lessons { forwards_loads: shapes[0].load_count != shapes[1].load_count, ..Lessons::default() };
+        let (parameters, loads, selectors, early_outcomes) = Default::default();
+        Self { prover, shapes, lessons, active: Vec::new(), serial: 0, parameters, loads, selectors, early_outcomes }
+    }
+
+    pub fn lookup_fuel(&self) -> usize {
+        if self.lessons.forwards_loads { LOOKUP_FUEL } else { 0 }
+    }
+}

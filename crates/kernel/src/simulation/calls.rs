@@ -1,0 +1,151 @@
+//! Calls as steps of a [`super::Program`].
+
+use llrefine_encode::operation::{Computation, Operation, call_attributes};
+use llrefine_ir::{
+    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Metadata, Op, Operand, TailKind, Type, ValueAttributes,
+};
+use llrefine_semantics::Axis;
+use llrefine_smt::Term;
+
+use super::facts::Cases;
+use super::goal::Refusal;
+use super::graph::makes_choice;
+use super::lower::{Lowered, Lowering, numbered};
+use super::program::{Effect, Input, Instruction, Variable};
+
+fn number(operand: &Operand) -> Option<u64> {
+    let Operand::Constant(constant) = operand else { return None };
+    if let ConstantKind::Bits(bits) = &constant.kind { bits.try_into().ok() } else { None }
+}
+
+/// Whether a call site promises no more than that its values are in range, which becomes steps of its own.
+fn promises_only_values(attributes: &Attributes) -> bool {
+    let is_plain = |it: &ValueAttributes| {
+        let values = ValueAttributes { noundef: it.noundef, ranges: it.ranges.clone(), nofpclass: it.nofpclass, ..ValueAttributes::default() };
+        *it == values
+    };
+    attributes.function == FunctionAttributes { nounwind: attributes.function.nounwind, ..FunctionAttributes::default() }
+        && attributes.parameters.iter().chain([&attributes.result]).all(is_plain)
+}
+
+impl<'a> Lowering<'a, '_> {
+    pub(super) fn call(
+        &mut self,
+        op: &Op,
+        call: &'a Call,
+        result: Option<(Variable, &Type)>,
+        mut promises: Metadata,
+        mut constraints: ValueAttributes,
+    ) -> Lowered<()> {
+        let (function, ty) = (self.subject.function, result.map_or(&Type::Void, |result| result.1));
+        let (callee, mut attributes) = call_attributes(self.subject, call, ty);
+        let (intrinsic, flags) = (callee.and_then(|it| it.intrinsic.as_deref()), attributes.function.clone());
+        if flags.returns_twice || flags.convergent || !flags.unsupported.is_empty() || !call.labels.is_empty() {
+            return Err(Refusal::Inapplicable("an unusual call"));
+        }
+        let is_transfer = matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
+        let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
+        let arguments = self.arguments(call, &mut attributes, length)?;
+
+        let is_simple = call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
+        let tail_kind = if call.tail_kind == TailKind::Tail { TailKind::None } else { call.tail_kind };
+        let mut bare = Call { attributes: Attributes::default(), tail: false, tail_kind, invoke: None, ..call.clone() };
+        bare.attributes.parameters.resize(arguments.len(), ValueAttributes::default());
+        let is_direct = call.callee_name().is_some() || matches!(call.callee, Callee::Asm { .. });
+        let bare = numbered(&Op::Call(Box::new(bare)), usize::from(call.callee_name().is_some()));
+        match (result, makes_choice(op, intrinsic)) {
+            (Some((to, _)), Some(makes_choice)) if is_simple => {
+                let operands = call.arguments.iter().map(|it| function.type_of(it).clone()).collect();
+                self.apply(to, Operation { computation: Computation::Instruction(bare), operands, result: ty.clone() }, arguments, makes_choice);
+            }
+            _ if intrinsic == Some("assume") && is_simple => self.push(Instruction::Require(arguments[0], Some(Cases::boolean(true)))),
+            _ => {
+                let all = op.operands();
+                let mut operands = Vec::new();
+                for operand in all.iter().take(usize::from(!is_direct)) {
+                    operands.push(self.input(operand)?);
+                }
+                let first = operands.len();
+                operands.extend(arguments);
+                for operand in call.bundles.iter().flat_map(|bundle| &bundle.operands) {
+                    operands.push(self.input(operand)?);
+                }
+                let is_declaration = intrinsic == Some("experimental.noalias.scope.decl");
+                let (memory, marks_lifetime) = (flags.memory, intrinsic.is_some_and(|it| it.starts_with("lifetime.")));
+                let writes_anything = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).write;
+                let is_local = is_transfer || marks_lifetime || is_declaration;
+                let mut writes = Vec::new();
+                for (index, (argument, own)) in call.arguments.iter().zip(&attributes.parameters).enumerate() {
+                    if function.type_of(argument).is_pointer() && own.access.and(memory.argument).write {
+                        let own = if is_transfer { &promises } else { &Metadata::default() };
+                        writes.push((first + index, length, self.access(argument, own)));
+                    }
+                }
+                let is_isolated = is_local || call.bundles.is_empty() && (!writes_anything || flags.nosync);
+                let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
+                let mut kept = attributes.clone();
+                kept.result = ValueAttributes { nonnull: false, not_poison: false, noundef: false, align: None, ranges: Vec::new(), nofpclass: 0, ..kept.result };
+                // A call with the wrong convention is undefined behavior, so that of the site must not change.
+                kept.convention = call.attributes.convention;
+                promises.value.dereferenceable = constraints.dereferenceable;
+                promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
+                let unwinds_to = call.invoke.filter(|_| !flags.nounwind).map(|(_, pad)| self.edge(pad, Cases::boolean(true)));
+                let effect = Effect {
+                    result: result.map(|(to, ty)| (to, ty.clone())),
+                    op: bare,
+                    operands,
+                    attributes: kept,
+                    promises,
+                    is_tail: call.tail,
+                    hides_stack: self.origins.hides_stack(&all, self.place.0, self.place.1),
+                    unwinds_to: unwinds_to.transpose()?,
+                    slot_size: None,
+                    starts_dead: false,
+                    writes_escaped: !is_isolated || !is_local && memory.other.or(memory.errno).write,
+                    writes,
+                    may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree),
+                    is_dispensable: intrinsic == Some("lifetime.end")
+                        || returns && !writes_anything && !attributes.result.noalias,
+                };
+                self.push(Instruction::Effect(Box::new(effect)));
+            }
+        }
+        if flags.noreturn {
+            self.push(Instruction::Unreachable);
+        }
+        if let Some((to, _)) = result {
+            if call.attributes.result.ranges != attributes.result.ranges {
+                self.constrain_variable(to, &mut call.attributes.result.clone())?;
+            }
+            self.constrain_variable(to, &mut attributes.result)?;
+            self.constrain_variable(to, &mut constraints)?;
+        }
+        call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
+    }
+
+    /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
+    fn arguments(&mut self, call: &Call, attributes: &mut Attributes, length: Option<u64>) -> Lowered<Vec<Input>> {
+        let mut arguments = Vec::new();
+        for ((operand, merged), own) in call.arguments.iter().zip(&mut attributes.parameters).zip(&call.attributes.parameters) {
+            let (ty, mut value) = (self.subject.function.type_of(operand), self.input(operand)?);
+            if own.ranges != merged.ranges {
+                value = self.constrain(value, ty, &mut own.clone())?;
+            }
+            let accessed = length.filter(|_| matches!(ty, Type::Ptr(_))).unwrap_or(0);
+            let mut is_real = accessed > 0;
+            if merged.dereferenceable <= accessed {
+                merged.dereferenceable = 0;
+            } else if merged.byval.is_none() && matches!(ty, Type::Ptr(_)) {
+                let consequence = self.reading.of(Axis::DEREFERENCEABLE).consequence(self.t, Term::TRUE);
+                is_real |= consequence.ub == Term::TRUE && consequence.must_be_defined;
+            }
+            merged.noundef |= is_real;
+            value = self.constrain(value, ty, merged)?;
+            if is_real {
+                self.push(Instruction::Touch(value, accessed));
+            }
+            arguments.push(value);
+        }
+        Ok(arguments)
+    }
+}

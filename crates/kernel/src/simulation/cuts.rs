@@ -1,0 +1,150 @@
+//! Where paths meet: joins, which are exact, and cut points, which generalise.
+
+use llrefine_encode::Side;
+use llrefine_ir::{IntPredicate, Op, Operand, Type, ValueId};
+use rustc_hash::FxHashMap;
+
+use super::facts::{Cases, Context, Fact};
+use super::goal::{Goal, Refusal, Trail, ensure};
+use super::graph::{Node, NodeId};
+use super::program::{Input, Point, Variable};
+use super::state::Simulation;
+
+/// The bits of a selector, which bound the number of goals in a join.
+pub(super) const SELECTOR_WIDTH: u32 = 16;
+
+/// Two states at a pair of cut points, for any values of some parameters.
+#[derive(Clone, Debug)]
+pub struct Relation {
+    pub points: [Point; 2],
+    /// Symbols from [`super::Graph::parameter`].
+    pub parameters: Vec<NodeId>,
+    pub values: [FxHashMap<Variable, NodeId>; 2],
+    pub memory: NodeId,
+    pub life: NodeId,
+    /// The facts from above. They are older than the parameters.
+    pub inherited: Context,
+    pub invariants: Vec<Fact>,
+    /// An unsigned integer that may shrink each time round.
+    pub rank: Option<NodeId>,
+}
+
+/// A relation that has been stated as a goal.
+pub struct Cut {
+    relation: Relation,
+    origin: usize,
+    context: Context,
+}
+
+impl Cut {
+    pub fn relation(&self) -> &Relation {
+        &self.relation
+    }
+}
+
+impl Simulation<'_> {
+    /// One goal in place of several at the same points. Each is the case of it in which a new selector picks that arm.
+    pub fn join(&mut self, goals: &[Goal]) -> Result<Goal, Refusal> {
+        let first = goals.first().ok_or(Refusal::Inapplicable("a join of nothing"))?;
+        let is_alike = goals.iter().all(|it| it.points == first.points && it.pending == first.pending);
+        ensure(is_alike && goals.len() < 1 << SELECTOR_WIDTH, "goals at other points")?;
+        let (mut joined, selector) = (self.restate(first), self.graph.symbol(&Type::Int(SELECTOR_WIDTH), true));
+        for side in 0..2 {
+            joined.values[side].retain(|variable, value| {
+                let arms: Option<Box<_>> = goals.iter().map(|goal| goal.values[side].get(variable).copied()).collect();
+                arms.map(|arms| *value = self.graph.join(selector, arms)).is_some()
+            });
+        }
+        joined.memory = self.graph.join(selector, goals.iter().map(|goal| goal.memory).collect());
+        joined.life = self.graph.join(selector, goals.iter().map(|goal| goal.life).collect());
+        joined.open.retain(|outcome| goals.iter().all(|goal| goal.open.contains(outcome)));
+        let common = goals.iter().fold(first.context, |common, goal| self.facts.common(common, goal.context));
+        let arms = Fact::Arms(selector, goals.iter().map(|goal| goal.context).collect());
+        joined.context = self.facts.extend(common, Some(arms), self.graph.next());
+        goals.iter().for_each(|goal| self.derivations.derive(goal, vec![joined.origin], false));
+        Ok(joined)
+    }
+
+    /// States a relation as a goal. Stating proves nothing: only [`Self::close`] leads to it.
+    pub fn cut(&mut self, relation: Relation) -> Result<(Cut, Goal), Refusal> {
+        let mut parameters = relation.parameters.clone();
+        parameters.sort_unstable();
+        let is_fresh = |&it: &NodeId| {
+            matches!(self.graph.node(it), Node::Symbol { is_parameter: true, .. }) && it >= self.facts.horizon(relation.inherited)
+        };
+        ensure(parameters.iter().all(is_fresh) && parameters.is_sorted_by(|a, b| a < b), "a parameter that is not new")?;
+        ensure(!relation.invariants.iter().any(|it| matches!(it, Fact::Arms(..))), "a join as an invariant")?;
+        let mut goal = Goal {
+            origin: self.derivations.state(),
+            trails: [Trail::NONE; 2],
+            points: relation.points,
+            values: relation.values.clone(),
+            memory: relation.memory,
+            life: relation.life,
+            pending: Vec::new(),
+            open: Vec::new(),
+            context: self.facts.extend(relation.inherited, None, self.graph.next()),
+        };
+        let context = goal.context;
+        relation.invariants.iter().for_each(|fact| self.learn(&mut goal, fact.clone()));
+        Ok((Cut { relation, origin: goal.origin, context }, goal))
+    }
+
+    /// What a node of a cut comes to when its parameters have these values.
+    pub fn instance(&mut self, cut: &Cut, node: NodeId, arguments: &mut FxHashMap<NodeId, NodeId>) -> Result<NodeId, Refusal> {
+        let oldest = self.facts.horizon(cut.relation.inherited);
+        self.graph.substitute(node, oldest, arguments).ok_or(Refusal::Inapplicable("a parameter within an effect"))
+    }
+
+    /// [`Self::instance`] for a fact.
+    pub fn instance_of_fact(&mut self, cut: &Cut, fact: &Fact, arguments: &mut FxHashMap<NodeId, NodeId>) -> Result<Fact, Refusal> {
+        let mut fact = fact.clone();
+        for node in fact.nodes_mut() {
+            *node = self.instance(cut, *node, arguments)?;
+        }
+        Ok(fact)
+    }
+
+    /// The fact that a rank is smaller than it was.
+    pub fn shrinks(&mut self, now: NodeId, before: NodeId) -> Option<Fact> {
+        let [left, right] = [0, 1].map(|index| Operand::Value(ValueId(index)));
+        let op = Op::ICmp { predicate: IntPredicate::Ult, flags: Default::default(), left, right };
+        let is_integer = matches!(self.graph.ty(before), Type::Int(_)) && self.graph.have_one_type(now, before);
+        let less = is_integer.then(|| self.graph.compute(op, &[now, before], Type::Int(1)))??;
+        Some(Fact::Among(less, Cases::boolean(true)))
+    }
+
+    /// Deals with a goal that is the cut's, when the parameters have these values.
+    pub fn close(&mut self, goal: &Goal, cut: &Cut, arguments: &[NodeId]) -> Result<(), Refusal> {
+        let relation = &cut.relation;
+        ensure(goal.points == relation.points && goal.pending.is_empty(), "a goal at other points")?;
+        ensure(self.facts.extends(goal.context, relation.inherited), "facts of another goal")?;
+        ensure(arguments.len() == relation.parameters.len(), "too few arguments")?;
+        for (&parameter, &argument) in relation.parameters.iter().zip(arguments) {
+            ensure(self.graph.have_one_type(parameter, argument), "values of two types")?;
+            if self.graph.is_single(parameter) && !self.graph.is_single(argument) {
+                self.require(goal, Fact::Defined(argument))?;
+            }
+        }
+        let arguments = &mut relation.parameters.iter().copied().zip(arguments.iter().copied()).collect();
+        let shared = [self.instance(cut, relation.memory, arguments)?, self.instance(cut, relation.life, arguments)?];
+        ensure(shared == [goal.memory, goal.life], "another memory")?;
+        for side in [Side::Source, Side::Target] {
+            for (&variable, &general) in &relation.values[side as usize] {
+                let (own, general) = (goal.value(side, Input::Variable(variable))?, self.instance(cut, general, arguments)?);
+                self.require(goal, if side == Side::Source { Fact::Refines(general, own) } else { Fact::Refines(own, general) })?;
+            }
+        }
+        for fact in &relation.invariants {
+            let fact = self.instance_of_fact(cut, fact, arguments)?;
+            self.require(goal, fact)?;
+        }
+        let mut shrinks = false;
+        if let Some(rank) = relation.rank.filter(|_| self.facts.extends(goal.context, cut.context)) {
+            let now = self.instance(cut, rank, arguments)?;
+            shrinks = self.shrinks(now, rank).is_some_and(|fact| self.knows(goal.context, &fact));
+        }
+        self.derivations.derive(goal, vec![cut.origin], shrinks);
+        Ok(())
+    }
+}

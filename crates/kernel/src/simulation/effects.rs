@@ -1,0 +1,174 @@
+//! Effects, which the two sides have together.
+//!
+//! This is the *same* rule for one instruction. Every instruction keeps refinement: given refined operands and memory,
+//! and no more promises, whatever the target's does refines something that the source's can do.
+
+use llrefine_encode::Side;
+use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
+
+use super::facts::Fact;
+use super::goal::{Goal, Refusal, ensure};
+use super::graph::{Node, NodeId};
+use super::origins::AccessId;
+use super::program::{Effect, Instruction};
+use super::state::Simulation;
+
+/// What is left to prove after an effect.
+pub enum Sequel {
+    /// Nothing, since the function ends.
+    Ends,
+    /// The goal, which has moved on.
+    Returns,
+    /// That, and this goal at the landing pads.
+    MayUnwind(Box<Goal>),
+}
+
+/// Whether the `!tbaa` tags of two accesses promise that they share no byte.
+pub(super) fn types_exclude(one: &Metadata, other: &Metadata) -> bool {
+    one.unmodelled.get("tbaa").zip(other.unmodelled.get("tbaa")).is_some_and(|(one, other)| !tbaa::may_alias(one, other))
+}
+
+impl Simulation<'_> {
+    /// Takes one of the target's scopes or domains for one of the source's, unless either is taken.
+    fn identify(&mut self, source: u32, target: u32) -> bool {
+        let known = [self.scopes[0].get(&source), self.scopes[1].get(&target)];
+        if known == [None, None] {
+            self.scopes[0].insert(source, target);
+            self.scopes[1].insert(target, source);
+        }
+        self.scopes[1].get(&target) == Some(&source)
+    }
+
+    fn keeps_scopes(&mut self, source: &[Scope], target: &[Scope]) -> bool {
+        let mut same = |(old, new): (&Scope, &Scope)| self.identify(old.id, new.id) && self.identify(old.domain, new.domain);
+        target.is_empty() || source.len() == target.len() && source.iter().zip(target).all(&mut same)
+    }
+
+    /// Checks that the target's metadata promises no more than the source's.
+    fn keeps_promises(&mut self, source: &Metadata, target: &Metadata) -> Result<(), Refusal> {
+        let Metadata { value, invariant_load, mustprogress: _, alias_scopes, noalias_scopes, callees, unmodelled } = target;
+        let is_kept = (*value == source.value || *value == Default::default())
+            && *invariant_load <= source.invariant_load
+            && (callees.is_empty() || *callees == source.callees)
+            && unmodelled.iter().all(|(kind, new)| source.unmodelled.get(kind).is_some_and(|old| old == new || kind == "tbaa" && tbaa::implies(old, new)))
+            && self.keeps_scopes(&source.alias_scopes, alias_scopes)
+            && self.keeps_scopes(&source.noalias_scopes, noalias_scopes);
+        ensure(is_kept, "a new promise about memory")
+    }
+
+    pub(super) fn keeps_access_promises(&mut self, source: AccessId, target: AccessId) -> Result<(), Refusal> {
+        let [source, target] = [source, target].map(|access| self.access(access).promises.clone());
+        self.keeps_promises(&source, &target)
+    }
+
+    /// Whether the source's next effect ends a slot's lifetime.
+    pub(super) fn is_about_to_end(&self, goal: &Goal, slot: NodeId) -> bool {
+        let Instruction::Effect(effect) = self.next(goal, Side::Source) else { return false };
+        match &effect.op {
+            Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.lifetime.end")) => {
+                goal.value(Side::Source, effect.operands[0]) == Ok(slot)
+            }
+            op => matches!(op, Op::Return(_)),
+        }
+    }
+
+    fn are_alike(&mut self, source: &Effect, target: &Effect) -> Result<(), Refusal> {
+        let is_same = match (&source.op, &target.op) {
+            // The source may place its slot wherever the target's is.
+            (Op::Alloca { size, align, .. }, Op::Alloca { size: new_size, align: new_align, .. }) => {
+                size == new_size && align <= new_align && source.starts_dead >= target.starts_dead && source.slot_size == target.slot_size
+            }
+            (old, new) => old == new,
+        };
+        let ty = |effect: &'_ Effect| effect.result.as_ref().map(|result| result.1.clone());
+        ensure(is_same && ty(source) == ty(target) && source.operands.len() == target.operands.len(), "another effect")?;
+        ensure(source.unwinds_to.is_some() == target.unwinds_to.is_some(), "a call that is caught on one side only")?;
+        ensure(!target.is_tail || source.is_tail || source.hides_stack, "a new `tail`")?;
+        let mut attributes = target.attributes.clone();
+        // An exception that the source does not catch breaks its own `nounwind`.
+        if !attributes.function.nounwind || source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
+            attributes.function.nounwind = source.attributes.function.nounwind;
+        }
+        ensure(attributes == source.attributes, "a change to the attributes of a call")?;
+        self.keeps_promises(&source.promises, &target.promises)
+    }
+
+    /// Both sides have their next effect.
+    pub fn share_effect(&mut self, goal: &mut Goal) -> Result<Sequel, Refusal> {
+        let programs = self.programs.clone();
+        let [Instruction::Effect(source), Instruction::Effect(target)] = [0, 1].map(|side| programs[side].at(goal.points[side])) else {
+            return Err(Refusal::Inapplicable("another effect"));
+        };
+        let operands = self.check_effect(goal, source, target)?;
+        if matches!(source.op, Op::Return(_) | Op::Resume(_)) {
+            self.derivations.derive(goal, Vec::new(), false);
+            return Ok(Sequel::Ends);
+        }
+        let mut unwound = None;
+        if let Some((old, new)) = source.unwinds_to.as_ref().zip(target.unwinds_to.as_ref()) {
+            let unwound = unwound.insert(self.restate(goal));
+            self.follow(unwound, Side::Source, old)?;
+            self.follow(unwound, Side::Target, new)?;
+            // Which exceptions land depends on the clauses, so the pads must be alike whatever comes of that goal.
+            self.have_like_pads(unwound)?;
+        }
+        self.take_effect(goal, source, &operands);
+        if let Some(unwound) = &mut unwound {
+            let returned = self.restate(goal);
+            self.derivations.derive(goal, vec![returned.origin, unwound.origin], false);
+            (unwound.memory, unwound.life) = (goal.memory, goal.life);
+            *goal = returned;
+        }
+        let result = source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
+        if let (Some(result), Some(size), Op::Alloca { align, .. }) = (result, target.slot_size, &target.op) {
+            self.slots.insert(result, (size, *align));
+        }
+        for (side, effect) in [(Side::Source, source), (Side::Target, target)] {
+            Self::advance(goal, side, effect.result.as_ref().map(|it| it.0).zip(result));
+        }
+        Ok(unwound.map_or(Sequel::Returns, |unwound| Sequel::MayUnwind(Box::new(unwound))))
+    }
+
+    fn have_like_pads(&self, goal: &Goal) -> Result<(), Refusal> {
+        let pad = |side: usize| {
+            let mut ops = self.programs[side].function.blocks[goal.points[side].block.0].instructions.iter().map(|it| &it.op);
+            ops.find(|op| !matches!(op, Op::Phi { .. }))
+        };
+        ensure(matches!(pad(0), Some(Op::LandingPad { .. })) && pad(0) == pad(1), "another landing pad")
+    }
+
+    /// Gives the source's operands.
+    fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
+        ensure(goal.pending.is_empty(), "a store that only the source makes")?;
+        self.are_alike(source, target)?;
+        let operand = |(&old, &new)| {
+            let old = goal.value(Side::Source, old)?;
+            self.require(goal, Fact::Refines(goal.value(Side::Target, new)?, old)).map(|()| old)
+        };
+        source.operands.iter().zip(&target.operands).map(operand).collect()
+    }
+
+    fn take_effect(&mut self, goal: &mut Goal, effect: &Effect, operands: &[NodeId]) {
+        let after = Node::Effect { memory: goal.memory, writes_escaped: effect.writes_escaped, serial: self.graph.next() };
+        goal.memory = self.graph.add(after, &Type::Void, true);
+        for &(position, size, access) in &effect.writes {
+            let write = Node::Write { memory: goal.memory, pointer: operands[position], size, value: None, access };
+            goal.memory = self.graph.add(write, &Type::Void, true);
+        }
+        if effect.may_free {
+            goal.life = self.graph.symbol(&Type::Void, true);
+        }
+    }
+
+    /// The source leaves out an `alloca`, the end of a lifetime, or a call that only computes a value.
+    pub fn skip_effect(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        let program = self.program(Side::Source);
+        let Instruction::Effect(effect) = program.at(goal.point(Side::Source)) else {
+            return Err(Refusal::Inapplicable("a step of another kind"));
+        };
+        ensure(effect.is_dispensable, "an effect that only the source has")?;
+        let result = effect.result.as_ref().map(|(to, ty)| (*to, self.graph.symbol(ty, false)));
+        Self::advance(goal, Side::Source, result);
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Goals, and why a rule may not apply to one.
+
+use llrefine_encode::Side;
+use rustc_hash::FxHashMap;
+
+use super::facts::{Context, Fact};
+use super::graph::NodeId;
+use super::origins::AccessId;
+use super::program::{Input, Point, Variable};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The rule applies once this is a fact of the goal.
+    Unproved(Fact),
+    /// The rule does not apply, because of this.
+    Inapplicable(&'static str),
+}
+
+pub(super) fn ensure(condition: bool, otherwise: &'static str) -> Result<(), Refusal> {
+    if condition { Ok(()) } else { Err(Refusal::Inapplicable(otherwise)) }
+}
+
+/// A store that the source has made and the target has yet to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Write {
+    pub pointer: NodeId,
+    pub value: NodeId,
+    pub size: u64,
+    pub align: u64,
+    pub access: AccessId,
+}
+
+/// How a side has moved since its goal was stated.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trail {
+    pub has_jumped: bool,
+    /// Whether it has stayed within one loop that must make progress.
+    pub stays_bound: bool,
+}
+
+impl Trail {
+    pub const NONE: Self = Self { has_jumped: false, stays_bound: true };
+}
+
+/// From these two states the target refines the source, in every valuation of the symbols that satisfies the context.
+///
+/// A rule that changes a goal in place leaves one that implies it. So any copy may be carried on in its place.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    /// The stated goal that this one implies.
+    pub(super) origin: usize,
+    pub(super) trails: [Trail; 2],
+    pub(super) points: [Point; 2],
+    pub(super) values: [FxHashMap<Variable, NodeId>; 2],
+    pub(super) memory: NodeId,
+    /// It changes whenever an object may have been freed.
+    pub(super) life: NodeId,
+    /// The source's memory is the shared one after these.
+    pub(super) pending: Vec<Write>,
+    /// The outcomes that the source may still choose to suit the target.
+    pub(super) open: Vec<NodeId>,
+    pub(super) context: Context,
+}
+
+impl Goal {
+    pub fn point(&self, side: Side) -> Point {
+        self.points[side as usize]
+    }
+
+    pub fn values(&self, side: Side) -> &FxHashMap<Variable, NodeId> {
+        &self.values[side as usize]
+    }
+
+    pub fn value(&self, side: Side, input: Input) -> Result<NodeId, Refusal> {
+        match input {
+            Input::Constant(node) => Ok(node),
+            Input::Variable(it) => self.values(side).get(&it).copied().ok_or(Refusal::Inapplicable("a variable with no value")),
+        }
+    }
+
+    pub fn memory(&self) -> NodeId {
+        self.memory
+    }
+
+    pub fn life(&self) -> NodeId {
+        self.life
+    }
+
+    pub fn pending(&self) -> &[Write] {
+        &self.pending
+    }
+
+    pub fn open_outcomes(&self) -> &[NodeId] {
+        &self.open
+    }
+
+    pub fn context(&self) -> Context {
+        self.context
+    }
+}

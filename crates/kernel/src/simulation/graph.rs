@@ -1,0 +1,302 @@
+//! The values and memories of both sides, as one hash-consed graph.
+//!
+//! A node stands for a set of values, since each use of undef picks afresh. An operation on sets is its image, with
+//! every operand picking on its own.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use llrefine_encode::operation::{Computation, Operation};
+use llrefine_ir::{Constant, ConstantKind, FastMath, GepStep, Op, Operand, Type};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::origins::AccessId;
+
+/// Operands are older than their users, and so have smaller numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OperationId(usize);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// Anything: an argument, the result of an effect, or what a loop carries round.
+    Symbol { serial: usize, is_parameter: bool },
+    Constant(Arc<Constant>),
+    Apply(OperationId, Box<[NodeId]>),
+    /// One outcome of an operation that makes a choice each time it runs, such as `freeze` or `fadd`.
+    Outcome { of: NodeId, serial: usize },
+    /// The arm whose position is the selector's value. The last arm stands for all greater values.
+    Join { selector: NodeId, arms: Box<[NodeId]> },
+    /// What memory holds at a distance from a pointer.
+    Load { memory: NodeId, base: NodeId, offset: u64 },
+    /// Memory after a write. What an effect writes has no value, and may have no size.
+    Write { memory: NodeId, pointer: NodeId, size: Option<u64>, value: Option<NodeId>, access: AccessId },
+    /// Memory after an effect, before the writes through its operands.
+    Effect { memory: NodeId, writes_escaped: bool, serial: NodeId },
+}
+
+/// The intrinsics that are functions of their operands.
+const DETERMINISTIC: &[&str] = &[
+    "abs", "bitreverse", "bswap", "ctlz", "ctpop", "cttz", "expect", "fshl", "fshr", "sadd.sat", "sadd.with.overflow",
+    "scmp", "smax", "smin", "smul.with.overflow", "ssub.sat", "ssub.with.overflow", "uadd.sat", "uadd.with.overflow",
+    "ucmp", "umax", "umin", "umul.with.overflow", "usub.sat", "usub.with.overflow", "vector.reduce.add",
+    "vector.reduce.and", "vector.reduce.mul", "vector.reduce.or", "vector.reduce.smax", "vector.reduce.smin",
+    "vector.reduce.umax", "vector.reduce.umin", "vector.reduce.xor",
+];
+/// Those that only compute a value, but may choose a NaN, a zero's sign or a rounding.
+const CHOOSING: &[&str] = &[
+    "ceil", "copysign", "fabs", "floor", "fma", "fmuladd", "maximum", "maxnum", "minimum", "minnum", "nearbyint",
+    "rint", "round", "roundeven", "sqrt", "trunc",
+];
+
+/// Whether an operation makes a choice, or `None` if it does more than compute a value.
+pub(super) fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
+    use llrefine_ir::CastOp::{FpExt, FpTrunc};
+    match op {
+        Op::Freeze(_) | Op::Float { .. } | Op::Cast { op: FpExt | FpTrunc, .. } => Some(true),
+        Op::FNeg { fast_math, .. }
+        | Op::FCmp { fast_math, .. }
+        | Op::Cast { fast_math, .. }
+        | Op::Select { fast_math, .. } => Some(*fast_math != FastMath::default()),
+        Op::Binary { .. }
+        | Op::ICmp { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::ExtractValue { .. }
+        | Op::InsertValue { .. }
+        | Op::Gep { .. } => Some(false),
+        Op::Call(_) => intrinsic.filter(|it| DETERMINISTIC.contains(it) || CHOOSING.contains(it)).map(|it| CHOOSING.contains(&it)),
+        _ => None,
+    }
+}
+
+fn may_be_set(constant: &Constant) -> bool {
+    match &constant.kind {
+        ConstantKind::Bits(_) | ConstantKind::Zero | ConstantKind::Poison | ConstantKind::Bytes(_) | ConstantKind::Global(_) => false,
+        ConstantKind::Aggregate(elements) => elements.iter().any(|element| may_be_set(element)),
+        ConstantKind::Splat(element) => may_be_set(element),
+        ConstantKind::Expression(op) => op.operands().into_iter().any(|it| !matches!(it, Operand::Constant(it) if !may_be_set(it))),
+        _ => true,
+    }
+}
+
+pub struct Graph {
+    nodes: IndexSet<(Node, usize), FxBuildHasher>,
+    is_single: Vec<bool>,
+    types: IndexSet<Type, FxBuildHasher>,
+    /// Each operation, and whether it makes a choice.
+    operations: IndexSet<(Operation, bool), FxBuildHasher>,
+    has_undef: bool,
+    /// The offsets that fit in an index of the first address space.
+    offset_mask: u64,
+}
+
+impl Graph {
+    pub(super) fn new(has_undef: bool, index_width: u32) -> Self {
+        Self {
+            nodes: IndexSet::default(),
+            is_single: Vec::new(),
+            types: IndexSet::default(),
+            operations: IndexSet::default(),
+            has_undef,
+            offset_mask: u64::MAX >> 64_u32.saturating_sub(index_width),
+        }
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0].0
+    }
+
+    /// A memory has the type `void`.
+    pub fn ty(&self, id: NodeId) -> &Type {
+        &self.types[self.nodes[id.0].1]
+    }
+
+    pub fn have_one_type(&self, one: NodeId, other: NodeId) -> bool {
+        self.nodes[one.0].1 == self.nodes[other.0].1
+    }
+
+    /// Whether a node has one member, which may be poison, whatever the facts are.
+    pub fn is_single(&self, id: NodeId) -> bool {
+        self.is_single[id.0]
+    }
+
+    /// The number that the next new node gets.
+    pub fn next(&self) -> NodeId {
+        NodeId(self.nodes.len())
+    }
+
+    pub fn operation(&self, id: OperationId) -> &Operation {
+        &self.operations[id.0].0
+    }
+
+    pub fn makes_choice(&self, id: OperationId) -> bool {
+        self.operations[id.0].1
+    }
+
+    /// The instruction that computes a node, and its operands.
+    pub fn as_instruction(&self, id: NodeId) -> Option<(&Op, &[NodeId])> {
+        let Node::Apply(operation, operands) = self.node(id) else { return None };
+        let Computation::Instruction(op) = &self.operation(*operation).computation else { return None };
+        Some((op, operands))
+    }
+
+    pub fn as_constant(&self, id: NodeId) -> Option<&Arc<Constant>> {
+        if let Node::Constant(constant) = self.node(id) { Some(constant) } else { None }
+    }
+
+    /// The value of an integer constant of at most 64 bits, with its sign extended.
+    pub fn as_integer(&self, id: NodeId) -> Option<i64> {
+        let Constant { ty: Type::Int(width @ ..=64), kind: ConstantKind::Bits(bits) } = &**self.as_constant(id)? else {
+            return None;
+        };
+        Some((u64::try_from(bits).ok()? << (64 - width)).cast_signed() >> (64 - width))
+    }
+
+    pub fn operands(&self, id: NodeId) -> Vec<NodeId> {
+        match self.node(id) {
+            Node::Symbol { .. } | Node::Constant(_) => Vec::new(),
+            Node::Apply(_, operands) => operands.to_vec(),
+            Node::Outcome { of: only, .. } | Node::Effect { memory: only, .. } => vec![*only],
+            Node::Join { selector, arms } => [&[*selector], &arms[..]].concat(),
+            Node::Load { memory, base, .. } => vec![*memory, *base],
+            Node::Write { memory, pointer, value, .. } => [*memory, *pointer].into_iter().chain(*value).collect(),
+        }
+    }
+
+    pub(super) fn add(&mut self, node: Node, ty: &Type, is_single: bool) -> NodeId {
+        let ty = self.types.get_index_of(ty).unwrap_or_else(|| self.types.insert_full(ty.clone()).0);
+        let (index, is_new) = self.nodes.insert_full((node, ty));
+        if is_new {
+            self.is_single.push(is_single || !self.has_undef);
+        }
+        NodeId(index)
+    }
+
+    pub(super) fn symbol(&mut self, ty: &Type, is_single: bool) -> NodeId {
+        self.add(Node::Symbol { serial: self.nodes.len(), is_parameter: false }, ty, is_single)
+    }
+
+    /// A new symbol for a [`super::Relation`] to range over.
+    pub fn parameter(&mut self, ty: &Type, is_single: bool) -> NodeId {
+        self.add(Node::Symbol { serial: self.nodes.len(), is_parameter: true }, ty, is_single)
+    }
+
+    pub fn constant(&mut self, constant: Arc<Constant>) -> NodeId {
+        let (ty, is_single) = (constant.ty.clone(), !may_be_set(&constant));
+        self.add(Node::Constant(constant), &ty, is_single)
+    }
+
+    pub(super) fn intern(&mut self, operation: Operation, makes_choice: bool) -> OperationId {
+        OperationId(self.operations.insert_full((operation, makes_choice)).0)
+    }
+
+    /// The node for an instruction that is a function of its operands, which are numbered from zero.
+    pub fn compute(&mut self, op: Op, operands: &[NodeId], result: Type) -> Option<NodeId> {
+        (makes_choice(&op, None) == Some(false)).then(|| {
+            let types = operands.iter().map(|&operand| self.ty(operand).clone()).collect();
+            let operation = self.intern(Operation { computation: Computation::Instruction(op), operands: types, result }, false);
+            self.apply(operation, operands.into())
+        })
+    }
+
+    /// # Panics
+    /// The operands do not have the operation's types.
+    pub fn apply(&mut self, operation: OperationId, operands: Box<[NodeId]>) -> NodeId {
+        let Operation { operands: types, result, .. } = self.operation(operation);
+        assert!(operands.iter().map(|&operand| self.ty(operand)).eq(types), "an operation takes its own types");
+        let (result, is_single) = (result.clone(), operands.iter().all(|&operand| self.is_single(operand)));
+        self.add(Node::Apply(operation, operands), &result, is_single)
+    }
+
+    pub(super) fn outcome(&mut self, of: NodeId) -> NodeId {
+        let is_single = self.is_single(of) || matches!(self.as_instruction(of), Some((Op::Freeze(_), _)));
+        self.add(Node::Outcome { of, serial: self.nodes.len() }, &self.ty(of).clone(), is_single)
+    }
+
+    pub(super) fn join(&mut self, selector: NodeId, arms: Box<[NodeId]>) -> NodeId {
+        if arms.iter().all(|&arm| arm == arms[0]) {
+            return arms[0];
+        }
+        let (ty, is_single) = (self.ty(arms[0]).clone(), arms.iter().all(|&arm| self.is_single(arm)));
+        self.add(Node::Join { selector, arms }, &ty, is_single)
+    }
+
+    /// A pointer without its constant offsets, and their sum. Where the pointer is well defined, the two give its address
+    /// and its provenance.
+    pub fn base_and_offset(&self, mut pointer: NodeId) -> (NodeId, u64) {
+        let mut offset = 0_u64;
+        while let Some((Op::Gep { steps, .. }, operands)) = self.as_instruction(pointer)
+            && *self.ty(pointer) == Type::Ptr(0)
+        {
+            let mut indices = operands[1..].iter();
+            let distance = steps.iter().try_fold(0_u64, |sum, step| match step {
+                GepStep::Field { offset, .. } => Some(sum.wrapping_add(*offset)),
+                GepStep::Index { stride, .. } if stride.scalable => None,
+                GepStep::Index { stride, .. } => {
+                    Some(sum.wrapping_add(stride.bytes.wrapping_mul(self.as_integer(*indices.next()?)?.cast_unsigned())))
+                }
+            });
+            let Some(distance) = distance else { break };
+            (pointer, offset) = (operands[0], offset.wrapping_add(distance));
+        }
+        (pointer, offset & self.offset_mask)
+    }
+
+    /// How far one offset lies after another, as addresses wrap.
+    pub(super) fn distance(&self, from: u64, to: u64) -> u64 {
+        to.wrapping_sub(from) & self.offset_mask
+    }
+
+    pub fn load(&mut self, memory: NodeId, pointer: NodeId, ty: &Type) -> NodeId {
+        self.load_at(memory, pointer, 0, ty)
+    }
+
+    fn load_at(&mut self, memory: NodeId, pointer: NodeId, further: u64, ty: &Type) -> NodeId {
+        let (base, offset) = self.base_and_offset(pointer);
+        self.add(Node::Load { memory, base, offset: offset.wrapping_add(further) & self.offset_mask }, ty, false)
+    }
+
+    /// [`Self::load`], if that node has been made.
+    pub(super) fn find_load(&self, memory: NodeId, pointer: NodeId, ty: &Type) -> Option<NodeId> {
+        let (base, offset) = self.base_and_offset(pointer);
+        self.nodes.get_index_of(&(Node::Load { memory, base, offset }, self.types.get_index_of(ty)?)).map(NodeId)
+    }
+
+    /// A node with some symbols replaced, none of which is older than `oldest`. `done` starts as the replacements.
+    ///
+    /// There is none if a symbol occurs within an outcome or an effect, since those would then be other ones.
+    pub fn substitute(&mut self, id: NodeId, oldest: NodeId, done: &mut FxHashMap<NodeId, NodeId>) -> Option<NodeId> {
+        if id < oldest {
+            return Some(id);
+        } else if let Some(&known) = done.get(&id) {
+            return Some(known);
+        }
+        let old = self.operands(id);
+        let new: Vec<_> = old.iter().map(|&operand| self.substitute(operand, oldest, done)).collect::<Option<_>>()?;
+        let result = match *self.node(id) {
+            _ if old == new => id,
+            Node::Apply(operation, _) => self.apply(operation, new.into()),
+            Node::Join { .. } => self.join(new[0], new[1..].into()),
+            Node::Load { offset, .. } => self.load_at(new[0], new[1], offset, &self.ty(id).clone()),
+            _ => return None,
+        };
+        done.insert(id, result);
+        Some(result)
+    }
+
+    /// What a computed node comes to where a selector picks this arm, looking `depth` operations down.
+    pub fn in_arm(&mut self, id: NodeId, (selector, arm): (NodeId, usize), depth: u32) -> NodeId {
+        match self.node(id).clone() {
+            Node::Join { selector: own, arms } if own == selector => arms[arm],
+            Node::Apply(operation, operands) if id > selector && depth > 0 => {
+                let operands = operands.iter().map(|&operand| self.in_arm(operand, (selector, arm), depth - 1)).collect();
+                self.apply(operation, operands)
+            }
+            _ => id,
+        }
+    }
+}

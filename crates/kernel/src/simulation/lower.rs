@@ -1,0 +1,336 @@
+//! The *rewrite* rule: a function as a [`Program`] with the same meaning, or a source with less undefined behavior.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use llrefine_encode::Subject;
+use llrefine_encode::operation::{Computation, Operation};
+use llrefine_ir::{
+    self as ir, BlockId, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
+    ValueAttributes, ValueId,
+};
+use llrefine_semantics::{Axis, Reading};
+use llrefine_smt::{Term, Terms};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::facts::Cases;
+use super::goal::Refusal;
+use super::graph::{Graph, makes_choice};
+use super::origins::{Access, AccessId, Origins, static_slots};
+use super::program::{Edge, Effect, Input, Instruction, Program, Variable};
+use super::slots::{Slots, lifetime_marker, slot_size};
+
+pub(super) struct Lowering<'a, 'k> {
+    pub subject: Subject<'a>,
+    pub t: &'k Terms,
+    pub reading: &'k Reading<'k>,
+    pub graph: &'k mut Graph,
+    accesses: &'k mut IndexSet<Access, FxBuildHasher>,
+    pub origins: Origins<'a>,
+    slots: Slots,
+    cells: FxHashMap<(ValueId, u64), Variable>,
+    static_slots: FxHashSet<ValueId>,
+    starts_dead: FxHashSet<ValueId>,
+    variables: usize,
+    /// The current block, and the position in it.
+    pub place: (BlockId, usize),
+    steps: Vec<(Instruction, usize)>,
+}
+
+pub(super) type Lowered<T> = Result<T, Refusal>;
+
+pub(super) fn lower<'a>(
+    subject: Subject<'a>,
+    promoted: &[ValueId],
+    (t, reading): (&Terms, &Reading<'_>),
+    graph: &mut Graph,
+    accesses: &mut IndexSet<Access, FxBuildHasher>,
+) -> Lowered<Program<'a>> {
+    let (function, nest, mut slots) = (subject.function, LoopNest::new(subject.function), Slots::new(subject));
+    slots.retain(promoted);
+    let places = slots.cells.iter().flat_map(|(&slot, cells)| cells.keys().map(move |&offset| (slot, offset)));
+    let cells: FxHashMap<_, _> = places.zip((function.locals.len()..).map(Variable)).collect();
+    let started = function.instructions().filter_map(|it| match lifetime_marker(&it.op)? {
+        (true, Operand::Value(slot)) => Some(*slot),
+        _ => None,
+    });
+    let mut this = Lowering {
+        subject,
+        t,
+        reading,
+        graph,
+        accesses,
+        origins: Origins::new(subject, &nest),
+        slots,
+        variables: function.locals.len() + cells.len(),
+        cells,
+        static_slots: static_slots(function).filter_map(|it| it.result).collect(),
+        starts_dead: started.collect(),
+        place: (BlockId(0), 0),
+        steps: Vec::new(),
+    };
+    for (index, attributes) in function.attributes.parameters.iter().enumerate() {
+        this.constrain_variable(Variable(index), &mut attributes.clone())?;
+    }
+    let mut blocks = Vec::new();
+    for (index, block) in function.blocks.iter().enumerate() {
+        for (position, instruction) in block.instructions.iter().enumerate().filter(|_| nest.is_reachable(BlockId(index))) {
+            this.place = (BlockId(index), position);
+            this.instruction(instruction)?;
+        }
+        blocks.push(std::mem::take(&mut this.steps));
+    }
+    Ok(Program::new(function, nest, blocks))
+}
+
+/// An instruction with its operands numbered from zero, apart from the first few.
+pub(super) fn numbered(op: &Op, kept: usize) -> Op {
+    let mut op = op.clone();
+    op.operands_mut().into_iter().skip(kept).zip(0..).for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
+    op
+}
+
+/// Whether a constant means the same in two modules whose symbols do.
+fn is_portable(constant: &Constant) -> bool {
+    match &constant.kind {
+        ConstantKind::Label(..) | ConstantKind::Unsupported(..) => false,
+        ConstantKind::Aggregate(elements) => elements.iter().all(|element| is_portable(element)),
+        ConstantKind::Splat(element) => is_portable(element),
+        ConstantKind::Expression(op) => op.operands().into_iter().all(|it| matches!(it, Operand::Constant(it) if is_portable(it))),
+        _ => true,
+    }
+}
+
+impl<'a> Lowering<'a, '_> {
+    pub fn push(&mut self, instruction: Instruction) {
+        self.steps.push((instruction, self.place.1));
+    }
+
+    pub fn input(&mut self, operand: &Operand) -> Lowered<Input> {
+        match operand {
+            Operand::Value(id) => Ok(Input::Variable(Variable(id.0))),
+            Operand::Constant(it) if is_portable(it) => Ok(Input::Constant(self.graph.constant(it.clone()))),
+            Operand::Constant(_) => Err(Refusal::Inapplicable("an unusual constant")),
+        }
+    }
+
+    pub fn access(&mut self, pointer: &Operand, promises: &Metadata) -> AccessId {
+        AccessId(self.accesses.insert_full(Access { origin: self.origins.of(pointer), promises: promises.clone() }).0)
+    }
+
+    pub fn apply(&mut self, to: Variable, operation: Operation, operands: Vec<Input>, makes_choice: bool) {
+        let operation = self.graph.intern(operation, makes_choice);
+        self.push(Instruction::Apply { to, operation, operands });
+    }
+
+    /// Passes a value through the attributes that speak of it alone, and takes those out of `attributes`.
+    pub fn constrain(&mut self, value: Input, ty: &Type, attributes: &mut ValueAttributes) -> Lowered<Input> {
+        use std::mem::take;
+        if !attributes.unsupported.is_empty() {
+            return Err(Refusal::Inapplicable("an unusual attribute"));
+        } else if attributes.byval.is_some() {
+            return Ok(value);
+        }
+        let own = ValueAttributes {
+            nonnull: take(&mut attributes.nonnull),
+            not_poison: take(&mut attributes.not_poison),
+            align: take(&mut attributes.align).filter(|&align| align > 1),
+            ranges: take(&mut attributes.ranges),
+            nofpclass: take(&mut attributes.nofpclass),
+            ..ValueAttributes::default()
+        };
+        let axes = [
+            (own.nonnull, Axis::NONNULL),
+            (own.align.is_some(), Axis::ALIGN),
+            (!own.ranges.is_empty(), Axis::RANGE),
+            (attributes.dereferenceable.max(attributes.dereferenceable_or_null) > 0, Axis::DEREFERENCEABLE),
+        ];
+        let mut readings = axes.into_iter().filter(|it| it.0).map(|it| self.reading.of(it.1));
+        if readings.any(|it| it.consequence(self.t, Term::TRUE).skips_call != Term::FALSE) {
+            return Err(Refusal::Inapplicable("an attribute that can skip a call"));
+        }
+        let mut constrained = value;
+        if own != ValueAttributes::default() {
+            let (to, computation) = (Variable(self.variables), Computation::Attributes(own));
+            self.variables += 1;
+            self.apply(to, Operation { computation, operands: vec![ty.clone()], result: ty.clone() }, vec![value], false);
+            constrained = Input::Variable(to);
+        }
+        if !take(&mut attributes.noundef) {
+            return Ok(constrained);
+        }
+        // What is not poison has passed through unchanged.
+        self.push(Instruction::Require(value, None));
+        self.push(Instruction::Require(constrained, None));
+        Ok(value)
+    }
+
+    /// [`Self::constrain`] in place.
+    pub fn constrain_variable(&mut self, to: Variable, attributes: &mut ValueAttributes) -> Lowered<()> {
+        let ty = &self.subject.function.locals[to.0].ty;
+        let from = self.constrain(Input::Variable(to), ty, attributes)?;
+        if !matches!(from, Input::Variable(same) if same == to) {
+            self.push(Instruction::Copy { to, from });
+        }
+        Ok(())
+    }
+
+    pub fn edge(&mut self, to: BlockId, cases: Cases) -> Lowered<Edge> {
+        let mut copies = Vec::new();
+        for instruction in &self.subject.function.blocks[to.0].instructions {
+            let (Op::Phi { incoming, .. }, Some(result)) = (&instruction.op, instruction.result) else { break };
+            let (_, operand) = incoming.iter().find(|it| it.0 == self.place.0).expect("the verifier wants an entry for each edge");
+            copies.push((Variable(result.0), self.input(operand)?));
+        }
+        Ok(Edge { to, cases, copies })
+    }
+
+    pub fn jump(&mut self, to: BlockId) -> Lowered<()> {
+        let edge = self.edge(to, Cases::boolean(true))?;
+        self.push(Instruction::Jump(edge));
+        Ok(())
+    }
+
+    fn branch(&mut self, value: &Operand, ways: Vec<(BlockId, Cases)>) -> Lowered<()> {
+        if self.reading.of(Axis::BRANCH_ON_POISON).ub(self.t, Term::TRUE) != Term::TRUE {
+            return Err(Refusal::Inapplicable("a branch that may choose"));
+        }
+        let edges = ways.into_iter().map(|(to, cases)| self.edge(to, cases)).collect::<Lowered<_>>()?;
+        let value = self.input(value)?;
+        self.push(Instruction::Branch(value, edges));
+        Ok(())
+    }
+
+    /// Gives each scalar of a promoted slot the value of uninitialised memory.
+    fn reset(&mut self, slot: ValueId) {
+        let meaning = self.reading.of(Axis::UNINIT_LOAD).meaning(self.t, Term::TRUE);
+        let kind = if meaning.poison == Term::TRUE { ConstantKind::Poison } else { ConstantKind::Undef };
+        for (offset, ty) in self.slots.cells[&slot].clone() {
+            let from = Input::Constant(self.graph.constant(Arc::new(Constant { ty, kind: kind.clone() })));
+            self.push(Instruction::Copy { to: self.cells[&(slot, offset)], from });
+        }
+    }
+
+    fn promoted(&self, pointer: &Operand) -> Option<(ValueId, u64)> {
+        if let Operand::Value(id) = pointer { self.slots.pointers.get(id).copied() } else { None }
+    }
+
+    fn instruction(&mut self, instruction: &'a ir::Instruction) -> Lowered<()> {
+        let (op, function) = (&instruction.op, self.subject.function);
+        let to = instruction.result.map(|id| Variable(id.0));
+        let ty = to.map_or(&Type::Void, |it| &function.locals[it.0].ty);
+        let mut promises = instruction.metadata.as_deref().cloned().unwrap_or_default();
+        promises.mustprogress = false;
+        if promises.unmodelled.keys().any(|kind| !matches!(&**kind, "tbaa" | "tbaa.struct")) {
+            return Err(Refusal::Inapplicable("unusual metadata"));
+        }
+        let mut constraints = std::mem::take(&mut promises.value);
+        let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
+        match (op, to) {
+            (Op::Alloca { .. } | Op::Gep { .. }, Some(Variable(id))) if self.slots.pointers.contains_key(&ValueId(id)) => {
+                if self.slots.cells.contains_key(&ValueId(id)) {
+                    self.reset(ValueId(id));
+                }
+            }
+            (Op::Load { pointer, mode }, Some(to)) if is_plain(mode) => {
+                let step = match self.promoted(pointer) {
+                    Some(place) => Instruction::Copy { to, from: Input::Variable(self.cells[&place]) },
+                    None => {
+                        // These last as long as the promise of the load itself.
+                        promises.value.dereferenceable = constraints.dereferenceable;
+                        promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
+                        let access = self.access(pointer, &promises);
+                        Instruction::Load { to, pointer: self.input(pointer)?, ty: ty.clone(), align: mode.align, access }
+                    }
+                };
+                self.push(step);
+                self.constrain_variable(to, &mut constraints)?;
+            }
+            (Op::Store { pointer, value, mode }, _) if is_plain(mode) => {
+                let value = self.input(value)?;
+                let step = match self.promoted(pointer) {
+                    Some(place) => Instruction::Copy { to: self.cells[&place], from: value },
+                    None => {
+                        let access = self.access(pointer, &promises);
+                        Instruction::Store { pointer: self.input(pointer)?, value, align: mode.align, access }
+                    }
+                };
+                self.push(step);
+            }
+            (Op::Phi { fast_math, .. }, _) if *fast_math == FastMath::default() => {}
+            (&Op::Phi { fast_math, .. }, Some(to)) => {
+                let [condition, then, otherwise] = [0, 1, 2].map(|index| Operand::Value(ValueId(index)));
+                let computation = Computation::Instruction(Op::Select { fast_math, condition, then, otherwise });
+                let always = self.graph.constant(Arc::new(Constant { ty: Type::Int(1), kind: ConstantKind::Bits(1_u8.into()) }));
+                let operation = Operation { computation, operands: vec![Type::Int(1), ty.clone(), ty.clone()], result: ty.clone() };
+                self.apply(to, operation, vec![Input::Constant(always), Input::Variable(to), Input::Variable(to)], true);
+            }
+            (Op::Jump(to), _) => self.jump(*to)?,
+            (Op::Branch { condition, then, otherwise }, _) => {
+                self.branch(condition, vec![(*then, Cases::boolean(true)), (*otherwise, Cases::boolean(false))])?;
+            }
+            (Op::Switch { value, default, cases }, _) => {
+                let mut cases: Vec<_> = cases.iter().filter(|case| case.1 != *default).cloned().collect();
+                cases.sort();
+                let rest = Cases { listed: cases.iter().map(|case| case.0.clone()).collect(), is_complement: true };
+                cases.sort_by_key(|case| case.1);
+                let way = |own: &[(_, BlockId)]| {
+                    (own[0].1, Cases { listed: own.iter().map(|case| Clone::clone(&case.0)).collect(), is_complement: false })
+                };
+                self.branch(value, cases.chunk_by(|one, other| one.1 == other.1).map(way).chain([(*default, rest)]).collect())?;
+            }
+            (Op::Unreachable, _) => self.push(Instruction::Unreachable),
+            (Op::Dispatch { .. } | Op::IndirectJump { .. } | Op::Unsupported { .. }, _) => {
+                return Err(Refusal::Inapplicable("an unusual instruction"));
+            }
+            (Op::Call(call), _) => match lifetime_marker(op).and_then(|(_, pointer)| self.promoted(pointer)) {
+                // A dead slot reads as poison, which undef refines.
+                Some((slot, _)) => self.reset(slot),
+                None => self.call(op, call, to.map(|to| (to, ty)), promises, constraints)?,
+            },
+            (_, Some(to)) if makes_choice(op, None).is_some() => {
+                if instruction.metadata.is_some() {
+                    return Err(Refusal::Inapplicable("unusual metadata"));
+                }
+                let operands = op.operands();
+                let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();
+                let inputs = operands.into_iter().map(|operand| self.input(operand)).collect::<Lowered<_>>()?;
+                let operation = Operation { computation: Computation::Instruction(numbered(op, 0)), operands: types, result: ty.clone() };
+                self.apply(to, operation, inputs, makes_choice(op, None) == Some(true));
+            }
+            _ => {
+                promises.value = constraints;
+                self.other_effect(instruction, to.map(|to| (to, ty.clone())), promises)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn other_effect(&mut self, instruction: &ir::Instruction, result: Option<(Variable, Type)>, promises: Metadata) -> Lowered<()> {
+        let (op, function) = (&instruction.op, self.subject.function);
+        let mut operands: Vec<_> = op.operands().into_iter().map(|it| self.input(it)).collect::<Lowered<_>>()?;
+        if let Op::Return(Some(_)) = op {
+            operands[0] = self.constrain(operands[0], &function.result, &mut function.attributes.result.clone())?;
+        }
+        let is_slot = matches!(op, Op::Alloca { .. });
+        let pointers = op.operands().into_iter().enumerate().filter(|(_, it)| function.type_of(it).is_pointer());
+        let effect = Effect {
+            result,
+            op: numbered(op, 0),
+            operands,
+            attributes: ir::Attributes::default(),
+            is_tail: false,
+            hides_stack: false,
+            unwinds_to: None,
+            slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),
+            starts_dead: instruction.result.is_some_and(|it| self.starts_dead.contains(&it)),
+            writes_escaped: !is_slot,
+            writes: pointers.map(|(index, it)| (index, None, self.access(it, &Metadata::default()))).collect(),
+            may_free: !is_slot,
+            is_dispensable: is_slot,
+            promises,
+        };
+        self.push(Instruction::Effect(Box::new(effect)));
+        Ok(())
+    }
+}

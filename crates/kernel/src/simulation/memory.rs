@@ -1,0 +1,329 @@
+//! Plain loads and stores.
+//!
+//! The source stores first, and the target then makes the same store. Each load of the target's is covered by an access
+//! of the source's with the same pointer and promises, or reads an object about which nothing is promised.
+
+use llrefine_encode::Side;
+use llrefine_ir::{Metadata, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::facts::{Context, Fact};
+use super::goal::{Goal, Refusal, Write, ensure};
+use super::graph::{Node, NodeId};
+use super::origins::{AccessId, Origin};
+use super::program::Instruction;
+use super::slots::survives_memory;
+use super::state::Simulation;
+
+/// How many operations deep a pointer is rewritten for the arms of a join.
+const ARM_DEPTH: u32 = 4;
+
+/// Some bytes, and what the source says about accessing them.
+#[derive(Clone, Copy)]
+struct Span {
+    pointer: NodeId,
+    size: Option<u64>,
+    access: Option<AccessId>,
+}
+
+impl From<&Write> for Span {
+    fn from(write: &Write) -> Self {
+        Self { pointer: write.pointer, size: Some(write.size), access: Some(write.access) }
+    }
+}
+
+/// A search back through memory for the value that a load reads.
+struct Lookup<'t> {
+    context: Context,
+    ty: &'t Type,
+    /// How many more memories it may look at.
+    fuel: usize,
+    found: FxHashMap<(NodeId, NodeId), Option<NodeId>>,
+}
+
+impl Simulation<'_> {
+    fn size_of(&self, ty: &Type) -> Result<u64, Refusal> {
+        let size = self.premises.subjects[0].module.layout.store_size(ty);
+        ensure(size > 0 && !matches!(ty, Type::Vector { scalable: true, .. }), "an access of no fixed size").map(|()| size)
+    }
+
+    /// Whether two spans share no byte, unless the source has undefined behavior. One of them is written.
+    fn are_disjoint(&self, one: Span, other: Span) -> bool {
+        let [(base, start), (other_base, other_start)] = [one, other].map(|it| self.graph.base_and_offset(it.pointer));
+        if base == other_base {
+            return one.size.zip(other.size).is_some_and(|(size, other_size)| {
+                self.graph.distance(start, other_start) >= size && self.graph.distance(other_start, start) >= other_size
+            });
+        }
+        self.object(base).zip(self.object(other_base)).is_some()
+            || one.access.zip(other.access).is_some_and(|(one, other)| {
+                let (one, other) = (self.access(one), self.access(other));
+                one.origin.excludes(&other.origin) || super::effects::types_exclude(&one.promises, &other.promises)
+            })
+    }
+
+    fn start_together(&self, one: NodeId, other: NodeId) -> bool {
+        self.graph.base_and_offset(one) == self.graph.base_and_offset(other)
+    }
+
+    /// The value of `read` in `memory`, if a store, an earlier load or a fact gives it.
+    fn available(&mut self, lookup: &mut Lookup<'_>, mut memory: NodeId, read: Span) -> Option<NodeId> {
+        let origin = read.access.map(|it| self.access(it).origin.clone());
+        let is_constant = matches!(origin, Some(Origin::Global { is_constant: true, .. }));
+        loop {
+            if let Some(value) = self.graph.find_load(memory, read.pointer, lookup.ty) {
+                return Some(value);
+            }
+            lookup.fuel = lookup.fuel.checked_sub(1)?;
+            memory = match *self.graph.node(memory) {
+                Node::Write { memory, pointer, size, access, .. }
+                    if is_constant || self.are_disjoint(read, Span { pointer, size, access: Some(access) }) =>
+                {
+                    memory
+                }
+                Node::Write { pointer, value, .. } => {
+                    let layout = &self.premises.subjects[0].module.layout;
+                    let is_whole = self.start_together(pointer, read.pointer) && survives_memory(layout, lookup.ty);
+                    return value.filter(|&value| is_whole && self.graph.ty(value) == lookup.ty);
+                }
+                Node::Effect { memory, writes_escaped, .. }
+                    if !writes_escaped || is_constant || matches!(origin, Some(Origin::Own { escapes: false, .. })) =>
+                {
+                    memory
+                }
+                Node::Join { selector, ref arms } => {
+                    let (arms, mut values) = (arms.clone(), Vec::new());
+                    if let Some(&known) = lookup.found.get(&(memory, read.pointer)) {
+                        return known;
+                    }
+                    for (arm, &memory) in arms.iter().enumerate() {
+                        let pointer = self.graph.in_arm(read.pointer, (selector, arm), ARM_DEPTH);
+                        values.push(self.available(lookup, memory, Span { pointer, ..read })?);
+                    }
+                    let value = self.graph.join(selector, values.into());
+                    lookup.found.insert((memory, read.pointer), Some(value));
+                    return Some(value);
+                }
+                _ => {
+                    let like = Fact::Holds { memory, pointer: memory, value: memory, access: read.access? };
+                    return self.facts.similar(lookup.context, &like).find_map(|(_, fact)| match *fact {
+                        Fact::Holds { pointer, value, access, .. } if Some(access) == read.access => {
+                            (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty).then_some(value)
+                        }
+                        _ => None,
+                    });
+                }
+            };
+        }
+    }
+
+    /// What a load reads from `memory`, looking back through at most `fuel` earlier ones. With an `access`, this holds
+    /// for a load of the source's that makes its promises.
+    pub fn read(&mut self, goal: &Goal, memory: NodeId, (pointer, ty): (NodeId, &Type), access: Option<AccessId>, fuel: usize) -> NodeId {
+        let mut lookup = Lookup { context: goal.context, ty, fuel, found: FxHashMap::default() };
+        let found = self.size_of(ty).ok().and_then(|size| self.available(&mut lookup, memory, Span { pointer, size: Some(size), access }));
+        found.unwrap_or_else(|| self.graph.load(memory, pointer, ty))
+    }
+
+    /// Adds the fact that a load of the source's from the goal's memory would read what [`Self::read`] finds.
+    pub fn note_contents(&mut self, goal: &mut Goal, place: (NodeId, &Type), access: AccessId, fuel: usize) -> NodeId {
+        let (memory, value) = (goal.memory, self.read(goal, goal.memory, place, Some(access), fuel));
+        self.learn(goal, Fact::Holds { memory, pointer: place.0, value, access });
+        value
+    }
+
+    fn note_access(&mut self, goal: &mut Goal, pointer: NodeId, size: u64, align: u64) {
+        self.learn(goal, Fact::Defined(pointer));
+        self.learn(goal, Fact::Accessed { pointer, size, align, life: goal.life });
+    }
+
+    /// The source loads or stores.
+    pub fn source_accesses(&mut self, goal: &mut Goal, fuel: usize) -> Result<(), Refusal> {
+        match self.next(goal, Side::Source).clone() {
+            Instruction::Load { to, pointer, ty, align, access } => {
+                let (pointer, size) = (goal.value(Side::Source, pointer)?, self.size_of(&ty)?);
+                let span = Span { pointer, size: Some(size), access: Some(access) };
+                let value = match goal.pending.iter().rev().find(|&write| !self.are_disjoint(span, write.into())) {
+                    Some(write) => {
+                        let layout = &self.premises.subjects[0].module.layout;
+                        let is_whole = self.start_together(write.pointer, pointer) && *self.graph.ty(write.value) == ty;
+                        ensure(is_whole && survives_memory(layout, &ty), "a load of what only the source has stored")?;
+                        write.value
+                    }
+                    None => {
+                        let value = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
+                        self.learn(goal, Fact::Loaded { memory: goal.memory, pointer, value, align, access });
+                        value
+                    }
+                };
+                self.note_access(goal, pointer, size, align);
+                Self::advance(goal, Side::Source, Some((to, value)));
+            }
+            Instruction::Store { pointer, value, align, access } => {
+                let [pointer, value] = [goal.value(Side::Source, pointer)?, goal.value(Side::Source, value)?];
+                let size = self.size_of(self.graph.ty(value))?;
+                goal.pending.retain(|earlier| !self.start_together(earlier.pointer, pointer) || earlier.size > size);
+                goal.pending.push(Write { pointer, value, size, align, access });
+                self.note_access(goal, pointer, size, align);
+                Self::advance(goal, Side::Source, None);
+            }
+            _ => return Err(Refusal::Inapplicable("a step of another kind")),
+        }
+        Ok(())
+    }
+
+    /// The pending store at this position, if it can be made before the earlier ones.
+    fn first_pending(&self, goal: &Goal, position: usize) -> Result<Write, Refusal> {
+        let write = goal.pending.get(position).ok_or(Refusal::Inapplicable("a store that only the target makes"))?;
+        let is_free = goal.pending[..position].iter().all(|earlier| self.are_disjoint(earlier.into(), write.into()));
+        ensure(is_free, "stores in another order").map(|()| *write)
+    }
+
+    /// The target makes the source's pending store at this position.
+    pub fn target_stores(&mut self, goal: &mut Goal, position: usize) -> Result<(), Refusal> {
+        let Instruction::Store { pointer, value, align, access } = *self.next(goal, Side::Target) else {
+            return Err(Refusal::Inapplicable("a step of another kind"));
+        };
+        let (write, value) = (self.first_pending(goal, position)?, goal.value(Side::Target, value)?);
+        ensure(self.graph.have_one_type(value, write.value), "a store of another type")?;
+        self.require(goal, Fact::Refines(goal.value(Side::Target, pointer)?, write.pointer))?;
+        self.require(goal, Fact::Refines(value, write.value))?;
+        if align > write.align {
+            self.require(goal, Fact::Aligned(write.pointer, align))?;
+        }
+        self.keeps_access_promises(write.access, access)?;
+        let Write { pointer, value, size, access, .. } = goal.pending.remove(position);
+        let written = Node::Write { memory: goal.memory, pointer, size: Some(size), value: Some(value), access };
+        goal.memory = self.graph.add(written, &Type::Void, true);
+        Self::advance(goal, Side::Target, None);
+        Ok(())
+    }
+
+    /// Drops a pending store that writes what memory already holds, or to a slot that is about to end.
+    pub fn drop_store(&mut self, goal: &mut Goal, position: usize, fuel: usize) -> Result<(), Refusal> {
+        let Write { pointer, value, access, .. } = self.first_pending(goal, position)?;
+        let base = self.graph.base_and_offset(pointer).0;
+        if !self.slots.contains_key(&base) || !self.is_about_to_end(goal, base) {
+            // The bytes that are left unwritten would become undef.
+            let parameters = &self.premises.subjects[0].function.attributes.parameters;
+            ensure(parameters.iter().all(|it| it.initializes.is_empty()), "a store that may initialise")?;
+            let ty = self.graph.ty(value).clone();
+            ensure(matches!(ty, Type::Int(width) if width % 8 == 0) || matches!(ty, Type::Ptr(_) | Type::Float(_)), "a store with padding")?;
+            let held = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
+            self.require(goal, Fact::Refines(held, value))?;
+        }
+        goal.pending.remove(position);
+        Ok(())
+    }
+
+    /// The target loads. `cover` ends with the source's access, and without one the object must be plain to see.
+    pub fn target_loads(&mut self, goal: &mut Goal, cover: Option<Context>, fuel: usize) -> Result<(), Refusal> {
+        let Instruction::Load { to, pointer, ty, align, access } = self.next(goal, Side::Target).clone() else {
+            return Err(Refusal::Inapplicable("a step of another kind"));
+        };
+        let (own, size) = (goal.value(Side::Target, pointer)?, self.size_of(&ty)?);
+        ensure(cover.is_none_or(|it| self.facts.extends(goal.context, it)), "a fact of another goal")?;
+        let (pointer, aligned, loaded) = match cover.and_then(|it| self.facts.last(it)) {
+            Some(&Fact::Loaded { memory, pointer, value, align, access }) if memory == goal.memory && *self.graph.ty(value) == ty => {
+                (pointer, align, Some((value, access)))
+            }
+            Some(&Fact::Accessed { pointer, size: whole, align, life }) if life == goal.life && size <= whole => (pointer, align, None),
+            None if self.is_readable(goal, own, size) => {
+                self.require(goal, Fact::Defined(own))?;
+                (own, 1, None)
+            }
+            _ => return Err(Refusal::Inapplicable("a load that only the target makes")),
+        };
+        self.require(goal, Fact::Refines(own, pointer))?;
+        if align > aligned {
+            self.require(goal, Fact::Aligned(pointer, align))?;
+        }
+        let value = match loaded {
+            Some((value, theirs)) => self.keeps_access_promises(theirs, access).map(|()| value)?,
+            None => {
+                ensure(self.access(access).promises == Metadata::default(), "a new promise about memory")?;
+                ensure(cover.is_none() || self.may_read_anything(), "a new load in a function that may not read")?;
+                self.read(goal, goal.memory, (pointer, &ty), None, fuel)
+            }
+        };
+        Self::advance(goal, Side::Target, Some((to, value)));
+        Ok(())
+    }
+
+    /// Whether memory that the function may write it may also read, and find there what was written.
+    fn may_read_anything(&self) -> bool {
+        let attributes = &self.premises.subjects[0].function.attributes;
+        let memory = attributes.function.memory;
+        let mut allowed = attributes.parameters.iter().map(|it| it.access).chain([memory.argument, memory.other, memory.errno]);
+        allowed.all(|it| it.read || !it.write)
+    }
+
+    /// Whether some bytes lie in a slot, a variable or a `dereferenceable` argument, and reading them breaks no promise.
+    fn is_readable(&self, goal: &Goal, pointer: NodeId, size: u64) -> bool {
+        let (base, offset) = self.graph.base_and_offset(pointer);
+        let attributes = &self.premises.subjects[0].function.attributes;
+        let (memory, is_shareable) = (attributes.function.memory, attributes.parameters.iter().all(|it| !it.noalias));
+        let whole = match (self.as_global(base), self.arguments.iter().position(|&it| it == base)) {
+            (Some(global), _) => global.size.filter(|_| !global.thread_local && (global.constant || is_shareable && memory.other.read)),
+            (_, Some(index)) => {
+                let (own, (t, reading)) = (&attributes.parameters[index], (self.premises.t, self.premises.reading));
+                let is_ub = || reading.of(llrefine_semantics::Axis::DEREFERENCEABLE).consequence(t, llrefine_smt::Term::TRUE).ub;
+                let is_allowed = is_shareable && own.access.and(memory.argument).read && goal.life == self.life_on_entry;
+                (is_allowed && own.dereferenceable > 0 && is_ub() == llrefine_smt::Term::TRUE).then_some(own.dereferenceable)
+            }
+            // A slot outside its lifetime reads as poison.
+            _ => self.slots.get(&base).map(|slot| slot.0),
+        };
+        whole.is_some_and(|whole| offset.checked_add(size).is_some_and(|end| end <= whole))
+    }
+
+    /// Adds the facts that the source meets on every path from here, before any effect and within `fuel` steps.
+    ///
+    /// Undefined behavior that is certain to come, with nothing to observe on the way, excuses what the target does now.
+    pub fn foresee(&mut self, goal: &mut Goal, mut fuel: usize, lookup_fuel: usize) {
+        for fact in self.facts_ahead(goal.clone(), &mut fuel, lookup_fuel).unwrap_or_else(|| vec![Fact::Absurd]) {
+            self.learn(goal, fact);
+        }
+    }
+
+    /// There is none if every path has undefined behavior. The stores on the way stay pending.
+    fn facts_ahead(&mut self, mut ahead: Goal, fuel: &mut usize, lookup_fuel: usize) -> Option<Vec<Fact>> {
+        let (start, mut later) = (ahead.context, Some(Vec::new()));
+        while let Some(left) = fuel.checked_sub(1) {
+            *fuel = left;
+            let taken = match self.next(&ahead, Side::Source) {
+                Instruction::Unreachable => return None,
+                Instruction::Effect(_) => break,
+                Instruction::Load { .. } | Instruction::Store { .. } => self.source_accesses(&mut ahead, lookup_fuel),
+                Instruction::Jump(_) => self.jump(&mut ahead, Side::Source, 0),
+                Instruction::Branch(..) => {
+                    let Ok(ways) = self.ways(&mut ahead, Side::Source) else { break };
+                    let known = ways.iter().position(|way| self.knows(ahead.context, way));
+                    later = None;
+                    for (position, fact) in ways.into_iter().enumerate().filter(|way| known.is_none_or(|it| it == way.0)) {
+                        let mut way = ahead.clone();
+                        self.learn(&mut way, fact);
+                        let followed = self.jump(&mut way, Side::Source, position).is_ok();
+                        let own = if followed { self.facts_ahead(way, fuel, lookup_fuel) } else { Some(Vec::new()) };
+                        later = match (later, own) {
+                            (Some(common), Some(own)) => {
+                                let own: FxHashSet<_> = own.into_iter().collect();
+                                Some(common.into_iter().filter(|fact| own.contains(fact)).collect::<Vec<_>>())
+                            }
+                            (only, None) | (None, only) => only,
+                        };
+                    }
+                    break;
+                }
+                _ => self.step(&mut ahead, Side::Source),
+            };
+            if taken.is_err() {
+                break;
+            }
+        }
+        let mut facts: Vec<_> = self.facts.since(ahead.context, start).map(|(_, fact)| fact.clone()).collect();
+        facts.reverse();
+        facts.extend(later?);
+        Some(facts)
+    }
+}

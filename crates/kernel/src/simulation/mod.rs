@@ -1,0 +1,40 @@
+//! Proof by simulation, in time that follows the size of the change.
+//!
+//! A [`Goal`] says: from these two points, with these values, the target refines the source, whatever the symbols stand
+//! for, as long as some facts hold. Each rule turns a goal into others that imply it, and [`Simulation::conclude`] gives
+//! a proof once every goal that the first one leads to has been dealt with. The search picks the rules and their
+//! arguments, which together are the witness. `docs/architecture.md` has the argument for each rule.
+//!
+//! Values are nodes of one hash-consed [`Graph`], so code that has not changed gives the same nodes on both sides and
+//! needs no terms. The source's variables hold nodes that refine their real values, and the target's hold nodes that
+//! their real values refine. The two sides share one memory, which lies between their real ones in the same way.
+
+#![expect(missing_docs, reason = "a field is documented where its name does not say enough")]
+
+mod calls;
+mod cuts;
+mod effects;
+mod facts;
+mod goal;
+mod graph;
+mod lemmas;
+mod lower;
+mod memory;
+mod origins;
+mod program;
+mod progress;
+mod query;
+mod slots;
+mod state;
+mod steps;
+
+pub use cuts::{Cut, Relation};
+pub use effects::Sequel;
+pub use facts::{Cases, Context, Fact, Facts};
+pub use goal::{Goal, Refusal, Write};
+pub use graph::{Graph, Node, NodeId, OperationId};
+pub use origins::{Access, AccessId, Origin};
+pub use program::{Edge, Effect, Input, Instruction, Point, Program, Variable};
+pub use query::Focus;
+pub use slots::promotable_slots;
+pub use state::{Premises, Simulation};

@@ -1,0 +1,152 @@
+//! A function in the form that the rules work on: assignments to variables, with phis as copies on edges, and with each
+//! attribute of a value as a step of its own.
+
+use llrefine_ir::{Attributes, BlockId, BlockUses, Function, LoopNest, Metadata, Op, Type, live_variables};
+
+use super::facts::Cases;
+use super::graph::{NodeId, OperationId};
+use super::origins::AccessId;
+
+/// The function's values come first, under their own numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Variable(pub usize);
+
+/// The place before a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point {
+    pub block: BlockId,
+    pub step: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    Variable(Variable),
+    Constant(NodeId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub to: BlockId,
+    /// When a branch takes it.
+    pub cases: Cases,
+    /// These happen at once.
+    pub copies: Vec<(Variable, Input)>,
+}
+
+/// Anything that the two sides must do together: a call, an `alloca`, an atomic or volatile access, a return.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub result: Option<(Variable, Type)>,
+    /// The instruction with no operands, attributes, `tail` or successors.
+    pub op: Op,
+    pub operands: Vec<Input>,
+    /// Those of a call and its callee that are not steps of their own.
+    pub attributes: Attributes,
+    pub promises: Metadata,
+    pub is_tail: bool,
+    /// Whether it cannot reach the function's stack.
+    pub hides_stack: bool,
+    pub unwinds_to: Option<Edge>,
+    /// For a static `alloca`, its size.
+    pub slot_size: Option<u64>,
+    /// For an `alloca`, whether it waits for `llvm.lifetime.start`.
+    pub starts_dead: bool,
+    /// Whether it may write what other code can reach.
+    pub writes_escaped: bool,
+    /// The operands that it may write through, each with how many bytes.
+    pub writes: Vec<(usize, Option<u64>, AccessId)>,
+    pub may_free: bool,
+    /// Whether a run that leaves it out, and takes any result, is at least as defined.
+    pub is_dispensable: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Instruction {
+    Copy { to: Variable, from: Input },
+    Apply { to: Variable, operation: OperationId, operands: Vec<Input> },
+    /// It is undefined behavior unless the value is defined, and among the cases if there are any.
+    Require(Input, Option<Cases>),
+    /// The next effect has undefined behavior unless the pointer leads into an object, and accesses so many bytes.
+    Touch(Input, u64),
+    Load { to: Variable, pointer: Input, ty: Type, align: u64, access: AccessId },
+    Store { pointer: Input, value: Input, align: u64, access: AccessId },
+    Effect(Box<Effect>),
+    Jump(Edge),
+    Branch(Input, Vec<Edge>),
+    Unreachable,
+}
+
+impl Instruction {
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            Self::Jump(edge) => std::slice::from_ref(edge),
+            Self::Branch(_, edges) => edges,
+            Self::Effect(effect) => effect.unwinds_to.as_slice(),
+            _ => &[],
+        }
+    }
+
+    pub fn inputs(&self) -> Vec<Input> {
+        match self {
+            Self::Copy { from: only, .. }
+            | Self::Require(only, _)
+            | Self::Touch(only, _)
+            | Self::Load { pointer: only, .. }
+            | Self::Branch(only, _) => vec![*only],
+            Self::Store { pointer, value, .. } => vec![*pointer, *value],
+            Self::Apply { operands, .. } => operands.clone(),
+            Self::Effect(effect) => effect.operands.clone(),
+            Self::Jump(_) | Self::Unreachable => Vec::new(),
+        }
+    }
+
+    pub fn result(&self) -> Option<Variable> {
+        match self {
+            Self::Copy { to, .. } | Self::Apply { to, .. } | Self::Load { to, .. } => Some(*to),
+            Self::Effect(effect) => effect.result.as_ref().map(|result| result.0),
+            _ => None,
+        }
+    }
+}
+
+pub struct Program<'a> {
+    pub function: &'a Function,
+    pub nest: LoopNest,
+    /// The steps of each block, each with the position of the instruction that it comes from.
+    pub blocks: Vec<Vec<(Instruction, usize)>>,
+    /// The variables that each block or a later one may read, its phis among them. Any other can be forgotten.
+    pub(super) live: Vec<Vec<usize>>,
+    /// The outermost loop around each block that must make progress.
+    pub(super) must_progress: Vec<Option<usize>>,
+}
+
+impl<'a> Program<'a> {
+    pub fn at(&self, point: Point) -> &Instruction {
+        &self.blocks[point.block.0][point.step].0
+    }
+
+    pub(super) fn new(function: &'a Function, nest: LoopNest, blocks: Vec<Vec<(Instruction, usize)>>) -> Self {
+        // Each edge with copies is a block of its own, after the real ones.
+        let mut uses = vec![BlockUses::default(); blocks.len()];
+        let variable = |input: &Input| if let Input::Variable(it) = input { Some(it.0) } else { None };
+        for (index, block) in blocks.iter().enumerate() {
+            let mut own = BlockUses::default();
+            for (instruction, _) in block {
+                own.reads.extend(instruction.inputs().iter().filter_map(variable).filter(|it| !own.assigns.contains(it)));
+                own.assigns.extend(instruction.result().map(|it| it.0));
+                for edge in instruction.edges() {
+                    own.successors.push(if edge.copies.is_empty() { edge.to.0 } else { uses.len() });
+                    uses.extend((!edge.copies.is_empty()).then(|| BlockUses {
+                        reads: edge.copies.iter().filter_map(|copy| variable(&copy.1)).collect(),
+                        assigns: edge.copies.iter().map(|copy| copy.0.0).collect(),
+                        successors: vec![edge.to.0],
+                    }));
+                }
+            }
+            uses[index] = own;
+        }
+        let marked = |block| nest.loops_around(BlockId(block)).filter(|&it| nest.loops[it].mustprogress).last();
+        let must_progress = (0..blocks.len()).map(marked).collect();
+        Self { function, live: live_variables(&uses), must_progress, nest, blocks }
+    }
+}

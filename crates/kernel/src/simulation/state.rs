@@ -1,0 +1,187 @@
+//! A proof under construction: how it starts and how it ends.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use llrefine_encode::operation::Meaning;
+use llrefine_encode::{Side, Subject};
+use llrefine_ir::{BlockId, CastOp, Constant, ConstantKind, Op, Type, ValueId};
+use llrefine_semantics::{Axis, Reading};
+use llrefine_smt::{Sort, Term, TermMap, Terms};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::facts::{Context, Fact, Facts};
+use super::goal::{Goal, Refusal, Trail, ensure};
+use super::graph::{Graph, NodeId, OperationId};
+use super::lower::lower;
+use super::origins::{Access, AccessId};
+use super::program::{Instruction, Point, Program, Variable};
+use super::progress::Derivations;
+use crate::Proof;
+
+/// What is to be proved, and under which readings.
+#[derive(Clone, Copy)]
+pub struct Premises<'a> {
+    pub t: &'a Terms,
+    pub reading: &'a Reading<'a>,
+    /// The source and the target.
+    pub subjects: [Subject<'a>; 2],
+    /// Whether arguments may be undef.
+    pub undef_inputs: bool,
+}
+
+/// An operation with those of its operands that are constants.
+type MeaningKey = (OperationId, Vec<Option<NodeId>>);
+
+pub struct Simulation<'a> {
+    pub graph: Graph,
+    pub(super) premises: Premises<'a>,
+    pub(super) programs: [Rc<Program<'a>>; 2],
+    pub(super) facts: Facts,
+    pub(super) accesses: IndexSet<Access, FxBuildHasher>,
+    pub(super) derivations: Derivations,
+    /// The size and the alignment of each static slot.
+    pub(super) slots: FxHashMap<NodeId, (u64, u64)>,
+    pub(super) arguments: Vec<NodeId>,
+    pub(super) life_on_entry: NodeId,
+    /// Which alias scope or domain of the other side each of the source's and of the target's has been taken for.
+    pub(super) scopes: [FxHashMap<u32, u32>; 2],
+    /// Whether `inbounds` means the bounds of one object. A pointer from `inttoptr` has none of its own.
+    pub(super) has_bounds: bool,
+    pub(super) meanings: FxHashMap<MeaningKey, Option<Rc<Meaning>>>,
+    pub(super) extent: Option<Meaning>,
+    /// Queries number their variables from zero, so a region that recurs gives the same formula.
+    pub(super) variables: FxHashMap<(usize, Sort), Term>,
+    pub(super) is_refuted: TermMap<bool>,
+    first: Goal,
+}
+
+impl<'a> Simulation<'a> {
+    /// Starts a proof, with these slots of the source's promoted.
+    ///
+    /// The proof takes each symbol to mean the same on both sides. The caller answers for that.
+    pub fn new(premises: Premises<'a>, promoted: &[ValueId]) -> Result<Self, Refusal> {
+        let Premises { t, reading, subjects, undef_inputs } = premises;
+        let [source, target] = subjects.map(|subject| subject.function);
+        let types = |side: usize| subjects[side].function.parameters().iter().map(|parameter| &parameter.ty);
+        let is_alike = (&source.attributes, &source.result, source.variadic) == (&target.attributes, &target.result, target.variadic)
+            && types(0).eq(types(1))
+            && (source.personality == target.personality || target.personality.is_none());
+        ensure(is_alike, "a change to the function's attributes")?;
+        let flags = &source.attributes.function;
+        ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;
+        let layout = &subjects[0].module.layout;
+        ensure(layout.pointer(0).index_width <= 64, "a very wide index")?;
+
+        let has_undef = reading.of(Axis::UNDEF).meaning(t, Term::TRUE).undef != Term::FALSE;
+        let (mut graph, mut accesses) = (Graph::new(has_undef, layout.pointer(0).index_width), IndexSet::default());
+        let programs = [
+            Rc::new(lower(subjects[0], promoted, (t, reading), &mut graph, &mut accesses)?),
+            Rc::new(lower(subjects[1], &[], (t, reading), &mut graph, &mut accesses)?),
+        ];
+        let parameters = source.parameters().iter().zip(&source.attributes.parameters);
+        let arguments: Vec<_> = parameters.map(|(it, own)| graph.symbol(&it.ty, own.noundef || !undef_inputs)).collect();
+        let values: FxHashMap<_, _> = (0..).map(Variable).zip(arguments.iter().copied()).collect();
+        let [memory, life] = [(); 2].map(|()| graph.symbol(&Type::Void, true));
+        let mut derivations = Derivations::default();
+        let first = Goal {
+            origin: derivations.state(),
+            trails: [Trail::NONE; 2],
+            points: [Point { block: BlockId(0), step: 0 }; 2],
+            values: [values.clone(), values],
+            memory,
+            life,
+            pending: Vec::new(),
+            open: Vec::new(),
+            context: Facts::NONE,
+        };
+        let mut instructions = source.instructions().chain(target.instructions());
+        Ok(Self {
+            facts: Facts::new(graph.next()),
+            graph,
+            premises,
+            programs,
+            accesses,
+            derivations,
+            slots: FxHashMap::default(),
+            arguments,
+            life_on_entry: life,
+            scopes: Default::default(),
+            has_bounds: !instructions.any(|it| matches!(it.op, Op::Cast { op: CastOp::IntToPtr, .. })),
+            meanings: FxHashMap::default(),
+            extent: Meaning::extent(t, reading, subjects[0]),
+            variables: FxHashMap::default(),
+            is_refuted: TermMap::default(),
+            first,
+        })
+    }
+
+    /// The goal that the target refines the source.
+    pub fn first_goal(&self) -> Goal {
+        self.first.clone()
+    }
+
+    /// The proof, if every goal that the first leads to has been dealt with.
+    pub fn conclude(&self) -> Result<Proof, Refusal> {
+        let flags = &self.premises.subjects[0].function.attributes.function;
+        self.derivations.check(flags.mustprogress || flags.willreturn).map(|()| Proof(()))
+    }
+
+    pub fn program(&self, side: Side) -> Rc<Program<'a>> {
+        Rc::clone(&self.programs[side as usize])
+    }
+
+    /// The step that a side is about to take.
+    pub fn next(&self, goal: &Goal, side: Side) -> &Instruction {
+        self.programs[side as usize].at(goal.point(side))
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn access(&self, id: AccessId) -> &Access {
+        &self.accesses[id.0]
+    }
+
+    pub(super) fn as_global(&self, node: NodeId) -> Option<&'a llrefine_ir::Global> {
+        let ConstantKind::Global(name) = &self.graph.as_constant(node)?.kind else { return None };
+        self.premises.subjects[0].module.globals.get(name).filter(|it| it.linkage != llrefine_ir::Linkage::ExternWeak)
+    }
+
+    /// The size and the alignment of a static slot or a variable.
+    pub fn object(&self, node: NodeId) -> Option<(u64, u64)> {
+        self.slots.get(&node).copied().or_else(|| self.as_global(node).map(|it| (it.size.unwrap_or(0), it.align)))
+    }
+
+    /// Whether a fact is in a context, or plain to see.
+    pub fn knows(&self, context: Context, fact: &Fact) -> bool {
+        let kind = |node| self.graph.as_constant(node).map(|it: &Arc<Constant>| &it.kind);
+        let is_plain = match *fact {
+            Fact::Refines(one, other) => one == other,
+            Fact::Defined(node) => matches!(kind(node), Some(ConstantKind::Bits(_) | ConstantKind::Zero)) || self.object(node).is_some(),
+            Fact::Among(node, ref cases) => matches!(kind(node), Some(ConstantKind::Bits(bits)) if cases.contains(bits)),
+            _ => false,
+        };
+        is_plain || self.facts.similar(context, fact).any(|(_, known)| known == fact)
+    }
+
+    pub(super) fn require(&self, goal: &Goal, fact: Fact) -> Result<(), Refusal> {
+        if let Fact::Refines(one, other) = fact {
+            ensure(self.graph.have_one_type(one, other), "values of two types")?;
+        }
+        if self.knows(goal.context, &fact) { Ok(()) } else { Err(Refusal::Unproved(fact)) }
+    }
+
+    pub(super) fn learn(&mut self, goal: &mut Goal, fact: Fact) {
+        if !self.knows(goal.context, &fact) {
+            goal.context = self.facts.extend(goal.context, Some(fact), self.graph.next());
+        }
+    }
+
+    /// States a goal anew, so that it can be one of several that another follows from.
+    pub(super) fn restate(&mut self, goal: &Goal) -> Goal {
+        Goal { origin: self.derivations.state(), trails: [Trail::NONE; 2], ..goal.clone() }
+    }
+}
