@@ -12,6 +12,7 @@ use crate::search::{Finding, Problem, Search};
 use crate::{Counterexample, Shortcut, causality, claims, explain, partners};
 
 pub(crate) const NOTHING_FINISHES: &str = "no execution finishes";
+const PARTLY_UNDEF: &str = "the target may differ on an input that is only partly undef, such as `or undef, 1`";
 /// How often the allocations are paired anew for one counterexample.
 const REPAIRS: usize = 3;
 
@@ -59,10 +60,6 @@ impl Attempt {
             attempt.assumptions.extend(run.assumptions.iter().cloned());
             attempt.opaque_bodies.extend(run.opaque_bodies.iter().map(|&name| name.to_owned()));
         }
-        let kinds: BTreeSet<_> = runs.target.annotations.iter().map(|annotation| annotation.kind).collect();
-        attempt
-            .assumptions
-            .extend(kinds.iter().map(|kind| format!("`!{kind}` holds in the target if it does in the source.")));
         attempt
     }
 
@@ -106,13 +103,15 @@ enum Step {
     Done(Conclusion),
     /// The failure may come from holding the source to the target's choices.
     Exactly,
+    /// The failure may come from holding the source to the members of an input that the target picks.
+    WhollyUndef,
     /// The failure may come from how the allocations were paired.
     Repair(Vec<Option<usize>>),
 }
 
 pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
     let mut settings = Settings { deadline: effort.solver.deadline(), ..settings.clone() };
-    let (mut partners, mut repairs) = (Vec::new(), 0);
+    let (mut partners, mut repairs, mut is_proof_lost) = (Vec::new(), 0, false);
     loop {
         let terms = effort.new_terms();
         let world = match World::new(&terms, task.reading, task.source, task.target, settings.clone()) {
@@ -126,6 +125,10 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
         };
         let runs = Runs { world: &world, source: &source, target: &target };
         match conclude(effort, runs, task.goal, depth) {
+            Step::Done(Conclusion::Proved { .. } | Conclusion::Bounded(_)) if is_proof_lost => {
+                return Attempt::resting_on(runs, Conclusion::Open(PARTLY_UNDEF.into()));
+            }
+            Step::WhollyUndef => (settings.partial_sets, is_proof_lost) = (false, true),
             Step::Done(conclusion) => return Attempt::resting_on(runs, conclusion),
             Step::Exactly => settings.copy_choices = false,
             Step::Repair(_) if repairs == REPAIRS => {
@@ -204,6 +207,7 @@ fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Dept
     Step::Done(match finding {
         Finding::Open(reason) => Conclusion::Open(reason),
         Finding::Failure(_) if world.copied_choices() => return Step::Exactly,
+        Finding::Failure(_) if world.restricted_source() => return Step::WhollyUndef,
         Finding::Failure(model) => return refute(effort, runs, (premise, unclear), &ways, model),
         Finding::Proof if exceeds == Term::FALSE => Conclusion::Proved { vacuous: search.is_vacuous() },
         Finding::Proof => judge_bound(effort, runs, defined, &ways, exceeds),

@@ -1,6 +1,6 @@
 //! The ways in which the target's execution can fail to refine the source's.
 
-use llrefine_encode::{Access, Difference, Execution, Exit, Interaction, Mismatch, Promise, Side, World};
+use llrefine_encode::{Access, Difference, Execution, Exit, Interaction, Mismatch, Promise, Promised, Side, World};
 use llrefine_semantics::Axis;
 use llrefine_smt::{Sort, Term, TermSet};
 
@@ -246,33 +246,26 @@ impl<'a, 'r> Runs<'a, 'r> {
             let why = "the target reads through a `noalias` parameter what the source accesses another way";
             add(self.world.borrowed_protection(self.source, self.target), Kind::Doubt(why.into()));
         }
-        for &(reach, address) in &self.target.invariant_loads {
-            let made = self.source.invariant_loads.iter().map(|old| t.and(old.0, t.eq(old.1, address)));
-            let why = "the target adds `!invariant.load`, and what the caller writes later is not modelled";
-            add(t.and(reach, t.not(t.any(made))), Kind::Doubt(why.into()));
-        }
-        for new in &self.target.annotations {
-            let alike = self
-                .source
-                .annotations
-                .iter()
-                .filter(|old| (old.kind, old.node, old.size) == (new.kind, new.node, new.size));
-            let same_place = |old: Option<Term>| old.zip(new.address).map_or(Term::TRUE, |(old, new)| t.eq(old, new));
-            if !alike.clone().any(|old| (old.reach, old.address) == (new.reach, new.address)) {
-                let made = t.any(alike.map(|old| t.and(old.reach, same_place(old.address))));
-                let why = format!("the target adds `!{}`, which is not modelled", new.kind);
-                add(t.and(new.reach, t.not(made)), Kind::Doubt(why));
-            }
-        }
+        self.new_promises().into_iter().for_each(|(when, why)| add(when, Kind::Doubt(why)));
+        self.thread_doubts().into_iter().for_each(|(when, why)| add(when, Kind::Doubt(why.into())));
     }
 
     /// When a counterexample may be spurious, and why.
     pub fn approximations(&self) -> Vec<(Term, String)> {
         let mut found = [&self.source.approximations[..], &self.target.approximations].concat();
         let excuse = |it: &llrefine_encode::Annotation<'_>| {
-            (it.reach, format!("the source's `!{}` is not modelled, and might excuse the difference", it.kind))
+            (
+                it.reach,
+                format!("the source's `!{}` is not modelled, and might excuse the difference", it.promised.kind()),
+            )
         };
-        found.extend(self.source.annotations.iter().map(excuse));
+        found.extend(
+            self.source.annotations.iter().filter(|it| !matches!(it.promised, Promised::Scopes(..))).map(excuse),
+        );
+        let moved = self.moved_into_critical_section();
+        found.extend(
+            (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
+        );
         found
     }
 }

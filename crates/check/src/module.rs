@@ -41,7 +41,8 @@ pub(crate) fn changed<'m>(
             (old, new) => old.is_none() && new.is_none(),
         };
         let (global, alias) = (source.globals.get(name), source.aliases.get(name));
-        if same_function && global == target.globals.get(name) && alias == target.aliases.get(name) {
+        let same_symbol = crate::symbols::change([source, target], name).is_none();
+        if same_function && same_symbol && global == target.globals.get(name) && alias == target.aliases.get(name) {
             pending.extend(source.function(name).into_iter().flat_map(references::named_by));
             let constants =
                 global.and_then(|it| it.initializer.as_deref()).into_iter().chain(alias.map(|it| &*it.target));

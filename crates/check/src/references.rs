@@ -38,7 +38,10 @@ impl<'m> References<'m> {
         }
         let initialisers = module.globals.values().filter_map(|global| global.initializer.as_ref());
         let personalities = module.functions.iter().filter_map(|function| function.personality.as_ref());
-        for constant in initialisers.chain(personalities).chain(module.aliases.values().map(|alias| &alias.target)) {
+        let data = module.symbols.values().flat_map(|symbol| &symbol.constants);
+        for constant in
+            initialisers.chain(personalities).chain(data).chain(module.aliases.values().map(|alias| &alias.target))
+        {
             constant.symbols().into_iter().for_each(|name| add(name, None, false));
         }
         all

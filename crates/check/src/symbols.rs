@@ -1,28 +1,89 @@
 //! Changes to a module's symbols that no function's encoding sees. Each stands in the way of a proof.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use llrefine_encode::Subject;
-use llrefine_ir::{Linkage, Module};
+use llrefine_ir::{Attributes, Class, Function, Linkage, Module, Namespace, Symbol};
 
 use crate::references::named_by;
 
 /// The name under which a change to `module asm` is reported.
 const ASSEMBLY: &str = "module asm";
 
+/// What has changed about the modules as wholes.
+pub(crate) fn module_change([source, target]: [&Module; 2]) -> Option<String> {
+    let changed_key = |old: &BTreeMap<String, _>, new: &BTreeMap<String, Vec<llrefine_ir::Node>>| {
+        old.keys().chain(new.keys()).find(|&key| old.get(key) != new.get(key)).cloned()
+    };
+    if source.triple != target.triple {
+        return Some("the target triple".into());
+    }
+    let flag = changed_key(&source.flags, &target.flags).map(|key| format!("the module flag \"{key}\""));
+    flag.or_else(|| changed_key(&source.named_metadata, &target.named_metadata).map(|name| format!("`!{name}`")))
+}
+
+/// A fixed attribute that has changed, or a promise that is new.
+pub(crate) fn attribute_change(old: &Attributes, new: &Attributes) -> Option<String> {
+    let [before, after] = [old, new].map(|it| BTreeSet::from_iter(it.fixed_parts()));
+    let added = || new.promises().into_iter().find(|it| !old.promises().contains(it)).map(|it| format!("\"{it}\""));
+    before.symmetric_difference(&after).next().cloned().or_else(added).map(|part| format!("the attribute `{part}`"))
+}
+
+/// A property that has changed in a way that its class does not allow.
+fn property_change(old: &Symbol, new: &Symbol) -> Option<&'static str> {
+    let is_local = new.properties.get("linkage").is_some_and(|it| it == "internal");
+    // A module that never looks at an address, nor gives it away, shows that it is not significant there.
+    let is_insignificant = !old.is_address_observed || !new.is_address_observed;
+    let is_allowed = |key: &str| match (Namespace::SymbolProperty.class(key), key) {
+        _ if old.properties.get(key) == new.properties.get(key) => true,
+        (Class::Promise, _) if !new.properties.contains_key(key) => true,
+        (Class::Promise, "local_unnamed_addr") => is_insignificant || old.properties.contains_key("unnamed_addr"),
+        (Class::Promise, "unnamed_addr") => is_insignificant && is_local,
+        _ => false,
+    };
+    old.properties.keys().chain(new.properties.keys()).copied().find(|key| !is_allowed(key))
+}
+
+/// What the encoder does not see in a change to a declaration.
+fn declaration_change(old: &Function, new: &Function) -> Option<String> {
+    let (before, after) = (&old.attributes.function, &new.attributes.function);
+    let narrows = |(old, new): (&llrefine_ir::Access, &llrefine_ir::Access)| {
+        let implied = old.and(after.memory.inaccessible);
+        new.and(implied) != implied
+    };
+    let is_library = || llrefine_encode::library_functions().any(|(name, ..)| *name == *new.name);
+    if before.convergent && !after.convergent {
+        Some("`convergent`".into())
+    } else if before.hidden_memory.iter().zip(&after.hidden_memory).any(narrows) && !is_library() {
+        Some("`inaccessiblemem` or `target_mem`".into())
+    } else {
+        attribute_change(&old.attributes, &new.attributes)
+    }
+}
+
 /// What has changed about a symbol that both modules have, apart from a body or an initialiser.
-fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
+pub(crate) fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
     let (old, new) = source.symbols.get(name).zip(target.symbols.get(name))?;
     let variables = source.globals.get(name).zip(target.globals.get(name));
     let functions = source.function(name).zip(target.function(name));
     let aliasee = |module: &Module| module.aliases.get(name).map(|alias| alias.target.clone());
+    let declarations = functions.filter(|(old, new)| !old.is_definition() && !new.is_definition());
+    if let Some(what) = declarations.and_then(|(old, new)| declaration_change(old, new)) {
+        return Some(format!("a change to {what} of @{name} is not modelled"));
+    }
+    let property = property_change(old, new);
     let what = match variables {
-        _ if (old.properties.get("linkage"), &old.section) != (new.properties.get("linkage"), &new.section) => {
-            "linkage"
-        }
+        _ if property.is_some() => property?,
+        _ if old.section != new.section => "section",
+        _ if old.discardable != new.discardable => "linkage",
+        _ if old.metadata != new.metadata => "metadata",
+        _ if old.constants != new.constants => "prefix, prologue or resolver",
         _ if aliasee(source) != aliasee(target) => "meaning",
         _ if functions.is_some_and(|(old, new)| new.align < old.align) => "alignment",
         Some((old, new)) if new.align < old.align => "alignment",
+        // A section may be walked as an array, which padding would break.
+        Some((before, after)) if before.align != after.align && !new.section.is_empty() => "alignment",
+        Some((old, new)) if (old.size, old.constant) != (new.size, new.constant) => "size or constness",
         Some((old, new)) if (old.thread_local, old.address_space) != (new.thread_local, new.address_space) => "storage",
         Some((old, new))
             if (old.externally_initialized, old.initializer.is_some())
@@ -37,9 +98,6 @@ fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
 
 /// The first such change to a function, or to a symbol that it names or can find in a variable.
 pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
-    if source.function.personality.as_ref().zip(target.function.personality.as_ref()).is_some_and(|(a, b)| a != b) {
-        return Some("a change of personality function is not modelled".into());
-    }
     let modules = [source.module, target.module];
     let mut pending: Vec<_> = [source, target].into_iter().flat_map(|it| named_by(it.function)).collect();
     pending.push(&source.function.name);
@@ -56,11 +114,12 @@ pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<
     None
 }
 
-/// The symbols in a variable's initialiser, or in an alias.
+/// The symbols in a variable's initialiser, an alias, a resolver, or a function's prefix or prologue.
 fn held_by<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
     let initializer = module.globals.get(name).and_then(|it| it.initializer.as_ref());
     let contents = initializer.or(module.aliases.get(name).map(|alias| &alias.target));
-    contents.into_iter().flat_map(|constant| constant.symbols()).collect()
+    let data = module.symbols.get(name).into_iter().flat_map(|symbol| &symbol.constants);
+    contents.into_iter().chain(data).flat_map(|constant| constant.symbols()).collect()
 }
 
 /// The names for which [`exported_change`] finds something.

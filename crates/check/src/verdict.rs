@@ -11,7 +11,8 @@ use crate::effort::Effort;
 use crate::pairing::signature;
 use crate::references::References;
 use crate::{
-    Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, module, strategy, symbols,
+    Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, fixed, module, strategy,
+    symbols,
 };
 
 pub(crate) struct Judge<'a, 'e, 'o> {
@@ -36,12 +37,38 @@ impl<'a> Judge<'a, '_, '_> {
         let callers = module::entry_points(self.modules, name).filter(|_| pair.source == pair.target);
         match (alone, callers) {
             (Some(alone), Some(callers)) if alone.verdict != Verdict::Unsupported && !callers.is_empty() => {
+                if self.may_recur_despite_claim(name) {
+                    let reason = "the target claims `norecurse`, which neither its callers nor its callees imply";
+                    return FunctionResult::new(name, Verdict::Unknown, reason);
+                }
                 self.through(name, &callers)
             }
+            (Some(alone), Some(_)) if alone.verdict == Verdict::Incorrect => Self::uncalled(alone, name),
             (Some(alone), _) => alone,
             (None, Some(callers)) => self.through(name, &callers),
             (None, None) => self.one_sided(pair),
         }
+    }
+
+    /// A difference in code that never runs is no counterexample. The modules may be excerpts, so it is no proof either.
+    fn uncalled(result: FunctionResult, name: &str) -> FunctionResult {
+        let reason = format!("nothing can call @{name}, but if it is called {}", result.reason);
+        FunctionResult::new(&result.function, Verdict::Unknown, reason)
+    }
+
+    /// A run of one caller cannot show that a function is not entered again through another.
+    fn may_recur_despite_claim(&self, name: &str) -> bool {
+        let target = self.modules[1];
+        let claims = |module: &Module, name| module.function(name).is_some_and(|it| it.attributes.function.norecurse);
+        let stays_out = |instruction: &llrefine_ir::Instruction| {
+            let llrefine_ir::Op::Call(call) = &instruction.op else { return true };
+            let callee = call.callee_name().and_then(|it| target.function(it)).map(|it| &it.attributes.function);
+            callee.is_some_and(|it| it.norecurse || it.nocallback)
+        };
+        claims(target, name)
+            && !claims(self.modules[0], name)
+            && !References::new(target).users(name).all(|user| user.is_some_and(|it| claims(target, it)))
+            && !target.function(name).is_some_and(|it| it.instructions().all(stays_out))
     }
 
     /// The pair of these names, if both are definitions of one type.
@@ -55,7 +82,7 @@ impl<'a> Judge<'a, '_, '_> {
     }
 
     fn alone(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
-        let (options, change) = (self.effort.options, symbols::change_around(task.source, task.target));
+        let (options, change) = (self.effort.options, fixed::forbidden_change(task.source, task.target));
         if options.uses(Shortcut::Identity)
             && change.is_none()
             && !options.always_check_vacuity
@@ -104,6 +131,9 @@ impl<'a> Judge<'a, '_, '_> {
                 Verdict::Correct => "checked through its callers".into(),
                 _ => format!("in its caller @{caller}: {}", result.reason),
             };
+            if result.verdict == Verdict::Incorrect && module::entry_points(self.modules, caller).is_some() {
+                result = Self::uncalled(result, caller);
+            }
             result.vacuous = false;
             if index == 0 || result.verdict > worst.verdict {
                 std::mem::swap(&mut worst, &mut result);

@@ -69,10 +69,10 @@ impl Encoder<'_, '_> {
                     "the bytes are not all in a live object",
                     |this, lane| {
                         let pointer = world.pointer(lane, ty);
-                        t.not(t.or(
-                            t.and(t.bool(or_null), t.is_zero(pointer.address)),
-                            this.is_dereferenceable(pointer, world.size(size)),
-                        ))
+                        let is_null = t.and(t.bool(or_null), t.is_zero(pointer.address));
+                        let is_valid = t.or(is_null, this.is_dereferenceable(pointer, world.size(size)));
+                        // A load through a pointer that has several values is UB, wherever each of them points.
+                        t.or(t.not(is_valid), world.varies(this.side, lane.bits))
                     },
                 );
             }

@@ -9,10 +9,8 @@ use llrefine_smt::{Term, TermSet, Terms};
 
 use crate::calls::body::Descent;
 use crate::calls::mergeable::Memo;
-use crate::calls::repeat::Written;
 use crate::frame::Frame;
 use crate::memory::State;
-use crate::memory::access::Loaded;
 use crate::memory::aliasing::Scoped;
 use crate::memory::log::NodeId;
 use crate::memory::object::ANY;
@@ -47,8 +45,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub stored_undefs: TermSet,
     /// The next tag bit for a parameter of a callee.
     pub next_tag: u32,
-    /// The latest load.
-    pub loaded: Option<Loaded>,
+    /// The objects in the results of `allocsize` calls to the environment.
+    pub sized_results: Vec<Term>,
     /// What callees have promised to initialise: when, where and how many bytes.
     pub initialised: Vec<(Term, Pointer, Term)>,
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
@@ -56,8 +54,6 @@ pub(crate) struct Encoder<'a, 'r> {
     /// Those of them that give no right to write.
     pub read_only_addresses: Vec<Term>,
     pub scoped: Scoped<'a>,
-    /// The latest call that could be repeated to no effect.
-    pub last_write: Option<Written<'a>>,
     pub memos: Vec<Memo<'a>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
 }
@@ -83,12 +79,11 @@ impl<'a, 'r> Encoder<'a, 'r> {
             state,
             frames: Vec::new(),
             descents: Vec::new(),
-            last_write: None,
             step: 0,
             tables: BTreeMap::new(),
             stored_undefs: TermSet::default(),
             next_tag: 0,
-            loaded: None,
+            sized_results: Vec::new(),
             initialised: Vec::new(),
             returned_addresses: Vec::new(),
             read_only_addresses: Vec::new(),

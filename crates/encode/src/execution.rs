@@ -129,6 +129,8 @@ pub struct Access {
     pub size: Term,
     /// Whether it writes.
     pub writes: bool,
+    /// How many bytes at a time it accesses atomically, or zero.
+    pub atomic_size: u64,
     /// When other threads can see the object.
     pub shared: Term,
     /// How many synchronisation points came before it.
@@ -137,19 +139,80 @@ pub struct Access {
     pub step: usize,
 }
 
-/// An annotation that is not modelled, on one run of an instruction.
-#[derive(Clone, Debug)]
-pub struct Annotation<'a> {
-    /// When the instruction runs.
-    pub reach: Term,
+/// A promise that the encoding does not hold an instruction to in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Promised<'a> {
+    /// Metadata, with its kind.
+    Node(&'a str, &'a llrefine_ir::Node),
+    /// Alias scopes, with how often each has been declared and how deep in loops it last was.
+    Scopes(&'a llrefine_ir::Metadata, BTreeMap<llrefine_ir::Scope, (u32, usize)>),
+    /// `llvm.invariant.start`.
+    Invariant,
+}
+
+impl Promised<'_> {
     /// Such as `tbaa`.
-    pub kind: &'a str,
-    /// Its contents, if it is metadata.
-    pub node: Option<&'a llrefine_ir::Node>,
-    /// How many bytes it is about.
-    pub size: Option<Term>,
-    /// The address accessed, if there is one.
-    pub address: Option<Term>,
+    pub fn kind(&self) -> &str {
+        match self {
+            Self::Node(kind, _) => kind,
+            Self::Scopes(..) => "noalias",
+            Self::Invariant => "invariant.start",
+        }
+    }
+}
+
+/// What a promise is about.
+#[derive(Clone, Debug)]
+pub enum Anchor {
+    /// This one of [`Execution::accesses`].
+    Access(usize),
+    /// The operation that these terms identify.
+    Values(Vec<Term>),
+}
+
+/// A promise on one run of an instruction.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Annotation<'a> {
+    pub reach: Term,
+    pub promised: Promised<'a>,
+    pub anchor: Anchor,
+}
+
+/// An atomic operation or a fence that synchronises.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Barrier {
+    pub reach: Term,
+    /// How many events came before it.
+    pub key: Term,
+    /// The [`Access::epoch`] that it starts.
+    pub epoch: Term,
+    pub acquires: bool,
+    pub releases: bool,
+}
+
+/// A volatile load or store.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct VolatileAccess {
+    pub reach: Term,
+    /// The count of events that identifies it.
+    pub key: Term,
+    /// When its bytes are in a live object.
+    pub is_valid: Term,
+}
+
+/// A call that allocates or frees.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct AllocatorCall<'a> {
+    pub reach: Term,
+    pub name: &'a str,
+    /// The object, if the call only frees.
+    pub freed: Option<Term>,
+    /// The arguments that have no meaning here.
+    pub others: Value,
 }
 
 /// Everything that one side can do.
@@ -195,8 +258,18 @@ pub struct Execution<'a> {
     pub doubts: Vec<(Term, String)>,
     /// Its annotations that are not modelled.
     pub annotations: Vec<Annotation<'a>>,
-    /// When it promises that memory which is not constant stays as it is after it has returned, and the address.
-    pub invariant_loads: Vec<(Term, Term)>,
+    /// The loads that promise that memory which is not constant stays as it is after the function has returned.
+    pub invariant_loads: Vec<Access>,
+    /// Its acquires and releases.
+    pub barriers: Vec<Barrier>,
+    /// Its volatile loads and stores.
+    pub volatile_accesses: Vec<VolatileAccess>,
+    /// Its calls to allocators.
+    pub allocator_calls: Vec<AllocatorCall<'a>>,
+    /// Whether it runs an `addrspacecast`.
+    pub casts_address_spaces: bool,
+    /// The addresses that it compares or makes integers of, each with its address space.
+    pub observed_addresses: BTreeSet<(u32, Term)>,
     /// The objects in the bytes that it loads as numbers. A counterexample needs them to be none.
     pub read_as_numbers: Vec<Term>,
     /// What the encoding takes for granted.
@@ -213,6 +286,8 @@ pub struct Execution<'a> {
     pub(crate) stored_pointers: Vec<(Pointer, Option<crate::Provenance>)>,
     /// The families of the allocators that it calls, each with the other pointers that it is given.
     pub(crate) allocators: BTreeSet<(String, Vec<Term>)>,
+    /// Conditions on the inputs that an assumption rules out.
+    pub(crate) excluded_inputs: Vec<Term>,
     pub(crate) floats: Ledger,
 }
 
@@ -240,6 +315,11 @@ impl Execution<'_> {
             doubts: Vec::new(),
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
+            barriers: Vec::new(),
+            volatile_accesses: Vec::new(),
+            allocator_calls: Vec::new(),
+            casts_address_spaces: false,
+            observed_addresses: BTreeSet::new(),
             read_as_numbers: Vec::new(),
             assumptions: BTreeSet::new(),
             opaque_bodies: BTreeSet::new(),
@@ -248,6 +328,7 @@ impl Execution<'_> {
             entry,
             stored_pointers: Vec::new(),
             allocators: BTreeSet::new(),
+            excluded_inputs: Vec::new(),
             floats: Ledger::default(),
         }
     }

@@ -5,7 +5,7 @@ use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
 use crate::world::{Result, unsupported};
-use crate::{Annotation, Stop, Value};
+use crate::{Stop, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// Runs one instruction other than a phi.
@@ -20,16 +20,7 @@ impl<'a> Encoder<'a, '_> {
             stop => stop,
         })?;
         self.step = step;
-        let address = self.run.accesses.get(accesses).map(|access| access.pointer.address);
-        for (kind, node) in instruction.metadata.iter().flat_map(|metadata| &metadata.unmodelled) {
-            self.run.annotations.push(Annotation {
-                reach: self.run.steps[step].reach,
-                kind,
-                node: Some(node),
-                size: None,
-                address,
-            });
-        }
+        self.annotate(instruction, accesses, &value);
         if let Some(result) = instruction.result {
             let value = if self.world.settings.summaries { self.summarised(&instruction.op, value) } else { value };
             self.run.steps[step].result = Some((ty, value.clone()));
@@ -54,7 +45,7 @@ impl<'a> Encoder<'a, '_> {
             }
             Op::Fence { ordering, scope } => nothing(self.fence(*ordering, scope)),
             Op::Call(call) => self.call(call, ty),
-            Op::LandingPad { .. } => self.landing_pad(ty),
+            Op::LandingPad { clauses, .. } => self.landing_pad(clauses, ty),
             Op::Return(value) => nothing(self.ret(value.as_ref())),
             Op::Jump(block) => nothing(self.jump(Term::TRUE, *block)),
             Op::Branch { condition, then, otherwise } => nothing(self.branch(condition, *then, *otherwise)),

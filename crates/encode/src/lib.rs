@@ -5,6 +5,7 @@
 
 mod adopt;
 mod anchor;
+mod annotation;
 mod attributes;
 mod calls;
 mod choice;
@@ -18,6 +19,7 @@ pub mod induction;
 mod instruction;
 mod memory;
 mod ops;
+mod partial;
 mod relation;
 mod summary;
 mod survey;

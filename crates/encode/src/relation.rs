@@ -6,7 +6,7 @@ use crate::memory::bytes::Byte;
 use crate::memory::object;
 use crate::undef::Shape;
 use crate::value::{terms_of, with_terms};
-use crate::{Argument, Execution, Interaction, Lane, Side, Value, World};
+use crate::{Argument, Execution, Interaction, Lane, Side, Value, World, mark};
 
 /// The outcome of comparing two values.
 #[derive(Clone, Debug)]
@@ -32,7 +32,8 @@ impl World<'_> {
         }
         let (old, new) = (terms_of(&self.with_forced_poison(source)), terms_of(target));
         let rivals = self.placeholders(&new);
-        let subject = if rivals.is_empty() { Term::TRUE } else { t.var("look", Sort::Bool) };
+        let known = self.partial_sets.borrow().looks.get(target).copied();
+        let subject = if rivals.is_empty() { Term::TRUE } else { known.unwrap_or_else(|| t.var("look", Sort::Bool)) };
         let new = self.probed(&new, subject, 0);
         let old = self.answered(&old, (subject, 0), &rivals, &new);
         let (source, target) = (with_terms(source, old), with_terms(target, new));
@@ -42,6 +43,15 @@ impl World<'_> {
             value.push(t.and(t.not(old.poison), t.or(t.ne(old.bits, new.bits), self.provenance_differs(*old, *new))));
         }
         Difference { poison: t.any(poison), value: t.any(value), members: [source, target] }
+    }
+
+    /// Makes the target's picks for a value that it hands out, so that the source can be UB on one of them.
+    pub(crate) fn look_ahead(&self, value: &[Lane]) {
+        if self.has_sets(value) && self.has_partial_sets() && !self.partial_sets.borrow().looks.contains_key(value) {
+            let subject = self.t.var("look", Sort::Bool);
+            self.probed(&terms_of(value), subject, 0);
+            self.partial_sets.borrow_mut().looks.insert(value.to_vec(), subject);
+        }
     }
 
     /// When the target's value does not refine the source's.
@@ -114,15 +124,23 @@ impl World<'_> {
             }
             let (before, after) = (source.provenance.object, target.provenance.object);
             let kept = t.or(t.eq(before, after), self.has_no_object(before));
-            direct.push(self.member(t.all([t.not(source.poison), t.not(source.undef), t.not(kept)])));
+            let whole = self.wholly(source.undef);
+            if whole != source.undef {
+                self.note_restriction();
+            }
+            direct.push(self.member(t.all([t.not(source.poison), t.not(whole), t.not(kept)])));
             // An undef byte is refined by any byte but poison, and refines no byte that is one value.
             let (bits, more_undef) = if self.is_set(source.bits) {
                 (self.shaped(Shape { plain: target.bits, undef: vec![target.undef] }, &mut taken), Term::FALSE)
             } else {
                 (target.bits, t.and(target.undef, t.not(source.undef)))
             };
-            let seen = |bits| t.ite(source.undef, t.zero(8), bits);
-            old.push(Lane::new(seen(source.bits), source.poison));
+            let seen = |bits| t.ite(whole, t.zero(8), bits);
+            // A partial set has its plain value, and whatever the target has picked from it.
+            let has_picks = t.marks(target.bits) & (mark::PLACEHOLDER | mark::TARGET) != 0;
+            let undef = vec![if has_picks && whole != source.undef { source.undef } else { Term::FALSE }];
+            let members = self.shaped(Shape { plain: source.bits, undef }, &mut taken);
+            old.push(Lane::new(seen(members), source.poison));
             new.push(Lane::new(seen(bits), t.or(target.poison, more_undef)));
         }
         t.or(t.any(direct), self.differs(&old, &new))

@@ -41,7 +41,7 @@ impl World<'_> {
     /// When bits are wholly undef, if they are one value otherwise.
     fn whole_shape(&self, lane: Lane) -> Option<(Term, Term)> {
         let Shape { plain, undef } = self.shape_of(lane.bits).filter(|_| !self.is_set(lane.poison))?;
-        undef.iter().all(|&piece| piece == undef[0]).then_some((plain, undef[0]))
+        undef.iter().all(|&piece| piece == undef[0] && self.wholly(piece) == piece).then_some((plain, undef[0]))
     }
 }
 

@@ -57,6 +57,8 @@ pub(crate) struct Survey<'a> {
     pub granule: u64,
     /// Whether the target's atomic operations are not merely some of the source's, perhaps weakened.
     pub atomics_rewritten: bool,
+    /// Whether the source has fast-math flags on arithmetic.
+    pub source_has_licences: bool,
     /// Whether the source makes any promise about aliasing.
     pub source_promises_aliasing: bool,
     /// Whether it has alias scopes, or a callee's `noalias` that inlining turns into them.
@@ -129,10 +131,12 @@ impl<'a> Survey<'a> {
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
-            atomics_rewritten: atomics_rewritten(
-                ops(0).filter_map(atomic).collect(),
-                ops(1).filter_map(atomic).collect(),
-            ),
+            atomics_rewritten: atomics_rewritten(&atomics(&bodies[0]), &atomics(&bodies[1])),
+            source_has_licences: ops(0).any(|op| match op {
+                Op::Float { fast_math, .. } | Op::FNeg { fast_math, .. } => *fast_math != Default::default(),
+                Op::Call(call) => call.fast_math != Default::default(),
+                _ => false,
+            }),
             source_promises_aliasing: source_has_scopes || has_noalias(&bodies[0][0]),
             source_has_scopes,
             changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
@@ -275,34 +279,53 @@ fn granules<'a>(subject: Subject<'a>, function: &'a Function) -> impl Iterator<I
     })
 }
 
-type Atomic = (std::mem::Discriminant<Op>, Option<llrefine_ir::RmwOp>, Ordering);
-
-fn atomic(op: &Op) -> Option<Atomic> {
-    let (detail, ordering) = match op {
-        Op::Load { mode, .. } | Op::Store { mode, .. } | Op::CmpXchg { mode, .. } => (None, mode.ordering),
-        Op::AtomicRmw { op, mode, .. } => (Some(*op), mode.ordering),
-        Op::Fence { ordering, .. } => (None, *ordering),
-        _ => return None,
-    };
-    (!matches!(ordering, Ordering::NotAtomic | Ordering::Unordered)).then_some((
-        std::mem::discriminant(op),
-        detail,
-        ordering,
-    ))
+/// An ordered atomic operation or a fence.
+struct Atomic<'a> {
+    kind: std::mem::Discriminant<Op>,
+    update: Option<llrefine_ir::RmwOp>,
+    /// Whether the value is a pointer, and how many lanes it has.
+    shape: Option<(bool, u64)>,
+    /// On success and on failure.
+    orderings: [Ordering; 2],
+    scope: &'a str,
 }
 
-fn atomics_rewritten(source: Vec<Atomic>, target: Vec<Atomic>) -> bool {
-    let at_most = |weak: Ordering, strong: Ordering| {
+fn atomics<'a>(functions: &[&'a Function]) -> Vec<Atomic<'a>> {
+    let atomic = |function: &'a Function, instruction: &'a llrefine_ir::Instruction| {
+        let (op, result) = (&instruction.op, instruction.result.map(|id| &function.locals[id.0].ty));
+        let (update, ty, orderings, scope) = match op {
+            Op::Load { mode, .. } => (None, result, [mode.ordering; 2], &mode.scope),
+            Op::Store { value, mode, .. } => (None, Some(function.type_of(value)), [mode.ordering; 2], &mode.scope),
+            Op::CmpXchg { new, mode, failure, .. } => {
+                (None, Some(function.type_of(new)), [mode.ordering, *failure], &mode.scope)
+            }
+            Op::AtomicRmw { op, mode, .. } => (Some(*op), result, [mode.ordering; 2], &mode.scope),
+            Op::Fence { ordering, scope } => (None, None, [*ordering; 2], scope),
+            _ => return None,
+        };
+        let (kind, shape) = (std::mem::discriminant(op), ty.map(|ty| (ty.is_pointer(), ty.lane_count())));
+        let is_ordered = !matches!(orderings[0], Ordering::NotAtomic | Ordering::Unordered);
+        is_ordered.then_some(Atomic { kind, update, shape, orderings, scope })
+    };
+    functions.iter().flat_map(|&function| function.instructions().filter_map(move |it| atomic(function, it))).collect()
+}
+
+fn atomics_rewritten(source: &[Atomic<'_>], target: &[Atomic<'_>]) -> bool {
+    let at_most = |(weak, strong): (Ordering, Ordering)| {
         weak == strong
             || weak == Ordering::Monotonic
             || strong == Ordering::SeqCst
             || strong == Ordering::AcqRel && weak != Ordering::SeqCst
     };
-    let is_new = |new: &Atomic| !source.iter().any(|old| (old.0, old.1) == (new.0, new.1) && at_most(new.2, old.2));
-    // Adjacent fences and loads may merge, which a sequence of events cannot express.
-    let merged = |kept: &Atomic| {
-        let count = |all: &[Atomic]| all.iter().filter(|other| other.0 == kept.0).count();
-        count(&source) > count(&target)
+    let covers = |old: &Atomic<'_>, new: &Atomic<'_>| {
+        (old.kind, old.update, old.shape) == (new.kind, new.update, new.shape)
+            && new.orderings.into_iter().zip(old.orderings).all(at_most)
+            && (old.scope == new.scope || old.scope.is_empty() || new.scope == "singlethread")
     };
-    target.iter().any(|atomic| is_new(atomic) || merged(atomic))
+    target.iter().any(|new| {
+        let as_strong = |all: &[Atomic<'_>]| all.iter().filter(|it| covers(it, new)).count();
+        let of_kind = |all: &[Atomic<'_>]| all.iter().filter(|it| it.kind == new.kind).count();
+        // Adjacent fences and loads may merge, which a sequence of events cannot express.
+        as_strong(source) < as_strong(target) || of_kind(source) > of_kind(target)
+    })
 }

@@ -9,6 +9,7 @@ use llrefine_smt::{Bv, Term, TermMap, TermSet};
 use rustc_hash::FxHashMap;
 
 use crate::choice::{Choice, ChoiceKind};
+use crate::partial::PICK_LIMIT;
 use crate::uses::{corresponding_uses, goals_by_answer};
 use crate::value::{join, split, terms_of, with_terms};
 use crate::world::Result;
@@ -91,6 +92,10 @@ impl World<'_> {
             return shape.plain;
         }
         let plain = self.member(shape.plain);
+        // A choice of the source's own is never an input.
+        if !t.is_var(plain) || t.marks(plain) & mark::SOURCE == 0 {
+            self.note_partial(plain, t.any(shape.undef.iter().map(|&undef| self.partly(self.member(undef)))));
+        }
         let unused = (0..).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any));
         let any = unused.expect("there is no end to the placeholders");
         let bits = if shape.undef.iter().all(|&undef| undef == shape.undef[0]) {
@@ -171,6 +176,7 @@ impl World<'_> {
             let probe = *undefs.probes.entry((subject, look, any)).or_insert_with(|| {
                 let probe = self.probe("target.undef", self.t.sort(any));
                 undefs.probes_of.entry(undefs.plain[&any]).or_default().push(probe);
+                self.note_pick(undefs.plain[&any], probe, Term::TRUE);
                 probe
             });
             probes.insert(any, probe);
@@ -206,6 +212,7 @@ impl World<'_> {
             TermMap::default()
         };
         let mut goals_of = goals_by_answer(t, &answered, goals);
+        let mut admitted = TermMap::default();
         for any in own {
             let plain = undefs.plain[&any];
             let mut guesses: Vec<_> = uses.get(&any).copied().into_iter().chain(probe(&any)).collect();
@@ -217,11 +224,19 @@ impl World<'_> {
             guesses.push(plain);
             guesses.extend(rivals.iter().filter_map(probe));
             guesses.retain(|&guess| t.sort(guess) == t.sort(any));
+            let mut picks = self.picks(plain, &guesses, 0);
+            let shown = rivals.iter().filter_map(|rival| Some((undefs.plain[rival], probe(rival)?)));
+            picks.extend(
+                shown.filter_map(|(other, pick)| Some((pick, self.is_same_set(plain, other)?))).take(PICK_LIMIT),
+            );
+            admitted.insert(any, self.admitted(plain, answers[&any], &picks));
+            let more: Vec<_> = picks.iter().map(|pick| pick.0).filter(|pick| !guesses.contains(pick)).collect();
+            guesses.extend(more);
             let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, guesses);
             choice.goals = goals_of.remove(&choice.variable).unwrap_or_default();
             choices.source.push(choice);
         }
-        answered
+        if admitted == answers { answered } else { t.substitute(terms, &admitted) }
     }
 
     /// Plain cases in which some member of a set of conditions holds, as when a shift amount or a NaN is undef.
@@ -237,7 +252,9 @@ impl World<'_> {
                 let uses = all.iter().filter(|&&any| self.plain_of(any) == plain).map(|&any| (any, extreme));
                 let holds = self.member(t.substitute(&[condition], &uses.chain([(undef, Term::TRUE)]).collect())[0]);
                 let is_plain = |case: &Term| !usual.contains(case) && t.subterms(&[*case]).len() <= PLAIN_CASE;
-                found.extend(t.disjuncts(holds).into_iter().filter(is_plain).map(|case| t.and(undef, case)));
+                found.extend(
+                    t.disjuncts(holds).into_iter().filter(is_plain).map(|case| t.and(self.wholly(undef), case)),
+                );
             }
         }
         t.any(found)
@@ -300,15 +317,37 @@ impl World<'_> {
         let look = |look, goal| self.answered(&[bits], (bits, look), &[], &[goal])[0];
         // A few fixed members usually show the variation, which saves a search for the choices.
         let own = self.placeholders(&[bits]);
+        let admitted = |any, wanted| self.admitted(self.plain_of(any), wanted, &[]);
         let fixed = [Bv::zero, Bv::ones, Bv::signed_min, Bv::signed_max].map(|make| {
-            t.substitute(&[bits], &own.iter().map(|&any| (any, t.constant(make(t.width(any))))).collect())[0]
+            t.substitute(
+                &[bits],
+                &own.iter().map(|&any| (any, admitted(any, t.constant(make(t.width(any)))))).collect(),
+            )[0]
+        });
+        let others = own.iter().take(4).filter_map(|&any| {
+            let other = self.other_member(self.plain_of(any))?;
+            Some(self.member(t.substitute(&[bits], &TermMap::from_iter([(any, other)]))[0]))
         });
         let solved = own.iter().take(4).filter_map(|&any| {
             let value = self.member(*t.solve_for(any, bits, t.bvnot(usual)).first()?);
-            Some(self.member(t.substitute(&[bits], &TermMap::from_iter([(any, value)]))[0]))
+            Some(self.member(t.substitute(&[bits], &TermMap::from_iter([(any, admitted(any, value))]))[0]))
         });
         let differs = t.ne(look(0, t.bvnot(usual)), look(1, usual));
-        t.any(fixed.into_iter().chain(solved).map(|member| t.ne(member, usual)).chain([differs]))
+        t.any(fixed.into_iter().chain(others).chain(solved).map(|member| t.ne(member, usual)).chain([differs]))
+    }
+
+    /// The member that a `freeze` of `lane` takes when it chooses `choice`.
+    fn frozen_member(&self, side: Side, lane: Lane, plain: Term, choice: Term) -> Term {
+        if side == Side::Target {
+            // In place of poison the choice is any value, and need not be a member.
+            self.note_pick(plain, choice, if self.is_set(lane.poison) { Term::TRUE } else { self.t.not(lane.poison) });
+            self.partial_sets.borrow_mut().frozen.insert(choice, lane);
+            return choice;
+        }
+        let is_same = self.partial_sets.borrow().frozen.get(&choice) == Some(&lane);
+        let mut picks = self.picks(plain, &[choice], mark::PROBE);
+        picks.retain(|pick| self.choices.borrow().is_made(pick.0));
+        if is_same { choice } else { self.admitted(plain, choice, &picks) }
     }
 
     /// `freeze`: one member of the set, and any value in place of poison.
@@ -324,7 +363,9 @@ impl World<'_> {
             // One choice serves for the undef and for the poison only if the poison does not constrain it.
             let is_independent = !self.is_set(lane.poison);
             let members: TermMap<_> = own.iter().map(|&any| (any, choose(any))).collect();
-            let lane = with_terms(&[*lane], t.substitute(&terms_of(&[*lane]), &members))[0];
+            let picked =
+                own.iter().map(|&any| (any, self.frozen_member(side, *lane, self.plain_of(any), members[&any])));
+            let lane = with_terms(&[*lane], t.substitute(&terms_of(&[*lane]), &picked.collect()))[0];
             let any = match own[..] {
                 _ if lane.poison == Term::FALSE => plain,
                 [only] if is_independent && self.plain_of(only) == plain => members[&only],

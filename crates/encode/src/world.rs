@@ -76,6 +76,8 @@ pub struct Settings {
     pub undef_inputs: bool,
     /// Whether inputs may be poison.
     pub poison_inputs: bool,
+    /// Whether an undef input may be any set, where the semantics has that. A counterexample must be confirmed without.
+    pub partial_sets: bool,
     /// Whether a call to a definition runs its body.
     pub inline: bool,
     /// The definitions that stay opaque even so.
@@ -109,6 +111,7 @@ impl Settings {
         Self {
             undef_inputs: true,
             poison_inputs: true,
+            partial_sets: true,
             inline: false,
             opaque: Vec::new(),
             unroll: 1,
@@ -141,6 +144,7 @@ pub struct World<'a> {
     pub(crate) arguments: Vec<Value>,
     pub(crate) symbols: RefCell<Symbols>,
     pub(crate) undefs: RefCell<Undefs>,
+    pub(crate) partial_sets: RefCell<crate::partial::PartialSets>,
     pub(crate) offers: RefCell<Offers>,
     pub(crate) summaries: RefCell<Summaries>,
     pub(crate) choices: RefCell<Choices>,
@@ -174,6 +178,7 @@ impl<'a> World<'a> {
             arguments: Vec::new(),
             symbols: RefCell::default(),
             undefs: RefCell::default(),
+            partial_sets: RefCell::default(),
             offers: RefCell::default(),
             summaries: RefCell::default(),
             choices: RefCell::default(),
@@ -223,7 +228,11 @@ impl<'a> World<'a> {
     /// # Errors
     /// See [`Stop`].
     pub fn run_target(&'a self) -> Result<Execution<'a>> {
-        Encoder::new(self, Side::Target, None, &[]).run().inspect(|_| self.t.begin_second_side())
+        let target = Encoder::new(self, Side::Target, None, &[]).run()?;
+        let arguments = target.events.iter().flat_map(|event| &event.arguments).map(crate::Argument::lanes);
+        target.returns.iter().map(|exit| &exit.value[..]).chain(arguments).for_each(|value| self.look_ahead(value));
+        self.t.begin_second_side();
+        Ok(target)
     }
 
     /// Runs the source. `partners` gives, for each of its allocations in order, the target's allocation that it stands
@@ -243,6 +252,7 @@ impl<'a> World<'a> {
         let mut encoder = Encoder::new(self, Side::Source, Some(target), partners);
         encoder.anchors.prover = prover;
         let mut source = encoder.run()?;
+        source.faults.extend(target.excluded_inputs.iter().map(|&excluded| (excluded, 0)));
         if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
             source.doubts.push((Term::TRUE, "the target uses another allocator than the source does".into()));
         }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
+use crate::{Class, Namespace};
+
 /// The half-open, possibly wrapping range `low..high`. It is empty if the two are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -192,6 +194,37 @@ pub struct Attributes {
     pub result: ValueAttributes,
     /// One entry for each parameter, or for each argument of a call.
     pub parameters: Vec<ValueAttributes>,
+}
+
+impl Attributes {
+    /// Those that the table classes as fixed, as LLVM spells them.
+    pub fn fixed_parts(&self) -> Vec<String> {
+        let function = &self.function;
+        let values = self.parameters.iter().chain([&self.result]).map(|it| (&it.strings, &it.unsupported));
+        let mut parts = Vec::new();
+        for (index, (strings, unsupported)) in
+            [(&function.strings, &function.unsupported)].into_iter().chain(values).enumerate()
+        {
+            let is_fixed = |key: &str| index > 0 || Namespace::StringAttribute.class(key) == Class::Fixed;
+            let strings =
+                strings.iter().filter(|it| is_fixed(it.0)).map(|(key, value)| format!("\"{key}\"=\"{value}\""));
+            let place = || match index {
+                0 => String::new(),
+                _ if index > self.parameters.len() => " on the result".to_owned(),
+                _ => format!(" on parameter {index}"),
+            };
+            parts.extend(strings.chain(unsupported.iter().cloned()).map(|part| part + &place()));
+        }
+        parts.extend(function.naked.then(|| "naked".to_owned()));
+        parts.extend(function.returns_twice.then(|| "returns_twice".to_owned()));
+        parts
+    }
+
+    /// The string attributes that the table classes as promises, and that are in force.
+    pub fn promises(&self) -> Vec<&str> {
+        let in_force = self.function.strings.iter().filter(|it| it.1 != "false").map(|it| it.0.as_str());
+        in_force.filter(|key| Namespace::StringAttribute.class(key) == Class::Promise).collect()
+    }
 }
 
 /// An alias scope. Numbers are unique within a module.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Attributes, Metadata, Size, Type};
+use crate::{Attributes, Class, Metadata, Namespace, Size, Type};
 
 /// A parameter or an instruction's result, numbered within its function. Parameters come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -526,6 +526,27 @@ impl Op {
 }
 
 impl Call {
+    /// Whether it is a call to `llvm.experimental.noalias.scope.decl`.
+    pub fn declares_scopes(&self) -> bool {
+        self.callee_name() == Some("llvm.experimental.noalias.scope.decl")
+    }
+
+    /// Its markers, attributes and bundles that are neither modelled nor hints, as LLVM spells them.
+    pub fn fixed_parts(&self) -> Vec<String> {
+        let mut parts = self.attributes.fixed_parts();
+        parts.extend(self.attributes.promises().into_iter().map(str::to_owned));
+        match self.tail_kind {
+            TailKind::MustTail => parts.push("musttail".into()),
+            TailKind::NoTail => parts.push("notail".into()),
+            TailKind::None | TailKind::Tail => {}
+        }
+        if self.callee_name() != Some("llvm.assume") {
+            let tags = self.bundles.iter().map(|bundle| &bundle.tag);
+            parts.extend(tags.filter(|tag| Namespace::Bundle.class(tag) == Class::Fixed).cloned());
+        }
+        parts
+    }
+
     /// The name of the function, if the call is direct.
     pub fn callee_name(&self) -> Option<&str> {
         match &self.callee {

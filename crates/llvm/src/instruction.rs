@@ -236,7 +236,7 @@ impl<'m> Lowering<'m> {
     pub fn instruction(&mut self, value: Value<'m>, text: String, numbering: &Numbering<'m>) -> Instruction {
         let op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
         let mut metadata = self.metadata(value, &text);
-        if matches!(&op, Op::Call(call) if call.callee_name() == Some(SCOPE_DECLARATION)) {
+        if matches!(&op, Op::Call(call) if call.declares_scopes()) {
             metadata.alias_scopes = self.scopes(value.operand(0)).unwrap_or_default();
         }
         if matches!(value.opcode(), LLVMCatchSwitch | LLVMCleanupPad) && funclet_depth(value) > 0 {

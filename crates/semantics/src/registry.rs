@@ -77,7 +77,11 @@ impl Registry {
         let presets = [
             (DEFAULT_PRESET, "", "LLVM 22's LangRef: the first variant on every axis."),
             ("ub-attributes", "nonnull=ub,align=ub,range=ub", "The reading before D90529."),
-            ("alive2", "nofree=strong,deref-scope=entry,uninit-load=poison,new-stores=allowed", "Alive2's reading."),
+            (
+                "alive2",
+                "nofree=strong,deref-scope=entry,undef=whole,uninit-load=poison,new-stores=allowed",
+                "Alive2's reading.",
+            ),
         ];
         let presets =
             presets.map(|(name, spec, about)| PresetInfo { name: name.into(), spec: spec.into(), about: about.into() });

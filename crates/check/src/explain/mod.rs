@@ -124,6 +124,13 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
                     let (old, new) = (replay.show_lanes(Side::Source, old), replay.show_lanes(Side::Target, new));
                     format!("{} gets {new} in the target and {old} in the source", event.title)
                 }
+                None if !matches!(
+                    target.steps[event.step].instruction.map(|it| &it.op),
+                    Some(llrefine_ir::Op::Call(_))
+                ) =>
+                {
+                    format!("{} reads a location with other contents in the target", event.title)
+                }
                 None => format!("{} gets a `byval` copy with other contents in the target", event.title),
             };
             (Obligation::Events, reason, at(event.step))

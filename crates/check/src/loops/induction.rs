@@ -153,7 +153,7 @@ impl Proof<'_> {
         let mut attempt = Attempt::resting_on(runs, Conclusion::Proved { vacuous: false });
         let plan = &world.settings.plan;
         let has_sets = plan.loops.iter().flatten().flat_map(|it| &it.1.slots).any(|slot| slot.set);
-        if has_sets || plan.groups.iter().any(|group| group.undef_bytes) {
+        if (has_sets || plan.groups.iter().any(|group| group.undef_bytes)) && !world.has_partial_sets() {
             attempt.assumptions.insert("What a loop carries round is one value, wholly undef or poison.".into());
         }
         for line in

@@ -44,10 +44,7 @@ impl<'a> Encoder<'a, '_> {
             self.anchor(&title, &arguments);
         }
         if family.may_be_merged() {
-            self.approximate(
-                Term::TRUE,
-                "dropping a call that repeats an earlier one's writes is modelled only if the two are adjacent",
-            );
+            self.approximate(Term::TRUE, "dropping a call that repeats an earlier one's writes is not modelled");
         }
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
@@ -178,7 +175,6 @@ impl<'a> Encoder<'a, '_> {
             .is_some_and(|it| !it.noalias_scopes.is_empty() || !it.alias_scopes.is_empty())
         {
             self.approximate(Term::TRUE, "alias scopes on a call are not modelled");
-            self.assume("The alias scopes on calls hold.");
         }
     }
 
@@ -252,6 +248,7 @@ impl<'a> Encoder<'a, '_> {
             attributes.result.abi,
             (call.variadic, call.forwards)
         );
+        signature.extend(call.fixed_parts());
         let mut passed = Vec::new();
         match &call.callee {
             Callee::Asm { text, .. } => signature.push_str(text),
@@ -387,7 +384,7 @@ impl<'a> Encoder<'a, '_> {
             });
             self.clobber(&visit.occasion, &writes, &locals.collect::<Vec<_>>());
             let by_thread = t.and(synchronises, t.bool(visit.family.ever.allows(None, Behaviour::Writes)));
-            self.free_during_call(visit, frees, by_thread)?;
+            self.free_during_call(visit, frees, by_thread, &before)?;
         }
         Ok(returnable)
     }

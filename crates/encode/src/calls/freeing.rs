@@ -22,6 +22,7 @@ impl<'a> Encoder<'a, '_> {
         visit: &Visit<'a, '_>,
         frees: Vec<(Option<Term>, Term)>,
         synchronises: Term,
+        before: &crate::Memory,
     ) -> Result<()> {
         let (t, world, site) = (self.t, self.world, visit.site);
         let mut by_thread = t.and(synchronises, world.does(&visit.occasion, "thread_frees", Role::Rare));
@@ -49,6 +50,14 @@ impl<'a> Encoder<'a, '_> {
         }
         let own = self.behaves(visit, None, Behaviour::Frees, "own");
         self.release(&visit.occasion, &frees, own, by_thread, &format!("the call to {}{allowed}", site.title()))?;
+        for &(_, pointer) in visit.pointers.iter().filter(|it| site.attributes.parameters[it.0].nofree) {
+            let was_private = |index| before.local(index).map_or(Term::FALSE, |it| t.and(it.alive, t.not(it.captured)));
+            let freed = t.and(self.for_allocation(pointer.object, was_private), t.not(self.is_alive(pointer.object)));
+            self.approximate(
+                t.and(freed, t.not(by_thread)),
+                "a free through a copy of a `nofree` argument is not modelled",
+            );
+        }
         self.check_freed(&protected);
         Ok(())
     }

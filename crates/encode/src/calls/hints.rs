@@ -6,7 +6,7 @@ use llrefine_smt::Term;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::world::Result;
-use crate::{Annotation, ChoiceKind, Lane, Value};
+use crate::{Anchor, Annotation, ChoiceKind, Lane, Promised, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// The result of such an intrinsic, or `None` if the name is not one.
@@ -51,13 +51,8 @@ impl<'a> Encoder<'a, '_> {
                 let address = self
                     .world
                     .member(self.world.pointer(arguments[1][0], self.type_of(&site.call.arguments[1])).address);
-                self.run.annotations.push(Annotation {
-                    reach: self.reach,
-                    kind: "invariant.start",
-                    node: None,
-                    size: Some(arguments[0][0].bits),
-                    address: Some(address),
-                });
+                let anchor = Anchor::Values(vec![address, arguments[0][0].bits, self.state.events]);
+                self.run.annotations.push(Annotation { reach: self.reach, promised: Promised::Invariant, anchor });
                 self.zero_value(ty)?
             }
             // They matter only to `!invariant.group`, which is an annotation that is not modelled.
@@ -83,6 +78,8 @@ impl<'a> Encoder<'a, '_> {
         let [wants_least, null_is_unknown] = [1, 2].map(|index| t.to_bool(arguments[index][0].bits));
         let lane = world.member_of(&arguments[0])[0];
         let pointer = self.resolve(world.pointer(lane, self.type_of(operand)));
+        let is_sized = t.any(self.sized_results.iter().map(|&object| t.eq(object, pointer.object)));
+        self.approximate(is_sized, "what `allocsize` tells `llvm.objectsize` is not modelled");
         let inside = world.contains(self.side, pointer, world.size(0), self.null_is_valid(pointer.space));
         let end = world.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high);
         let remaining = t.ite(inside, t.sub(end, pointer.address), world.size(0));

@@ -1,6 +1,6 @@
 //! Intrinsics that touch memory or control, and the way to the others.
 
-use llrefine_ir::{Bundle, Type};
+use llrefine_ir::{Bundle, Op, Operand, Type};
 use llrefine_smt::Term;
 
 use crate::calls::site::Site;
@@ -44,7 +44,6 @@ impl<'a> Encoder<'a, '_> {
             let length = self.world.member(arguments[2][0].bits);
             let rest = t.urem(length, t.resize(arguments[3][0].bits, t.width(length), false));
             self.ub(t.not(t.is_zero(rest)), "", "the length is not a multiple of the element size");
-            self.assume("No thread races with an element-wise atomic copy or fill.");
         }
         let pointer = |this: &Self, index: usize| (arguments[index][0], this.type_of(&site.call.arguments[index]));
         let align = |index: usize| site.attributes.parameters[index].align.unwrap_or(1);
@@ -115,8 +114,12 @@ impl<'a> Encoder<'a, '_> {
             "threadlocal.address" => return Ok(Some(arguments[0].clone())),
             "stacksave" => {
                 let slots = self.frame().stack.len();
+                self.note_saved_stack();
                 return Ok(Some(vec![Lane {
-                    bits: t.int(self.world.layout.width(ty), slots as u128),
+                    bits: t.add(
+                        self.stack_base(self.world.layout.width(ty)),
+                        t.int(self.world.layout.width(ty), slots as u128),
+                    ),
                     ..self.zero_value(ty)?[0]
                 }]));
             }
@@ -126,14 +129,30 @@ impl<'a> Encoder<'a, '_> {
         Ok(Some(Vec::new()))
     }
 
-    /// `llvm.stacksave` gives the number of slots so far, and restoring it ends the later ones.
+    fn stack_base(&self, width: u32) -> Term {
+        self.world.observe("entry.stack".into(), crate::Role::Integer, &[], llrefine_smt::Sort::Bv(width))
+    }
+
+    /// The value of a saved stack pointer is the target machine's affair, so no counterexample may rest on it.
+    fn note_saved_stack(&mut self) {
+        let Some(saved) = self.instruction().and_then(|it| it.result).map(Operand::Value) else { return };
+        let looks_at_it = |op: &Op| match op {
+            Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.stackrestore")) => false,
+            op => op.operands().contains(&&saved),
+        };
+        if self.function().instructions().any(|it| looks_at_it(&it.op)) {
+            self.approximate(Term::TRUE, "the value of `llvm.stacksave` is not modelled");
+        }
+    }
+
+    /// `llvm.stacksave` gives an unknown base plus the number of slots so far, and restoring it ends the later ones.
     fn restore_stack(&mut self, saved: Lane) -> Result<()> {
         let t = self.t;
         let saved = self.defined(&[saved], "", "the saved stack pointer is poison or undef")[0];
-        self.assume("The result of `llvm.stacksave` is used only by `llvm.stackrestore`.");
+        let count = t.sub(saved.bits, self.stack_base(t.width(saved.bits)));
         for (position, slot) in self.frame().stack.clone().into_iter().enumerate() {
             if self.world.allocation(self.side, slot).storage == Storage::Stack {
-                let kept = t.ult(t.int(t.width(saved.bits), position as u128), saved.bits);
+                let kept = t.ult(t.int(t.width(saved.bits), position as u128), count);
                 self.state.memory.update_local(slot, |local| local.alive = t.and(local.alive, kept));
             }
         }

@@ -1,6 +1,7 @@
 //! Calls: to intrinsics, to library functions, to bodies, and to the environment.
 
 pub(crate) mod body;
+mod builtin;
 mod byval;
 mod environment;
 mod freeing;
@@ -12,12 +13,11 @@ pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod promises;
 mod query;
-pub(crate) mod repeat;
 mod result;
 pub(crate) mod site;
 pub(crate) mod variadic;
 
-use llrefine_ir::{Call, Type};
+use llrefine_ir::{Call, Op, Type};
 use llrefine_smt::Term;
 
 use crate::Value;
@@ -50,6 +50,7 @@ impl<'a> Encoder<'a, '_> {
         if call.callee_name().is_some_and(|name| site.callee.is_none() && self.module.function(name).is_some()) {
             self.approximate(Term::TRUE, "a call whose type is not the callee's is not modelled");
         }
+        self.note_fixed_parts(call);
         let mut skipped = Term::FALSE;
         for (index, (argument, operand)) in arguments.iter_mut().zip(&call.arguments).enumerate() {
             if argument.is_empty() {
@@ -81,14 +82,33 @@ impl<'a> Encoder<'a, '_> {
         if skipped == Term::FALSE { run(self) } else { self.either(t.not(skipped), run, self.poison_value(ty)?) }
     }
 
+    /// No counterexample may rest on a change to what is not modelled about a call.
+    fn note_fixed_parts(&mut self, call: &Call) {
+        let parts = call.fixed_parts();
+        let Some(part) = parts.first() else { return };
+        let others = self.world.subjects[1 - self.side as usize].function.instructions();
+        let mut is_changed = others.filter_map(|it| match &it.op {
+            Op::Call(other) if other.callee == call.callee => {
+                Some(other.forwards == call.forwards && other.fixed_parts() != parts)
+            }
+            _ => None,
+        });
+        if is_changed.next().is_none_or(|first| first || is_changed.any(|it| it)) {
+            self.approximate(Term::TRUE, format!("`{part}` on a call is not modelled"));
+        }
+    }
+
     fn call_with(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         if let Some(value) = self.argument_list_call(site, &arguments, ty)? {
             return Ok(value);
         } else if let Some(name) = site.intrinsic() {
+            let first_access = self.run.accesses.len();
             if let Some(value) = self.intrinsic(name, site, &arguments, ty)? {
+                self.check_intrinsic_attributes(site, first_access, ty);
                 return Ok(value);
             }
         } else if let Some(value) = self.allocator_call(site, &arguments, ty)? {
+            self.check_allocator_attributes(site);
             return Ok(value);
         } else if let Some(value) = self.library_call(site, &arguments, ty)? {
             return Ok(value);
@@ -96,7 +116,7 @@ impl<'a> Encoder<'a, '_> {
         let excluded = self.fast_math_arguments(site.call.fast_math, &site.call.arguments, &arguments);
         let value = self.merging(site, arguments, ty, |this, arguments| match this.body_to_run(site) {
             Some(callee) => this.call_body(callee, site, arguments, ty),
-            None => this.call_unless_repeated(site, arguments, ty),
+            None => this.call_environment(site, arguments, ty),
         })?;
         let value = value.into_iter().map(|lane| lane.or_poison(self.t, excluded)).collect();
         self.fast_math_result(site.call.fast_math, ty, value)

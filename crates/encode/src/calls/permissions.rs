@@ -169,19 +169,6 @@ impl Permissions {
             .any(|at| self.allows(Some(at), Behaviour::Reads) && self.allows(Some(at), Behaviour::Writes))
     }
 
-    /// Whether nothing that the callee may write can be anything that it may read.
-    pub fn is_blind_to_own_writes(&self) -> bool {
-        use Behaviour::*;
-        // An argument may point to a global or to `errno`.
-        let accessible = |plain: Behaviour, errno| {
-            self.allows(None, plain)
-                || self.allows(None, errno)
-                || self.arguments.iter().any(|it| it & plain.bit() != 0)
-        };
-        let hidden = self.allows(None, ReadsHidden) && self.allows(None, WritesHidden);
-        !(hidden || accessible(Reads, ReadsErrno) && accessible(Writes, WritesErrno))
-    }
-
     /// What both allow.
     pub fn meet(&self, other: &Self) -> Self {
         self.combine(other, |one, other| one & other)

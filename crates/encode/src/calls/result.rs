@@ -54,6 +54,9 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         let value = self.supplied_result(visit, returnable, arguments, ty)?;
+        if site.attributes.function.allocsize.is_some() {
+            self.sized_results.extend(value.iter().filter_map(|lane| Some(lane.provenance?.object)));
+        }
         Ok(returned.iter().fold(value, |value, (strays, argument)| select(t, *strays, &value, argument)))
     }
 

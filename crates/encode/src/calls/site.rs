@@ -41,6 +41,11 @@ impl<'a> Site<'a> {
         self.call.callee_name().is_some_and(library::throws_on_failure)
     }
 
+    /// Whether the callee is a function of the C or C++ library.
+    pub fn is_library(&self, module: &Module) -> bool {
+        self.callee.is_some_and(|callee| library::known_attributes(module, callee).is_some())
+    }
+
     /// Allocators of one family can free each other's objects.
     pub fn allocator_family(&self) -> String {
         let stated = self.attributes.function.strings.get("alloc-family").map(String::as_str);

@@ -51,6 +51,8 @@ impl<'a> Encoder<'a, '_> {
         let t = self.t;
         let Some(values) = self.follow(edge) else { return Ok(None) };
         let mut value = if unwinds { self.state.exception.clone() } else { values.concat() };
+        // The next landing pad works out its own selector.
+        value.truncate(if unwinds { 1 } else { value.len() });
         let mut handed = Vec::new();
         for provenance in value.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
             // A pointer to a stack slot is now only an address.
@@ -134,6 +136,12 @@ impl<'a> Encoder<'a, '_> {
         };
         self.frames.push(frame);
         self.begin_step(&function.header, None)?;
+        let has_floats = || function.locals.iter().any(|it| matches!(it.ty.scalar(), Type::Float(_)));
+        if let Some(promise) =
+            function.attributes.promises().first().filter(|_| self.side == Side::Source && has_floats())
+        {
+            self.approximate(Term::TRUE, format!("\"{promise}\" may license the rewrite"));
+        }
         self.bind_parameters(arguments)?;
         let entry = self.edge(Term::TRUE, Vec::new());
         self.frame_mut().pending[0].extend(entry);
@@ -367,6 +375,18 @@ impl<'a> Encoder<'a, '_> {
         self.check_invariants()?;
         for guard in self.frame().guards.clone() {
             let attributes = &guard.attributes;
+            if let Some(thrown) = self.state.exception.first().filter(|_| !returns) {
+                let thrown = world.member_of(&[*thrown])[0];
+                let based = thrown.provenance.map_or(Term::FALSE, |it| world.has_tag(it.tags, guard.tag));
+                let (based, kept) = (t.and(based, t.not(thrown.poison)), attributes.captures.other);
+                if kept == ir::Components::NONE {
+                    self.ub(based, "", "a pointer is thrown, which breaks `captures`");
+                } else if kept != ir::Components::default()
+                    && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
+                {
+                    self.doubt(based, "a thrown pointer may capture more of a parameter than is promised");
+                }
+            }
             if !attributes.captures.other.provenance && !self.state.stored.is_empty() {
                 // A pointer left in the caller's memory outlives the call.
                 let outside = self.state.memory.each_local().map(|(index, local)| (index, local.alive));

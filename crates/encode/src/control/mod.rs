@@ -7,7 +7,7 @@ mod unusual;
 
 use llrefine_ir::{BlockId, Op, Operand, Region, Type, ValueId};
 use llrefine_semantics::Axis;
-use llrefine_smt::{Bv, Term, TermSet};
+use llrefine_smt::{Bv, Sort, Term, TermSet};
 use num_bigint::BigUint;
 
 use crate::encoder::Encoder;
@@ -227,31 +227,43 @@ impl<'a> Encoder<'a, '_> {
         };
         let mut ways = vec![t.bool(*cleanup)];
         for (catches, clause) in clauses {
-            let types = self.operand(clause)?;
-            let matches = |kind: &crate::Lane| {
-                let about = [self.world.member(self.state.exception[0].bits), kind.bits];
-                t.or(
-                    t.is_zero(kind.bits),
-                    self.world.observe("exception.matches".into(), Role::Common, &about, llrefine_smt::Sort::Bool),
-                )
-            };
-            let listed = t.any(types.iter().map(matches));
-            ways.push(if *catches { listed } else { t.not(listed) });
+            ways.push(self.clause_applies(*catches, clause)?);
         }
         Ok(t.any(ways))
     }
 
-    pub fn landing_pad(&mut self, ty: &Type) -> Result<Value> {
-        let usual = self.world.exception_type();
-        if ty.lanes() == usual.lanes() {
-            Ok(self.state.exception.clone())
-        } else {
-            unsupported(format!("an exception of type {ty}"))
+    /// When a `catch` or a `filter` stops the exception in flight.
+    fn clause_applies(&mut self, catches: bool, clause: &'a Operand) -> Result<Term> {
+        let (t, types) = (self.t, self.operand(clause)?);
+        let matches = |kind: &crate::Lane| {
+            let about = [self.world.member(self.state.exception[0].bits), kind.bits];
+            t.or(t.is_zero(kind.bits), self.world.observe("exception.matches".into(), Role::Common, &about, Sort::Bool))
+        };
+        let listed = t.any(types.iter().map(matches));
+        Ok(if catches { listed } else { t.not(listed) })
+    }
+
+    fn check_exception_type(&self, ty: &Type) -> Result<()> {
+        let is_usual = ty.lanes() == self.world.exception_type().lanes();
+        if is_usual { Ok(()) } else { unsupported(format!("an exception of type {ty}")) }
+    }
+
+    /// The selector names the first clause that applies: positive for a `catch`, negative for a `filter`, and else zero.
+    pub fn landing_pad(&mut self, clauses: &'a [(bool, Operand)], ty: &Type) -> Result<Value> {
+        self.check_exception_type(ty)?;
+        let (t, mut selector) = (self.t, self.t.zero(32));
+        for (catches, clause) in clauses.iter().rev() {
+            let types: Vec<_> = self.operand(clause)?.iter().map(|lane| self.world.member(lane.bits)).collect();
+            let name = format!("exception.selector.{catches}{}", types.len());
+            let number = self.world.observe(name, Role::Integer, &types, Sort::Bv(31));
+            let number = t.concat(t.int(1, (!catches).into()), t.ite(t.is_zero(number), t.int(31, 1), number));
+            selector = t.ite(self.clause_applies(*catches, clause)?, number, selector);
         }
+        Ok(self.state.exception.iter().take(1).copied().chain([crate::Lane::defined(selector)]).collect())
     }
 
     pub fn resume(&mut self, exception: &'a Operand) -> Result<()> {
-        self.landing_pad(self.type_of(exception))?;
+        self.check_exception_type(self.type_of(exception))?;
         self.state.exception = self.operand(exception)?;
         self.leave(Term::TRUE, None)
     }

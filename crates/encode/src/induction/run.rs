@@ -111,8 +111,6 @@ impl<'a> Encoder<'a, '_> {
             self.function().instructions().flat_map(|it| &it.metadata).any(|it| !it.noalias_scopes.is_empty());
         if guards.iter().any(is_new) || has_scopes && !self.world.survey.source_has_scopes {
             self.doubt(Term::TRUE, "a new promise about aliasing is not followed from one iteration to the next");
-        } else if has_scopes || guards.iter().any(|guard| guard.attributes.noalias) {
-            self.assume("The target keeps the source's aliasing promises from one iteration to the next.");
         }
     }
 

@@ -15,13 +15,6 @@ use crate::{Access, Lane, Pointer, Role, Value};
 /// The largest initialiser that is read, and the largest load or store.
 const BYTE_LIMIT: u64 = 1 << 17;
 
-/// A load, kept so that storing its value back can be seen to change nothing.
-pub(crate) struct Loaded {
-    value: Value,
-    pointer: Pointer,
-    bytes: Vec<Byte>,
-}
-
 impl<'a> Encoder<'a, '_> {
     /// Gives a pointer from `inttoptr` the object that holds `address`.
     fn resolve_at(&mut self, pointer: Pointer, address: Term) -> Pointer {
@@ -138,6 +131,7 @@ impl<'a> Encoder<'a, '_> {
             pointer,
             size,
             writes: kind.write,
+            atomic_size: self.atomic_size(size),
             shared,
             epoch: self.state.epoch,
             step: self.step,
@@ -297,9 +291,9 @@ impl<'a> Encoder<'a, '_> {
         let (pointer, poison) = self.access(pointer, self.world.size(count as u64), align, ir::Access::READ);
         let bytes = self.peek(pointer, count, align)?;
         self.note_punning(&bytes, ty);
+        self.assume_own_type(pointer, ty, align)?;
         let value: Value = self.world.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
         self.note_read_only_copies(&value);
-        self.loaded = Some(Loaded { value: value.clone(), pointer, bytes });
         Ok(value)
     }
 
@@ -342,34 +336,17 @@ impl<'a> Encoder<'a, '_> {
             let is_undef = self.world.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
             self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
         }
-        let written_back = self
-            .loaded
-            .as_ref()
-            .filter(|loaded| (&loaded.value, loaded.pointer, loaded.bytes.len()) == (&value, pointer, count));
         if self.side == crate::Side::Target && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
             self.run
                 .assumptions
                 .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
         }
-        let bytes = match written_back {
-            Some(loaded) if value.len() == 1 => {
-                if self.side == crate::Side::Target {
-                    self.run.assumptions.insert("Storing back the value just loaded changes no byte.".into());
-                }
-                let bytes = loaded.bytes.clone();
-                let spreads = bytes.iter().map(|byte| self.t.ne(byte.poison, value[0].poison));
-                self.approximate(self.t.any(spreads), "storing back a loaded value is taken not to spread its poison");
-                bytes
-            }
-            _ => {
-                // One load may take bytes from several stores, whose undef choices are independent.
-                let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.world.known_extent(self.side, id));
-                let is_shaped = value.iter().all(|lane| self.world.shape_of(lane.bits).is_some());
-                let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.world.size(count as u64));
-                let value = if is_alone { value } else { self.world.apart(value, &mut self.stored_undefs)? };
-                self.world.bytes_of(&value, ty)
-            }
-        };
+        // One load may take bytes from several stores, whose undef choices are independent.
+        let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.world.known_extent(self.side, id));
+        let is_shaped = value.iter().all(|lane| self.world.shape_of(lane.bits).is_some());
+        let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.world.size(count as u64));
+        let value = if is_alone { value } else { self.world.apart(value, &mut self.stored_undefs)? };
+        let bytes = self.world.bytes_of(&value, ty);
         self.write_bytes(pointer, bytes, align);
         Ok(())
     }
@@ -382,7 +359,6 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn load(&mut self, operand: &'a Operand, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
         let pointer = self.accessed_operand(operand)?;
-        self.note_unordered(mode);
         let value = if self.is_observable(pointer, mode) {
             self.observable_load(pointer, mode, ty)?
         } else {
@@ -400,7 +376,6 @@ impl<'a> Encoder<'a, '_> {
     pub fn store(&mut self, value: &'a Operand, pointer: &'a Operand, mode: &AccessMode) -> Result<()> {
         let (ty, pointer) = (self.type_of(value), self.accessed_operand(pointer)?);
         let value = self.operand(value)?;
-        self.note_unordered(mode);
         if self.is_observable(pointer, mode) {
             // Only a plain store counts for `initializes`.
             self.doubt_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });

@@ -14,6 +14,8 @@ use crate::{Access, Execution, Pointer, Side, World};
 pub(crate) struct Scoped<'a> {
     /// How many times each scope has been declared. Each declaration starts a new one.
     generations: BTreeMap<Scope, u32>,
+    /// The same, with how many loops were around the latest declaration.
+    pub declarations: BTreeMap<Scope, (u32, usize)>,
     /// The accesses with scope metadata: the place in the list of accesses, the frame, and the generations then.
     accesses: Vec<(usize, usize, &'a Metadata, BTreeMap<Scope, u32>)>,
     /// The `!invariant.load`s: when, where, the alignment, and what they saw.
@@ -72,6 +74,12 @@ impl World<'_> {
         let is_new =
             |it: &&Access| !it.writes && !known.contains(&it.pointer) && self.is_exclusive(it.pointer) != Term::FALSE;
         t.any(target.accesses.iter().filter(is_new).map(is_borrowed))
+    }
+
+    /// When two pointers are based on the same `noalias` parameters of the source.
+    pub fn same_noalias_base(&self, one: Pointer, other: Pointer) -> Term {
+        let (t, mask) = (self.t, self.t.int(self.t.width(one.tags), self.noalias_tags(false).into()));
+        t.eq(t.bvand(one.tags, mask), t.bvand(other.tags, mask))
     }
 
     /// When a pointer is based on a `noalias` parameter of the source.
@@ -151,6 +159,8 @@ impl<'a> Encoder<'a, '_> {
         for &scope in self.instruction().iter().flat_map(|it| &it.metadata).flat_map(|metadata| &metadata.alias_scopes)
         {
             *self.scoped.generations.entry(scope).or_default() += 1;
+            let depth = self.frames.iter().map(|frame| frame.nest.loops_around(frame.block).count()).sum();
+            self.scoped.declarations.insert(scope, (self.scoped.generations[&scope], depth));
         }
     }
 
@@ -163,7 +173,8 @@ impl<'a> Encoder<'a, '_> {
         self.state.memory.shared = current;
         self.ub(self.bytes_changed(&on_entry?, &now), "!invariant.load", "the memory has changed");
         let outlives = self.t.and(self.is_captured(pointer.object), self.t.not(self.world.is_constant(pointer.object)));
-        self.run.invariant_loads.push((self.t.and(self.reach, outlives), pointer.address));
+        let load = self.run.accesses.last().filter(|it| it.step == self.step);
+        self.run.invariant_loads.extend(load.map(|load| Access { reach: self.t.and(self.reach, outlives), ..*load }));
         self.scoped.invariants.push((self.reach, pointer, align, now));
         Ok(())
     }

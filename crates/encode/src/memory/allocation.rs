@@ -15,7 +15,10 @@ use crate::memory::log::{Node, NodeId};
 use crate::memory::object::{ALLOCATION_LIMIT, Storage};
 use crate::ops::pointer::space_of;
 use crate::world::{Result, unsupported};
-use crate::{Allocation, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
+use crate::{Allocation, AllocatorCall, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
+
+/// A page, which is as much as an access is likely to ask for.
+const GENEROUS_ALIGNMENT: u64 = 4096;
 
 /// What to allocate.
 pub(crate) struct Request {
@@ -59,7 +62,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
-    pub fn allocate(&mut self, request: Request) -> Result<(Pointer, Term)> {
+    pub fn allocate(&mut self, mut request: Request) -> Result<(Pointer, Term)> {
         let (t, world) = (self.t, self.world);
         let partner = self.partner(&request).filter(|partner| world.choices.borrow().is_made(partner.placement));
         let made = world.objects.borrow().allocations.iter().map(Vec::len).sum();
@@ -67,7 +70,17 @@ impl<'a> Encoder<'a, '_> {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
         }
         let index = partner.as_ref().map_or(made, |partner| partner.index);
-        let (address, placement) = self.place(&request, partner.as_ref());
+        // An allocator that promises no alignment is the environment: the source cannot pick an address that is UB.
+        let is_given = self.side == Side::Source && request.storage == Storage::Heap && request.align == 1;
+        if is_given && partner.is_none() {
+            request.align = GENEROUS_ALIGNMENT;
+        }
+        let (address, placement) = match &partner {
+            Some(partner) if is_given && t.ule(request.size, partner.size) != Term::FALSE => {
+                (partner.address, partner.placement)
+            }
+            _ => self.place(&request, partner.as_ref()),
+        };
         let fails = match &partner {
             _ if request.storage != Storage::Heap => Term::FALSE,
             None if self.side == Side::Target => {
@@ -258,18 +271,32 @@ impl<'a> Encoder<'a, '_> {
         if let Some(old) = old.filter(|_| !Permissions::of(attributes, site.call, self.function()).writes()) {
             self.ub(t.not(t.is_zero(old.address)), "memory", "freeing is a write, which the attributes rule out");
         }
+        let is_understood = |index: usize| {
+            has_role(index)
+                && (!attributes.parameters[index].allocalign || align.flatten().is_some_and(u64::is_power_of_two))
+        };
+        let others = (0..arguments.len()).filter(|&index| !is_understood(index));
+        let others = others.flat_map(|index| &arguments[index]).map(|lane| Lane::new(lane.bits, lane.poison)).collect();
+        let freed = old.filter(|_| kind.free).map(|old| old.object);
+        self.run.allocator_calls.push(AllocatorCall { reach: self.reach, name: site.name, freed, others });
         if kind.free {
             self.free(old.expect("a function that frees has an `allocptr`"))?;
             return self.poison_value(ty).map(Some);
         }
 
-        let natural = u64::from(world.layout.width(ty)) / 4;
+        // The C library aligns to two pointers. `allockind` alone promises nothing.
+        let natural = if site.is_library(self.module) { u64::from(world.layout.width(ty)) / 4 } else { 1 };
+        // An `align` that only the target has is a claim, to be held against the address.
+        let is_claimed = |op: &Op| matches!(op, Op::Call(it) if it.callee == site.call.callee && it.attributes.result.align >= site.call.attributes.result.align);
+        let source = world.subject(Side::Source).function;
+        let is_old = site.call.attributes.result.align.is_none() || source.instructions().any(|it| is_claimed(&it.op));
+        let stated = if is_old { attributes.result.align.unwrap_or(1) } else { 1 };
         let align = match align {
-            None => natural.max(attributes.result.align.unwrap_or(1)),
-            Some(Some(align)) if align.is_power_of_two() => align.max(attributes.result.align.unwrap_or(1)),
+            None => natural.max(stated),
+            Some(Some(align)) if align.is_power_of_two() => align.max(stated),
             Some(_) => {
                 self.approximate(Term::TRUE, "an alignment that is not a constant power of two is not modelled");
-                natural
+                1
             }
         };
         let (mut size, too_large) = self.object_size(&factors);
@@ -303,14 +330,19 @@ impl<'a> Encoder<'a, '_> {
         let (pointer, fails) = self.allocate(request)?;
         let index = self.world.allocation_of(pointer).expect("the pointer is to the new allocation");
         let mut fails = t.or(fails, too_large);
-        if attributes.result.nonnull && !attributes.function.nounwind && site.throws_on_failure() {
-            self.assume("`operator new` does not throw.");
-            self.reach = t.and(self.reach, t.not(too_large));
-            self.run.diverges = t.or(self.run.diverges, t.and(self.run.steps[self.step].reach, too_large));
-            fails = Term::FALSE;
-        }
         self.remark(fails, || "the allocation fails".into());
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
+        if !attributes.function.nounwind && site.throws_on_failure() {
+            if world.survey.has_landing_pads {
+                let occasion = world.entry_occasion("new");
+                self.state.exception = world.supplied(&occasion, "exception", &world.exception_type(), true)?;
+            }
+            self.throw(fails, site.call.invoke)?;
+            self.state.exception.clear();
+            self.reach = t.and(self.reach, t.not(fails));
+            self.state.memory.update_local(index, |local| local.alive = Term::TRUE);
+            fails = Term::FALSE;
+        }
         if let Some(old) = old {
             self.approximate(
                 t.and(t.is_zero(size), t.not(t.is_zero(old.address))),

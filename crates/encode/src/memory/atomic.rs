@@ -1,7 +1,7 @@
 //! Volatile accesses, ordered atomics and fences. Each is an event. Interleavings are not explored: other threads
 //! read captured memory at a release, and write or free it at an acquire.
 
-use llrefine_ir::{self as ir, AccessMode, Operand, Ordering, RmwOp, Type};
+use llrefine_ir::{self as ir, AccessMode, Op, Operand, Ordering, RmwOp, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -13,7 +13,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
 use crate::value::any_poison;
 use crate::world::Result;
-use crate::{Argument, ChoiceKind, Interaction, Lane, Pointer, Role, Value};
+use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Value, VolatileAccess};
 
 fn acquires(ordering: Ordering) -> bool {
     matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst)
@@ -47,9 +47,18 @@ impl<'a> Encoder<'a, '_> {
             || is_ordered(mode.ordering) && !is_private && self.world.is_constant(pointer.object) != Term::TRUE
     }
 
-    pub fn note_unordered(&mut self, mode: &AccessMode) {
-        if mode.ordering == Ordering::Unordered {
-            self.assume("No thread races with an `unordered` access.");
+    /// How many bytes at a time the current instruction accesses atomically, in an access of `size` bytes.
+    pub fn atomic_size(&self, size: Term) -> u64 {
+        match self.instruction().map(|it| &it.op) {
+            Some(Op::Load { mode, .. } | Op::Store { mode, .. }) if mode.ordering == Ordering::NotAtomic => 0,
+            Some(Op::Load { .. } | Op::Store { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) => {
+                self.t.as_u64(size).unwrap_or(0)
+            }
+            Some(Op::Call(call)) if call.callee_name().is_some_and(|it| it.contains(".element.unordered.atomic")) => {
+                let Some(Operand::Constant(element)) = call.arguments.last() else { return 0 };
+                if let ir::ConstantKind::Bits(bits) = &element.kind { bits.try_into().unwrap_or(0) } else { 0 }
+            }
+            _ => 0,
         }
     }
 
@@ -70,7 +79,18 @@ impl<'a> Encoder<'a, '_> {
             if mode.volatile { "volatile " } else { "" },
             if is_ordered(mode.ordering) { "atomic " } else { "" }
         );
-        let types: Vec<_> = operands.iter().map(|(_, ty)| ty.to_string()).collect();
+        // Only a volatile access must keep its type.
+        let spelling = |ty: &Type| match ty {
+            Type::Float(kind) if !mode.volatile => Type::Int(kind.width()).to_string(),
+            _ => ty.to_string(),
+        };
+        let types: Vec<_> = operands.iter().map(|(_, ty)| spelling(ty)).collect();
+        // If nobody else writes there, a read gives what the location holds.
+        let mut contents = None;
+        if let Some((pointer, (_, ty))) = pointer.zip(operands.first()).filter(|_| kind.read) {
+            let pointer = self.resolve(pointer);
+            contents = Some(Argument::Copy(self.snapshot(pointer, mode.align)?, world.layout.store_size(ty), true));
+        }
         let signature = format!("{name} {:?} {} {types:?} {:?}", mode.ordering, mode.scope, pointer.map(|it| it.space));
         // Nobody can tell where a stack slot is until it is captured.
         let place = |it: Pointer| {
@@ -80,8 +100,12 @@ impl<'a> Encoder<'a, '_> {
         // What is stored can be seen at once, whatever the ordering.
         let stored: Vec<_> = operands.iter().flat_map(|operand| operand.0.clone()).collect();
         self.hand_over(&stored, Term::TRUE, t.bool(is_ordered(mode.ordering)));
-        let arguments =
-            address.into_iter().chain(operands.into_iter().map(|(value, _)| value)).map(Argument::Value).collect();
+        let arguments = address
+            .into_iter()
+            .chain(operands.into_iter().map(|(value, _)| value))
+            .map(Argument::Value)
+            .chain(contents)
+            .collect();
         let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();
         let (view, found) = self.view(t.bool(releases), self.shield(t.zero(TAG_WIDTH)), handed)?;
         let (reach, key, step) = (self.reach, self.state.events, self.step);
@@ -106,6 +130,9 @@ impl<'a> Encoder<'a, '_> {
         let synchronises = acquires || releases;
         self.charge_sync(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
         self.state.epoch = self.count(self.state.epoch, t.bool(synchronises));
+        if synchronises {
+            self.run.barriers.push(Barrier { reach, key, epoch: self.state.epoch, acquires, releases });
+        }
         if releases {
             self.keep_found(&found, true);
             self.charge_capture(found.tags, |_| Term::TRUE);
@@ -162,7 +189,12 @@ impl<'a> Encoder<'a, '_> {
     fn touch_volatile(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode, kind: ir::Access) -> Pointer {
         self.ub(self.is_misaligned(pointer.address, mode.align), "align", "the address is not aligned");
         let pointer = self.resolve(pointer);
-        self.record_access(pointer, self.world.size(self.world.layout.store_size(ty)), kind);
+        let size = self.world.size(self.world.layout.store_size(ty));
+        let is_valid = self.is_dereferenceable(pointer, size);
+        // A store comes before its event, and a load after it.
+        let key = self.count(self.state.events, self.t.bool(kind.write));
+        self.run.volatile_accesses.push(VolatileAccess { reach: self.reach, key, is_valid });
+        self.record_access(pointer, size, kind);
         self.observe_address(crate::Provenance { object: pointer.object, tags: pointer.tags }, false);
         pointer
     }

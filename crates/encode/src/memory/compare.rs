@@ -35,6 +35,13 @@ pub struct View {
     pub(crate) stage: crate::induction::Stage,
 }
 
+impl View {
+    /// Whether the observer may read any memory.
+    pub fn reads_memory(&self) -> bool {
+        self.everything != Term::FALSE || self.handed.iter().any(|&(_, when)| when != Term::FALSE)
+    }
+}
+
 /// One way for two memories to differ.
 #[derive(Clone, Debug)]
 pub struct Mismatch {

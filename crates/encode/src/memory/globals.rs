@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_ir::{Global, Linkage, Module, Op, Operand};
+use llrefine_ir::{Global, Linkage, Module, Op, Operand, Type};
+use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
+use crate::memory::bytes::{Byte, as_len};
 use crate::memory::object::TAG_WIDTH;
 use crate::world::Result;
 use crate::{Argument, Pointer, Side, World};
@@ -29,6 +31,19 @@ fn is_copy(one: &Global, other: &Global) -> bool {
     other.constant && one.initializer.is_some() && one.initializer == other.initializer
 }
 
+/// Whether only the module's own stores can change a variable, and those outside `subjects` store only constants.
+fn is_confined(module: &Module, name: &str, subjects: [&str; 2]) -> bool {
+    let is_private = module.globals.get(name).is_some_and(|it| it.linkage == Linkage::Internal && !it.constant);
+    let may_store_anything = |op: &Op| match op {
+        Op::Load { .. } | Op::Store { value: Operand::Constant(_), .. } => false,
+        op => op.operands().into_iter().any(|operand| operand.symbols().contains(&name)),
+    };
+    let mut others = module.functions.iter().filter(|it| !subjects.contains(&&*it.name));
+    is_private
+        && !module.symbols[name].is_address_observed
+        && !others.any(|function| function.instructions().any(|it| may_store_anything(&it.op)))
+}
+
 impl World<'_> {
     /// When an object is a private variable that neither module reads, so that its contents are no behavior.
     pub(crate) fn is_never_read(&self, object: Term) -> Term {
@@ -45,9 +60,46 @@ impl World<'_> {
 }
 
 impl Encoder<'_, '_> {
+    /// Where a variable may be stored back, the caller is taken to leave a number in it: no pointer, and poison in all
+    /// of its bytes or in none. Otherwise no such store would ever be valid.
+    pub fn assume_own_type(&mut self, pointer: Pointer, ty: &Type, align: u64) -> Result<()> {
+        let (t, world) = (self.t, self.world);
+        let Some(global) = t.as_u64(pointer.object).and_then(|id| world.global_by_id(id)) else { return Ok(()) };
+        let variable = self.module.globals.get(global.name).filter(|it| !it.constant);
+        if self.side == Side::Source
+            || !matches!(ty, Type::Int(_) | Type::Float(_))
+            || pointer.address != global.address
+            || variable.and_then(|it| it.initializer.as_ref()).is_none_or(|it| it.ty != *ty)
+            || !self
+                .function()
+                .instructions()
+                .any(|it| matches!(&it.op, Op::Store { pointer, .. } if pointer.symbols() == [global.name]))
+            || world.reading.of(Axis::NEW_STORES).is_forbidden(t, Term::TRUE) != Term::FALSE
+        {
+            return Ok(());
+        }
+        let current = std::mem::replace(&mut self.state.memory.shared, self.run.entry.shared);
+        let bytes = self.peek(pointer, as_len(world.layout.store_size(ty)), align);
+        self.state.memory.shared = current;
+        let bytes = bytes?;
+        let is_odd =
+            |byte: &Byte| t.or(t.ne(byte.poison, bytes[0].poison), t.not(world.has_no_object(byte.provenance.object)));
+        self.run.excluded_inputs.push(t.any(bytes.iter().map(is_odd)));
+        self.assume("The caller leaves a value of its own type in each variable.");
+        Ok(())
+    }
+
     /// A constant that both modules define must hold the same on both sides, since a callee may read it.
     pub fn check_globals(&mut self) -> Result<()> {
         let (world, modules) = (self.world, self.world.subjects.map(|subject| subject.module));
+        let subjects = world.subjects.map(|subject| &*subject.function.name);
+        if !self.run.events.is_empty() {
+            for global in world.objects.borrow().globals.iter().filter(|it| is_confined(modules[0], it.name, subjects))
+            {
+                let why = format!("that no callee outside the module can reach @{} is not modelled", global.name);
+                self.run.approximations.push((Term::TRUE, why));
+            }
+        }
         if std::ptr::eq(modules[0], modules[1]) {
             return Ok(());
         }

@@ -38,7 +38,6 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<Value> {
         if in_range {
             self.approximate(Term::TRUE, "`inrange` is not modelled");
-            self.assume("`inrange` is not violated.");
         }
         let indices = steps.iter().filter_map(|step| match step {
             GepStep::Index { index, .. } => Some(index),
@@ -113,12 +112,14 @@ impl<'a> Encoder<'a, '_> {
     /// What `icmp` compares: an integer, or a pointer's address.
     pub fn compared_bits(&mut self, lane: Lane, other: Lane, ty: &Type) -> Term {
         let Some(provenance) = lane.provenance else { return lane.bits };
+        self.run.observed_addresses.insert((space_of(ty), self.world.member(lane.bits)));
         self.observe_address(provenance, self.t.as_u64(other.bits) == Some(0));
         self.world.address_of(lane, ty)
     }
 
     pub fn pointer_to_integer(&mut self, lane: Lane, from: &Type, exposes: bool, width: u32) -> Lane {
         let provenance = lane.provenance.expect("the operand is a pointer");
+        self.run.observed_addresses.insert((space_of(from), self.world.member(lane.bits)));
         self.observe_address(provenance, false);
         if self.world.layout.pointer(space_of(from)).non_integral {
             self.approximate(Term::TRUE, "the integer value of a non-integral pointer is not modelled");
@@ -178,7 +179,7 @@ impl<'a> Encoder<'a, '_> {
     /// The result points to the same memory. Its numbering is the target's affair.
     pub fn change_address_space(&mut self, lane: Lane, from: &Type, to: &Type) -> Lane {
         let (t, width) = (self.t, self.world.layout.width(to.scalar()));
-        self.assume("`addrspacecast` keeps the address of a pointer into an object.");
+        self.run.casts_address_spaces = true;
         self.approximate(Term::TRUE, "the effect of `addrspacecast` on an address is not modelled");
         let Provenance { object, .. } = lane.provenance.expect("the operand is a pointer");
         let name = format!("addrspacecast.{}.{}", space_of(from), space_of(to));

@@ -25,6 +25,11 @@ impl Indeterminate {
 pub trait Unspecified: Send + Sync {
     /// What the value is, given when it is unspecified.
     fn meaning(&self, terms: &Terms, unspecified: Term) -> Indeterminate;
+
+    /// Whether an undef input may be any set of values, such as `or undef, 1`, rather than all of them.
+    fn inputs_may_be_partial(&self) -> bool {
+        true
+    }
 }
 
 struct Undef;
@@ -32,6 +37,18 @@ struct Undef;
 impl Unspecified for Undef {
     fn meaning(&self, _: &Terms, unspecified: Term) -> Indeterminate {
         Indeterminate::new(unspecified, Term::FALSE)
+    }
+}
+
+struct Whole;
+
+impl Unspecified for Whole {
+    fn meaning(&self, terms: &Terms, unspecified: Term) -> Indeterminate {
+        Undef.meaning(terms, unspecified)
+    }
+
+    fn inputs_may_be_partial(&self) -> bool {
+        false
     }
 }
 
@@ -44,7 +61,10 @@ impl Unspecified for Poison {
 }
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.define(Axis::UNDEF, "on", "Inputs may be undef, and each use of undef chooses afresh.", Box::new(Undef));
+    let rule = "An input may be any set of values, such as `or undef, 1`, and each use chooses afresh.";
+    registry.define(Axis::UNDEF, "on", rule, Box::new(Undef));
+    let rule = "An input is one value or wholly undef, and each use of undef chooses afresh.";
+    registry.define(Axis::UNDEF, "whole", rule, Box::new(Whole));
     let rule = "No input is undef, and the constant and uninitialised memory are poison.";
     registry.define(Axis::UNDEF, "off", rule, Box::new(Poison));
     let rule = "Uninitialised memory is undef, so the caller's memory and the results of calls may be undef too.";

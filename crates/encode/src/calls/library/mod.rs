@@ -219,6 +219,10 @@ fn promises_more(site: &Attributes, known: &Attributes, model: Model) -> bool {
     let (own, usual) = (&site.function, &known.function);
     let differs = |(own, usual): (&ValueAttributes, &ValueAttributes)| {
         (own.access, own.captures, own.returned) != (usual.access, usual.captures, usual.returned)
+            || own.noalias && !usual.noalias && usual.access != Access::ANY
+            || own.writable
+            || own.dead_on_return
+            || own.dead_on_unwind
             || !own.initializes.is_empty()
     };
     // Without errno a math function only computes its result.

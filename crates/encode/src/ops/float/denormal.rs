@@ -23,9 +23,12 @@ impl Encoder<'_, '_> {
             "preserve-sign" => Flushing { applies: Term::TRUE, keeps_sign: Term::TRUE },
             "positive-zero" => Flushing { applies: Term::TRUE, keeps_sign: Term::FALSE },
             "dynamic" => {
+                // In a `strictfp` function a call may change the mode.
+                let is_strict = self.world.subjects.iter().any(|it| it.function.attributes.function.strictfp);
+                let moment = if is_strict { vec![self.state.hidden_writes] } else { Vec::new() };
                 let [applies, keeps_sign] = ["flushes", "keeps_sign"].map(|part| {
                     let (direction, size) = (if is_input { "input" } else { "output" }, format.width());
-                    self.world.observe(format!("denormal.{direction}{size}.{part}"), Role::Common, &[], Sort::Bool)
+                    self.world.observe(format!("denormal.{direction}{size}.{part}"), Role::Common, &moment, Sort::Bool)
                 });
                 Flushing { applies, keeps_sign }
             }

@@ -120,7 +120,7 @@ impl<'a> Encoder<'a, '_> {
         }
         Ok(Some(vec![match name {
             "fabs" | "copysign" => self.copy_sign(kind, a, lanes.get(1).copied(), mode.flags),
-            "arithmetic.fence" => self.flagged(kind, a, mode.flags),
+            "arithmetic.fence" => self.arithmetic_fence(kind, a, mode.flags),
             "minnum" | "maxnum" | "minimum" | "maximum" | "minimumnum" | "maximumnum" => {
                 self.extremum(name, kind, [a, lanes[1]], mode)
             }

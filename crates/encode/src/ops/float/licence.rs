@@ -3,7 +3,7 @@
 //! The source makes a rewrite itself if a stated rule allows it and the target computes its result. Other rewrites may
 //! be allowed too, so no counterexample stands where the source has such a flag. The target must not gain one.
 
-use llrefine_ir::FastMath;
+use llrefine_ir::{FastMath, Op, Operand};
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
 use super::guess::inputs;
@@ -59,6 +59,8 @@ pub(crate) struct Ledger {
     anywhere: u8,
     /// By [`Encoder::key`] of the result.
     pub(super) nodes: TermMap<Node>,
+    /// The keys of the values that go through `llvm.arithmetic.fence` and are then used.
+    fenced: TermSet,
     pub(super) order: Vec<(Kind, Term)>,
     pub(super) flips: Vec<super::guess::Flip>,
 }
@@ -87,6 +89,9 @@ pub(crate) fn doubt_new_licences(t: &Terms, target: &Execution<'_>, source: &mut
             };
             gains.push(t.all([reach, made(false), t.not(made(true))]));
         }
+    }
+    if target.floats.anywhere != 0 && !source.floats.fenced.is_subset(&target.floats.fenced) {
+        source.doubts.push((Term::TRUE, "the target drops an `llvm.arithmetic.fence` beside fast-math flags".into()));
     }
     source.doubts.push((t.any(gains), "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
 }
@@ -132,7 +137,28 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// `llvm.arithmetic.fence`: no rewrite looks into the value.
+    pub(super) fn arithmetic_fence(&mut self, kind: Kind, lane: Lane, flags: FastMath) -> Lane {
+        let (key, result) = (self.key(kind, lane), self.instruction().and_then(|it| it.result).map(Operand::Value));
+        let uses_it = |op: &Op| op.operands().into_iter().any(|operand| Some(operand) == result.as_ref());
+        if !self.t.is_const(key) && self.function().instructions().any(|it| uses_it(&it.op)) {
+            self.run.floats.fenced.insert(key);
+        }
+        self.record(kind, Node { op: None, operands: Vec::new(), flags: FastMath::default() }, lane);
+        self.flagged(kind, lane, flags)
+    }
+
     fn record(&mut self, kind: Kind, node: Node, result: Lane) {
+        // Equal values are not told apart, so the source's has only the flags of every instruction that computes it.
+        if self.side == Side::Source && self.world.survey.source_has_licences {
+            let key = self.key(kind, result);
+            if let Some(known) = self.run.floats.nodes.get_mut(&key) {
+                known.flags = shared(known.flags, node.flags);
+            } else if licences(node.flags) == 0 && !self.t.is_const(key) {
+                self.run.floats.nodes.insert(key, node);
+                return;
+            }
+        }
         if licences(node.flags) == 0 || self.run.floats.order.len() >= NODE_LIMIT {
             return;
         }

@@ -1,0 +1,194 @@
+//! What every proof needs besides the meaning of the two bodies: nothing has changed that the table says may not.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use llrefine_encode::Subject;
+use llrefine_ir::{Access, Call, Class, Constant, ConstantKind, Function, Module, Namespace, Op, Operand};
+
+use crate::references::named_by;
+use crate::symbols::{self, attribute_change, module_change};
+
+/// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
+///
+/// It covers the modules, the two headers, the calls and fixed metadata in the bodies, and every symbol that the bodies
+/// name or can find in a variable. It leaves to the prover what is modelled, promises in metadata, and initialisers.
+pub(crate) fn forbidden_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let what = module_change([source.module, target.module])
+        .or_else(|| header_change(source, target))
+        .or_else(|| call_change(source, target))
+        .or_else(|| metadata_change(source.function, target.function))
+        .or_else(|| range_change(source, target))
+        .or_else(|| hidden_memory_change(source, target));
+    what.map(|what| format!("a change to {what} is not modelled")).or_else(|| symbols::change_around(source, target))
+}
+
+fn calls(function: &Function) -> impl Iterator<Item = &Call> {
+    function.instructions().filter_map(|it| if let Op::Call(call) = &it.op { Some(&**call) } else { None })
+}
+
+fn callee<'m>(module: &'m Module, call: &Call) -> Option<&'m Function> {
+    module.function(call.callee_name()?)
+}
+
+/// A function, and the definitions that may have been inlined into it.
+fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Function> {
+    let (mut found, mut seen, mut next) = (vec![function], BTreeSet::from([&function.name]), 0);
+    while let Some(&caller) = found.get(next) {
+        let named = named_by(caller).into_iter().filter_map(|name| module.function(name));
+        found.extend(named.filter(|it| it.is_definition() && seen.insert(&it.name)));
+        next += 1;
+    }
+    found
+}
+
+fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let (old, new) = (source.function, target.function);
+    let is_convergent = |call: &Call| {
+        let declared = callee(target.module, call).map(|it| &it.attributes);
+        declared.into_iter().chain([&call.attributes]).any(|it| it.function.convergent)
+    };
+    let [old_data, new_data] = [source, target].map(|it| {
+        let symbol = &it.module.symbols[&it.function.name];
+        (&symbol.constants, &symbol.metadata, &symbol.section, symbol.properties.contains_key("prefix"))
+    });
+    if old.personality.as_ref().zip(new.personality.as_ref()).is_some_and(|(old, new)| old != new) {
+        Some("the personality function".into())
+    } else if old.attributes.function.convergent && !new.attributes.function.convergent && calls(new).any(is_convergent)
+    {
+        Some("`convergent` on a function that makes a convergent call".into())
+    } else if old_data != new_data {
+        Some("the function's section, metadata, prefix or prologue".into())
+    } else {
+        attribute_change(&old.attributes, &new.attributes)
+    }
+}
+
+/// Each of the target's calls must have the fixed parts of a call that it may stand for.
+fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let is_plain = |it: Subject<'_>| calls(it.function).all(|call| call.fixed_parts().is_empty());
+    if is_plain(source) && is_plain(target) {
+        return None;
+    }
+    let mut known = BTreeMap::<_, BTreeSet<_>>::new();
+    for call in with_callees(source).into_iter().flat_map(calls) {
+        known.entry(call.callee_name()).or_default().insert(call.fixed_parts());
+    }
+    calls(target.function).find_map(|call| {
+        // A call to a new callee may be one that was indirect.
+        let (parts, originals) = (call.fixed_parts(), known.get(&call.callee_name()).or(known.get(&None)));
+        let is_kept = originals.map_or(parts.is_empty(), |it| it.contains(&parts));
+        let changed = parts.iter().chain(originals.into_iter().flatten().flatten()).next();
+        changed.filter(|_| !is_kept).map(|part| format!("`{part}` on a call"))
+    })
+}
+
+fn metadata_change(source: &Function, target: &Function) -> Option<String> {
+    let [old, new] = [source, target].map(|function| {
+        let all = function.instructions().flat_map(|it| &it.metadata).flat_map(|it| &it.unmodelled);
+        all.filter(|(kind, _)| Namespace::Metadata.class(kind) == Class::Fixed).collect::<HashSet<_>>()
+    });
+    if let Some(kind) = old.symmetric_difference(&new).map(|it| it.0).min() {
+        return Some(format!("`!{kind}`"));
+    }
+    // An invariant group belongs to one SSA pointer, so the target must not join two of them.
+    let [old, new] = [source, target].map(|function| {
+        let mut numbers = std::collections::HashMap::new();
+        let is_member = |it: &&llrefine_ir::Instruction| {
+            it.metadata.as_ref().is_some_and(|it| it.unmodelled.contains_key("invariant.group"))
+        };
+        let pointers = function.instructions().filter(is_member).filter_map(|it| it.op.operands().pop());
+        let groups: Vec<_> = pointers
+            .map(|pointer| {
+                let next = numbers.len();
+                *numbers.entry(pointer).or_insert(next)
+            })
+            .collect();
+        let barriers = calls(function).filter_map(Call::callee_name).filter(|it| it.contains(".invariant.group"));
+        (groups, barriers.count())
+    });
+    let is_one_group = old.1 == 0 && old.0.iter().all(|&group| group == 0);
+    (!is_one_group && !new.0.is_empty() && old != new).then(|| "the pointers of `!invariant.group`".into())
+}
+
+/// The addresses in an operand, each with whether it has `inrange`.
+fn addresses<'m>(constant: &'m Constant, found: &mut HashSet<(&'m Constant, bool)>) {
+    match &constant.kind {
+        ConstantKind::Expression(op) => match &**op {
+            Op::Gep { in_range: Some(_), .. } => found.extend([(constant, true)]),
+            op => op.operands().into_iter().for_each(|operand| {
+                if let Operand::Constant(inner) = operand {
+                    addresses(inner, found);
+                }
+            }),
+        },
+        ConstantKind::Aggregate(elements) => elements.iter().for_each(|it| addresses(it, found)),
+        ConstantKind::Splat(element) => addresses(element, found),
+        ConstantKind::Global(_) => found.extend([(constant, false)]),
+        _ => {}
+    }
+}
+
+/// The target may use a pointer with `inrange` if the source has it, and has no wider pointer that it could replace.
+fn range_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    fn used_by<'m>(functions: &[&'m Function]) -> HashSet<(&'m Constant, bool)> {
+        let mut found = HashSet::new();
+        for operand in functions.iter().flat_map(|it| it.instructions()).flat_map(|it| it.op.operands()) {
+            if let Operand::Constant(constant) = operand {
+                addresses(constant, &mut found);
+            }
+        }
+        found
+    }
+    fn address(constant: &Constant) -> Option<(&Operand, &[llrefine_ir::GepStep])> {
+        let ConstantKind::Expression(op) = &constant.kind else { return None };
+        if let Op::Gep { base, steps, .. } = &**op { Some((base, steps)) } else { None }
+    }
+    let new: Vec<_> = used_by(&[target.function]).into_iter().filter(|it| it.1).collect();
+    if new.is_empty() {
+        return None;
+    }
+    let old = used_by(&with_callees(source));
+    let is_kept = |new: &(&Constant, bool)| {
+        let is_rival = |&(other, has_range): &(&Constant, bool)| {
+            other != new.0 && other.symbols() == new.0.symbols() && (!has_range || address(other) == address(new.0))
+        };
+        old.contains(new) && !old.iter().any(is_rival)
+    };
+    (!new.iter().all(is_kept)).then(|| "`inrange`".into())
+}
+
+/// The encoder takes `inaccessiblemem` and the `target_mem` locations as one. What the target says of each alone must
+/// follow from what the source says, or from the calls in its body.
+fn hidden_memory_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let allows = |wide: Access, narrow: Access| wide.and(narrow) == narrow;
+    let effect = |module, call: &Call, location: usize| {
+        let declared = callee(module, call).map_or(Access::ANY, |it| it.attributes.function.hidden_memory[location]);
+        declared.and(call.attributes.function.hidden_memory[location])
+    };
+    let is_volatile = |op: &Op| match op {
+        Op::Load { mode, .. } | Op::Store { mode, .. } | Op::AtomicRmw { mode, .. } | Op::CmpXchg { mode, .. } => {
+            mode.volatile
+        }
+        _ => false,
+    };
+    let (old, new) = (&source.function.attributes.function, &target.function.attributes.function);
+    let holds = |location: usize| {
+        let claim = new.hidden_memory[location];
+        let body_keeps_to_it = || {
+            let is_within = |call| allows(claim, effect(target.module, call, location));
+            calls(target.function).all(is_within)
+                && (location > 0 || !target.function.instructions().any(|it| is_volatile(&it.op)))
+        };
+        let site_holds = |call: &Call| {
+            let (own, all) = (call.attributes.function.hidden_memory[location], call.attributes.function.memory);
+            let follows = |it: Access| allows(own, it.and(all.inaccessible));
+            let mut originals = calls(source.function).filter(|it| it.callee == call.callee);
+            follows(
+                callee(target.module, call).map_or(Access::ANY, |it| it.attributes.function.hidden_memory[location]),
+            ) || originals.any(|it| follows(effect(source.module, it, location)))
+        };
+        (allows(claim, old.hidden_memory[location].and(new.memory.inaccessible)) || body_keeps_to_it())
+            && calls(target.function).all(site_holds)
+    };
+    (!(0..new.hidden_memory.len()).all(holds)).then(|| "`inaccessiblemem` or `target_mem` alone".into())
+}

@@ -1,0 +1,78 @@
+//! What a call site says of an intrinsic or an allocator, whose work the encoder does itself.
+
+use llrefine_ir::{self as ir, Call, Captures, MemoryEffects, Op, Type, ValueAttributes};
+use llrefine_smt::Term;
+
+use crate::Side;
+use crate::calls::site::Site;
+use crate::encoder::Encoder;
+
+/// Whether an argument makes a promise that only a callee with a body or an environment is held to.
+fn is_unchecked(it: &ValueAttributes) -> bool {
+    it.returned || it.writable || it.dead_on_return || it.dead_on_unwind || !it.initializes.is_empty()
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// Holds the accesses from `first` on, which an intrinsic has just made, against the attributes of its call.
+    pub(super) fn check_intrinsic_attributes(&mut self, site: &Site<'a>, first: usize, ty: &Type) {
+        let (t, own, memory) = (self.t, &site.call.attributes, site.attributes.function.memory);
+        let is_pointer = |&index: &usize| self.type_of(&site.call.arguments[index]).is_pointer();
+        let pointers: Vec<_> = (0..site.call.arguments.len()).filter(is_pointer).collect();
+        let accesses = self.run.accesses[first..].to_vec();
+        for access in &accesses {
+            // An intrinsic with two pointers writes through the first and reads through the second.
+            let Some(&index) = (if access.writes { pointers.first() } else { pointers.last() }) else { continue };
+            let is_scalar = matches!(self.type_of(&site.call.arguments[index]), Type::Ptr(_));
+            let allowed = if is_scalar { memory.argument } else { memory.argument.or(memory.other) };
+            let allowed = allowed.and(site.attributes.parameters[index].access);
+            let matters = t.and(access.reach, t.not(self.world.is_constant(access.pointer.object)));
+            if access.writes && !allowed.write || allowed == ir::Access::NONE {
+                self.ub(matters, "", "it accesses memory in a way that the attributes of the call rule out");
+            } else if !access.writes && !allowed.read {
+                self.doubt(matters, "a read by a call that is promised only to write is not modelled");
+            }
+        }
+        if let [read, write] = &accesses[..]
+            && pointers.len() == 2
+            && own.parameters.iter().any(|it| it.noalias)
+        {
+            let overlap =
+                t.and(write.reach, self.world.overlap((read.pointer, read.size), (write.pointer, write.size)));
+            // `llvm.memcpy` is declared with `noalias`, and yet allows equal pointers.
+            if site.intrinsic().is_some_and(|name| name.starts_with("memcpy")) {
+                self.doubt_new_attributes(site.call, overlap);
+            } else {
+                self.ub(overlap, "noalias", "memory that is modified is accessed both ways");
+            }
+        }
+        let keeps_less = ty.is_pointer() && own.parameters.iter().any(|it| it.captures != Captures::default());
+        let flags = &own.function;
+        if keeps_less || own.result.noalias || flags.nocreateundeforpoison || own.parameters.iter().any(is_unchecked) {
+            self.doubt_new_attributes(site.call, Term::TRUE);
+        }
+    }
+
+    /// The same for an allocator.
+    pub(super) fn check_allocator_attributes(&mut self, site: &Site<'a>) {
+        let own = &site.call.attributes;
+        let frees = site.attributes.parameters.iter().any(|it| it.allocptr);
+        let restricts = |it: &ValueAttributes| is_unchecked(it) || it.nofree || it.access != ir::Access::ANY;
+        if own.function.memory != MemoryEffects::default()
+            || frees && (own.function.nofree || own.parameters.iter().any(restricts))
+        {
+            self.doubt_new_attributes(site.call, Term::TRUE);
+        }
+    }
+
+    /// A doubt, unless every call of the source's to that function has the same attributes.
+    fn doubt_new_attributes(&mut self, call: &Call, when: Term) {
+        let calls = self.world.subject(Side::Source).function.instructions().filter_map(|it| match &it.op {
+            Op::Call(other) if other.callee == call.callee => Some(other.attributes == call.attributes),
+            _ => None,
+        });
+        if self.side == Side::Source || calls.reduce(|all, same| all && same) != Some(true) {
+            let name = call.callee_name().unwrap_or_default();
+            self.doubt(when, format!("the attributes of the call to @{name} are not modelled"));
+        }
+    }
+}
