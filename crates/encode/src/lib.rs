@@ -5,6 +5,7 @@
 
 mod adopt;
 mod anchor;
+mod annotation;
 mod attributes;
 mod calls;
 mod choice;
@@ -19,6 +20,7 @@ mod instruction;
 mod memory;
 pub mod operation;
 mod ops;
+mod partial;
 mod relation;
 mod summary;
 mod survey;
