@@ -37,6 +37,7 @@ struct Chooser<'s, 'a> {
     simulation: &'s Simulation<'a>,
     authors: &'s Authors,
     reach: Reach,
+    is_absurd: bool,
     focus: Focus,
     /// The nodes that the query has so far, constants aside.
     present: FxHashSet<NodeId>,
@@ -53,10 +54,18 @@ fn expansion(simulation: &Simulation<'_>, node: NodeId) -> Option<Vec<NodeId>> {
 }
 
 pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Context, claim: &Fact, reach: Reach) -> Focus {
-    let mut chooser = Chooser { simulation, authors, reach, focus: Focus::default(), present: FxHashSet::default() };
+    let mut chooser = Chooser { simulation, authors, reach, is_absurd: *claim == Fact::Absurd, focus: Focus::default(), present: FxHashSet::default() };
     let conditions = simulation.facts().all(context).take(FACTS_SEEN).filter(|it| matches!(it.1, Fact::Among(..)));
     let roots = match claim {
-        Fact::Absurd => conditions.take(1 + reach.rounds as usize).flat_map(|it| it.1.nodes()).collect(),
+        Fact::Absurd => {
+            let is_wild = |&pointer: &NodeId| {
+                let base = simulation.graph.base_and_offset(pointer).0;
+                simulation.graph.as_constant(base).is_some() && simulation.object(base).is_none()
+            };
+            let recent = simulation.facts().all(context).take(FACTS_SEEN);
+            let accessed = recent.filter_map(|it| if let Fact::Accessed { pointer, .. } = it.1 { Some(*pointer) } else { None });
+            conditions.take(1 + reach.rounds as usize).flat_map(|it| it.1.nodes()).chain(accessed.filter(is_wild).take(1)).collect()
+        }
         _ => claim.nodes(),
     };
     // Only a refinement can be settled without a look at what its nodes compute.
@@ -78,7 +87,7 @@ pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Con
 
 impl Chooser<'_, '_> {
     fn add(&mut self, node: NodeId, is_expanded: bool) {
-        if self.simulation.graph.as_constant(node).is_none() || self.simulation.object(node).is_some() {
+        if self.simulation.graph.as_constant(node).is_none() || self.simulation.graph.ty(node).is_pointer() && self.focus.facts.is_empty() && self.is_absurd || self.simulation.object(node).is_some() {
             self.present.insert(node);
         }
         self.focus.expanded.extend(is_expanded.then_some(node));

@@ -79,6 +79,11 @@ impl Walker<'_, '_, '_> {
                 Type::Int(2..) => {
                     compare(&[Sge, Sgt, Ne], Bound::Constant(0));
                     compare(&[Sge, Sle, Uge, Ule], start);
+                    if *graph.ty(entry[&key]) == Type::Int(64) {
+                        compare(&[Ule], Bound::Constant(u32::MAX.into()));
+                        compare(&[Sle], Bound::Constant(i32::MAX.into()));
+                        compare(&[Sge], Bound::Constant(i32::MIN.into()));
+                    }
                     for bound in self.bounds(plan, key, at, region, entry) {
                         compare(&[Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge, Ne], bound);
                     }

@@ -1,12 +1,14 @@
 //! Loops: stating a cut point, walking from it, and doing so again until its relation holds each time round.
 
+use std::collections::BTreeMap;
+
 use llrefine_encode::Side::{Source, Target};
 use llrefine_kernel::simulation::{Goal, Point, Refusal};
 
-use super::plan::{Key, Plan};
+use super::plan::{Form, Key, Plan, Role};
 use super::prover::Strength;
 use super::relation::State;
-use super::walker::{Active, Agenda, Failure, Path, Walker, points};
+use super::walker::{Active, Agenda, Failure, OUT_OF_STEP, Path, Walker, points};
 
 /// How often one loop is walked from one entry.
 const ROUND_LIMIT: usize = 60;
@@ -31,6 +33,27 @@ impl Walker<'_, '_, '_> {
         cells
     }
 
+    /// If the two loops assign as many variables with each value on entry, guesses that those stay equal.
+    fn pair_variables(&self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+        let Some(theirs) = self.shapes[1].loop_at(at[1]) else { return };
+        let (own, theirs, mut classes) = (&self.shapes[0].loops[region], &self.shapes[1].loops[theirs], BTreeMap::<_, Vec<_>>::new());
+        for (&key, &node) in entry {
+            match key {
+                Key::Source(it) if own.assigned.contains(&it) => classes.entry(node).or_default().push(key),
+                Key::Target(it) if theirs.assigned.contains(&it) => classes.entry(node).or_default().push(key),
+                Key::Memory if own.writes => plan.roles.extend([(key, Role::Free)]),
+                Key::Life if own.frees => plan.roles.extend([(key, Role::Free)]),
+                _ => {}
+            }
+        }
+        if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len()) {
+            for keys in classes.into_values() {
+                plan.roles.insert(keys[0], Role::Free);
+                plan.roles.extend(keys[1..].iter().map(|&key| (key, Role::Follows(keys[0], Form::Same))));
+            }
+        }
+    }
+
     /// The state on entry, with a plan that fits it.
     fn fit_entry(&mut self, plan: &mut Plan, path: &mut Path, region: usize) -> State {
         loop {
@@ -40,6 +63,9 @@ impl Walker<'_, '_, '_> {
             let is_held = |node| self.prover.is_by(Target, node) || self.prover.simulation.graph.as_constant(node).is_some() || path.goal.values(Target).values().any(|&it| it == node);
             let useless: Vec<_> = cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
             if useless.is_empty() {
+                if !std::mem::replace(&mut plan.has_started, true) && !plan.is_careful {
+                    self.pair_variables(plan, points(&path.goal), region, &entry);
+                }
                 while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}
                 self.fit_invariants(plan, &mut path.goal, region, &entry, &entry);
                 return entry;
@@ -61,7 +87,7 @@ impl Walker<'_, '_, '_> {
                 if super::debug::level() >= 1 {
                     eprintln!("cut %{} %{} roles {:?} sets {:?} inv {:?} cells {}", this.shapes[0].label(at[0]), this.shapes[1].label(at[1]), plan.roles.iter().map(|(k, r)| format!("{}={}", this.key_name(*k), match r { super::plan::Role::Follows(o, f) => format!("{f:?}({})", this.key_name(*o)), r => format!("{r:?}") })).collect::<Vec<_>>(), plan.sets.len(), this.invariants(plan, at, region, &entry), entry.keys().filter(|k| matches!(k, Key::Cell(_))).count());
                 }
-                let (relation, owners) = this.relation(plan, &path.goal, &entry, region).ok_or(Refusal::Inapplicable("a loop that is out of step"))?;
+                let (relation, owners) = this.relation(plan, &path.goal, &entry, region).ok_or(OUT_OF_STEP)?;
                 this.lessons.forwards_loads |= entry.keys().any(|key| matches!(key, Key::Cell(_)));
                 let (cut, goal) = this.prover.simulation.cut(relation)?;
                 let arguments: Vec<_> = owners.iter().map(|key| entry[key]).collect();
@@ -75,7 +101,7 @@ impl Walker<'_, '_, '_> {
                 }
                 Err(refusal) => return self.fail(&mut path.goal, refusal),
             };
-            let walked = self.walk(Path { goal, at_header: false, laps: 0, last_lap: None }, Some(region));
+            let walked = self.walk(Path::new(goal), Some(region));
             let is_stale = self.active.pop().is_some_and(|it| it.is_stale);
             match walked {
                 Err(failure) if failure.redo.is_none_or(|redo| redo < serial) => return Err(failure),
@@ -87,7 +113,7 @@ impl Walker<'_, '_, '_> {
                 _ => {}
             }
         }
-        Err(Failure { points: at, refusal: Refusal::Inapplicable("a loop that is out of step"), redo: None })
+        Err(Failure { points: at, refusal: OUT_OF_STEP, redo: None })
     }
 
     /// A path is back at the cut point at this depth. Either it is dealt with, or the plan changes.
@@ -106,7 +132,7 @@ impl Walker<'_, '_, '_> {
             return Ok(());
         }
         let arguments = active.owners.iter().map(|key| now.get(key).copied()).collect::<Option<Vec<_>>>();
-        let arguments = arguments.ok_or(Refusal::Inapplicable("a loop that is out of step"))?;
+        let arguments = arguments.ok_or(OUT_OF_STEP)?;
         self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.close(goal, &active.cut, &arguments))
     }
 

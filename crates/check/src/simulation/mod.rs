@@ -57,7 +57,7 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Proof, St
         walks += 1;
         walker.prover.forget();
         walker.early_outcomes.clear();
-        let start = Path { goal: walker.prover.simulation.first_goal(), at_header: false, laps: 0, last_lap: None };
+        let start = Path::new(walker.prover.simulation.first_goal());
         match walker.walk(start, None) {
             Ok(_) => return walker.prover.simulation.conclude().map_err(|refusal| explain(&refusal)),
             Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.effort.count("walks repeated"),

@@ -69,6 +69,9 @@ pub(super) struct Plan {
     pub refuted_cells: BTreeSet<Point>,
     /// Whether one of the source's counters may follow from another.
     pub relates_counters: bool,
+    /// Whether it must start with everything unchanged, even if the two loops look alike.
+    pub is_careful: bool,
+    pub has_started: bool,
 }
 
 impl Plan {
@@ -76,8 +79,25 @@ impl Plan {
         self.roles.get(&key).unwrap_or(&Role::Unchanged)
     }
 
+    /// Whether something changes that has no partner on the other side.
+    pub fn is_hasty(&self) -> bool {
+        self.roles.keys().any(|&key| !self.is_shared(key))
+    }
+
+    /// Whether a value has a partner on the other side.
+    pub fn is_shared(&self, key: Key) -> bool {
+        let leader = |mut key| {
+            while let Role::Follows(other, _) = self.role(key) {
+                key = *other;
+            }
+            key
+        };
+        let is_across = |other: &&Key| matches!(other, Key::Target(_)) != matches!(key, Key::Target(_));
+        matches!(key, Key::Memory | Key::Life) || self.roles.keys().filter(is_across).any(|&other| leader(other) == leader(key))
+    }
+
     /// Starts again from the strongest relation, now that more can be proved.
     pub fn reset(&mut self) {
-        *self = Self { serial: self.serial, bounded: std::mem::take(&mut self.bounded), relates_counters: self.relates_counters, ..Self::default() };
+        *self = Self { serial: self.serial, bounded: std::mem::take(&mut self.bounded), relates_counters: self.relates_counters, is_careful: self.is_careful, ..Self::default() };
     }
 }

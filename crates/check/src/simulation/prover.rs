@@ -114,7 +114,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                     || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
             }
-            _ => self.by_refinement(goal, fact, depth) || self.by_queries(goal, fact, tried..wanted, strength),
+            _ => self.by_refinement(goal, fact, Strength::Quick, depth)
+ || self.by_queries(goal, fact, tried..wanted.min(2), strength) || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth) || self.by_queries(goal, fact, tried.max(2)..wanted, strength),
         };
         if !is_proved {
             self.failures.extend([(key, wanted), ((goal.context(), fact.clone()), wanted)]);
@@ -143,7 +144,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     }
 
     /// The same fact may be known of a value of the source's.
-    fn by_refinement(&mut self, goal: &mut Goal, fact: &Fact, depth: u32) -> bool {
+    fn by_refinement(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength, depth: u32) -> bool {
         let (Fact::Defined(node) | Fact::Among(node, _)) = *fact else { return false };
         let alike = self.lookalikes.get(&self.samples.of(&self.simulation.graph, node)).into_iter().flatten().rev();
         let is_known = |&other: &NodeId| {
@@ -152,9 +153,10 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             self.simulation.graph.as_constant(other).is_none() && self.simulation.knows(goal.context(), &known)
         };
         let mut alike: Vec<_> = alike.take(8 * CANDIDATES).copied().filter(is_known).collect();
-        alike.retain(|&other| self.simulation.congruent_operands(node, other, false).is_some());
+        let is_condition = *self.simulation.graph.ty(node) == llrefine_ir::Type::Int(1);
+        alike.retain(|&other| !is_condition || self.simulation.congruent_operands(node, other, false).is_some());
         alike.into_iter().take(1).any(|other| {
-            self.by_congruence(goal, (node, other), Some(Strength::Quick), depth) && self.simulation.by_refinement(goal, fact.clone(), other).is_ok()
+            self.prove_within(goal, &Fact::Refines(node, other), strength, depth) && self.simulation.by_refinement(goal, fact.clone(), other).is_ok()
         })
     }
 

@@ -4,7 +4,7 @@ use llrefine_encode::Side::{Source, Target};
 use llrefine_kernel::simulation::{Fact, Goal, Instruction, Node, NodeId, Point, Refusal};
 use rustc_hash::FxHashSet;
 
-use super::plan::{Key, Plan, Role};
+use super::plan::{Key, Plan};
 use super::prover::Strength;
 use super::walker::{Failure, SIDES, Walker, points};
 
@@ -33,6 +33,11 @@ impl Walker<'_, '_, '_> {
             let plan = if own == at { plan } else { &self.lessons.plans[&own] };
             !plan.bounded.contains(&key) && !matches!(key, Key::Memory | Key::Life)
         })
+    }
+
+    /// [`Self::could_bound`], while no plan is being changed.
+    pub fn lacks_invariants(&self, fact: &Fact) -> bool {
+        self.active.last().map(|it| it.cut.relation().points).is_some_and(|at| self.could_bound(&self.lessons.plans[&at], at, fact))
     }
 
     /// Deals with a goal that a rule has refused, if nothing satisfies it. Otherwise learns what it can.
@@ -65,8 +70,9 @@ impl Walker<'_, '_, '_> {
         roots.extend(recent().filter(|it| matches!(it, Fact::Among(..))).take(CONDITIONS).flat_map(Fact::nodes));
         let last_join = recent().find_map(|it| if let Fact::Arms(selector, _) = it { Some(*selector) } else { None });
         let wide = self.cone(roots);
-        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 6] = [
+        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 7] = [
             &|this| this.follow_loads(&wide),
+            &|this| this.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)),
             &|this| this.relate_counters(&wide),
             &|this| this.bound(&own),
             &|this| this.bound(&wide),
@@ -108,11 +114,6 @@ impl Walker<'_, '_, '_> {
 
     /// A counter that only one side has may follow from another.
     fn relate_counters(&mut self, cone: &[NodeId]) -> Option<usize> {
-        self.replan(cone, |plan, key| {
-            let is_shared = plan.roles.iter().any(|(other, role)| {
-                matches!(role, Role::Follows(leader, _) if *leader == key) && matches!(other, Key::Target(_)) != matches!(key, Key::Target(_))
-            });
-            !is_shared && !std::mem::replace(&mut plan.relates_counters, true)
-        })
+        self.replan(cone, |plan, key| !plan.is_shared(key) && !std::mem::replace(&mut plan.relates_counters, true))
     }
 }

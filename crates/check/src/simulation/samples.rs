@@ -56,6 +56,11 @@ impl Samples {
         one == other || graph.have_one_type(one, other) && self.of(graph, one) == self.of(graph, other)
     }
 
+    /// Whether a node has one value on all the inputs.
+    pub fn is_fixed(&mut self, graph: &Graph, node: NodeId) -> bool {
+        self.of(graph, node).windows(2).all(|pair| pair[0] == pair[1])
+    }
+
     /// Whether two values agree, or are opposite conditions.
     pub fn are_related(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {
         let is_opposite = |this: &mut Self| this.of(graph, one) == this.of(graph, other).map(|bit| bit ^ 1);

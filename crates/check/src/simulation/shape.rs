@@ -108,6 +108,25 @@ impl<'a> Shape<'a> {
         (self.rank[self.program.nest.loops[index].header.0]..=self.loops[index].end).contains(&self.rank[block.0])
     }
 
+    /// Whether a block can leave its innermost loop.
+    pub fn is_exiting(&self, block: BlockId) -> bool {
+        let nest = &self.program.nest;
+        nest.loop_of[block.0].is_some_and(|index| nest.successors[block.0].iter().any(|&to| !self.is_within(to, index)))
+    }
+
+    /// Whether each back edge of a loop comes from a block that can leave it instead.
+    pub fn tests_last(&self, index: usize) -> bool {
+        let (nest, own) = (&self.program.nest, &self.program.nest.loops[index]);
+        own.blocks.iter().all(|&block| !nest.successors[block.0].contains(&own.header) || self.is_exiting(block))
+    }
+
+    /// For a loop that tests at its header and not last, where it goes on.
+    pub fn after_test(&self, index: usize) -> Option<Point> {
+        let (nest, header) = (&self.program.nest, self.program.nest.loops[index].header);
+        let block = *nest.successors[header.0].iter().find(|it| nest.loop_of[it.0] == Some(index))?;
+        (nest.successors[header.0].len() == 2 && self.is_exiting(header) && !self.tests_last(index)).then_some(Point { block, step: 0 })
+    }
+
     pub fn label(&self, point: Point) -> &str {
         &self.program.function.blocks[point.block.0].name
     }

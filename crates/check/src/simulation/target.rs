@@ -19,7 +19,7 @@ pub(super) enum Urgency {
 
 impl Urgency {
     pub fn strength(self) -> Strength {
-        if self == Self::Forced { Strength::Full } else { Strength::Quick }
+        if self == Self::Idle { Strength::Quick } else { Strength::Full }
     }
 }
 
@@ -29,6 +29,9 @@ const FORESIGHT: usize = 1500;
 const ACCESSES_SEEN: usize = 400;
 const COVERS: usize = 4;
 
+/// How many facts back and steps ahead a load is sought that the target has sunk past a join.
+const SUNK_DISTANCE: usize = 40;
+
 const WAITS: Refusal = Refusal::Inapplicable("a branch that only the target has");
 
 impl Walker<'_, '_, '_> {
@@ -36,6 +39,23 @@ impl Walker<'_, '_, '_> {
     pub fn catch_up(&mut self, path: &mut Path, urgency: Urgency) -> Result<(), Refusal> {
         while self.target_step(path, urgency)? {}
         Ok(())
+    }
+
+    /// Moves the target on, if it has sunk a load that the source has made on this path alone.
+    pub fn claim_loads(&mut self, path: &mut Path) {
+        let unclaimed = |this: &Self, goal: &Goal| {
+            let recent = this.prover.simulation.facts().all(goal.context()).take(SUNK_DISTANCE).take_while(|it| !matches!(it.1, Fact::Arms(..)));
+            recent.filter(|it| matches!(*it.1, Fact::Loaded { memory, value, .. } if memory == goal.memory() && !this.prover.is_by(Target, value))).count()
+        };
+        let mut left = unclaimed(self, &path.goal);
+        let Some(mut ahead) = (left > 0).then(|| path.clone()) else { return };
+        for _ in 0..SUNK_DISTANCE {
+            if left == 0 || self.target_step(&mut ahead, Urgency::Idle) != Ok(true) {
+                return;
+            } else if unclaimed(self, &ahead.goal) < left {
+                (left, *path) = (left - 1, ahead.clone());
+            }
+        }
     }
 
     /// Says whether there was a step to take.
@@ -47,7 +67,7 @@ impl Walker<'_, '_, '_> {
             Instruction::Unreachable => return Err(Refusal::Unproved(Fact::Absurd)),
             Instruction::Jump(_) => self.target_jumps(path, 0)?,
             Instruction::Branch(..) => {
-                let strength = (urgency > Urgency::Idle).then(|| urgency.strength());
+                let strength = [None, Some(Strength::Quick), Some(Strength::Full)][urgency as usize];
                 let edge = self.decided_edge(goal, Target, strength).ok_or(WAITS)?;
                 self.target_jumps(path, edge)?;
             }
@@ -129,8 +149,8 @@ impl Walker<'_, '_, '_> {
         let (pointer, mut outcome) = (goal.value(Target, pointer)?, Err(Refusal::Inapplicable("a store that only the target makes")));
         let mut positions: Vec<_> = (0..goal.pending().len()).map(|it| (!self.prover.agree(goal.pending()[it].pointer, pointer), it)).collect();
         positions.sort_unstable();
-        for (_, position) in positions.into_iter().filter(|it| !it.0 || urgency > Urgency::Idle).take(COVERS) {
-            let tried = self.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.target_stores(goal, position));
+        for (_, position) in positions.into_iter().filter(|it| !it.0 || urgency == Urgency::Forced).take(COVERS) {
+            let tried = self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_stores(goal, position));
             if tried.is_ok() {
                 return tried;
             }
@@ -147,7 +167,7 @@ impl Walker<'_, '_, '_> {
         let mut outcome = Err(Refusal::Inapplicable("a load that only the target makes"));
         let mut try_covers = |this: &mut Self, goal: &mut Goal, covers: Vec<Option<Context>>| {
             covers.into_iter().any(|cover| {
-                let tried = this.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.target_loads(goal, cover, fuel));
+                let tried = this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_loads(goal, cover, fuel));
                 if tried.is_ok() || !matches!(outcome, Err(Refusal::Unproved(_))) {
                     outcome = tried;
                 }
@@ -176,7 +196,7 @@ impl Walker<'_, '_, '_> {
             match (self.prover.samples.agree(&kernel.graph, other, pointer), loaded) {
                 (true, Some(_)) => found.push((u8::from(!is_unclaimed), Some(entry))),
                 (true, None) if urgency > Urgency::Idle => found.push((2, Some(entry))),
-                (false, _) if is_unclaimed && urgency > Urgency::Idle => found.push((4, Some(entry))),
+                (false, _) if is_unclaimed && urgency == Urgency::Forced => found.push((4, Some(entry))),
                 _ => {}
             }
         }

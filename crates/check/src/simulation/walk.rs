@@ -3,12 +3,12 @@
 //! Nothing here relies on names or on the order of blocks: the target follows wherever the facts say that it goes.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Refusal, Sequel};
+use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel};
 
 use super::prover::Strength;
 use super::shape::kind_of;
 use super::target::Urgency;
-use super::walker::{Agenda, Failure, Path, SIDES, Walker, points};
+use super::walker::{Agenda, Failure, OUT_OF_STEP, Path, SIDES, Walker, points};
 
 /// How often the source may go round a loop between two cut points: one that has none, and one that has.
 const UNROLLED_LAPS: u32 = 130;
@@ -64,6 +64,7 @@ impl Walker<'_, '_, '_> {
         if paths.len() == 1 || self.lessons.late_joins.contains(&point.block) {
             return paths;
         }
+        paths.iter_mut().for_each(|path| self.claim_loads(path));
         let place = |this: &Self, path: &Path| {
             let point = path.goal.point(Target);
             (this.shapes[1].rank[point.block.0], point.step)
@@ -116,12 +117,16 @@ impl Walker<'_, '_, '_> {
                 drop(reason);
                 return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
             }
+            path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
                 Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
                     self.drop_stores(&mut path.goal).and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
                 }
                 _ if self.wants_cut(&mut path) => Ok(Progress::NeedsCut),
-                _ => self.source_step(&mut path, agenda),
+                _ => match self.move_cut(&path) {
+                    Some(redo) => return Err(Failure { points: here, refusal: OUT_OF_STEP, redo: Some(redo) }),
+                    None => self.source_step(&mut path, agenda),
+                },
             };
             match progress {
                 Ok(Progress::Continues) => {}
@@ -142,10 +147,31 @@ impl Walker<'_, '_, '_> {
         let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else { return false };
         let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
         if path.at_header {
+            if let Some(wanted) = self.cut_point(region, target) {
+                return source == wanted && path.goal.pending().is_empty();
+            }
             return (is_header || !is_cut) && path.goal.pending().is_empty();
         }
         // The source has gone round twice while the target stood still.
         is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= self.lone_laps(region) && path.goal.pending().is_empty()
+    }
+
+    /// Where to cut a loop of the source's, if that is known. One that the target has rotated is cut after its test.
+    fn cut_point(&self, region: usize, header: Point) -> Option<Point> {
+        let tests_last = self.shapes[1].loop_at(header).is_some_and(|it| self.shapes[1].after_test(it).is_none() && self.shapes[1].tests_last(it));
+        self.lessons.cut_points.get(&(region, header)).copied().or_else(|| self.shapes[0].after_test(region).filter(|_| tests_last))
+    }
+
+    /// The target is back at its header, and the source is about to do more. So the source is cut in the wrong place.
+    /// Gives the serial number of the walk to repeat.
+    fn move_cut(&mut self, path: &Path) -> Option<usize> {
+        let ([source, target], arrival) = (points(&path.goal), path.arrival?);
+        let does_more = matches!(self.shapes[0].program.at(source), Instruction::Store { .. } | Instruction::Effect(_) | Instruction::Branch(..));
+        let depth = self.active.iter().rposition(|it| it.cut.relation().points[1] == target).filter(|_| does_more)?;
+        let region = self.active[depth].region;
+        let is_new = self.shapes[0].loop_at(arrival) == Some(region) && !self.lessons.cut_points.contains_key(&(region, target));
+        is_new.then(|| self.lessons.cut_points.insert((region, target), arrival))?;
+        Some(self.lessons.plans[&self.active[depth].cut.relation().points].serial - 1)
     }
 
     /// How often a loop that only the source has is unrolled before it is cut.
@@ -157,7 +183,7 @@ impl Walker<'_, '_, '_> {
         let (program, point, fuel) = (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
         let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.active.iter().any(|it| it.region == region));
         if path.laps > if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS } {
-            return Err(Refusal::Inapplicable("a loop that is out of step"));
+            return Err(OUT_OF_STEP);
         }
         let instruction = program.at(point);
         match instruction {
@@ -211,26 +237,35 @@ impl Walker<'_, '_, '_> {
             _ => None,
         };
         let is_related = theirs.is_some_and(|it| self.prover.samples.are_related(&kernel.graph, it, condition));
-        let is_ground = kernel.graph.operands(condition).iter().all(|&it| self.prover.samples.of(&kernel.graph, it).iter().all(|&v| v == self.prover.samples.of(&kernel.graph, it)[0]));
+        let is_ground = kernel.graph.operands(condition).iter().all(|&it| self.prover.samples.is_fixed(&kernel.graph, it));
+        let are_exits = SIDES.into_iter().all(|side| self.shapes[side as usize].is_exiting(path.goal.point(side).block));
         let is_switch = kernel.next(&path.goal, Source).edges().len() > 2;
         let strength = match () {
             () if theirs == Some(condition) => None,
             () if is_related || is_switch => is_ground.then_some(Strength::Quick),
-            () => Some(Strength::Full),
+            () if self.prover.is_by(Target, condition) || are_exits && theirs.is_some() => Some(Strength::Quick),
+            () => Some(Strength::Guess),
         };
         let ways = match self.decided_edge(&mut path.goal, Source, strength) {
             Some(edge) => vec![(edge, path.goal.clone())],
             None => self.prover.simulation.split(&path.goal, Source)?.into_iter().enumerate().collect(),
         };
+        let mut answered = Vec::new();
         for (edge, goal) in ways {
             let mut way = Path { goal, ..*path };
-            let strength = if is_related { Strength::Full } else { Strength::Quick };
+            let strength = if is_related || are_exits { Strength::Full } else { Strength::Quick };
             if let Some(answer) = theirs.and_then(|_| self.decided_edge(&mut way.goal, Target, Some(strength))) {
                 self.target_jumps(&mut way, answer)?;
+            } else if let Some(theirs) = theirs.filter(|_| are_exits) {
+                // Two tests that end their loops most likely agree, for a reason that an invariant must give.
+                let claim = Fact::Refines(theirs, condition);
+                if self.lacks_invariants(&claim) {
+                    return Err(Refusal::Unproved(claim));
+                }
             }
-            self.source_jumps(way, edge, agenda)?;
+            answered.push((edge, way));
         }
-        Ok(Progress::Done)
+        answered.into_iter().try_for_each(|(edge, way)| self.source_jumps(way, edge, agenda)).map(|()| Progress::Done)
     }
 
     /// Splits a path at a branch of the target's that the source's facts do not decide.
@@ -253,7 +288,7 @@ impl Walker<'_, '_, '_> {
         match self.shapes[0].loop_at(path.goal.point(Source)) {
             _ if self.active.iter().any(|it| it.cut.relation().points == points(&path.goal)) => Ok(Progress::Continues),
             Some(region) if !self.is_paired(region, &path.goal) => Ok(Progress::NeedsCut),
-            _ => Err(Refusal::Inapplicable("a loop that is out of step")),
+            _ => Err(OUT_OF_STEP),
         }
     }
 
@@ -300,7 +335,7 @@ impl Walker<'_, '_, '_> {
                 let from = self.shapes[0].rank[path.goal.point(Source).block.0];
                 self.park(Path { goal: *goal, at_header, ..*path }, from, agenda);
             }
-            Err(_) if effect.is_dispensable && (may_be_gone || matches!(shared, Err(Refusal::Inapplicable(_)))) => {
+            Err(_) if effect.is_dispensable && (may_be_gone || effect.result.is_none() && matches!(shared, Err(Refusal::Inapplicable(_)))) => {
                 // A slot that is about to end takes the stores to it along.
                 drop(self.drop_stores(&mut path.goal));
                 self.prover.simulation.skip_effect(&mut path.goal)?;

@@ -14,15 +14,25 @@ use super::shape::Shape;
 /// How many memories a load looks back through, once loads are forwarded at all.
 pub(super) const LOOKUP_FUEL: usize = 400;
 
+pub(super) const OUT_OF_STEP: Refusal = Refusal::Inapplicable("a loop that is out of step");
+
 /// A goal, and where the search stands with it.
 #[derive(Clone)]
 pub(super) struct Path {
     pub goal: Goal,
     /// Whether the target has come to a loop's header. It waits there for a cut point.
     pub at_header: bool,
+    /// Where the source was when the target came there.
+    pub arrival: Option<Point>,
     /// How often the source has gone round a loop since the last cut point, and where the target was the last time.
     pub laps: u32,
     pub last_lap: Option<Point>,
+}
+
+impl Path {
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, at_header: false, arrival: None, laps: 0, last_lap: None }
+    }
 }
 
 /// Where and why a walk ended.
@@ -65,6 +75,8 @@ pub(super) struct Lessons {
     pub followed_loads: BTreeSet<Point>,
     /// The source's blocks at which paths stay apart.
     pub late_joins: BTreeSet<BlockId>,
+    /// Where the source is cut, for a loop of its own and a header of the target's, if not as soon as it can be.
+    pub cut_points: FxHashMap<(usize, Point), Point>,
     pub plans: FxHashMap<[Point; 2], Plan>,
 }
 

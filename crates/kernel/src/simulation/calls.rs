@@ -2,7 +2,7 @@
 
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{
-    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Metadata, Op, Operand, TailKind, Type, ValueAttributes,
+    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Linkage, Metadata, Op, Operand, TailKind, Type, ValueAttributes,
 };
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
@@ -123,6 +123,13 @@ impl<'a> Lowering<'a, '_> {
         call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
     }
 
+    /// The size of the variable that an operand is the address of. That many bytes can always be dereferenced.
+    fn variable_size(&self, operand: &Operand) -> u64 {
+        let Operand::Constant(constant) = operand else { return 0 };
+        let ConstantKind::Global(name) = &constant.kind else { return 0 };
+        self.subject.module.globals.get(name).filter(|it| it.linkage != Linkage::ExternWeak).and_then(|it| it.size).unwrap_or(0)
+    }
+
     /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
     fn arguments(&mut self, call: &Call, attributes: &mut Attributes, length: Option<u64>) -> Lowered<Vec<Input>> {
         let mut arguments = Vec::new();
@@ -133,7 +140,7 @@ impl<'a> Lowering<'a, '_> {
             }
             let accessed = length.filter(|_| matches!(ty, Type::Ptr(_))).unwrap_or(0);
             let mut is_real = accessed > 0;
-            if merged.dereferenceable <= accessed {
+            if merged.dereferenceable <= accessed.max(self.variable_size(operand)) {
                 merged.dereferenceable = 0;
             } else if merged.byval.is_none() && matches!(ty, Type::Ptr(_)) {
                 let consequence = self.reading.of(Axis::DEREFERENCEABLE).consequence(self.t, Term::TRUE);
