@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llrefine_ir::{Function, Module, Op, Operand};
+use llrefine_ir::{ConstantKind, Function, Module, Op, Operand};
 
 /// The symbols in a function's body.
 pub(crate) fn named_by(function: &Function) -> BTreeSet<&str> {
@@ -29,6 +29,10 @@ impl<'m> References<'m> {
             for op in function.instructions().map(|instruction| &instruction.op) {
                 let is_direct = matches!(op, Op::Call(call) if call.callee_name().is_some());
                 for (position, operand) in op.operands().into_iter().enumerate() {
+                    // The address of a block gives no way to call its function.
+                    if matches!(operand, Operand::Constant(it) if matches!(it.kind, ConstantKind::Label(..))) {
+                        continue;
+                    }
                     operand
                         .symbols()
                         .into_iter()

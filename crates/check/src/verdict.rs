@@ -95,12 +95,13 @@ impl<'a> Judge<'a, '_, '_> {
             return Attempt::new(refuted);
         }
         let attempt = strategy::decide(self.effort, task, settings);
-        match attempt.conclusion {
-            Conclusion::Proved { .. } | Conclusion::Bounded(_) => {
-                let change = change.map(|change| Attempt::new(Conclusion::Open(change)));
-                change.or_else(|| claims::unproved(self.effort, task, settings)).unwrap_or(attempt)
+        match (&attempt.conclusion, change) {
+            (Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported(_)), _) => attempt,
+            (_, Some(change)) => Attempt::new(Conclusion::Open(change)),
+            (Conclusion::Proved { .. } | Conclusion::Bounded(_), None) => {
+                claims::unproved(self.effort, task, settings).unwrap_or(attempt)
             }
-            _ => attempt,
+            (_, None) => attempt,
         }
     }
 

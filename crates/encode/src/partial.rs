@@ -4,7 +4,7 @@
 //! values, the plain one, and one other that the set must have. Every real set has all of these, so a proof holds for it.
 
 use llrefine_semantics::Axis;
-use llrefine_smt::{Term, TermMap};
+use llrefine_smt::{Term, TermMap, Terms};
 use rustc_hash::FxHashMap;
 
 use crate::value::split;
@@ -28,6 +28,20 @@ pub(crate) struct PartialSets {
     /// What names the look at each value that the target hands out.
     pub looks: FxHashMap<Value, Term>,
     restricted: bool,
+}
+
+/// A plain term, and the terms that it selects among, each with when it is the one. A set is that of the arm taken.
+fn arms(t: &Terms, plain: Term) -> Vec<(Term, Term)> {
+    let (mut found, mut next) = (vec![(plain, Term::TRUE)], 0);
+    while let Some(&(term, taken)) = found.get(next).filter(|_| found.len() < PICK_LIMIT) {
+        if let Some((test, then, otherwise)) = t.as_ite(term) {
+            found.extend([(then, t.and(taken, test)), (otherwise, t.and(taken, t.not(test)))]);
+        }
+        next += 1;
+    }
+    // A constant arm is one value or wholly undef, whatever other inputs are.
+    found.retain(|&(arm, _)| !t.is_const(arm));
+    found
 }
 
 impl World<'_> {
@@ -86,7 +100,9 @@ impl World<'_> {
         if !sets.partial.contains_key(&plain) {
             return;
         }
-        sets.picks.entry(plain).or_default().push((pick, valid));
+        for (arm, taken) in arms(t, plain) {
+            sets.picks.entry(arm).or_default().push((pick, t.and(valid, taken)));
+        }
         if t.width(plain) > 8 {
             for (plain, pick) in split(t, plain, 8).into_iter().zip(split(t, pick, 8)) {
                 sets.picks.entry(plain).or_default().push((pick, valid));

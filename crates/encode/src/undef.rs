@@ -231,7 +231,7 @@ impl World<'_> {
             );
             admitted.insert(any, self.admitted(plain, answers[&any], &picks));
             let more: Vec<_> = picks.iter().map(|pick| pick.0).filter(|pick| !guesses.contains(pick)).collect();
-            guesses.extend(more);
+            guesses.extend(more.into_iter().chain(self.other_member(plain)));
             let mut choice = Choice::new(answers[&any], ChoiceKind::Undef, guesses);
             choice.goals = goals_of.remove(&choice.variable).unwrap_or_default();
             choices.source.push(choice);
