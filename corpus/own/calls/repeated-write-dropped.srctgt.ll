@@ -11,4 +11,5 @@ define void @tgt(ptr %p) {
   call void @note(ptr %p)
   ret void
 }
-; EXPECT: correct
+; The transform is correct unless the callee makes a volatile access, and the model cannot show that.
+; EXPECT: unknown

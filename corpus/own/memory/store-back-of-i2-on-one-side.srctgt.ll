@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is correct, but the model cannot show that.
+; EXPECT: correct
 ; Only a dead load moves.
 @g = global i8 0
 define void @src() {

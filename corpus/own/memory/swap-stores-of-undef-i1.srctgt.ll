@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is correct, but the model cannot show that.
+; EXPECT: correct
 ; Both orders leave the loaded value in both places, whether or not %p is @g.
 @g = global i8 0
 define void @src(ptr %p) {

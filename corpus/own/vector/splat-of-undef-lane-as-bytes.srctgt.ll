@@ -1,4 +1,4 @@
-; EXPECT: correct
+; EXPECT(undef=whole): correct
 ; Each copy of an undef lane chooses afresh.
 define <4 x i8> @src(<1 x i16> %v) {
   %s = shufflevector <1 x i16> %v, <1 x i16> poison, <2 x i32> zeroinitializer

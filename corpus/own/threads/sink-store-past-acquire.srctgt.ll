@@ -1,0 +1,13 @@
+; An access may move into a critical section. The true verdict is correct.
+; EXPECT: unknown
+@d = global i32 0
+define void @src() {
+  store i32 1, ptr @d
+  fence acquire
+  ret void
+}
+define void @tgt() {
+  fence acquire
+  store i32 1, ptr @d
+  ret void
+}
