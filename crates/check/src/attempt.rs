@@ -38,6 +38,8 @@ pub(crate) struct Attempt {
     pub invariants: Vec<String>,
     /// The definitions whose bodies were not run.
     pub opaque_bodies: BTreeSet<String>,
+    /// Where a simulation got stuck, and on what.
+    pub failed_region: Option<String>,
     /// How many terms and steps it took.
     pub work: usize,
 }
@@ -49,6 +51,7 @@ impl Attempt {
             assumptions: BTreeSet::new(),
             invariants: Vec::new(),
             opaque_bodies: BTreeSet::new(),
+            failed_region: None,
             work: 0,
         }
     }

@@ -60,6 +60,23 @@ pub(crate) fn is_unchanged(source: Subject<'_>, target: Subject<'_>) -> bool {
         && changed([source.module, target.module], references::named_by(source.function)).is_empty()
 }
 
+/// The definitions that a pair leads to, if every symbol that it leads to stands for the same thing on both sides, given
+/// that those definitions refine their own sources.
+pub(crate) fn shared_symbols(source: Subject<'_>, target: Subject<'_>) -> Option<BTreeSet<String>> {
+    let modules = [source.module, target.module];
+    let named: BTreeSet<_> = [source, target].iter().flat_map(|it| references::named_by(it.function)).collect();
+    let changed = changed(modules, named.iter().copied());
+    let is_defined = |name: &str| modules.map(|module| module.function(name).map(Function::is_definition));
+    let is_shared = |name: &&str| match is_defined(name) {
+        // Only one side can name it.
+        _ if modules.iter().any(|module| !module.symbols.contains_key(*name)) => true,
+        [Some(true), Some(true)] => source.function.name == target.function.name,
+        kinds => kinds == [Some(false); 2],
+    };
+    let definitions = named.iter().chain(&changed).filter(|name| is_defined(name) == [Some(true); 2]);
+    changed.iter().all(is_shared).then(|| definitions.map(|&name| name.to_owned()).collect())
+}
+
 /// The functions through which alone a function can be reached, or `None` if anything may call it.
 pub(crate) fn entry_points<'m>(modules: [&'m Module; 2], name: &'m str) -> Option<BTreeSet<&'m str>> {
     let references = modules.map(References::new);

@@ -35,6 +35,7 @@ macro_rules! shortcuts {
 
 shortcuts! {
     Identity "identity" "Accept a function that has not changed";
+    Simulation "simulation" "Follow both functions step by step, and prove only what has changed";
     Rewriting "rewriting" "Put terms in a normal form as they are built";
     Testing "testing" "Run both functions on boundary and random inputs first";
     CopyChoices "copy-choices" "Let the source copy the target's matching choices first";

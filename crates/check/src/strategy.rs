@@ -3,10 +3,12 @@
 use llrefine_encode::{Settings, Stop, TOO_MANY_USES};
 use llrefine_ir::LoopNest;
 
-use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
 use crate::effort::Effort;
-use crate::{Shortcut, loops};
+use crate::{Shortcut, loops, simulation};
 
+/// Below this many instructions, a function without loops is small.
+const SMALL: usize = 50;
 /// From this many instructions on, a function without loops is summarised first.
 const LONG: usize = 300;
 
@@ -20,14 +22,33 @@ pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
     }
 }
 
-/// Takes calls to definitions as opaque first, and runs their bodies if that settles nothing.
+/// Follows the two functions step by step, or encodes each whole. A small pair goes the second way first, since that also
+/// gives counterexamples and tells whether a proof is vacuous.
 pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     if std::env::var("DBG").is_ok() {
-        return Attempt::new(match crate::simulation::prove(effort, task) {
-            Ok(_) => Conclusion::Proved { vacuous: false },
-            Err(why) => Conclusion::Open(why),
-        });
+        return simulation::prove(effort, task).unwrap_or_else(|it| Attempt::new(Conclusion::Open(it.reason)));
     }
+    if task.goal != Goal::Refinement || settings.inline || !effort.options.uses(Shortcut::Simulation) {
+        return whole(effort, task, settings);
+    }
+    let functions = [task.source.function, task.target.function];
+    let size = functions.map(|it| it.instructions().count()).into_iter().max().unwrap_or(0);
+    let is_small = size < SMALL && functions.iter().all(|it| LoopNest::new(it).loops.is_empty());
+    if is_small || effort.options.always_check_vacuity {
+        let first = effort.within(0.9, |effort| whole(effort, task, settings));
+        return if first.is_decided() { first } else { simulation::prove(effort, task).unwrap_or(first) };
+    }
+    let obstacle = match effort.within(0.4, |effort| simulation::prove(effort, task)) {
+        Ok(proved) => return proved,
+        Err(obstacle) => obstacle,
+    };
+    let mut found = whole(effort, task, settings);
+    found.failed_region = obstacle.is_region.then_some(obstacle.reason);
+    found
+}
+
+/// Takes calls to definitions as opaque first, and runs their bodies if that settles nothing.
+fn whole(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let first = with_undef(effort, task, settings);
     if first.is_answer() || settings.inline || first.opaque_bodies.is_empty() || effort.solver.exhausted().is_some() {
         return first;

@@ -188,6 +188,9 @@ impl<'a> Judge<'a, '_, '_> {
             Conclusion::Open(reason) | Conclusion::Stopped(Stop::Limit(reason)) => result.reason = reason,
             Conclusion::Tested | Conclusion::Stopped(Stop::Timeout) => result.reason = "timeout".into(),
         }
+        if let Some(region) = attempt.failed_region.filter(|_| matches!(result.verdict, Verdict::Bounded | Verdict::Unknown)) {
+            result.reason = format!("{}; the proof stops at {region}", result.reason);
+        }
         if result.verdict > Verdict::Bounded {
             return result;
         }

@@ -17,10 +17,10 @@ mod walker;
 
 use llrefine_encode::Subject;
 use llrefine_ir::{Op, ValueId};
-use llrefine_kernel::Proof;
 use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation, promotable_slots};
 
-use crate::attempt::Task;
+use crate::attempt::{Attempt, Conclusion, Task};
+use crate::module;
 use crate::effort::Effort;
 use prover::Prover;
 use walker::{Failure, Path, Walker};
@@ -46,11 +46,22 @@ fn promoted(source: Subject<'_>, target: Subject<'_>) -> Vec<ValueId> {
     slots
 }
 
-/// A proof, or the region that stood in the way of one.
-pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Proof, String> {
+/// Why there is no simulation.
+pub(crate) struct Obstacle {
+    pub reason: String,
+    /// Whether it is a place in the two functions, rather than something that simulation does not cover.
+    pub is_region: bool,
+}
+
+/// A proof, or what stood in the way of one.
+pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
+    let declined = |refusal| Obstacle { reason: explain(&refusal), is_region: false };
     let terms = effort.new_terms();
-    let premises = Premises { t: &terms, reading: task.reading, subjects: [task.source, task.target], undef_inputs: effort.options.undef_inputs };
-    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(|refusal| explain(&refusal))?;
+    let subjects = [task.source, task.target];
+    let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: effort.options.undef_inputs };
+    let opaque_bodies = module::shared_symbols(task.source, task.target).ok_or(Refusal::Inapplicable("a symbol that has changed")).map_err(declined)?;
+    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(declined)?;
+    effort.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, effort));
     let mut walks = 0;
     loop {
@@ -59,14 +70,18 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Proof, St
         walker.early_outcomes.clear();
         let start = Path::new(walker.prover.simulation.first_goal());
         match walker.walk(start, None) {
-            Ok(_) => return walker.prover.simulation.conclude().map_err(|refusal| explain(&refusal)),
+            Ok(_) => break,
             Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.effort.count("walks repeated"),
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
-                return Err(format!("{} at `{}` in %{} of the target, with the source in %{}", explain(&refusal), new.text(target), new.label(target), old.label(source)));
+                let (text, block, twin) = (new.text(target), new.label(target), old.label(source));
+                let reason = format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
+                return Err(Obstacle { reason, is_region: true });
             }
         }
     }
+    let _proof = walker.prover.simulation.conclude().map_err(declined)?;
+    Ok(Attempt { opaque_bodies, ..Attempt::new(Conclusion::Proved { vacuous: false }) })
 }
 
 fn explain(refusal: &Refusal) -> String {
