@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 
 use llrefine_encode::{Execution, Settings, Side, Stop, Subject, World, mark};
 use llrefine_semantics::Reading;
-use llrefine_smt::{Model, Solver, Term};
+use llrefine_smt::{Model, Term, Undecided};
 
 use crate::effort::Effort;
 use crate::failure::{Runs, Way};
 use crate::search::{Finding, Problem, Search};
-use crate::{Counterexample, Shortcut, causality, claims, explain, partners};
+use crate::{Counterexample, causality, claims, explain, partners};
 
-pub(crate) const NOTHING_FINISHES: &str = "no execution finishes";
 const PARTLY_UNDEF: &str = "the target may differ on an input that is only partly undef, such as `or undef, 1`";
 /// How often the allocations are paired anew for one counterexample.
 const REPAIRS: usize = 3;
@@ -21,8 +20,13 @@ pub(crate) enum Conclusion {
     Proved {
         vacuous: bool,
     },
-    /// There is no counterexample within this many iterations.
+    /// There is no counterexample within this many iterations, which is at least one.
     Bounded(u32),
+    /// There is no counterexample among the runs in which no loop goes round, which says too little.
+    Uniterated,
+    /// No defined execution ends within this many iterations.
+    Unfinished(u32),
+    Undecided(Undecided),
     Refuted(String, Box<Counterexample>),
     /// The loops go past the bound, and only tests were run.
     Tested,
@@ -122,7 +126,7 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
         effort.count("encodings");
-        let (source, target) = match run_both(effort, &world, &mut partners, depth) {
+        let (source, target) = match run_both(&world, &mut partners) {
             Ok(both) => both,
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
@@ -144,29 +148,16 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
 
 /// The source's and the target's executions. Without `partners`, allocations are paired as they escape.
 pub(crate) fn run_both<'a>(
-    effort: &mut Effort<'_>,
     world: &'a World<'a>,
     partners: &mut Vec<Option<usize>>,
-    depth: Depth,
 ) -> Result<(Execution<'a>, Execution<'a>), Stop> {
     let target = world.run_target()?;
-    let will_solve = depth == Depth::Always || depth == Depth::UnlessBounded && target.exceeds_bound == Term::FALSE;
-    let anchors = (will_solve || world.settings.summaries) && effort.options.uses(Shortcut::Anchoring);
-    let mut run_source = |partners: &[Option<usize>]| {
-        let mut prove = |one, other| {
-            let are_equal = if world.settings.summaries { Solver::are_equal_nearby } else { Solver::are_equal };
-            let is_equal = are_equal(&mut effort.solver, world.t, one, other);
-            effort.count(if is_equal { "anchors proved" } else { "anchors refused" });
-            is_equal
-        };
-        world.run_source(&target, partners, anchors.then_some(&mut prove))
-    };
-    let mut source = run_source(partners)?;
+    let mut source = world.run_source(&target, partners)?;
     if partners.is_empty()
         && let Some(better) = partners::by_escapes(Runs { world, source: &source, target: &target })
     {
         *partners = better;
-        source = run_source(partners)?;
+        source = world.run_source(&target, partners)?;
     }
     Ok((source, target))
 }
@@ -208,7 +199,7 @@ fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Dept
         None => search.solve(),
     };
     Step::Done(match finding {
-        Finding::Open(reason) => Conclusion::Open(reason),
+        Finding::Open(reason) => Conclusion::Undecided(reason),
         Finding::Failure(_) if world.copied_choices() => return Step::Exactly,
         Finding::Failure(_) if world.restricted_source() => return Step::WhollyUndef,
         Finding::Failure(model) => return refute(effort, runs, (premise, unclear), &ways, model),
@@ -233,9 +224,10 @@ fn judge_bound(effort: &mut Effort<'_>, runs: Runs<'_, '_>, defined: Term, ways:
     }
     let bound = world.settings.unroll;
     match Search::new(world, effort, problem(runs, t.and(defined, t.not(exceeds)), [])).possibility(0.5) {
+        Ok(true) if bound == 0 => Conclusion::Uniterated,
         Ok(true) => Conclusion::Bounded(bound),
-        Ok(false) => Conclusion::Open(format!("{NOTHING_FINISHES} within {bound} iterations")),
-        Err(reason) => Conclusion::Open(reason),
+        Ok(false) => Conclusion::Unfinished(bound),
+        Err(reason) => Conclusion::Undecided(reason),
     }
 }
 

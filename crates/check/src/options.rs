@@ -39,8 +39,6 @@ shortcuts! {
     Rewriting "rewriting" "Put terms in a normal form as they are built";
     Testing "testing" "Run both functions on boundary and random inputs first";
     CopyChoices "copy-choices" "Let the source copy the target's matching choices first";
-    Anchoring "anchoring" "Prove at each call that both sides are in step, and go on from one state";
-    Summaries "summaries" "In a long function, merge values as they are computed, and keep large undef sets opaque";
     Cells "cells" "Overlap aligned accesses cell by cell, not byte by byte";
     Context "context" "Simplify each part of a query under the others";
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";

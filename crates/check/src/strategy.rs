@@ -1,6 +1,6 @@
 //! Which encodings of a pair to try, and in what order.
 
-use llrefine_encode::{Settings, Stop, TOO_MANY_USES};
+use llrefine_encode::{Settings, Stop};
 use llrefine_ir::LoopNest;
 
 use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
@@ -9,8 +9,6 @@ use crate::{Shortcut, loops, simulation};
 
 /// Below this many instructions, a function without loops is small.
 const SMALL: usize = 50;
-/// From this many instructions on, a function without loops is summarised first.
-const LONG: usize = 300;
 
 pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
     Settings {
@@ -54,39 +52,17 @@ fn whole(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         return first;
     }
     let second = with_undef(effort, task, &Settings { inline: true, ..settings.clone() });
-    if matches!(second.conclusion, Conclusion::Stopped(Stop::Unsupported(_))) { first } else { second }
+    if matches!(second.conclusion, Conclusion::Stopped(Stop::Unsupported { .. })) { first } else { second }
 }
 
-/// Summaries suit a long function, and one where undef makes the exact encoding too large. Where they settle nothing,
-/// plain inputs may still give a counterexample.
+/// Where undef makes the encoding too large, plain inputs may still give a counterexample.
 fn with_undef(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let (function, may_summarise) = (task.target.function, effort.options.uses(Shortcut::Summaries));
-    let is_long = may_summarise && function.instructions().count() >= LONG && LoopNest::new(function).loops.is_empty();
-    let exact =
-        if is_long { attempt(effort, task, settings, Depth::Testing) } else { with_loops(effort, task, settings) };
-    let is_too_large = matches!(&exact.conclusion, Conclusion::Stopped(Stop::Limit(why)) if why == TOO_MANY_USES);
-    if !is_too_large && (!is_long || exact.is_decided()) {
+    let exact = with_loops(effort, task, settings);
+    if !matches!(exact.conclusion, Conclusion::Stopped(Stop::TooManyUses)) {
         return exact;
     }
-    let plain = Settings { undef_inputs: false, ..settings.clone() };
-    let refutation = |found: Attempt| matches!(found.conclusion, Conclusion::Refuted(..)).then_some(found);
-    // Tests come first, since around a real fault the small proofs would all fail slowly.
-    if let Some(found) = is_too_large.then(|| attempt(effort, task, &plain, Depth::Testing)).and_then(refutation) {
-        return found;
-    }
-    if may_summarise {
-        effort.count("summarised encodings");
-        let summarised = Settings { summaries: true, ..settings.clone() };
-        let found = effort.within(0.5, |effort| with_loops(effort, task, &summarised));
-        if found.is_answer() {
-            return found;
-        }
-    }
-    if is_too_large {
-        refutation(with_loops(effort, task, &plain)).unwrap_or(exact)
-    } else {
-        with_loops(effort, task, settings)
-    }
+    let plain = with_loops(effort, task, &Settings { undef_inputs: false, ..settings.clone() });
+    if matches!(plain.conclusion, Conclusion::Refuted(..)) { plain } else { exact }
 }
 
 fn with_loops(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {

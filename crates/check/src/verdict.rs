@@ -96,7 +96,7 @@ impl<'a> Judge<'a, '_, '_> {
         }
         let attempt = strategy::decide(self.effort, task, settings);
         match (&attempt.conclusion, change) {
-            (Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported(_)), _) => attempt,
+            (Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. }), _) => attempt,
             (_, Some(change)) => Attempt::new(Conclusion::Open(change)),
             (Conclusion::Proved { .. } | Conclusion::Bounded(_), None) => {
                 claims::unproved(self.effort, task, settings).unwrap_or(attempt)
@@ -173,22 +173,27 @@ impl<'a> Judge<'a, '_, '_> {
             }
             Conclusion::Bounded(bound) => {
                 (result.verdict, result.bound) = (Verdict::Bounded, Some(bound));
-                result.reason = match bound {
-                    0 => "no counterexample in the runs where no loop goes round again".into(),
-                    _ => format!("no counterexample within {bound} iterations of each loop"),
-                };
+                result.reason = format!("no counterexample within {bound} iterations of each loop");
             }
             Conclusion::Refuted(reason, counterexample) => {
                 (result.verdict, result.reason, result.counterexample) =
                     (Verdict::Incorrect, reason, Some(*counterexample));
             }
-            Conclusion::Stopped(Stop::Unsupported(what)) => {
-                (result.verdict, result.reason) = (Verdict::Unsupported, what)
+            Conclusion::Stopped(stop @ Stop::Unsupported { .. }) => {
+                (result.verdict, result.reason) = (Verdict::Unsupported, stop.to_string());
             }
-            Conclusion::Open(reason) | Conclusion::Stopped(Stop::Limit(reason)) => result.reason = reason,
-            Conclusion::Tested | Conclusion::Stopped(Stop::Timeout) => result.reason = "timeout".into(),
+            Conclusion::Stopped(stop) => result.reason = stop.to_string(),
+            Conclusion::Open(reason) => result.reason = reason,
+            Conclusion::Undecided(reason) => result.reason = reason.to_string(),
+            Conclusion::Uniterated => {
+                result.reason = "only the runs where no loop goes round again were checked".into()
+            }
+            Conclusion::Unfinished(bound) => result.reason = format!("no execution finishes within {bound} iterations"),
+            Conclusion::Tested => result.reason = Stop::Timeout.to_string(),
         }
-        if let Some(region) = attempt.failed_region.filter(|_| matches!(result.verdict, Verdict::Bounded | Verdict::Unknown)) {
+        if let Some(region) =
+            attempt.failed_region.filter(|_| matches!(result.verdict, Verdict::Bounded | Verdict::Unknown))
+        {
             result.reason = format!("{}; the proof stops at {region}", result.reason);
         }
         if result.verdict > Verdict::Bounded {

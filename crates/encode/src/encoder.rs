@@ -29,7 +29,6 @@ pub(crate) struct Encoder<'a, 'r> {
     /// The target's execution, while the source is encoded.
     pub target: Option<&'r Execution<'a>>,
     pub partners: &'r [Option<usize>],
-    pub anchors: crate::anchor::Anchors<'r>,
     /// When the current instruction runs.
     pub reach: Term,
     pub state: State,
@@ -73,7 +72,6 @@ impl<'a, 'r> Encoder<'a, 'r> {
             module: world.subject(side).module,
             target,
             partners,
-            anchors: Default::default(),
             reach: Term::TRUE,
             run: Execution::new(state.memory.clone()),
             state,

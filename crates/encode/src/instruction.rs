@@ -14,15 +14,14 @@ impl<'a> Encoder<'a, '_> {
         let (step, function, accesses) = (self.step, self.function(), self.run.accesses.len());
         let ty = instruction.result.map_or(&Type::Void, |result| &function.locals[result.0].ty);
         let value = self.dispatch(&instruction.op, ty).map_err(|stop| match stop {
-            Stop::Unsupported(what) if !what.contains(", in `") => {
-                Stop::Unsupported(format!("{what}, in `{}` of @{}", instruction.text, function.name))
+            Stop::Unsupported { what, place: None } => {
+                Stop::Unsupported { what, place: Some(format!("`{}` of @{}", instruction.text, function.name)) }
             }
             stop => stop,
         })?;
         self.step = step;
         self.annotate(instruction, accesses, &value);
         if let Some(result) = instruction.result {
-            let value = if self.world.settings.summaries { self.summarised(&instruction.op, value) } else { value };
             self.run.steps[step].result = Some((ty, value.clone()));
             self.define(result, value);
         }

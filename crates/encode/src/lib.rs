@@ -3,8 +3,6 @@
 //! A [`World`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
 //! an [`Execution`]. The world also says when one side's values or memory refine the other's.
 
-mod adopt;
-mod anchor;
 mod annotation;
 mod attributes;
 mod calls;
@@ -22,14 +20,12 @@ pub mod operation;
 mod ops;
 mod partial;
 mod relation;
-mod summary;
 mod survey;
 mod undef;
 mod uses;
 mod value;
 mod world;
 
-pub use anchor::{FEW_EVENTS, Prover};
 pub use calls::library::{LibraryModel, library_functions};
 pub use choice::{Choice, ChoiceKind};
 pub use environment::Role;
@@ -37,6 +33,5 @@ pub use execution::*;
 pub use memory::object::{Allocation, ObjectName};
 pub use memory::{Memory, Mismatch, View};
 pub use relation::Difference;
-pub use undef::TOO_MANY_USES;
 pub use value::{Lane, Pointer, Provenance, Value, select};
 pub use world::{Settings, Side, Stop, Subject, World, mark};

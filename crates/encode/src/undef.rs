@@ -20,8 +20,6 @@ const USE_LIMIT: usize = 200;
 /// How many undef values are tried for making a lane poison, and the most terms in a condition that comes of it.
 const FORCING_LIMIT: usize = 6;
 const PLAIN_CASE: usize = 4;
-/// Why a set was not spelt out.
-pub const TOO_MANY_USES: &str = "too many uses of one undef value meet in one expression";
 
 /// Bits that are plain, or wholly undef piece by piece.
 #[derive(Clone, Debug)]
@@ -137,7 +135,7 @@ impl World<'_> {
     }
 
     /// New names for those of a value's placeholders that are in `taken`, which then gains the value's.
-    pub(crate) fn renaming(&self, value: &[Lane], taken: &mut TermSet) -> Result<TermMap<Term>> {
+    fn renaming(&self, value: &[Lane], taken: &mut TermSet) -> Result<TermMap<Term>> {
         let own = self.placeholders(&terms_of(value));
         let clashing: Vec<_> = own.into_iter().filter(|&any| !taken.insert(any)).collect();
         let mut renaming = TermMap::default();
@@ -146,7 +144,7 @@ impl World<'_> {
             let limit = if self.t.as_const(plain).is_some() { USE_LIMIT * 50 } else { USE_LIMIT };
             let Some(unused) = (0..limit).map(|index| self.placeholder(plain, index)).find(|&any| taken.insert(any))
             else {
-                return Err(Stop::Limit(TOO_MANY_USES.into()));
+                return Err(Stop::TooManyUses);
             };
             renaming.insert(any, unused);
         }

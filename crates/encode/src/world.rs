@@ -7,16 +7,14 @@ use llrefine_ir::{Function, Layout, Module};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Bv, Term, Terms};
 
-use crate::adopt::Offers;
 use crate::choice::Choices;
 use crate::encoder::Encoder;
 use crate::environment::Symbols;
 use crate::memory::log::Log;
 use crate::memory::object::Objects;
-use crate::summary::Summaries;
 use crate::survey::Survey;
 use crate::undef::Undefs;
-use crate::{Execution, Prover, Value};
+use crate::{Execution, Value};
 
 /// The marks on variables, which say who chooses them.
 pub mod mark {
@@ -55,18 +53,36 @@ pub struct Subject<'a> {
 /// Why a function was not encoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// It uses this construct.
-    Unsupported(String),
+    /// It uses a construct that is not modelled.
+    Unsupported {
+        /// The construct, in words.
+        what: String,
+        /// The instruction that has it, and its function.
+        place: Option<String>,
+    },
+    /// An undef set is too large to spell out.
+    TooManyUses,
     /// It is too large in this respect.
     Limit(String),
     /// The deadline passed.
     Timeout,
 }
 
+impl std::fmt::Display for Stop {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Unsupported { what, place: Some(place) } => write!(out, "{what}, in {place}"),
+            Self::Unsupported { what, place: None } | Self::Limit(what) => out.write_str(what),
+            Self::TooManyUses => out.write_str("too many uses of one undef value meet in one expression"),
+            Self::Timeout => out.write_str("timeout"),
+        }
+    }
+}
+
 pub(crate) type Result<T> = std::result::Result<T, Stop>;
 
 pub(crate) fn unsupported<T>(what: impl Into<String>) -> Result<T> {
-    Err(Stop::Unsupported(what.into()))
+    Err(Stop::Unsupported { what: what.into(), place: None })
 }
 
 /// How to encode a pair.
@@ -91,8 +107,6 @@ pub struct Settings {
     pub copy_choices: bool,
     /// Whether aligned accesses overlap cell by cell.
     pub cells: bool,
-    /// Whether the source takes over the target's values, and large undef sets are summarised. That is sound for a proof.
-    pub summaries: bool,
     /// Constants for some of the integer arguments, by position.
     pub fixed_arguments: Vec<Option<Bv>>,
     /// Whether the target is called twice in a row.
@@ -118,7 +132,6 @@ impl Settings {
             certain_iterations: 0,
             copy_choices: true,
             cells: true,
-            summaries: false,
             fixed_arguments: Vec::new(),
             repeat_target: false,
             plan: crate::induction::Plan::default(),
@@ -145,8 +158,6 @@ pub struct World<'a> {
     pub(crate) symbols: RefCell<Symbols>,
     pub(crate) undefs: RefCell<Undefs>,
     pub(crate) partial_sets: RefCell<crate::partial::PartialSets>,
-    pub(crate) offers: RefCell<Offers>,
-    pub(crate) summaries: RefCell<Summaries>,
     pub(crate) choices: RefCell<Choices>,
     pub(crate) objects: RefCell<Objects<'a>>,
     pub(crate) log: RefCell<Log>,
@@ -179,8 +190,6 @@ impl<'a> World<'a> {
             symbols: RefCell::default(),
             undefs: RefCell::default(),
             partial_sets: RefCell::default(),
-            offers: RefCell::default(),
-            summaries: RefCell::default(),
             choices: RefCell::default(),
             objects: RefCell::default(),
             log: RefCell::default(),
@@ -236,22 +245,14 @@ impl<'a> World<'a> {
     }
 
     /// Runs the source. `partners` gives, for each of its allocations in order, the target's allocation that it stands
-    /// for. Those beyond the list are paired by name and size. A `prover` lets it take over the target's terms at events.
+    /// for. Those beyond the list are paired by name and size.
     ///
     /// # Errors
     /// See [`Stop`].
-    pub fn run_source<'r>(
-        &'a self,
-        target: &'r Execution<'a>,
-        partners: &'r [Option<usize>],
-        prover: Option<Prover<'r>>,
-    ) -> Result<Execution<'a>> {
+    pub fn run_source<'r>(&'a self, target: &'r Execution<'a>, partners: &'r [Option<usize>]) -> Result<Execution<'a>> {
         self.choices.borrow_mut().forget_source();
         self.objects.borrow_mut().forget_source();
-        self.offers.borrow_mut().forget_source();
-        let mut encoder = Encoder::new(self, Side::Source, Some(target), partners);
-        encoder.anchors.prover = prover;
-        let mut source = encoder.run()?;
+        let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
         source.faults.extend(target.excluded_inputs.iter().map(|&excluded| (excluded, 0)));
         if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
             source.doubts.push((Term::TRUE, "the target uses another allocator than the source does".into()));

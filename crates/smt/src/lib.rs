@@ -35,7 +35,5 @@ pub use fingerprint::Fingerprints;
 pub use float::{FloatOp, Format, Rounding};
 pub use model::Model;
 pub use node::{Sort, Symbol, Term, TermMap, TermSet};
-pub use solver::{
-    Allowance, Answer, MINIMUM_Z3, Solver, SolverConfig, is_out_of_resources, set_memory_limit, z3_version,
-};
+pub use solver::{Allowance, Answer, MINIMUM_Z3, Solver, SolverConfig, Undecided, set_memory_limit, z3_version};
 pub use terms::{Config, Terms};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use llrefine_smt::{Answer, Solver, SolverConfig, Sort, Terms, set_memory_limit};
+use llrefine_smt::{Answer, Solver, SolverConfig, Sort, Terms, Undecided, set_memory_limit};
 
 #[test]
 fn running_out_of_memory_is_an_answer_and_a_fresh_context_recovers() {
@@ -14,7 +14,7 @@ fn running_out_of_memory_is_an_answer_and_a_fresh_context_recovers() {
     });
     let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, Sort::Bv(2048)));
     let huge = t.ne(t.udiv(t.udiv(x, y), z), t.udiv(t.udiv(x, z), y));
-    assert_eq!(solver.check(&t, huge), Answer::Unknown("out of memory".into()));
+    assert_eq!(solver.check(&t, huge), Answer::Unknown(Undecided::Memory));
     let [a, b] = ["a", "b"].map(|name| t.var(name, Sort::Bv(8)));
     assert_eq!(solver.check(&t, t.and(t.ult(a, b), t.ult(b, a))), Answer::Unsat);
 }

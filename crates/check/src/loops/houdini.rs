@@ -1,6 +1,6 @@
 //! Dropping candidate invariants until those that remain hold on entry and imply themselves after a step.
 
-use llrefine_smt::{Answer, Term, TermMap, TermSet};
+use llrefine_smt::{Answer, Term, TermMap, TermSet, Undecided};
 
 use super::candidates::{Candidate, Use};
 use super::site::{Site, share_variables, simulate};
@@ -80,7 +80,7 @@ impl Invariants<'_, '_, '_> {
     }
 
     /// Drops candidates until the solver can prove the rest. Fails if time runs out.
-    pub fn settle(&mut self, effort: &mut Effort<'_>) -> Result<(), String> {
+    pub fn settle(&mut self, effort: &mut Effort<'_>) -> Result<(), Undecided> {
         let (world, t) = (self.runs.world, self.runs.world.t);
         let mut proved = TermSet::default();
         let mut is_settled = false;

@@ -4,7 +4,7 @@
 //! this stands for, on entry and after every step, then the loop-free pair that is left decides refinement.
 
 use llrefine_encode::induction::{Home, Part, Plan};
-use llrefine_encode::{FEW_EVENTS, Settings, Side, World, mark};
+use llrefine_encode::{Settings, Side, World, mark};
 use llrefine_smt::{Term, TermMap, Terms};
 
 use super::candidates::{Use, candidates};
@@ -15,7 +15,7 @@ use super::outline::Outline;
 use super::shapes::{Shape, shapes};
 use super::site::{Site, sites};
 use super::widen::{Draft, partners};
-use crate::attempt::{Attempt, Conclusion, Depth, Task, committed, run_both};
+use crate::attempt::{Attempt, Conclusion, Task, committed, run_both};
 use crate::effort::Effort;
 use crate::failure::Runs;
 use crate::search::{Finding, Search};
@@ -30,7 +30,7 @@ pub(super) fn prove(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings
     // A loop with a small fixed trip count may be cut like any other, or unrolled within those that are cut.
     for certain_iterations in [0, 20] {
         let settings = Settings { unroll: 1, certain_iterations, step_limit: 100_000, ..settings.clone() };
-        let outlines = encoded(effort, task, &settings, Depth::Testing, |_, runs| {
+        let outlines = encoded(effort, task, &settings, |_, runs| {
             Ok([runs.source, runs.target]
                 .map(|run| run.loops.iter().filter(|it| it.exceeds).map(Outline::new).collect::<Vec<_>>()))
         });
@@ -61,13 +61,12 @@ fn encoded<T>(
     effort: &mut Effort<'_>,
     task: Task<'_>,
     settings: &Settings,
-    depth: Depth,
     work: impl FnOnce(&mut Effort<'_>, Runs<'_, '_>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
     effort.count("encodings");
     let (terms, settings) = (effort.new_terms(), Settings { deadline: effort.solver.deadline(), ..settings.clone() });
     let world = World::new(&terms, task.reading, task.source, task.target, settings).map_err(|_| GAVE_UP)?;
-    let (source, target) = run_both(effort, &world, &mut Vec::new(), depth).map_err(|_| GAVE_UP)?;
+    let (source, target) = run_both(&world, &mut Vec::new()).map_err(|_| GAVE_UP)?;
     work(effort, Runs { world: &world, source: &source, target: &target })
 }
 
@@ -84,11 +83,8 @@ impl Proof<'_> {
     fn run(&mut self, effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Result<Attempt, Failure> {
         for _ in 0..AMENDMENTS {
             let plan: Plan = self.draft.plan.clone();
-            let depth = if self.is_matched { Depth::Always } else { Depth::Testing };
             if let Some(attempt) =
-                encoded(effort, task, &Settings { plan, ..settings.clone() }, depth, |effort, runs| {
-                    self.step(effort, runs)
-                })?
+                encoded(effort, task, &Settings { plan, ..settings.clone() }, |effort, runs| self.step(effort, runs))?
             {
                 return Ok(attempt);
             }
@@ -104,10 +100,7 @@ impl Proof<'_> {
             return Ok(None);
         }
         let sites = sites(runs);
-        // Only a plan that is likely to stand is worth encoding with anchors.
-        if !std::mem::replace(&mut self.is_matched, true)
-            && (match_slots(&mut self.draft, runs, &sites, &self.refuted) || runs.target.events.len() >= FEW_EVENTS)
-        {
+        if !std::mem::replace(&mut self.is_matched, true) && match_slots(&mut self.draft, runs, &sites, &self.refuted) {
             return Ok(None);
         }
         let wanted = |site| if self.thorough { candidates(runs, site, must_end(world, site)) } else { Vec::new() };

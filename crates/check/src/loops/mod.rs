@@ -12,9 +12,10 @@ mod site;
 mod widen;
 
 use llrefine_encode::{Settings, Stop};
+use llrefine_smt::Undecided;
 
 use crate::Shortcut;
-use crate::attempt::{Attempt, Conclusion, Depth, Goal, NOTHING_FINISHES, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
 use crate::effort::Effort;
 
 /// The bound, unless the user gives one.
@@ -66,25 +67,29 @@ fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f
         effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
     };
     let is_answer = Attempt::is_answer;
-    let is_unfinished =
-        |it: &Attempt| matches!(&it.conclusion, Conclusion::Open(reason) if reason.starts_with(NOTHING_FINISHES));
-    // In a large function, going round once more may already be too much.
-    let once = (pace == 1.0).then(|| at(0.9, 0, 0)).filter(|it| !is_unfinished(it));
-    if let Some(once) = once.as_ref().filter(|it| it.is_decided() || !is_answer(it)) {
-        return once.clone();
+    // A greater bound is worth trying only if a smaller one was explored to the end.
+    let is_explored = |it: &Attempt| {
+        matches!(it.conclusion, Conclusion::Bounded(_) | Conclusion::Uniterated | Conclusion::Unfinished(_))
+    };
+    // In a large function, going round at all may be too much, and a counterexample may not need it.
+    let is_large = pace == 1.0;
+    if is_large {
+        let once = at(0.9, 0, 0);
+        if !is_explored(&once) {
+            return once;
+        }
     }
-    let least = at(if once.is_some() { 0.8 } else { 0.4 }, wanted.min(1), 0);
-    if least.is_decided() {
+    let least = at(if is_large { 0.8 } else { 0.4 }, wanted.min(1), 0);
+    let ran_out = matches!(
+        least.conclusion,
+        Conclusion::Undecided(Undecided::Timeout | Undecided::Budget)
+            | Conclusion::Stopped(Stop::Timeout | Stop::Limit(_) | Stop::TooManyUses)
+    );
+    if ran_out && !is_large {
+        return Some(at(0.9, 0, 0)).filter(Attempt::is_decided).unwrap_or(least);
+    }
+    if !is_explored(&least) {
         return least;
-    }
-    if !is_answer(&least) && !is_unfinished(&least) {
-        // Any other doubt is about a failure that has been seen, and a smaller bound must not hide that.
-        let ran_out = match &least.conclusion {
-            Conclusion::Open(reason) => llrefine_smt::is_out_of_resources(reason),
-            conclusion => matches!(conclusion, Conclusion::Stopped(Stop::Timeout | Stop::Limit(_))),
-        };
-        let smaller = ran_out.then(|| once.unwrap_or_else(|| at(0.9, 0, 0)));
-        return smaller.filter(is_answer).unwrap_or(least);
     }
     let full = at(if is_requested { 0.9 } else { 0.15 * pace }, wanted, 0);
     match () {

@@ -4,7 +4,7 @@
 //! last the source answers from its own undef values (`ANSWER`). So each guess at the first kind gets its own probes.
 
 use llrefine_encode::{Choice, Role, Side, World, mark};
-use llrefine_smt::{Answer, Bv, Evaluator, Model, Sort, Term, TermMap, TermSet};
+use llrefine_smt::{Answer, Bv, Evaluator, Model, Sort, Term, TermMap, TermSet, Undecided};
 
 use super::guess::Guesser;
 use super::inputs::{Inputs, of_roles};
@@ -122,7 +122,7 @@ impl<'a> Chooser<'a> {
         effort: &mut Effort<'_>,
         failure: Term,
         model: &mut Model,
-    ) -> Result<Option<(Term, TermMap<Term>)>, String> {
+    ) -> Result<Option<(Term, TermMap<Term>)>, Undecided> {
         let t = self.world.t;
         let mut explanation = self.explanation(failure, model);
         let mut guess = TermMap::default();
@@ -162,7 +162,7 @@ impl<'a> Chooser<'a> {
         explanation: Term,
         model: &mut Model,
         guess: &mut TermMap<Term>,
-    ) -> Result<bool, String> {
+    ) -> Result<bool, Undecided> {
         let t = self.world.t;
         let relevant: TermSet = t.variables(&[explanation], kind).into_iter().collect();
         if explanation == Term::FALSE {

@@ -13,7 +13,7 @@ mod units;
 use std::collections::{BTreeMap, VecDeque};
 
 use llrefine_encode::{World, mark};
-use llrefine_smt::{Answer, Bv, Evaluator, Model, Term, TermMap, TermSet};
+use llrefine_smt::{Answer, Bv, Evaluator, Model, Term, TermMap, TermSet, Undecided};
 
 use crate::Shortcut;
 use crate::effort::Effort;
@@ -39,7 +39,7 @@ pub(crate) enum Finding {
     Proof,
     /// Inputs and choices of the target's that no choice of the source's explains.
     Failure(Model),
-    Open(String),
+    Open(Undecided),
 }
 
 pub(crate) struct Search<'a, 'e, 'o> {
@@ -251,7 +251,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 self.effort.count("guesses refined");
             }
         }
-        Finding::Open("no general rule was found for the source's undef or other choices".into())
+        Finding::Open(Undecided::Other("no general rule was found for the source's undef or other choices".into()))
     }
 
     /// A failure that satisfies `formula`, with every input of some roles false.
@@ -292,7 +292,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     }
 
     /// Whether the premise can hold. The solver gets at most `share` of what is left.
-    pub fn possibility(&mut self, share: f64) -> Result<bool, String> {
+    pub fn possibility(&mut self, share: f64) -> Result<bool, Undecided> {
         if self.premise_is_possible || self.premise == Term::FALSE {
             return Ok(self.premise_is_possible);
         }

@@ -23,10 +23,10 @@ fn status(example: &str) -> &'static str {
     let world =
         World::new(&terms, &reading, subject, subject, Settings::new(Instant::now() + Duration::from_secs(600)))
             .unwrap();
-    match world.run_target().and_then(|target| Ok([world.run_source(&target, &[], None)?, target])) {
+    match world.run_target().and_then(|target| Ok([world.run_source(&target, &[])?, target])) {
         Ok(runs) if runs.iter().all(|run| run.approximations.is_empty() && run.annotations.is_empty()) => "Exact",
         Ok(_) => "Approximated",
-        Err(Stop::Unsupported(_)) => "Unsupported",
+        Err(Stop::Unsupported { .. }) => "Unsupported",
         Err(stop) => panic!("{example}: {stop:?}"),
     }
 }

@@ -40,9 +40,6 @@ impl<'a> Encoder<'a, '_> {
         let (own, family) = (Permissions::of(&site.attributes, call, self.function()), &world.survey.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
         let title = format!("the call to {}", site.title());
-        if is_event {
-            self.anchor(&title, &arguments);
-        }
         if family.may_be_merged() {
             self.approximate(Term::TRUE, "dropping a call that repeats an earlier one's writes is not modelled");
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::answer::Undecided;
 use super::query::{Query, congruence, replay};
 use super::{Limit, Solver, float_lemmas};
 use crate::node::{Args, Op};
@@ -31,7 +32,7 @@ impl Solver {
         terms: &Terms,
         formula: Term,
         limit: Limit,
-    ) -> Result<Option<Model>, String> {
+    ) -> Result<Option<Model>, Undecided> {
         let mut expensive = terms.subterms(&[formula]);
         expensive.retain(|&term| is_expensive(terms, term));
         if expensive.is_empty() {

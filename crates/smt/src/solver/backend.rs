@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use z3::ast::{BV, Bool, Int};
 use z3::{Params, SatResult, StatisticsValue, Tactic};
 
+use super::answer::Undecided;
 use super::query::Values;
 use super::smtlib::Name;
 use crate::{Bv, Sort, Term};
@@ -15,14 +16,6 @@ pub const MINIMUM_Z3: (u32, u32, u32) = (4, 13, 3);
 
 /// Z3's SMT core starts four times as fast as its SAT solver but scales worse, so it gets a short trial first.
 const TRIAL_RESOURCES: u64 = 100_000;
-
-pub(super) const TIMEOUT: &str = "timeout";
-pub(super) const BUDGET_USED_UP: &str = "solver budget used up";
-
-/// Whether a query was left open only because its time or its budget ran out.
-pub fn is_out_of_resources(reason: &str) -> bool {
-    reason == TIMEOUT || reason == BUDGET_USED_UP
-}
 
 /// The version of the Z3 library that this process loaded.
 pub fn z3_version() -> (u32, u32, u32) {
@@ -61,18 +54,18 @@ pub(super) struct Request<'a> {
 }
 
 /// The outcome, and the resource units that it took.
-pub(super) fn solve(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
+pub(super) fn solve(request: &Request<'_>) -> (Result<Option<Values>, Undecided>, u64) {
     if request.reproducible { z3::with_z3_config(&z3::Config::new(), || run(request)) } else { run(request) }
 }
 
-fn run(request: &Request<'_>) -> (Result<Option<Values>, String>, u64) {
+fn run(request: &Request<'_>) -> (Result<Option<Values>, Undecided>, u64) {
     let started = Instant::now();
     let attempt = |solver: &z3::Solver, resources| attempt(solver, request, started, resources);
     let first = pipeline(if request.logic.floats { &["qffp"] } else { &["simplify", "smt"] });
     first.from_string(request.script);
     let assertions = first.get_assertions();
     if assertions.is_empty() {
-        return (Err("Z3 could not read the query, and may be out of memory".into()), 0);
+        return (Err(Undecided::Other("Z3 could not read the query, and may be out of memory".into())), 0);
     }
     let trial = TRIAL_RESOURCES + 4 * request.script.len() as u64;
     if request.logic.floats || request.logic.functions || request.resources.is_some_and(|left| left <= trial) {
@@ -98,7 +91,7 @@ fn attempt(
     request: &Request<'_>,
     started: Instant,
     resources: Option<u64>,
-) -> (Result<Option<Values>, String>, u64) {
+) -> (Result<Option<Values>, Undecided>, u64) {
     // Z3 reads both zero and the maximum as no limit.
     let limit = |amount: u128| u32::try_from(amount).unwrap_or(u32::MAX).clamp(1, u32::MAX - 1);
     let mut params = Params::new();
@@ -113,9 +106,10 @@ fn attempt(
     let used = resources_used(solver).saturating_sub(before);
     let outcome = match result {
         SatResult::Unsat => Ok(None),
-        SatResult::Sat => {
-            solver.get_model().map(|model| Some(values(&model, request))).ok_or("Z3 gave no model".into())
-        }
+        SatResult::Sat => solver
+            .get_model()
+            .map(|model| Some(values(&model, request)))
+            .ok_or(Undecided::Other("Z3 gave no model".into())),
         SatResult::Unknown => Err(explain(&solver.get_reason_unknown().unwrap_or_default())),
     };
     (outcome, used)
@@ -131,15 +125,16 @@ fn resources_used(solver: &z3::Solver) -> u64 {
     }
 }
 
-fn explain(reason: &str) -> String {
+/// Z3 gives its reason as text only.
+fn explain(reason: &str) -> Undecided {
     if reason.contains("memory") || reason.contains("memout") {
-        "out of memory".into()
+        Undecided::Memory
     } else if reason.contains("resource") {
-        BUDGET_USED_UP.into()
+        Undecided::Budget
     } else if reason.contains("timeout") || reason.contains("canceled") {
-        TIMEOUT.into()
+        Undecided::Timeout
     } else {
-        format!("Z3 gave up: {reason}")
+        Undecided::Other(format!("Z3 gave up: {reason}"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Splitting a query on a condition that many of its values depend on. Rewriting then often settles each case.
 
 use super::abstraction::is_expensive;
+use super::answer::Undecided;
 use super::{Limit, Solver};
 use crate::node::Op;
 use crate::{Model, Term, TermMap, Terms};
@@ -99,7 +100,7 @@ impl Solver {
         terms: &Terms,
         formula: Term,
         limit: Limit,
-    ) -> Option<Result<Option<Model>, String>> {
+    ) -> Option<Result<Option<Model>, Undecided>> {
         let depth = self.depth;
         if depth >= DEPTH {
             return None;

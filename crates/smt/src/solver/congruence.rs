@@ -143,15 +143,10 @@ fn learn(
 impl Solver {
     /// Whether rewriting along each path shows that `formula` is false. Each kind of question has its own count of
     /// `failures`, so that one does not use up the patience for another.
-    pub(super) fn refutes_by_congruence(
-        &mut self,
-        terms: &Terms,
-        formula: Term,
-        failures: &'static str,
-        limit: Limit,
-    ) -> bool {
+    pub(super) fn refutes_by_congruence(&mut self, terms: &Terms, formula: Term, limit: Limit) -> bool {
         let logic = Logic { functions: true, floats: false, integers: false };
-        let [proofs, failed] = ["solved by congruence", failures].map(|it| self.stats.get(it).unwrap_or(&0));
+        let [proofs, failed] =
+            ["solved by congruence", "congruence failures"].map(|it| self.stats.get(it).unwrap_or(&0));
         if !self.config.congruence || *failed > PATIENCE + 2 * proofs {
             return false;
         }
@@ -174,7 +169,7 @@ impl Solver {
                 break;
             }
         }
-        self.count(failures, 1);
+        self.count("congruence failures", 1);
         false
     }
 }

@@ -1,6 +1,7 @@
 //! Deciding formulas: the cheap strategies first, and Z3 for what they leave.
 
 mod abstraction;
+mod answer;
 mod backend;
 mod cases;
 mod congruence;
@@ -19,7 +20,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use backend::{MINIMUM_Z3, is_out_of_resources, set_memory_limit, z3_version};
+pub use answer::{Answer, Undecided};
+pub use backend::{MINIMUM_Z3, set_memory_limit, z3_version};
 
 use crate::{Model, Sort, Term, Terms};
 
@@ -91,17 +93,6 @@ impl SolverConfig {
     }
 }
 
-/// Whether a formula can be true.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
-    /// The formula was evaluated under this model and holds.
-    Sat(Model),
-    /// No model exists.
-    Unsat,
-    /// The reason why the question is still open.
-    Unknown(String),
-}
-
 /// Where a piece of work must stop.
 #[derive(Clone, Copy)]
 struct Limit {
@@ -142,7 +133,7 @@ impl Solver {
             Ok(None) => Answer::Unsat,
             Ok(Some(mut model)) => match simulate::complete(terms, formula, &mut model) {
                 true => Answer::Sat(model),
-                false => Answer::Unknown("the solver's model does not satisfy the query".into()),
+                false => Answer::Unknown(Undecided::Other("the solver's model does not satisfy the query".into())),
             },
             Err(reason) => Answer::Unknown(reason),
         }
@@ -167,7 +158,7 @@ impl Solver {
     }
 
     /// Why no further query can be answered, once the time or the budget is used up.
-    pub fn exhausted(&self) -> Option<String> {
+    pub fn exhausted(&self) -> Option<Undecided> {
         self.within(Limit { deadline: self.config.deadline, resources: self.config.budget }).err()
     }
 
@@ -177,7 +168,7 @@ impl Solver {
     }
 
     /// A model if there is one. Each step keeps the formula equivalent, so the model needs no translation.
-    fn decide(&mut self, terms: &Terms, mut formula: Term, limit: Limit) -> Result<Option<Model>, String> {
+    fn decide(&mut self, terms: &Terms, mut formula: Term, limit: Limit) -> Result<Option<Model>, Undecided> {
         if let Some(holds) = terms.as_bool(formula) {
             return self.settled("solved by rewriting", holds.then(Model::default));
         }
@@ -203,7 +194,7 @@ impl Solver {
         }
         let mut nodes = terms.subterms(&[formula]);
         let is_large = nodes.len() >= SWEPT_FIRST;
-        if is_large && self.refutes_by_congruence(terms, formula, "congruence failures", self.share_of(limit, 0.5)) {
+        if is_large && self.refutes_by_congruence(terms, formula, self.share_of(limit, 0.5)) {
             return Ok(None);
         }
         let [merges, failures] = ["sweeping merges", "sweeping failures"].map(|it| self.stats.get(it).unwrap_or(&0));
@@ -227,7 +218,7 @@ impl Solver {
         if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, BIT_TRIAL)) {
             return Ok(found);
         }
-        if !is_large && self.refutes_by_congruence(terms, formula, "congruence failures", self.share_of(limit, 0.25)) {
+        if !is_large && self.refutes_by_congruence(terms, formula, self.share_of(limit, 0.25)) {
             return Ok(None);
         }
         if self.config.cases
@@ -257,7 +248,7 @@ impl Solver {
         if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept }
     }
 
-    fn solve_as_bits(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Result<Option<Model>, String> {
+    fn solve_as_bits(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Result<Option<Model>, Undecided> {
         if self.config.abstraction {
             self.solve_by_refinement(terms, formula, limit)
         } else {
@@ -265,7 +256,7 @@ impl Solver {
         }
     }
 
-    fn settled(&mut self, counter: &'static str, model: Option<Model>) -> Result<Option<Model>, String> {
+    fn settled(&mut self, counter: &'static str, model: Option<Model>) -> Result<Option<Model>, Undecided> {
         self.count(counter, 1);
         Ok(model)
     }
@@ -291,11 +282,11 @@ impl Solver {
     }
 
     /// Fails with the reason if `limit` has been reached.
-    fn within(&self, limit: Limit) -> Result<(), String> {
+    fn within(&self, limit: Limit) -> Result<(), Undecided> {
         if limit.resources.is_some_and(|ceiling| self.spent >= ceiling) {
-            Err(backend::BUDGET_USED_UP.into())
+            Err(Undecided::Budget)
         } else if Instant::now() >= limit.deadline {
-            Err(backend::TIMEOUT.into())
+            Err(Undecided::Timeout)
         } else {
             Ok(())
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use super::answer::Undecided;
 use super::backend::{self, Logic, Request};
 use super::{Limit, Solver, smtlib};
 use crate::node::Op;
@@ -27,13 +28,18 @@ impl Solver {
         terms: &Terms,
         formula: Term,
         limit: Limit,
-    ) -> Result<Option<Model>, String> {
+    ) -> Result<Option<Model>, Undecided> {
         let values = self.ask(terms, Query { assertions: vec![formula], opaque: &|_| false }, limit)?;
         Ok(values.map(|values| replay(terms, &mut Evaluator::new(terms, &[formula]), &values)))
     }
 
     /// Values that satisfy `query`, if there are any.
-    pub(super) fn ask(&mut self, terms: &Terms, mut query: Query<'_>, limit: Limit) -> Result<Option<Values>, String> {
+    pub(super) fn ask(
+        &mut self,
+        terms: &Terms,
+        mut query: Query<'_>,
+        limit: Limit,
+    ) -> Result<Option<Values>, Undecided> {
         self.within(limit)?;
         let mut defined = terms.reachable(&query.assertions, |term| !(query.opaque)(term));
         defined.retain(|&term| !(query.opaque)(term));
@@ -42,7 +48,7 @@ impl Solver {
             .iter()
             .any(|&term| matches!(terms.op(term), Op::Float(FloatOp::Rem, format, _) if format.exponent > 8))
         {
-            return Err("floating-point remainder is too wide to solve".into());
+            return Err(Undecided::Other("floating-point remainder is too wide to solve".into()));
         }
         let lemmas = ackermann_lemmas(terms, &defined);
         let logic = Logic {
@@ -80,7 +86,7 @@ impl Solver {
         (script, declared): (String, Vec<Term>),
         logic: Logic,
         limit: Limit,
-    ) -> Result<Option<Values>, String> {
+    ) -> Result<Option<Values>, Undecided> {
         self.count("z3 queries", 1);
         // The query is saved first, since the worker may be killed while Z3 is at it.
         self.dump(&script, "")?;
@@ -93,22 +99,23 @@ impl Solver {
             resources: limit.resources.map(|ceiling| ceiling - self.spent),
             reproducible: self.config.budget.is_some(),
         });
-        let answer =
-            outcome.as_ref().map_or_else(String::as_str, |found| if found.is_some() { "sat" } else { "unsat" });
+        let answer = outcome
+            .as_ref()
+            .map_or_else(Undecided::to_string, |found| if found.is_some() { "sat" } else { "unsat" }.into());
         self.dump(&script, &format!("; {answer} after {} ms and {used} units\n", started.elapsed().as_millis()))?;
         self.spent += used;
         self.count("z3 resources", used);
         outcome.map_err(|reason| self.within(limit).err().unwrap_or(reason))
     }
 
-    fn dump(&self, script: &str, outcome: &str) -> Result<(), String> {
+    fn dump(&self, script: &str, outcome: &str) -> Result<(), Undecided> {
         let Some((directory, stem)) = &self.config.dump else { return Ok(()) };
         // The stem may be a function's name, which can hold any character.
         let stem = stem.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
         let path = directory.join(format!("{stem}-{:03}.smt2", self.stats["z3 queries"]));
         std::fs::create_dir_all(directory)
             .and_then(|()| std::fs::write(&path, format!("{script}(check-sat)\n{outcome}")))
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))
+            .map_err(|error| Undecided::Other(format!("cannot write {}: {error}", path.display())))
     }
 }
 

@@ -22,7 +22,6 @@ const RUNS: u64 = 64;
 const LEAST_CHANGES: u32 = 6;
 /// How far the windows of one proof reach: nodes that one side alone uses, and nodes that both use.
 const WINDOWS: [(usize, usize); 3] = [(64, 0), (64, 6), (200, 40)];
-const WIDE_WINDOWS: [(usize, usize); 2] = [(400, 30), (2000, 400)];
 /// Z3 resource units for one window.
 const PROOF_RESOURCES: u64 = 400_000;
 /// Sweeping stops proving once failures outnumber merges by this much.
@@ -73,7 +72,7 @@ impl Solver {
                     continue;
                 }
                 let known = terms.swept.borrow().get(&(candidate, rebuilt)).copied();
-                let is_equal = known.unwrap_or_else(|| self.prove_equal(terms, [candidate, rebuilt], &WINDOWS, limit));
+                let is_equal = known.unwrap_or_else(|| self.prove_equal(terms, [candidate, rebuilt], limit));
                 if is_equal || self.within(limit).is_ok() {
                     terms.swept.borrow_mut().insert((candidate, rebuilt), is_equal);
                 }
@@ -91,31 +90,16 @@ impl Solver {
         merged[&formula]
     }
 
-    /// Whether a small query proves two terms equal. It looks little further than where they differ.
-    pub fn are_equal(&mut self, terms: &Terms, a: Term, b: Term) -> bool {
-        let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.04);
-        self.prove_equal(terms, [a, b], &WIDE_WINDOWS, limit) || {
-            let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.1);
-            self.refutes_by_congruence(terms, terms.ne(a, b), "congruence failures on equalities", limit)
-        }
-    }
-
-    /// The same for terms that differ only near the top, with more time for the arithmetic there.
-    pub fn are_equal_nearby(&mut self, terms: &Terms, a: Term, b: Term) -> bool {
-        let limit = self.share_of(Limit { deadline: self.config.deadline, resources: self.config.budget }, 0.2);
-        self.prove_equal(terms, [a, b], &WINDOWS, limit)
-    }
-
-    fn prove_equal(&mut self, terms: &Terms, [a, b]: [Term; 2], windows: &[(usize, usize)], limit: Limit) -> bool {
+    fn prove_equal(&mut self, terms: &Terms, [a, b]: [Term; 2], limit: Limit) -> bool {
         if terms.eq(a, b) == Term::TRUE {
             return true;
         }
         if let Some(general) = naming::generalised(terms, [a, b])
-            && self.prove_in_windows(terms, general, &windows[..1], limit)
+            && self.prove_in_windows(terms, general, &WINDOWS[..1], limit)
         {
             return true;
         }
-        self.prove_in_windows(terms, [a, b], windows, limit)
+        self.prove_in_windows(terms, [a, b], &WINDOWS, limit)
     }
 
     fn prove_in_windows(&mut self, terms: &Terms, [a, b]: [Term; 2], windows: &[(usize, usize)], limit: Limit) -> bool {

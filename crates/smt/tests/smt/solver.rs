@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use llrefine_smt::{
-    Answer, Fingerprints, FloatOp, Format, MINIMUM_Z3, Solver, SolverConfig, Sort, Term, Terms, z3_version,
+    Answer, Fingerprints, FloatOp, Format, MINIMUM_Z3, Solver, SolverConfig, Sort, Term, Terms, Undecided, z3_version,
 };
 
 use crate::{ask_z3, distant_deadline, without_rewriting};
@@ -149,7 +149,7 @@ fn a_budget_is_shared_and_reproducible() {
     let run = || {
         let t = Terms::default();
         let mut solver = Solver::new(SolverConfig { budget: Some(400_000), ..SolverConfig::new(distant_deadline()) });
-        let used_up = Answer::Unknown("solver budget used up".into());
+        let used_up = Answer::Unknown(Undecided::Budget);
         let [x, y] = variables(&t, 10);
         let easy = t.ne(disguised_sum(&t, x, y), t.add(x, y));
         assert_eq!(solver.check_within(&t, hard_formula(&t), 0.25), used_up);
@@ -165,7 +165,7 @@ fn a_budget_is_shared_and_reproducible() {
 fn a_passed_deadline_is_a_timeout() {
     let t = Terms::default();
     let mut solver = Solver::new(SolverConfig::new(Instant::now()));
-    assert_eq!(solver.check(&t, hard_formula(&t)), Answer::Unknown("timeout".into()));
+    assert_eq!(solver.check(&t, hard_formula(&t)), Answer::Unknown(Undecided::Timeout));
     assert_eq!(solver.check(&t, Term::FALSE), Answer::Unsat);
 }
 
@@ -173,7 +173,7 @@ fn a_passed_deadline_is_a_timeout() {
 fn z3_stops_at_the_deadline() {
     let t = Terms::default();
     let answer = Solver::new(SolverConfig::plain(distant_deadline())).check_within(&t, hard_formula(&t), 0.0003);
-    assert_eq!(answer, Answer::Unknown("timeout".into()));
+    assert_eq!(answer, Answer::Unknown(Undecided::Timeout));
 }
 
 #[test]
