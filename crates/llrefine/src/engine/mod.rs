@@ -7,6 +7,7 @@ mod oracle;
 mod progress;
 mod reduction;
 mod reproducer;
+mod scratch;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};

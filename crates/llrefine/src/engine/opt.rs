@@ -2,21 +2,15 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use nix::sys::prctl::set_pdeathsig;
-use nix::sys::resource::{Resource, setrlimit};
-use nix::sys::signal::Signal;
-use wait_timeout::ChildExt;
 
+use super::scratch::Scratch;
 use crate::input::Input;
-
-const MOST_OUTPUT_GIGABYTES: u64 = 4;
 
 /// Options that change the module as `opt` reads it, before any pass runs.
 const READING_OPTIONS: [&str; 4] = ["mtriple", "data-layout", "denormal-fp-math", "denormal-fp-math-f32"];
@@ -90,19 +84,16 @@ impl Opt {
     /// Returns the module that `opt` writes and a file of what it says on standard error.
     pub fn invoke(&self, source: &Input, arguments: &[String]) -> Result<(Input, File)> {
         // Some options write files of their own, and they must not land among the user's.
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let scratch = || tempfile::tempfile_in(&folder).context("cannot make a temporary file");
-        let (mut input, mut output, mut log) = (scratch()?, scratch()?, scratch()?);
+        let mut scratch = Scratch::new()?;
+        let (mut input, mut output, mut log) = (scratch.file()?, scratch.file()?, scratch.file()?);
         input.write_all(&source.bytes).and_then(|()| input.rewind()).context("cannot write a temporary file")?;
 
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).args(arguments).arg("-S").current_dir(&folder);
+        command.args(&self.arguments).args(arguments).arg("-S").current_dir(scratch.path());
         command.stdin(input).stdout(output.try_clone()?).stderr(log.try_clone()?);
-        confine(&mut command);
         let program = self.program.display();
-        let mut child = command.spawn().with_context(|| format!("cannot run {program} (--opt names another opt)"))?;
-        let Some(status) = child.wait_timeout(self.timeout)? else {
-            child.kill().and_then(|()| child.wait())?;
+        let status = scratch.run(&mut command, self.timeout);
+        let Some(status) = status.with_context(|| format!("cannot run {program} (--opt names another opt)"))? else {
             bail!("{}: opt was stopped after {} s (see --opt-timeout)", source.name, self.timeout.as_secs_f64());
         };
         if !status.success() {
@@ -112,18 +103,6 @@ impl Opt {
         let len = output.metadata()?.len();
         Ok((Input::read(format!("opt's output for {}", source.name), output, len)?, log))
     }
-}
-
-/// Ends a child when this process ends, or before it fills the disk.
-#[allow(unsafe_code)]
-pub fn confine(command: &mut Command) {
-    let most = MOST_OUTPUT_GIGABYTES << 30;
-    let confine = move || {
-        let _ = setrlimit(Resource::RLIMIT_FSIZE, most, most);
-        Ok(set_pdeathsig(Signal::SIGKILL)?)
-    };
-    // SAFETY: the closure makes two system calls, and neither allocates nor locks.
-    unsafe { command.pre_exec(confine) };
 }
 
 /// The first lines of the log, unless it is a dump of IR.

@@ -1,0 +1,79 @@
+//! A temporary folder, and a program that runs with it. Neither outlives llrefine.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use nix::sys::prctl::set_pdeathsig;
+use nix::sys::resource::{Resource, setrlimit};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+const MOST_OUTPUT_GIGABYTES: u64 = 4;
+
+/// Reads a process group, and waits for its input to close. That happens however llrefine dies, even by `SIGKILL`,
+/// which no handler in llrefine itself could see.
+const UNDERTAKER: &str = r#"read group && { read _; kill -s KILL -- "-$group"; }; command -p rm -rf -- "$1""#;
+
+pub struct Scratch {
+    // The fields are dropped in this order, so the folder is never unguarded.
+    folder: TempDir,
+    undertaker: Undertaker,
+}
+
+struct Undertaker(Child);
+
+impl Drop for Undertaker {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", UNDERTAKER, "llrefine"]).arg(folder.path()).process_group(0);
+        let undertaker = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().context("cannot run /bin/sh")?;
+        Ok(Self { folder, undertaker: Undertaker(undertaker) })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// A file with no name.
+    pub fn file(&self) -> Result<File> {
+        tempfile::tempfile_in(self.path()).context("cannot make a temporary file")
+    }
+
+    /// Runs the folder's one program, then ends whatever that has started. There is no status if time ran out.
+    pub fn run(&mut self, command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
+        confine(command);
+        let mut child = command.env("TMPDIR", self.path()).process_group(0).spawn()?;
+        let told = self.undertaker.0.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{}", child.id()));
+        let status = told.and_then(|()| child.wait_timeout(limit));
+        // This fails only if the group is already empty.
+        let _ = killpg(Pid::from_raw(child.id().cast_signed()), Signal::SIGKILL);
+        child.kill().and_then(|()| child.wait())?;
+        status
+    }
+}
+
+/// Ends a child before it fills the disk, or if this process dies before the undertaker has heard of it.
+#[allow(unsafe_code)]
+fn confine(command: &mut Command) {
+    let most = MOST_OUTPUT_GIGABYTES << 30;
+    let confine = move || {
+        let _ = setrlimit(Resource::RLIMIT_FSIZE, most, most);
+        Ok(set_pdeathsig(Signal::SIGKILL)?)
+    };
+    // SAFETY: the closure makes two system calls, and neither allocates nor locks.
+    unsafe { command.pre_exec(confine) };
+}
