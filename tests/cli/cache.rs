@@ -97,3 +97,25 @@ fn an_unknown_can_be_retried() {
     assert_eq!(cached(&folder, "--budget 100000"), ["true", "true"]);
     assert_eq!(cached(&folder, "--budget 100000 --retry-unknown"), ["true", "false"]);
 }
+
+#[test]
+fn what_was_used_least_recently_is_evicted_and_nothing_else() {
+    let folder = Folder::with(&[("c/a.srctgt.ll", &right()), (".cache/llrefine/v1/00/notes", "mine")]);
+    let long_ago = |path: &PathBuf, seconds| {
+        let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        fs::File::open(path).unwrap().set_modified(time).unwrap();
+    };
+    folder.run("gate c").exits(0);
+    cache_files(&folder).iter().for_each(|path| long_ago(path, 1));
+    let stale = [1, 2].map(|age| folder.path(&format!(".cache/llrefine/v1/00/{age:062}")));
+    for (path, seconds) in stale.iter().zip([2, 3]) {
+        fs::File::create(path).unwrap().set_len(400 << 20).unwrap();
+        long_ago(path, seconds);
+    }
+    folder.write("c/b.srctgt.ll", wrong());
+    assert_eq!(cached(&folder, ""), ["true", "false"]);
+    assert_eq!(stale.each_ref().map(|path| path.exists()), [false, true]);
+    folder.write("c/c.srctgt.ll", UNSUPPORTED);
+    assert_eq!(cached(&folder, "--cache-limit 1"), ["true", "true", "false"]);
+    assert_eq!((stale[1].exists(), folder.read(".cache/llrefine/v1/00/notes")), (false, "mine".to_owned()));
+}

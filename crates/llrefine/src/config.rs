@@ -36,6 +36,9 @@ impl Allowance {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
     version: Option<u32>,
     pub semantics: Option<String>,
     pub timeout: Option<f64>,
@@ -47,6 +50,7 @@ pub struct Config {
     pub poison_inputs: Option<bool>,
     pub opt: Option<PathBuf>,
     pub cache: Option<PathBuf>,
+    pub cache_limit: Option<u64>,
     pub gate: Gate,
     presets: toml::Table,
 }
@@ -65,7 +69,8 @@ impl Config {
             return Ok(Self::default());
         };
         let text = read_text(path)?;
-        Self::parse(&text, path.parent().unwrap_or(path), registry).with_context(|| path.display().to_string())
+        let config = Self::parse(&text, path.parent().unwrap_or(path), registry);
+        Ok(Self { path: Some(path.to_owned()), ..config.with_context(|| path.display().to_string())? })
     }
 
     fn parse(text: &str, folder: &Path, registry: &mut Registry) -> Result<Self> {

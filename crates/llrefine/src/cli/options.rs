@@ -19,6 +19,7 @@ const DEFAULT_TIMEOUT: f64 = 10.0;
 const DEFAULT_TIMEOUT_WITH_BUDGET: f64 = 300.0;
 const DEFAULT_OPT_TIMEOUT: f64 = 120.0;
 const DEFAULT_MEMORY_LIMIT: u64 = 4096;
+const DEFAULT_CACHE_LIMIT: u64 = 512;
 const MOST_SECONDS: f64 = 1e7;
 const MOST_JOBS: usize = 1024;
 
@@ -80,6 +81,9 @@ pub struct CheckFlags {
     /// Keep results in this folder [default: ~/.cache/llrefine for gate, and none otherwise]
     #[arg(long, value_name = "DIR")]
     pub cache: Option<PathBuf>,
+    /// Evict the least recently used results from a cache larger than this [default: 512]
+    #[arg(long, value_name = "MB")]
+    pub cache_limit: Option<u64>,
     /// Neither read nor write the cache
     #[arg(long, overrides_with = "cache")]
     pub no_cache: bool,
@@ -209,9 +213,13 @@ impl CheckFlags {
         // A result from the cache would write no queries.
         let folder =
             self.cache.as_ref().or(config.cache.as_ref()).filter(|_| !self.no_cache && self.dump_smt.is_none());
+        let cache_limit = self.cache_limit.or(config.cache_limit).unwrap_or(DEFAULT_CACHE_LIMIT);
+        ensure!(cache_limit > 0, "the cache limit must be above 0; --no-cache switches the cache off");
         let engine = Engine {
             opt: self.opt(config)?,
-            cache: folder.map(|folder| Cache::new(folder, &tool, &limits, self.retry_unknown)).transpose()?,
+            cache: folder
+                .map(|folder| Cache::new(folder, &tool, &limits, self.retry_unknown, cache_limit))
+                .transpose()?,
             pool: Pool::new(registry, limits)?,
             functions,
             each_pass: blame.each_pass,
