@@ -45,10 +45,7 @@ impl Error {
         if line.is_none() {
             message.insert_str(0, "cannot read the bitcode: ");
         }
-        match newer_producer(diagnostic).or_else(|| newer_producer(&String::from_utf8_lossy(input))) {
-            Some(major) => message += &format!("\nThis IR comes from LLVM {major}, which is newer than LLVM 22."),
-            None => message += "\nllrefine reads the IR of LLVM 22. A newer LLVM may write syntax that 22 lacks.",
-        }
+        message.extend(likely_cause(name, input, line, diagnostic).map(|cause| format!("\n{cause}")));
         Self { name: name.to_owned(), line, column: numbers.next(), message }
     }
 
@@ -62,11 +59,86 @@ impl Error {
     }
 }
 
-/// The major version of a newer LLVM that names itself in the text.
-fn newer_producer(text: &str) -> Option<u32> {
+/// How files that are not IR begin, and what they are.
+const SIGNATURES: [(&[&[u8]], &str); 3] = [
+    (&[b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\0asm"], "This is an object file, not IR. Compile with -emit-llvm."),
+    (&[b"!<arch>", b"PK\x03\x04"], "This is an archive, not IR. Unpack it first."),
+    (&[b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh"], "This file is compressed. Unpack it first."),
+];
+
+const C_EXTENSIONS: [&str; 8] = ["c", "h", "i", "cc", "cpp", "cxx", "hpp", "ii"];
+const C_WORDS: [&str; 22] = [
+    "#include",
+    "#define",
+    "#if",
+    "#ifdef",
+    "#ifndef",
+    "#pragma",
+    "int",
+    "void",
+    "char",
+    "short",
+    "long",
+    "float",
+    "double",
+    "unsigned",
+    "bool",
+    "const",
+    "static",
+    "extern",
+    "struct",
+    "typedef",
+    "template",
+    "namespace",
+];
+
+/// What LLVM's parser says of syntax that it no longer takes.
+const RETIRED_SYNTAX: [&str; 4] = [
+    "no longer supported",
+    "expected comma after load's type",
+    "expected comma after getelementptr's type",
+    "unexpected type in metadata definition",
+];
+
+/// Why the parser stopped at a line, where the input shows it. A plain mistake gets no guess.
+fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str) -> Option<String> {
+    if let Some((_, cause)) = SIGNATURES.iter().find(|(starts, _)| starts.iter().any(|it| input.starts_with(it))) {
+        return Some((*cause).to_owned());
+    }
+    let text = String::from_utf8_lossy(input);
+    let fault = line.and_then(|line| text.lines().nth(line.checked_sub(1)?)).unwrap_or_default();
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| fault.trim_start().starts_with(prefix));
+    let has_line = |prefix: &str| text.lines().any(|line| line.trim_start_matches([';', ' ']).starts_with(prefix));
+    let first_word = fault.split([' ', '<', '"', '*']).next().unwrap_or_default();
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase()).unwrap_or_default();
+    let is_c = C_EXTENSIONS.contains(&&*extension) || C_WORDS.contains(&first_word) || starts(&["//", "/*"]);
+
+    let cause = if has_line("*** IR Dump ") {
+        "This is a log of opt's -print-changed or -print-after, not one module. \
+         Give llrefine opt's input, with --passes and --each-pass."
+    } else if starts(&["<<<<<<<", "=======", ">>>>>>>"]) {
+        "This is the marker of a merge conflict."
+    } else if starts(&["diff --git", "--- a/"]) {
+        "This is a patch, not IR."
+    } else if line.is_some() && input.iter().take(2).any(|&byte| byte == 0) {
+        "This looks like UTF-16 with no byte-order mark, or is not text. Save it as UTF-8."
+    } else if is_c && !has_line("define ") {
+        "This looks like C or C++ source, not IR. Compile it with clang -S -emit-llvm."
+    } else if starts(&[".text", ".file", ".section", ".globl"]) {
+        "This looks like assembly, not IR. Compile with -emit-llvm."
+    } else if RETIRED_SYNTAX.iter().any(|words| diagnostic.contains(words)) {
+        "This is the syntax of an older LLVM, which LLVM 22 no longer parses. \
+         Turn it into bitcode with that LLVM's llvm-as, which llrefine can upgrade."
+    } else {
+        let major = producer(diagnostic).or_else(|| producer(&text)).filter(|&major| major != MAJOR_VERSION)?;
+        let age = if major > MAJOR_VERSION { "newer" } else { "older" };
+        return Some(format!("This IR comes from LLVM {major}, which is {age} than LLVM {MAJOR_VERSION}."));
+    };
+    Some(cause.to_owned())
+}
+
+/// The major version of an LLVM that names itself in the text.
+fn producer(text: &str) -> Option<u32> {
     let major = |rest: &str| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
-    ["clang version ", "Producer: 'LLVM"]
-        .iter()
-        .filter_map(|marker| major(text.split_once(marker)?.1))
-        .find(|&major| major > MAJOR_VERSION)
+    ["clang version ", "Producer: 'LLVM"].iter().find_map(|marker| major(text.split_once(marker)?.1))
 }
