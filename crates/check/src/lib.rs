@@ -38,6 +38,8 @@ pub fn check(source: &Module, target: &Module, pair: &Pair, options: &Options) -
     let mut result = scalable::for_each_vscale(&mut effort, [source, target], pair, |effort, modules| {
         verdict::Judge { modules, reading: &reading, effort }.judge(pair)
     });
+    let functions = source.function(&pair.source).zip(target.function(&pair.target));
+    result.unchanged = functions.is_some_and(|(source, target)| module::same_code(source, target));
     result.semantics = reading.consulted();
     result.seconds = started.elapsed().as_secs_f64();
     if options.stats {

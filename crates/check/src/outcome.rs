@@ -59,6 +59,9 @@ pub struct FunctionResult {
     /// The source is UB on every input, so the proof says nothing.
     #[serde(default)]
     pub vacuous: bool,
+    /// The two functions differ in nothing but names.
+    #[serde(default)]
+    pub unchanged: bool,
     /// For `bounded`, the iterations explored in each loop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<u32>,
@@ -91,6 +94,7 @@ impl FunctionResult {
             reason: reason.into(),
             seconds: 0.0,
             vacuous: false,
+            unchanged: false,
             bound: None,
             assumptions: Vec::new(),
             invariants: Vec::new(),
