@@ -103,3 +103,31 @@ fn a_bounded_result_carries_a_warning() {
     let run = Folder::with(&[("a.ll", text)]).run("alive-tv a.ll -src-unroll=2 -smt-to=60000");
     run.exits(0).prints("WARNING: This result is only bounded").prints(CORRECT);
 }
+
+#[test]
+fn the_names_of_the_two_functions_are_prefixes() {
+    let module = [("old1", ""), ("new1", "nsw"), ("old_x", "nsw"), ("new_x", ""), ("old_alone", "")];
+    let folder = Folder::with(&[("a.ll", &module.map(|(name, flag)| increment(name, flag)).concat())]);
+    folder.run("alive-tv a.ll -src-fn=old -tgt-fn=new").exits(0).prints(&summary([1, 1, 0, 0]));
+}
+
+#[test]
+fn a_signature_mismatch_costs_one_pair_and_an_unpaired_function_none() {
+    let wide = |name| increment(name, "").replace("i8", "i16");
+    let folder = Folder::with(&[
+        ("one.ll", &(increment("src1", "") + &wide("tgt1") + &wrong() + &increment("src2", ""))),
+        ("a.ll", &(increment("f", "") + &increment("g", "") + &increment("gone", ""))),
+        ("b.ll", &(wide("f") + &increment("g", "nsw") + &increment("added", ""))),
+    ]);
+    for files in ["one.ll", "a.ll b.ll", "a.ll b.ll -bidirectional"] {
+        folder.run(&format!("alive-tv {files}")).exits(1).prints("signatures differ").prints(&summary([0, 1, 0, 1]));
+    }
+}
+
+#[test]
+fn different_triples_are_an_error() {
+    let module = |triple| format!("target triple = \"{triple}\"\ntarget datalayout = \"e\"\n{}", increment("f", ""));
+    let folder = Folder::with(&[("a.ll", &module("wasm64")), ("b.ll", &module("riscv64"))]);
+    let run = folder.run("alive-tv a.ll b.ll").exits(255);
+    assert!(run.stderr.contains("Modules have different target triples"), "{}", run.stderr);
+}

@@ -10,7 +10,8 @@ fn every_two_variants_of_every_axis_have_a_witness_that_the_gate_confirms() {
                 let (folder, name) = (Folder::with(&[]), &axis.name);
                 let specs = format!("{name}={} {name}={}", one.name, other.name);
                 folder.run(&format!("distinguish {specs} --first --time-limit 3600 --save found")).exits(0);
-                assert_eq!(folder.run("gate found --format json").exits(0).column("verdict"), ["correct", "incorrect"]);
+                let verdicts = folder.run("gate found --format json").exits(0).column("verdict");
+                assert_eq!(verdicts[..2], ["correct", "incorrect"]);
             }
         }
     }

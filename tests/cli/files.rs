@@ -51,3 +51,35 @@ fn a_signal_during_a_write_leaves_only_the_old_file() {
     assert_eq!(shell(&folder, "ulimit -c 0; ulimit -f 4; exec \"$0\" check a.ll --report html=out/a.html").code, None);
     assert_eq!((folder.read("out/a.html").as_str(), folder.path("out").read_dir().unwrap().count()), ("old", 1));
 }
+
+#[test]
+fn an_output_never_overwrites_an_input() {
+    let files = [
+        ("c/a.src.ll", increment("f", "")),
+        ("c/a.tgt.ll", increment("f", "nsw")),
+        ("pair.ll", wrong()),
+        ("known", "{\"llrefine_baseline\":1}\n".to_owned()),
+        ("llrefine.toml", "version = 1".to_owned()),
+    ];
+    let folder = Folder::with(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    symlink("c/a.tgt.ll", folder.path("link")).unwrap();
+    folder.run("gate c --shard 1/1 --report json=shard.json").exits(1);
+    let commands = [
+        "check pair.ll --report json=./c/../pair.ll",
+        "check pair.ll --report json=llrefine.toml",
+        "gate c --report json=link",
+        "gate c --baseline known --report json=known",
+        "gate c --baseline new --update-baseline --report json=new",
+        "gate c --report json=out --report html=out",
+        "compare c --axis nonnull --report json=c/a.src.ll",
+        "merge shard.json --report html=shard.json",
+        "reduce pair.ll -o pair.ll",
+        "reduce c/a.src.ll -o c/a.ll",
+    ];
+    for command in commands {
+        folder.run(command).refuses("it would overwrite");
+    }
+    shell(&folder, "\"$0\" check - --report json=pair.ll <pair.ll").refuses("it would overwrite");
+    folder.run("alive-tv pair.ll -o pair.ll").exits(255);
+    files.iter().for_each(|(name, text)| assert_eq!(&folder.read(name), text));
+}

@@ -9,13 +9,16 @@ mod children;
 mod compare;
 mod distinguish;
 mod docs;
+mod expect;
 mod files;
 mod formats;
 mod gate;
 mod limits;
+mod lit;
 mod reduce;
 mod robustness;
 mod shards;
 mod suggest;
 #[path = "../support/mod.rs"]
 mod support;
+mod version_1;

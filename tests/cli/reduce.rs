@@ -19,9 +19,7 @@ fn large_function() -> String {
 /// The real opt, except that every shift which it makes gets a wrong flag.
 fn with_buggy_opt(module: &str) -> Folder {
     let folder = Folder::with(&[("it's a module.ll", module)]);
-    let opt = format!("'{}/opt' \"$@\"", llrefine_llvm::TOOLS);
-    let script = format!("case $* in *instcombine*) {opt} | sed 's/shl i/shl nsw i/' ;; *) {opt} ;; esac");
-    folder.write_script("buggy opt", &script);
+    folder.write_script("buggy opt", &buggy_opt("s/shl i/shl nsw i/"));
     folder
 }
 
@@ -44,4 +42,37 @@ fn there_must_be_a_miscompile_to_reduce() {
     let folder = Folder::with(&[("a.ll", &increment("f", ""))]);
     folder.run("reduce a.ll --passes instcombine").refuses("a.ll: nothing to reduce");
     folder.run("reduce a.ll").refuses("--passes");
+}
+
+/// Runs the report's command, which must show the failure.
+#[track_caller]
+fn reproduces(folder: &Folder, report: &Run) {
+    folder.run(report.stdout.lines().find_map(|line| line.strip_prefix("llrefine ")).unwrap()).exits(1);
+}
+
+#[test]
+fn it_takes_a_run_line() {
+    let lines = "; RUN: opt %s -passes=dce\n; RUN: opt %s -passes=dce | opt -passes=sroa,instcombine -mtriple=i686\n";
+    let folder = with_buggy_opt(&(lines.to_owned() + &increment("f", "").replace("add  i8 %x, 1", "mul i8 %x, 2")));
+    let reduce = |options| folder.run(&format!("reduce \"it's a module.ll\" --opt './buggy opt' {options}"));
+    let report = reduce("--run-line 2 -o reduced.ll").exits(0).prints("miscompiles `@f`").prints("-mtriple=i686");
+    reproduces(&folder, &report);
+    reduce("--run-line 1").refuses("nothing to reduce");
+    reduce("--run-line 3").refuses("no RUN line starts on line 3");
+}
+
+#[test]
+fn it_takes_a_plain_pair_and_keeps_the_instruction_at_fault() {
+    let padded =
+        |name, flag| increment(name, flag).replace("  ret", "  %a = mul i8 %y, %x\n  %b = xor i8 %a, 5\n  ret");
+    let folder = Folder::with(&[
+        ("one.ll", &(padded("src", "") + &padded("tgt", "nsw"))),
+        ("a.ll", &padded("f", "")),
+        ("b.ll", &padded("f", "nsw")),
+    ]);
+    for (files, target) in [("one.ll", "reduced.ll"), ("a.ll b.ll", "reduced.tgt.ll")] {
+        reproduces(&folder, &folder.run(&format!("reduce {files} -o reduced.ll")).exits(0));
+        let reduced = folder.read(target);
+        assert!(reduced.contains("add nsw i8") && !reduced.contains("xor"), "{reduced}");
+    }
 }

@@ -59,3 +59,33 @@ fn a_shard_may_be_empty_but_must_exist() {
         folder.run(&format!("{GATE} --shard {shard}")).refuses("expected I/N");
     }
 }
+
+#[test]
+fn merge_refuses_shards_that_ran_another_opt() {
+    let folder = Folder::with(&[("c/a.ll", &increment("f", "")), ("c/b.ll", &increment("g", "")), ("elsewhere/x", "")]);
+    let merge = |second: &str| {
+        folder.run(&format!("gate c --passes dce --shard 2/2 --report json=2.json {second}")).exits(0);
+        folder.run("merge 1.json 2.json")
+    };
+    ["opt", "other", "elsewhere/opt"].iter().for_each(|name| folder.write_script(name, "cat"));
+    folder.run("gate c --passes dce --shard 1/2 --report json=1.json --opt ./opt").exits(0);
+    merge("--opt ./other").refuses("a different opt");
+    merge("--opt ./opt --opt-arg -x").refuses("a different set of options");
+    merge("--opt elsewhere/opt").exits(0).prints("/opt\n");
+    folder.write_script("opt", "cat # rebuilt");
+    merge("--opt ./opt").refuses("a different opt");
+}
+
+#[test]
+fn merge_refuses_a_function_that_no_shard_has() {
+    let folder = Folder::with(&[("c/a.ll", &increment("f", "")), ("c/b.ll", &increment("g", ""))]);
+    let merge = |second: &str| {
+        for index in [1, 2] {
+            let options = format!("--function f --function {second} --shard {index}/2 --report json={index}.json");
+            folder.run(&format!("gate c --passes dce {options}")).exits(0);
+        }
+        folder.run("merge 1.json 2.json")
+    };
+    merge("g").exits(0);
+    merge("typo").refuses("no function is named @typo");
+}

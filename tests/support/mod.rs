@@ -182,3 +182,12 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// A script for the real opt, except that a pipeline with `instcombine` in it then goes through a `sed` command.
+pub fn buggy_opt(edit: &str) -> String {
+    let opt = format!("'{}/opt' \"$@\"", llrefine_llvm::TOOLS);
+    format!("case $* in *instcombine*) {opt} | sed '{edit}' ;; *) exec {opt} ;; esac")
+}
+
+/// Gives `increment` its wrong flag.
+pub const ADD_NSW: &str = "s/add i8/add nsw i8/";

@@ -3,41 +3,63 @@
 //! The file is JSON Lines: a version, then one failure to a line, sorted.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use llrefine_check::Verdict;
-use llrefine_report::{Entry, Finding, Status, Unusable};
+use llrefine_report::{Entry, Finding, Status, Unusable, count, printable};
 use path_clean::PathClean;
 use serde::{Deserialize, Serialize};
 
 use crate::files;
 use crate::input::read_text;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     llrefine_baseline: u32,
 }
 
-/// A finding without its verdict.
+/// A finding without what failed.
 type Key = Finding;
 
+fn key(finding: &Finding) -> Key {
+    Key { verdict: None, failure: None, digest: None, ..finding.clone() }
+}
+
+/// What one check decides: a file under one pipeline and semantics.
+fn scope(finding: &Finding) -> Key {
+    Key { function: None, ..key(finding) }
+}
+
+fn whole_file(finding: &Finding) -> Key {
+    Key { file: finding.file.clone(), ..Key::default() }
+}
+
+/// What tells a failure from another in its place. An entry from version 1 has nothing.
+///
+/// A function's obligation is only for the reader: one miscompile may break several, and the solver finds any of them.
+fn identity(finding: &Finding) -> Option<&String> {
+    if finding.function.is_some() { finding.digest.as_ref() } else { finding.failure.as_ref() }
+}
+
+fn covers(recorded: &Finding, found: &Finding) -> bool {
+    found.verdict <= recorded.verdict && identity(recorded).is_none_or(|recorded| Some(recorded) == identity(found))
+}
+
 pub struct Baseline {
-    path: PathBuf,
+    pub path: PathBuf,
     /// What the files' names are relative to, so that it does not matter where the gate runs from.
     folder: PathBuf,
     updating: bool,
-    known: BTreeMap<Key, Option<Verdict>>,
-    /// The file, pipeline and semantics of each known failure, and whether this run has checked them.
+    known: BTreeMap<Key, Finding>,
+    /// The scope of each known failure, and whether this run has checked it.
     scopes: BTreeMap<Key, bool>,
     /// The known failures that are still not as expected.
     remaining: BTreeSet<Key>,
-}
-
-fn scope(key: &Key) -> Key {
-    Key { function: None, ..key.clone() }
+    /// What an update is to record.
+    recorded: BTreeMap<Key, Finding>,
 }
 
 impl Baseline {
@@ -52,83 +74,110 @@ impl Baseline {
                 let place = format!("{}:{number}", path.display());
                 let Header { llrefine_baseline: version } =
                     serde_json::from_str(line).ok().with_context(|| format!("{place}: this is not a baseline"))?;
-                ensure!(version == VERSION, "{place}: this llrefine reads version {VERSION}, not version {version}");
+                ensure!(
+                    (1..=VERSION).contains(&version),
+                    "{place}: this llrefine reads versions 1 to {VERSION}, not version {version}"
+                );
             }
             for (number, line) in lines {
-                let mut key: Key =
-                    serde_json::from_str(line).with_context(|| format!("{}:{number}", path.display()))?;
-                let verdict = key.verdict.take();
-                known.insert(key, verdict);
+                let finding = serde_json::from_str(line).with_context(|| format!("{}:{number}", path.display()))?;
+                known.insert(key(&finding), finding);
             }
         }
         let folder = std::path::absolute(path)?.join("..").clean();
         ensure!(folder.is_dir(), "cannot write {}: there is no such folder", path.display());
         let scopes = known.keys().map(|key| (scope(key), false)).collect();
-        Ok(Self { path: path.to_owned(), folder, updating, known, scopes, remaining: BTreeSet::new() })
+        let (remaining, recorded) = Default::default();
+        Ok(Self { path: path.to_owned(), folder, updating, known, scopes, remaining, recorded })
     }
 
-    /// The key under which a file is recorded as broken.
-    fn file_key(&self, file: &str) -> Key {
+    fn relative(&self, file: &str) -> String {
         let relative = std::path::absolute(file).ok().and_then(|file| pathdiff::diff_paths(file.clean(), &self.folder));
-        let file = relative.map_or_else(|| file.to_owned(), |path| path.display().to_string());
-        Key { file, function: None, passes: None, spec: None, verdict: None }
+        relative.map_or_else(|| file.to_owned(), |path| path.display().to_string())
     }
 
-    /// Marks a failure as known, unless its verdict is worse than the recorded one.
+    /// Marks a failure as known, unless it is another than the recorded one or has a worse verdict.
     pub fn judge(&mut self, entry: &mut Entry) {
-        let file = self.file_key(&entry.file);
-        let function = Some(entry.result.function.clone());
-        let key = Key { function, passes: entry.passes.clone(), spec: entry.spec.clone(), ..file.clone() };
-        for checked in [scope(&key), file] {
+        let obligation = entry.result.counterexample.as_ref().and_then(|it| serde_json::to_value(it.obligation).ok());
+        let found = Finding {
+            file: self.relative(&entry.file),
+            function: Some(entry.result.function.clone()),
+            passes: entry.passes.clone(),
+            spec: entry.spec.clone(),
+            verdict: Some(entry.result.verdict),
+            failure: obligation.and_then(|name| name.as_str().map(str::to_owned)),
+            digest: entry.digest.clone(),
+        };
+        for checked in [scope(&found), Key { spec: None, ..scope(&found) }, whole_file(&found)] {
             self.scopes.entry(checked).and_modify(|checked| *checked = true);
         }
-        self.settle(key, Some(entry.result.verdict), &mut entry.status);
+        entry.differs_from_baseline = self.settle(key(&found), found, &mut entry.status);
     }
 
     pub fn judge_unusable(&mut self, file: &mut Unusable) {
-        self.settle(self.file_key(&file.file), None, &mut file.status);
+        let (passes, failure) = (file.passes.clone(), file.failure.clone());
+        let found = Finding { file: self.relative(&file.file), passes, failure, ..Finding::default() };
+        // Version 1 has one entry for all of a file's pipelines.
+        let is_vague = self.known.get(&whole_file(&found)).is_some_and(|recorded| identity(recorded).is_none());
+        let place = if is_vague && !self.known.contains_key(&key(&found)) { whole_file(&found) } else { key(&found) };
+        file.differs_from_baseline = self.settle(place, found, &mut file.status);
     }
 
-    fn settle(&mut self, key: Key, verdict: Option<Verdict>, status: &mut Status) {
-        match status {
-            Status::Passed | Status::Skipped => return,
-            Status::Allowed => {}
-            Status::Failed | Status::Known => {
-                if self.updating {
-                    self.known.insert(key.clone(), verdict);
-                }
-                let covered = self.known.get(&key).is_some_and(|&recorded| verdict <= recorded);
-                *status = if covered { Status::Known } else { Status::Failed };
-            }
+    /// Sets the status from the entry at `place`, and says whether that is about another failure.
+    fn settle(&mut self, place: Key, found: Finding, status: &mut Status) -> bool {
+        if matches!(status, Status::Passed | Status::Skipped) {
+            return false;
         }
-        if self.known.contains_key(&key) {
-            self.remaining.insert(key);
+        let known = self.known.get(&place);
+        let covering = known.filter(|known| covers(known, &found));
+        if *status != Status::Allowed {
+            *status = if self.updating || covering.is_some() { Status::Known } else { Status::Failed };
         }
+        let same = covering.filter(|known| known.verdict == found.verdict);
+        let record = match (same, known) {
+            (Some(same), _) if identity(same).is_some() => Some(same.clone()),
+            (None, known) if *status == Status::Allowed => known.cloned(),
+            _ => Some(found),
+        };
+        if self.updating {
+            self.recorded.extend(record.map(|record| (key(&record), record)));
+        }
+        if known.is_some() {
+            self.remaining.insert(place);
+        }
+        known.is_some() && *status == Status::Failed
     }
 
     /// Returns the failures that this run shows to be fixed, and writes the file if it is being updated.
     /// Failures that the run did not look at stay, unless their file is gone.
-    pub fn finish(self, functions: &[String]) -> Result<Vec<Finding>> {
-        let (mut fixed, mut kept) = (Vec::new(), Vec::new());
-        for (key, &verdict) in &self.known {
+    pub fn finish(mut self, functions: &[String]) -> Result<Vec<Finding>> {
+        let mut fixed = Vec::new();
+        for (key, finding) in self.known.iter().filter(|(key, _)| !self.remaining.contains(key)) {
             let wanted = functions.is_empty() || key.function.as_ref().is_some_and(|name| functions.contains(name));
-            let checked = wanted && self.scopes.get(&scope(key)) == Some(&true);
-            let finding = Finding { verdict, ..key.clone() };
-            if self.remaining.contains(key) || (!checked && self.folder.join(&key.file).exists()) {
-                kept.push(finding);
-            } else if checked {
-                fixed.push(finding);
+            if wanted && self.scopes.get(&scope(key)) == Some(&true) {
+                fixed.push(finding.clone());
+            } else if self.folder.join(&key.file).exists() {
+                self.recorded.entry(key.clone()).or_insert_with(|| finding.clone());
             }
         }
+        let vague = self.remaining.iter().filter(|key| identity(&self.known[key]).is_none()).count();
         if self.updating {
-            self.write(&kept)?;
+            self.write()?;
+        } else if vague > 0 {
+            let warning = format!(
+                "warning: {}: version 1 does not say what failed, so {} may have changed unnoticed; \
+                 --update-baseline upgrades it",
+                self.path.display(),
+                count(vague, "known failure")
+            );
+            let _ = writeln!(io::stderr(), "{}", printable(&warning));
         }
         Ok(fixed)
     }
 
-    fn write(&self, findings: &[Finding]) -> Result<()> {
+    fn write(&self) -> Result<()> {
         let mut text = serde_json::to_string(&Header { llrefine_baseline: VERSION })? + "\n";
-        for finding in findings {
+        for finding in self.recorded.values() {
             text += &(serde_json::to_string(finding)? + "\n");
         }
         files::write(&self.path, |out| out.write_all(text.as_bytes()))

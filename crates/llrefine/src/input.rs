@@ -48,7 +48,11 @@ impl Input {
         self.bytes.starts_with(b"BC\xc0\xde") || self.bytes.starts_with(b"\xde\xc0\x17\x0b")
     }
 
-    /// Its lines, for reading the comments in textual IR.
+    /// The text in which to look for directives. Bitcode has none, and LLVM ends a comment at a lone carriage return.
+    pub fn comments(&self) -> String {
+        if self.is_bitcode() { String::new() } else { self.text().replace("\r\n", "\n").replace('\r', "\n") }
+    }
+
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(&self.bytes)
     }

@@ -28,6 +28,7 @@ mod files;
 #[cfg(test)]
 mod fuzz;
 mod input;
+mod names;
 mod worker;
 
 use llrefine_check::Pair;

@@ -7,21 +7,28 @@ use llrefine_check::FunctionResult;
 use crate::markdown::{block, code};
 use crate::{Palette, Settings, Tool, count, explain, printable};
 
+/// What `opt` does to a reduced module.
+#[derive(Clone, Debug)]
+pub struct Miscompile {
+    /// The pipeline that is left.
+    pub passes: String,
+    /// The shell command that makes the target from the module.
+    pub command: String,
+    /// What `opt --version` says of its version.
+    pub version: String,
+    /// What it makes.
+    pub target: String,
+}
+
 /// What `llrefine reduce` found.
 #[derive(Clone, Debug)]
 pub struct Bug {
-    /// The pipeline that is left.
-    pub passes: String,
-    /// The shell command that makes the target from `reduced.ll`.
-    pub opt_command: String,
+    /// The name and text of each reduced module.
+    pub modules: Vec<(String, String)>,
+    /// Where the target comes from, unless the modules hold it.
+    pub miscompile: Option<Miscompile>,
     /// The shell command that shows the counterexample.
     pub check_command: String,
-    /// What `opt --version` says of its version.
-    pub opt_version: String,
-    /// The reduced module.
-    pub source: String,
-    /// What `opt` makes of it.
-    pub target: String,
     /// The counterexample.
     pub result: FunctionResult,
     /// The instructions in the module, before and after reduction.
@@ -36,13 +43,23 @@ impl Bug {
     /// Writes the report.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self { result, tool, instructions: (before, after), .. } = self;
-        writeln!(out, "# {} miscompiles {}\n", code(&self.passes), code(&format!("@{}", result.function)))?;
-        writeln!(out, "With this as `reduced.ll`:\n\n{}", block("llvm", &self.source))?;
-        writeln!(out, "{} gives:\n\n{}", code(&self.opt_command), block("llvm", &self.target))?;
+        let function = code(&format!("@{}", result.function));
+        match &self.miscompile {
+            Some(miscompile) => writeln!(out, "# {} miscompiles {function}\n", code(&miscompile.passes))?,
+            None => writeln!(out, "# The transform of {function} is incorrect\n")?,
+        }
+        for (name, text) in &self.modules {
+            writeln!(out, "With this as {}:\n\n{}", code(name), block("llvm", text))?;
+        }
+        if let Some(Miscompile { command, target, .. }) = &self.miscompile {
+            writeln!(out, "{} gives:\n\n{}", code(command), block("llvm", target))?;
+        }
         let evidence = format!("{}\n{}", printable(&result.reason), explain(result, Palette::Plain));
         writeln!(out, "## Counterexample\n\n{}", block("text", &evidence))?;
         writeln!(out, "## To reproduce\n\n{}", block("sh", &self.check_command))?;
-        writeln!(out, "- opt: {}", code(&self.opt_version))?;
+        if let Some((miscompile, opt)) = self.miscompile.as_ref().zip(self.settings.opt.as_ref()) {
+            writeln!(out, "- opt: {}, {}", code(opt), code(&miscompile.version))?;
+        }
         writeln!(
             out,
             "- Checked by llrefine {} with Z3 {}, under {}",

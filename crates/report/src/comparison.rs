@@ -6,7 +6,7 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Listing, SCHEMA, Settings, Tool, Unusable, count};
+use crate::{Idle, Listing, SCHEMA, Settings, Tool, Unusable, count};
 
 /// The most semantics that one comparison can hold.
 pub const MOST_COLUMNS: usize = 64;
@@ -26,6 +26,9 @@ pub struct Comparison {
     pub unusable: Vec<Unusable>,
     /// How many cells took an earlier verdict, from the cache or because the pair consults no axis that changed.
     pub reused: usize,
+    /// The rows that had nothing to prove.
+    #[serde(flatten)]
+    pub idle: Idle,
     /// What ran the comparison.
     pub tool: Tool,
     /// What it was asked. The semantics here is the first column's.
@@ -111,7 +114,8 @@ impl Comparison {
     pub fn new(semantics: Vec<Column>, mut transforms: Vec<Row>, tool: Tool, settings: Settings) -> Self {
         transforms.sort_by_key(|row| !row.differs);
         let conclusion = conclude(&semantics, &transforms);
-        Self { schema: SCHEMA, semantics, transforms, conclusion, unusable: Vec::new(), reused: 0, tool, settings }
+        let (unusable, reused, idle) = Default::default();
+        Self { schema: SCHEMA, semantics, transforms, conclusion, unusable, reused, idle, tool, settings }
     }
 
     /// The conclusion in sentences, each with the names that it introduces.
@@ -144,6 +148,11 @@ impl Comparison {
         if self.transforms.iter().flat_map(|row| &row.results).any(|result| result.vacuous) {
             paragraphs.push(("A vacuous proof allows the transform only because the source is always UB.".into(), &[]));
         }
+        if self.idle.unchanged > 0 {
+            paragraphs
+                .push((format!("The function is unchanged in {}.", count(self.idle.unchanged, "transform")), &[]));
+        }
+        paragraphs.extend(self.idle.advice().map(|advice| (advice, &[][..])));
         paragraphs.extend(self.settings.caveats().into_iter().map(|caveat| (caveat.to_owned(), &[][..])));
         paragraphs
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Palette, Report, Status};
+use crate::{Palette, Report, Status, Unusable, printable};
 
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
@@ -30,11 +30,18 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             annotate(out, level, &entry.file, entry.line.unwrap_or(1), &title, &message)?;
         }
     }
-    for file in &report.unusable {
-        annotate(out, level(file.status).unwrap_or("notice"), &file.file, 1, "Unusable file", &file.cause)?;
+    for group in Unusable::grouped(&report.unusable) {
+        let (first, mut message) = (group[0], group[0].explain());
+        if group.len() > 1 {
+            let places: Vec<_> = group.iter().map(|file| file.place()).collect();
+            message += &format!("\n{} times, in {}", group.len(), places.join(", "));
+        }
+        annotate(out, level(first.status).unwrap_or("notice"), &first.file, 1, "Unusable file", &message)?;
     }
     for finding in &report.fixed {
         annotate(out, "notice", &finding.file, 1, "Fixed", &finding.headline())?;
     }
+    let opt = report.settings.opt_used().map(|opt| format!("opt: {opt}"));
+    opt.into_iter().chain(report.caveats()).try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
     writeln!(out, "{}\n{}", report.summary.totals(), report.summary.decision())
 }

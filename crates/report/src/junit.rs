@@ -22,6 +22,9 @@ fn case(file: &str, name: &str, status: Status, failure: NonSuccessKind, message
 pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut suite = TestSuite::new("llrefine");
     suite.add_property(("semantics", report.settings.spec.as_str()));
+    if let Some(opt) = report.settings.opt_used() {
+        suite.add_property(("opt", opt.as_str()));
+    }
     for entry in report.results.iter() {
         let entry = entry?;
         let details = entry.explain(Palette::Plain);
@@ -32,7 +35,8 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     for file in &report.unusable {
         let message = file.cause.lines().next().unwrap_or_default();
-        suite.add_test_case(case(&file.file, "unusable", file.status, NonSuccessKind::Error, message, &file.cause));
+        let name = file.passes.as_ref().map_or_else(|| "unusable".to_owned(), |passes| format!("unusable [{passes}]"));
+        suite.add_test_case(case(&file.file, &name, file.status, NonSuccessKind::Error, message, &file.explain()));
     }
     let mut document = quick_junit::Report::new("llrefine");
     document.add_test_suite(suite).serialize(out).map_err(io::Error::other)

@@ -16,17 +16,19 @@ mod sarif;
 mod style;
 mod summary;
 mod text;
+mod unusable;
 
 use std::io::{self, Write};
 
 pub use advice::{Action, Advice, Change, Repair};
-pub use bug::Bug;
+pub use bug::{Bug, Miscompile};
 pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row};
 pub use counterexample::explain;
 pub use model::*;
 pub use results::Results;
-pub use style::{Palette, count, printable};
-pub use summary::Summary;
+pub use style::{Palette, count, printable, shell_command};
+pub use summary::{Idle, Summary};
+pub use unusable::Unusable;
 
 /// A form that a [`Report`] can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,10 +7,12 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Advice, Palette, Results, Summary, explain, printable};
+use crate::{Advice, Palette, Results, Summary, Unusable, explain, printable, shell_command};
 
 /// The version of the JSON format. Adding a field does not change it.
 pub const SCHEMA: u32 = 1;
+
+pub(crate) const DIFFERS_FROM_BASELINE: &str = " (not the failure that the baseline has)";
 
 /// The results of `llrefine check`, `gate` or `merge`.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +37,13 @@ pub struct Report {
     /// Which part of the corpus this is, unless it is all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+}
+
+impl Report {
+    /// The sentences that qualify its totals.
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        self.settings.caveats().into_iter().map(str::to_owned).chain(self.summary.idle.advice()).collect()
+    }
 }
 
 /// A command that makes a report.
@@ -80,6 +89,15 @@ pub struct Settings {
     pub functions: Vec<String>,
     /// The pipeline given by `--passes`.
     pub passes: Option<String>,
+    /// The `opt` that ran, if any did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opt: Option<String>,
+    /// What `--opt-arg` gave it.
+    #[serde(default)]
+    pub opt_arguments: Vec<String>,
+    /// The wall time for one run of it, in seconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opt_timeout: Option<f64>,
     /// Whether every step of a pipeline was checked.
     pub each_pass: bool,
     /// What the gate lets through besides the expected verdict.
@@ -87,6 +105,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The `opt` that ran, with the arguments that every run of it had.
+    pub(crate) fn opt_used(&self) -> Option<String> {
+        Some(shell_command([self.opt.as_ref()?].into_iter().chain(&self.opt_arguments)))
+    }
+
     /// The ways in which the inputs were narrowed, one sentence each.
     pub(crate) fn caveats(&self) -> Vec<&'static str> {
         let caveats = [
@@ -108,6 +131,12 @@ pub struct Shard {
     pub corpus: String,
     /// A digest of the llrefine executable.
     pub build: String,
+    /// A digest of the name and contents of the `opt` that it was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opt: Option<String>,
+    /// The functions that were asked for, and are not in this part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing_functions: Vec<String>,
 }
 
 /// What a result means for the gate.
@@ -153,7 +182,7 @@ pub struct Entry {
     /// The verdict and its evidence.
     #[serde(flatten)]
     pub result: FunctionResult,
-    /// The file that holds the source.
+    /// The file that holds the source. A `.tgt` file that is not its source's first choice of target stands for itself.
     pub file: String,
     /// The file's position in the sorted corpus.
     pub file_index: usize,
@@ -173,6 +202,18 @@ pub struct Entry {
     pub expected: Verdict,
     /// What the result means for the gate.
     pub status: Status,
+    /// The source is `optnone`, so passes leave it alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optnone: bool,
+    /// For a failure in a gate, a digest of the two functions and of all that they name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// The baseline has another failure in its place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub differs_from_baseline: bool,
+    /// For a failure in a gate, the shell command that checks it again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
     /// Whether it was reused: from the cache, or from a semantics that differs only on axes that it did not consult.
     pub cached: bool,
     /// The two functions. A proof that was expected has them only if the run wrote an HTML page.
@@ -215,6 +256,9 @@ impl Entry {
                 _ => write!(detail, ", but {} was expected", self.expected),
             };
         }
+        if self.differs_from_baseline {
+            detail += DIFFERS_FROM_BASELINE;
+        }
         if !self.result.reason.is_empty() {
             detail.extend([": ", &self.result.reason]);
         }
@@ -225,10 +269,11 @@ impl Entry {
         self.advice.as_ref().map_or_else(Vec::new, |advice| advice.lines(self.result.verdict))
     }
 
-    /// The lines that follow the headline: the evidence, then any advice.
+    /// The lines that follow the headline: the evidence, any advice, and the command that reruns it.
     pub(crate) fn explain(&self, palette: Palette) -> String {
         let mut text = explain(&self.result, palette);
         text.extend(self.advice_lines().iter().map(|line| format!("  {}\n", printable(line))));
+        text.extend(self.rerun.iter().map(|command| format!("  rerun: {}\n", printable(command))));
         text
     }
 
@@ -238,19 +283,8 @@ impl Entry {
     }
 }
 
-/// A file, or one of its `RUN` lines, that gave no result.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Unusable {
-    /// Its path.
-    pub file: String,
-    /// Why.
-    pub cause: String,
-    /// `skipped` if it holds nothing for llrefine. A file that is broken has `failed`, `allowed` or `known`.
-    pub status: Status,
-}
-
 /// A failure, as a baseline records it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Finding {
     /// The file. In a baseline it is relative to the baseline's folder.
@@ -267,6 +301,12 @@ pub struct Finding {
     /// The function's verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    /// What failed: the obligation that a function breaks, or the error of a file or `RUN` line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// A digest of the two functions and of all that they name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl Finding {
@@ -274,6 +314,7 @@ impl Finding {
     pub fn headline(&self) -> String {
         let subject = self.function.as_ref().map(|name| subject(name, self.passes.as_deref(), self.spec.as_deref()));
         let verdict = self.verdict.map_or("unusable", Verdict::name);
+        let subject = subject.or_else(|| Some(format!("[{}]", self.passes.as_ref()?)));
         format!("{}: {} was {verdict}", self.file, subject.as_deref().unwrap_or("the file"))
     }
 }

@@ -1,6 +1,7 @@
 //! Colour and wording that the formats share.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 
 use anstyle::{AnsiColor, Style};
 use llrefine_check::Verdict;
@@ -41,6 +42,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Words as one line for a shell.
+pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
+    let quote = |word: &OsStr| {
+        let printable = word.to_str().filter(|word| !word.contains(char::is_control));
+        match printable.and_then(|word| shlex::try_quote(word).ok()) {
+            Some(quoted) => quoted.into_owned(),
+            None => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+        }
+    };
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
 /// Such as `1 file` or `2 files`.

@@ -26,10 +26,46 @@ pub struct Summary {
     pub reasons: BTreeMap<String, usize>,
     /// Proofs whose source is UB on every input.
     pub vacuous: usize,
+    /// Proofs that had nothing to prove.
+    #[serde(flatten)]
+    pub idle: Idle,
+    /// Results under the semantics that an `EXPECT(spec)` line names, which need not be the run's.
+    #[serde(default)]
+    pub with_own_semantics: usize,
     /// Results that were reused.
     pub cached: usize,
     /// Files or `RUN` lines that gave no result, by what they mean for the gate.
     pub unusable: BTreeMap<Status, usize>,
+}
+
+/// Counts of the functions that a transform left alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Idle {
+    /// Proofs of a function that did not change.
+    pub unchanged: usize,
+    /// Those of them whose source is `optnone`.
+    pub optnone: usize,
+}
+
+impl Idle {
+    /// Counts a result, if it is such a proof.
+    pub fn add(&mut self, result: &FunctionResult, optnone: bool) {
+        if result.unchanged && result.verdict == Verdict::Correct {
+            self.unchanged += 1;
+            self.optnone += usize::from(optnone);
+        }
+    }
+
+    pub(crate) fn advice(&self) -> Option<String> {
+        (self.optnone > 0).then(|| {
+            format!(
+                "Passes skip optnone functions, which left {} unchanged. \
+                 Clang marks its -O0 output so, unless given -Xclang -disable-O0-optnone.",
+                self.optnone
+            )
+        })
+    }
 }
 
 /// A reason without the values or the place that belong to one result.
@@ -68,6 +104,8 @@ impl Summary {
             *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result))).or_default() += 1;
         }
         self.vacuous += usize::from(entry.result.vacuous);
+        self.idle.add(&entry.result, entry.optnone);
+        self.with_own_semantics += usize::from(entry.spec.is_some());
         self.cached += usize::from(entry.cached);
     }
 
@@ -92,7 +130,12 @@ impl Summary {
         if self.total() > 0 {
             line += &format!(": {}", tally(&self.verdicts));
         }
-        let asides = [(self.vacuous, "vacuous"), (self.cached, "reused")];
+        let asides = [
+            (self.idle.unchanged, "unchanged"),
+            (self.vacuous, "vacuous"),
+            (self.with_own_semantics, "under an EXPECT line's semantics"),
+            (self.cached, "reused"),
+        ];
         let asides: Vec<_> = asides.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
         if !asides.is_empty() {
             line += &format!(" ({})", asides.join(", "));

@@ -6,7 +6,7 @@ use llrefine_check::Verdict;
 
 use crate::comparison::cell;
 use crate::style::{FAINT, FAULT, Palette, STRONG, printable, style_of};
-use crate::{Command, Comparison, Entry, Report, Status, Unusable};
+use crate::{Command, Comparison, Entry, Report, Settings, Status, Unusable};
 
 pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
     for entry in report.results.iter() {
@@ -28,8 +28,9 @@ pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Res
     if report.command == Command::Gate {
         breakdown(report, palette, out)?;
     }
+    opt(&report.settings, out)?;
     writeln!(out, "{}; semantics {}", palette.paint(STRONG, &report.summary.totals()), report.settings.spec)?;
-    for caveat in report.settings.caveats() {
+    for caveat in report.caveats() {
         writeln!(out, "{caveat}")?;
     }
     if report.command == Command::Gate {
@@ -44,12 +45,26 @@ fn headline(entry: &Entry, palette: Palette) -> String {
     format!("{}: {verdict}{}", palette.paint(STRONG, &entry.subject()), printable(&entry.detail()))
 }
 
+fn opt(settings: &Settings, out: &mut dyn Write) -> io::Result<()> {
+    settings.opt_used().map_or(Ok(()), |opt| writeln!(out, "opt: {}", printable(&opt)))
+}
+
 fn unusable(files: &[Unusable], palette: Palette, out: &mut dyn Write) -> io::Result<()> {
-    for file in files {
-        let style = if file.status == Status::Failed { FAULT } else { FAINT };
-        let cause: Vec<_> = file.cause.lines().map(printable).collect();
-        let status = palette.paint(style, file.status.name());
-        writeln!(out, "{status} {}: unusable: {}", printable(&file.file), cause.join("\n  "))?;
+    for group in Unusable::grouped(files) {
+        let (first, is_repeated) = (group[0], group.len() > 1);
+        let style = if first.status == Status::Failed { FAULT } else { FAINT };
+        let cause: Vec<_> = first.cause.lines().map(printable).collect();
+        let status = palette.paint(style, first.status.name());
+        let subject = if is_repeated { format!("{} times", group.len()) } else { first.place() };
+        writeln!(out, "{status} {}: unusable: {}", printable(&subject), cause.join("\n  "))?;
+        for file in group {
+            if is_repeated {
+                writeln!(out, "  in {}", printable(&file.place()))?;
+            }
+            if let (Some(command), Status::Failed) = (&file.rerun, file.status) {
+                writeln!(out, "  rerun: {}", printable(command))?;
+            }
+        }
     }
     Ok(())
 }
@@ -92,6 +107,7 @@ pub fn comparison(matrix: &Comparison, palette: Palette, out: &mut dyn Write) ->
     }
     writeln!(out)?;
     unusable(&matrix.unusable, palette, out)?;
+    opt(&matrix.settings, out)?;
     for (sentence, names) in matrix.paragraphs() {
         writeln!(out, "{}", printable(&sentence))?;
         names.iter().try_for_each(|name| writeln!(out, "  {}", printable(name)))?;

@@ -82,28 +82,20 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     ensure!(!blame.each_pass || flags.passes.is_some(), "--each-pass needs --passes PIPELINE");
     let config = config.load(&mut registry)?;
     let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
-    output.prepare(&Format::ALL)?;
     let unit = if blame.each_pass { "steps" } else { "functions" };
     flags.always_check_vacuity = suggest;
     let session = flags.start(blame, &config, &registry, &semantics)?;
+    let inputs = [Some(&file), target.as_ref(), config.path.as_ref(), Some(&session.engine.opt.program)];
+    output.prepare(&Format::ALL, inputs.into_iter().flatten())?;
     let transform = transform(&file, target.as_deref(), flags.passes.as_deref())?;
 
-    let subject = suggest.then(|| session.engine.subject(&transform)).transpose()?;
-    let run = || {
-        let (semantics, progress) = (std::slice::from_ref(&semantics), &Progress::new(unit));
-        match &subject {
-            Some(subject) => session.engine.run_on(&transform.source, subject, semantics, progress),
-            None => session.engine.run(&transform, semantics, progress),
-        }
-    };
-    let outcomes = session.threads.install(run)?.remove(0);
-    for name in &session.engine.functions {
-        let found = outcomes.iter().any(|outcome| [&outcome.pair.source, &outcome.pair.target].contains(&name));
-        ensure!(found, "{}: no pair has a function named @{name}", transform.source.name);
-    }
-    let advice = subject.map(|subject| advice(&session, &registry, &semantics, &subject, &outcomes)).transpose()?;
+    let run = || session.engine.run(&transform, std::slice::from_ref(&semantics), &Progress::new(unit));
+    let (subject, mut outcomes) = session.threads.install(run)?;
+    let (outcomes, missing) = (outcomes.remove(0), session.engine.missing_functions());
+    ensure!(missing.is_empty(), "{}: no pair has a function named @{}", transform.source.name, missing.join(" or @"));
+    let advice = suggest.then(|| advice(&session, &registry, &semantics, &subject, &outcomes)).transpose()?;
     let mut advice = advice.into_iter().flatten();
-    let mut collector = Collector::new(Command::Check, session.tool, session.settings, &output);
+    let mut collector = Collector::new(Command::Check, session.tool.clone(), session.settings_used(), &output);
     let expected = Expectation { spec: None, semantics, verdict: Verdict::Correct };
     for entry in entries(&transform, 0, &expected, outcomes) {
         collector.add(Entry { advice: advice.next().flatten(), ..entry })?;

@@ -38,7 +38,7 @@ impl BaselineFlags {
 pub fn entries(transform: &Transform, file_index: usize, expected: &Expectation, outcomes: Vec<Outcome>) -> Vec<Entry> {
     let lines = llrefine_llvm::definition_lines(&transform.source.bytes);
     let worst = outcomes.iter().map(|outcome| outcome.result.verdict).max();
-    let entry = |Outcome { pair, listing, result, pass, reused }| {
+    let entry = |Outcome { pair, listing, result, optnone, pass, reused }| {
         let falls_short = worst < Some(expected.verdict) && worst == Some(result.verdict);
         Entry {
             status: if result.verdict > expected.verdict || falls_short { Status::Failed } else { Status::Passed },
@@ -50,6 +50,10 @@ pub fn entries(transform: &Transform, file_index: usize, expected: &Expectation,
             pass,
             spec: expected.spec.clone(),
             expected: expected.verdict,
+            optnone,
+            digest: None,
+            differs_from_baseline: false,
+            rerun: None,
             cached: reused,
             listing: Some(listing),
             advice: None,
@@ -84,6 +88,9 @@ impl Collector {
         if !self.every_listing && entry.status == Status::Passed && entry.result.verdict == Verdict::Correct {
             entry.listing = None;
         }
+        if entry.status != Status::Failed {
+            entry.rerun = None;
+        }
         self.report.summary.add(&entry);
         self.report.results.push(&entry).context("cannot write a temporary file")
     }
@@ -101,7 +108,7 @@ impl Collector {
         report.unusable.sort();
         // One shard of a small corpus may well be empty.
         if report.summary.total() == 0 && report.summary.failed() == 0 && report.shard.is_none() {
-            return Err(nothing_to_check(&report.unusable, &report.settings));
+            return Err(nothing_to_check(&report.unusable));
         }
         if let Some(baseline) = baseline {
             report.fixed = baseline.finish(&report.settings.functions)?;
@@ -120,11 +127,23 @@ impl Collector {
     }
 }
 
-pub fn nothing_to_check(unusable: &[Unusable], settings: &Settings) -> anyhow::Error {
-    let mut message = match &settings.functions[..] {
-        [] => "nothing to check: no file gave a pair of functions".to_owned(),
-        names => format!("nothing to check: no function is named @{}", names.join(" or @")),
-    };
-    message.extend(unusable.iter().map(|file| format!("\n  {}: {}", file.file, file.cause)));
+/// Refuses a `--function` that names nothing, even if the others do.
+pub fn ensure_found(missing: &[String], unusable: &[Unusable]) -> Result<()> {
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let broken: Vec<_> = unusable.iter().filter(|file| file.status != Status::Skipped).cloned().collect();
+    Err(with_causes(format!("no function is named @{}", missing.join(" or @")), &broken))
+}
+
+pub fn nothing_to_check(unusable: &[Unusable]) -> anyhow::Error {
+    with_causes("nothing to check: no file gave a pair of functions".to_owned(), unusable)
+}
+
+fn with_causes(mut message: String, unusable: &[Unusable]) -> anyhow::Error {
+    for group in Unusable::grouped(unusable) {
+        let others = if group.len() > 1 { format!(" and {} more", group.len() - 1) } else { String::new() };
+        message += &format!("\n  {}{others}: {}", group[0].place(), group[0].cause);
+    }
     anyhow::Error::msg(message)
 }

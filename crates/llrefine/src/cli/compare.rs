@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use llrefine_check::Verdict;
-use llrefine_report::{Column, Comparison, Format, MOST_COLUMNS, Row, Status, Unusable};
+use llrefine_report::{Column, Comparison, Format, Idle, MOST_COLUMNS, Row, Status, Unusable};
 use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
 
 use super::Exit;
-use super::collect::nothing_to_check;
-use super::gate::each_transform;
-use super::options::{BlameFlags, CheckFlags, ConfigFlags, Session};
+use super::collect::{ensure_found, nothing_to_check};
+use super::options::{BlameFlags, CheckFlags, ConfigFlags};
 use super::output::OutputFlags;
-use crate::corpus;
+use super::rerun::Rerun;
+use super::walk::{self, Walk};
+use crate::corpus::{self, Pipelines};
 use crate::engine::Progress;
+use crate::names::stem;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -66,16 +68,17 @@ fn columns(mut specs: Vec<String>, axes: &[String], registry: &Registry) -> Resu
 /// What one file adds to the matrix.
 #[derive(Default)]
 struct Part {
-    rows: Vec<Row>,
+    /// Each with whether its source is `optnone`.
+    rows: Vec<(Row, bool)>,
     unusable: Vec<Unusable>,
     reused: usize,
 }
 
-fn compare_file(session: &Session, semantics: &[Semantics], path: &Path, name: &str) -> Part {
+fn compare_file(walk: &Walk<'_>, semantics: &[Semantics], path: &Path, name: &str) -> Part {
     let mut part = Part::default();
     let several = |contents: &corpus::Contents| Ok(contents.transforms.len() > 1);
-    part.unusable = each_transform(path, session.settings.passes.as_deref(), several, |&several, transform| {
-        let columns = session.engine.run(transform, semantics, &Progress::hidden())?;
+    part.unusable = walk.each_transform(path, several, |&several, transform| {
+        let (_, columns) = walk.session.engine.run(transform, semantics, &Progress::hidden())?;
         part.reused += columns.iter().flatten().filter(|outcome| outcome.reused).count();
         for (index, first) in columns[0].iter().enumerate() {
             let mut name = name.to_owned();
@@ -84,13 +87,8 @@ fn compare_file(session: &Session, semantics: &[Semantics], path: &Path, name: &
             }
             name.extend(transform.passes().filter(|_| several).map(|passes| format!(" [{passes}]")));
             let results = columns.iter().map(|column| column[index].result.clone()).collect();
-            part.rows.push(Row::new(
-                name,
-                transform.source.name.clone(),
-                transform.passes(),
-                results,
-                first.listing.clone(),
-            ));
+            let row = Row::new(name, transform.source.name.clone(), transform.passes(), results, first.listing.clone());
+            part.rows.push((row, first.optnone));
         }
         Ok(())
     });
@@ -101,26 +99,28 @@ fn compare_file(session: &Session, semantics: &[Semantics], path: &Path, name: &
 fn short_names(files: &[PathBuf]) -> Vec<String> {
     let paths: Vec<_> = files.iter().map(|path| path.display().to_string()).collect();
     let mut uses = HashMap::<_, usize>::new();
-    paths.iter().for_each(|path| *uses.entry(corpus::stem(path)).or_default() += 1);
-    paths.iter().map(|path| if uses[corpus::stem(path)] == 1 { corpus::stem(path) } else { path }.to_owned()).collect()
+    paths.iter().for_each(|path| *uses.entry(stem(path)).or_default() += 1);
+    paths.iter().map(|path| if uses[stem(path)] == 1 { stem(path) } else { path }.to_owned()).collect()
 }
 
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let Arguments { paths, axis, semantics: mut specs, config, mut flags, output } = arguments;
+    let rerun = Rerun::new(&flags, &config);
     let config = config.load(&mut registry)?;
     if specs.is_empty() {
         specs.push(config.semantics.clone().unwrap_or_default());
     }
     let (names, semantics): (Vec<_>, Vec<_>) = columns(specs, &axis, &registry)?.into_iter().unzip();
-    output.prepare(&Format::MATRIX)?;
     flags.always_check_vacuity = true;
     let session = flags.start(BlameFlags::default(), &config, &registry, &semantics[0])?;
 
     let files = corpus::find(&paths)?;
+    output.prepare(&Format::MATRIX, walk::inputs(&files, &config, &session))?;
+    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), None), rerun };
     let progress = Progress::new("files");
     progress.expect(files.len());
     let compare = |(path, name): (&PathBuf, String)| {
-        let part = compare_file(&session, &semantics, path, &name);
+        let part = compare_file(&walk, &semantics, path, &name);
         progress.advance();
         part
     };
@@ -133,14 +133,18 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
         all.unusable.extend(part.unusable);
         all.reused += part.reused;
     }
+    ensure_found(&session.engine.missing_functions(), &all.unusable)?;
     if all.rows.is_empty() {
-        return Err(nothing_to_check(&all.unusable, &session.settings));
+        return Err(nothing_to_check(&all.unusable));
     }
+    let mut idle = Idle::default();
+    all.rows.iter().for_each(|(row, optnone)| idle.add(&row.results[0], *optnone));
+    let rows = all.rows.into_iter().map(|(row, _)| row).collect();
 
     let columns =
         names.into_iter().zip(&semantics).map(|(name, semantics)| Column { name, settings: semantics.settings() });
-    let matrix = Comparison::new(columns.collect(), all.rows, session.tool, session.settings);
-    let matrix = Comparison { unusable: all.unusable, reused: all.reused, ..matrix };
+    let matrix = Comparison::new(columns.collect(), rows, session.tool.clone(), session.settings_used());
+    let matrix = Comparison { unusable: all.unusable, reused: all.reused, idle, ..matrix };
     output.write(|format, palette, out| matrix.write(format, palette, out))?;
 
     // An incorrect cell is an answer to the question asked, not a failure.

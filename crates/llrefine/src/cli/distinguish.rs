@@ -6,15 +6,17 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use llrefine_check::Pair;
 use llrefine_report::{SCHEMA, count, printable};
-use llrefine_semantics::Registry;
+use llrefine_semantics::{Registry, Semantics};
+use llrefine_workbench::Checker;
 use llrefine_workbench::distinguish::{Bounds, Search, Witness, search};
 
 use super::Exit;
-use super::options::{BlameFlags, CheckFlags, ConfigFlags, duration};
+use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, duration};
 use super::output::to_stdout;
 use crate::config::Config;
-use crate::engine::Progress;
+use crate::engine::{Engine, Progress};
 use crate::files;
 
 /// A function of three instructions that takes longer than this will make no good witness.
@@ -51,12 +53,19 @@ pub struct Arguments {
 }
 
 /// A witness as a file that `gate` takes.
-fn file(witness: &Witness, allows: &str, forbids: &str) -> String {
+/// `gate` also checks it under its own semantics, which is `usual` unless that is one of the two.
+fn file(engine: &Engine, witness: &Witness, [allows, forbids]: [&str; 2], usual: Option<&Semantics>) -> Result<String> {
     let Witness { module, reason } = witness;
-    format!(
-        "; Under {forbids}, {}.\n; EXPECT({allows}): correct\n; EXPECT({forbids}): incorrect\n\n{module}",
+    let mut lines = format!(
+        "; Under {forbids}, {}.\n; EXPECT({allows}): correct\n; EXPECT({forbids}): incorrect\n",
         printable(reason)
-    )
+    );
+    if let Some(usual) = usual {
+        let pair = Pair { source: "src".to_owned(), target: "tgt".to_owned() };
+        let results = Checker::check(engine, std::slice::from_ref(module), &pair, std::slice::from_ref(usual))?;
+        lines.extend(results.iter().flatten().map(|it| format!("; EXPECT({}): {}\n", usual.spec(), it.verdict)));
+    }
+    Ok(format!("{lines}\n{module}"))
 }
 
 fn extent(found: &Search) -> String {
@@ -84,7 +93,7 @@ const NAMES: [&str; 2] = ["only-first.srctgt.ll", "only-second.srctgt.ll"];
 
 pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     let portable = registry.clone();
-    let jobs = arguments.config.load(&mut registry)?.jobs;
+    let config = arguments.config.load(&mut registry)?;
     let semantics = [registry.parse(&arguments.one)?, registry.parse(&arguments.other)?];
     ensure!(
         semantics[0].spec() != semantics[1].spec(),
@@ -98,7 +107,7 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     });
     let deadline = Instant::now() + duration("--time-limit", arguments.time_limit)?;
     let flags = CheckFlags {
-        jobs: arguments.jobs.or(jobs),
+        jobs: arguments.jobs.or(config.jobs),
         timeout: Some(SECONDS_FOR_ONE),
         always_check_vacuity: true,
         ..CheckFlags::default()
@@ -111,7 +120,13 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
         session.threads.install(|| search(&session.engine, &semantics, bounds, |done, all| progress.set(done, all)))?;
     drop(progress);
 
-    let files = [0, 1].map(|side| found.witnesses[side].as_ref().map(|it| file(it, &specs[side], &specs[1 - side])));
+    let usual = options::semantics(None, &config, &registry)?;
+    let usual = semantics.iter().all(|it| it.settings() != usual.settings()).then_some(&usual);
+    let [first, second] = [0, 1].map(|side| {
+        let witness = found.witnesses[side].as_ref();
+        witness.map(|it| file(&session.engine, it, [&specs[side], &specs[1 - side]], usual)).transpose()
+    });
+    let files = [first?, second?];
     to_stdout(|out| match arguments.format.as_str() {
         "json" => {
             let Search { complete_size, transforms, undecided, .. } = &found;

@@ -11,12 +11,14 @@ use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
 
 use super::Exit;
-use super::collect::{BaselineFlags, Collector, entries};
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, Session};
+use super::collect::{BaselineFlags, Collector, ensure_found, entries};
+use super::options::{self, BlameFlags, CheckFlags, ConfigFlags};
 use super::output::OutputFlags;
+use super::rerun::Rerun;
+use super::walk::{self, Walk};
 use crate::config::Allowance;
-use crate::corpus;
-use crate::engine::{Progress, build_digest};
+use crate::corpus::{self, Pipelines};
+use crate::engine::{Digests, Progress, build_digest};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -26,6 +28,9 @@ pub struct Arguments {
     /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
     #[arg(long, value_name = "SPEC")]
     semantics: Option<String>,
+    /// Of a test's RUN lines, check only the one that starts on line N
+    #[arg(long, value_name = "N", conflicts_with_all = ["passes", "shard"])]
+    run_line: Option<usize>,
     /// Let these through, although another verdict was expected
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     allow: Vec<Allowance>,
@@ -58,25 +63,32 @@ fn default_cache() -> Option<PathBuf> {
 }
 
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
-    let Arguments { paths, semantics, allow, deny, shard, baseline, blame, config, flags, output } = arguments;
+    let Arguments { paths, semantics, run_line, allow, deny, shard, baseline, blame, config, flags, output } =
+        arguments;
     ensure!(
         shard.is_none() || !baseline.update_baseline,
         "shards would overwrite each other's baseline: give --update-baseline to merge"
     );
+    let rerun = Rerun::new(&flags, &config).with("--semantics", &semantics).switch("--each-pass", blame.each_pass);
+    let rerun = rerun.with("--deny", deny.iter().map(|kind| kind.name()));
     let mut config = config.load(&mut registry)?;
     config.cache = config.cache.or_else(default_cache);
     let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
     let baseline = baseline.open(&config)?;
-    output.prepare(&Format::ALL)?;
     let mut session = flags.start(blame, &config, &registry, &semantics)?;
     let allowed: BTreeSet<_> = config.gate.allow.iter().chain(&allow).filter(|kind| !deny.contains(kind)).collect();
     session.settings.allow = allowed.into_iter().map(|kind| kind.name().to_owned()).collect();
 
     let files = corpus::find(&paths)?;
+    let inputs = walk::inputs(&files, &config, &session).chain(baseline.as_ref().map(|it| it.path.clone()));
+    output.prepare(&Format::ALL, inputs)?;
+    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), run_line), rerun };
+    let gate = Gate { walk, registry: &registry, semantics };
     let mut collector = Collector::new(Command::Gate, session.tool.clone(), session.settings.clone(), &output);
     collector.baseline = baseline;
     if let Some((index, count)) = shard {
-        collector.report.shard = Some(Shard { index, count, corpus: corpus::digest(&files), build: build_digest()? });
+        let (corpus, build, opt) = (corpus::digest(&files), build_digest()?, Some(session.engine.opt.digest()));
+        collector.report.shard = Some(Shard { index, count, corpus, build, opt, missing_functions: Vec::new() });
     }
     let (index, count) = shard.unwrap_or((1, 1));
     let ours = files.iter().enumerate().skip(index - 1).step_by(count);
@@ -85,7 +97,7 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
 
     let collector = Mutex::new(collector);
     let gate_file = |(file_index, path): (usize, &PathBuf)| {
-        let (entries, unusable) = check_file(&session, &registry, &semantics, file_index, path);
+        let (entries, unusable) = gate.check_file(file_index, path);
         let mut collector = collector.lock().expect("no thread panics with this lock");
         unusable.into_iter().for_each(|file| collector.add_unusable(file));
         progress.advance();
@@ -93,52 +105,48 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     };
     session.threads.install(|| ours.par_bridge().try_for_each(gate_file))?;
     drop(progress);
-    collector.into_inner().expect("no thread panics with this lock").finish(&output)
+    let mut collector = collector.into_inner().expect("no thread panics with this lock");
+    let report = &mut collector.report;
+    report.settings = session.settings_used();
+    match &mut report.shard {
+        Some(shard) => shard.missing_functions = session.engine.missing_functions(),
+        None => ensure_found(&session.engine.missing_functions(), &report.unusable)?,
+    }
+    collector.finish(&output)
 }
 
-/// A file that is broken, with a cause that does not repeat its name.
-pub fn broken(path: &Path, error: &anyhow::Error) -> Unusable {
-    let (file, cause) = (path.display().to_string(), format!("{error:#}"));
-    let cause = cause.strip_prefix(&format!("{file}: ")).unwrap_or(&cause).to_owned();
-    Unusable { file, cause, status: Status::Failed }
+struct Gate<'a> {
+    walk: Walk<'a>,
+    registry: &'a Registry,
+    semantics: Semantics,
 }
 
-/// Reads a file of a corpus and gives each of its transforms to `check`. Returns what could not be used.
-pub fn each_transform<T>(
-    path: &Path,
-    passes: Option<&str>,
-    prepare: impl FnOnce(&corpus::Contents) -> Result<T>,
-    mut check: impl FnMut(&T, &crate::engine::Transform) -> Result<()>,
-) -> Vec<Unusable> {
-    let read = corpus::read(path, passes).and_then(|contents| Ok((prepare(&contents)?, contents)));
-    let (prepared, contents) = match read {
-        Ok(read) => read,
-        Err(error) => return vec![broken(path, &error)],
-    };
-    let skipped = |cause| Unusable { file: contents.source.name.clone(), cause, status: Status::Skipped };
-    let mut unusable: Vec<_> = contents.skipped.iter().cloned().map(skipped).collect();
-    let errors = contents.transforms.iter().filter_map(|transform| check(&prepared, transform).err());
-    unusable.extend(errors.map(|error| broken(path, &error)));
-    unusable.dedup();
-    unusable
-}
-
-fn check_file(
-    session: &Session,
-    registry: &Registry,
-    semantics: &Semantics,
-    file_index: usize,
-    path: &Path,
-) -> (Vec<Entry>, Vec<Unusable>) {
-    let mut found = Vec::new();
-    let prepare = |contents: &corpus::Contents| corpus::expectations(&contents.source, registry, semantics);
-    let unusable = each_transform(path, session.settings.passes.as_deref(), prepare, |expectations, transform| {
-        let semantics: Vec<_> = expectations.iter().map(|expected| expected.semantics.clone()).collect();
-        let outcomes = session.engine.run(transform, &semantics, &Progress::hidden())?;
-        for (expected, outcomes) in expectations.iter().zip(outcomes) {
-            found.extend(entries(transform, file_index, expected, outcomes));
-        }
-        Ok(())
-    });
-    (found, unusable)
+impl Gate<'_> {
+    fn check_file(&self, file_index: usize, path: &Path) -> (Vec<Entry>, Vec<Unusable>) {
+        let (mut found, file) = (Vec::new(), path.display().to_string());
+        let prepare = |it: &corpus::Contents| corpus::expectations(&it.modules, self.registry, &self.semantics);
+        let unusable = self.walk.each_transform(path, prepare, |expectations, transform| {
+            let semantics: Vec<_> = expectations.iter().map(|expected| expected.semantics.clone()).collect();
+            let (subject, outcomes) = self.walk.session.engine.run(transform, &semantics, &Progress::hidden())?;
+            let mut digests = None;
+            for (expected, outcomes) in expectations.iter().zip(outcomes) {
+                let pairs: Vec<_> = outcomes.iter().map(|outcome| outcome.pair.clone()).collect();
+                for (mut entry, pair) in entries(transform, file_index, expected, outcomes).into_iter().zip(pairs) {
+                    if entry.file != file {
+                        (entry.file, entry.line) = (file.clone(), None);
+                    }
+                    if entry.status == Status::Failed {
+                        entry.rerun = Some(self.walk.rerun.gate(path, transform.pipeline(), Some(pair.name())));
+                        if digests.is_none() {
+                            digests = Some(Digests::of(&subject)?);
+                        }
+                        entry.digest = digests.as_mut().map(|digests| digests.pair(&pair));
+                    }
+                    found.push(entry);
+                }
+            }
+            Ok(())
+        });
+        (found, unusable)
+    }
 }

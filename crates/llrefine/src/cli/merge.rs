@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use llrefine_report::{Command, Format, Report, SCHEMA, Shard};
+use llrefine_report::{Command, Format, Report, SCHEMA, Settings, Shard};
 use llrefine_semantics::Registry;
 use serde::Deserialize;
 
 use super::Exit;
-use super::collect::{BaselineFlags, Collector};
+use super::collect::{BaselineFlags, Collector, ensure_found};
 use super::options::ConfigFlags;
 use super::output::OutputFlags;
 
@@ -47,24 +47,28 @@ fn read(path: &Path) -> Result<(Report, Shard)> {
 
 /// What keeps two shards from being parts of one run.
 fn mismatch(first: (&Report, &Shard), other: (&Report, &Shard)) -> Option<&'static str> {
+    // Each shard's `opt` may be in its own checkout, or may not have had to run.
+    let options = |report: &Report| Settings { opt: None, ..report.settings.clone() };
     let differences = [
         (first.1.count != other.1.count, "number of shards"),
         (first.1.corpus != other.1.corpus, "corpus"),
         (first.1.build != other.1.build || first.0.tool != other.0.tool, "build of llrefine"),
-        (first.0.settings != other.0.settings, "set of options"),
+        (first.1.opt != other.1.opt, "opt"),
+        (options(first.0) != options(other.0), "set of options"),
     ];
     differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
 }
 
 pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     let Arguments { reports, baseline, config, output } = arguments;
-    let baseline = baseline.open(&config.load(&mut registry)?)?;
-    output.prepare(&Format::ALL)?;
+    let config = config.load(&mut registry)?;
+    let baseline = baseline.open(&config)?;
+    output.prepare(&Format::ALL, reports.iter().chain(&config.path).chain(baseline.iter().map(|it| &it.path)))?;
     let (report, first) = read(&reports[0])?;
     let mut collector = Collector::new(Command::Gate, report.tool.clone(), report.settings.clone(), output);
     collector.baseline = baseline;
 
-    let mut seen = BTreeMap::new();
+    let (mut seen, mut missing_functions) = (BTreeMap::new(), first.missing_functions.clone());
     let shards = [Ok((report, first.clone()))].into_iter().chain(reports[1..].iter().map(|path| read(path)));
     for (path, read) in reports.iter().zip(shards) {
         let (report, shard) = read?;
@@ -74,6 +78,8 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
         if let Some(earlier) = seen.insert(shard.index, path) {
             bail!("shard {}/{} is repeated, in {} and {}", shard.index, shard.count, earlier.display(), path.display());
         }
+        missing_functions.retain(|name| shard.missing_functions.contains(name));
+        collector.report.settings.opt = collector.report.settings.opt.take().or(report.settings.opt);
         report.results.iter().try_for_each(|entry| collector.add(entry?))?;
         report.unusable.into_iter().for_each(|file| collector.add_unusable(file));
         collector.report.fixed.extend(report.fixed);
@@ -81,6 +87,7 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     if let Some(missing) = (1..=first.count).find(|index| !seen.contains_key(index)) {
         bail!("shard {missing}/{} is missing: only {} of {0} reports were given", first.count, seen.len());
     }
+    ensure_found(&missing_functions, &collector.report.unusable)?;
     collector.report.fixed.sort();
     collector.finish(output)
 }

@@ -10,7 +10,9 @@ mod merge;
 mod options;
 mod output;
 mod reduce;
+mod rerun;
 mod semantics;
+mod walk;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -54,7 +56,7 @@ enum Command {
     Semantics(semantics::Arguments),
     /// Find a small transform that one semantics allows and another forbids
     Distinguish(distinguish::Arguments),
-    /// Shrink a module and a pipeline that miscompiles it, and write a bug report
+    /// Shrink a miscompile or an incorrect pair, and write a bug report
     Reduce(reduce::Arguments),
     /// Join the JSON reports of `gate --shard`
     Merge(merge::Arguments),

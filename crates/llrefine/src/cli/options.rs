@@ -11,7 +11,7 @@ use llrefine_report::{Settings, Tool};
 use llrefine_semantics::{Registry, Semantics};
 
 use crate::config::Config;
-use crate::engine::{Cache, Engine, Opt};
+use crate::engine::{Cache, Engine, Opt, Pipeline};
 use crate::worker::{Limits, Pool};
 
 const DEFAULT_TIMEOUT: f64 = 10.0;
@@ -27,10 +27,10 @@ const MOST_JOBS: usize = 1024;
 pub struct ConfigFlags {
     /// Read this file instead of ./llrefine.toml
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// Ignore ./llrefine.toml
     #[arg(long, conflicts_with = "config")]
-    no_config: bool,
+    pub no_config: bool,
 }
 
 impl ConfigFlags {
@@ -43,7 +43,7 @@ impl ConfigFlags {
 #[command(next_help_heading = "Checking")]
 pub struct CheckFlags {
     /// Make each target by running opt with this pipeline
-    #[arg(long, value_name = "PIPELINE")]
+    #[arg(long, value_name = "PIPELINE", value_parser = Pipeline::parse_flag)]
     pub passes: Option<String>,
     /// Your own opt [default: that of the LLVM which llrefine was built with]
     #[arg(long, value_name = "PATH")]
@@ -140,6 +140,13 @@ pub struct Session {
     pub settings: Settings,
 }
 
+impl Session {
+    /// The settings for a report, which name `opt` once it has run.
+    pub fn settings_used(&self) -> Settings {
+        Settings { opt: self.engine.opt.used(), ..self.settings.clone() }
+    }
+}
+
 impl CheckFlags {
     fn limits(&self, config: &Config) -> Result<Limits> {
         let budget = self.budget.or(config.budget);
@@ -169,12 +176,13 @@ impl CheckFlags {
 
     fn opt(&self, config: &Config) -> Result<Opt> {
         let program = match self.opt.as_ref().or(config.opt.as_ref()) {
-            Some(name) if name.components().count() == 1 => name.clone(),
+            Some(name) if name.components().count() == 1 => which::which(name).unwrap_or_else(|_| name.clone()),
             Some(path) => std::path::absolute(path).context("--opt")?,
             None => Path::new(llrefine_llvm::TOOLS).join("opt"),
         };
         let timeout = duration("--opt-timeout", self.opt_timeout.unwrap_or(DEFAULT_OPT_TIMEOUT))?;
-        Ok(Opt { program, arguments: self.opt_arg.clone(), timeout })
+        let chosen_by = if self.opt.is_none() && config.opt.is_some() { config.path.clone() } else { None };
+        Ok(Opt::new(program, self.opt_arg.clone(), timeout, chosen_by))
     }
 
     /// Starts the workers and threads. `semantics` is the one that the report names.
@@ -195,6 +203,7 @@ impl CheckFlags {
         ensure!(jobs.is_none_or(|jobs| (1..=MOST_JOBS).contains(&jobs)), "the number of jobs must be 1 to {MOST_JOBS}");
         let functions: Vec<_> =
             self.function.iter().map(|name| name.strip_prefix('@').unwrap_or(name).to_owned()).collect();
+        let opt = self.opt(config)?;
         let settings = Settings {
             spec: semantics.spec(),
             semantics: semantics.settings(),
@@ -207,6 +216,9 @@ impl CheckFlags {
             disabled: limits.disabled.clone(),
             functions: functions.clone(),
             passes: self.passes.clone(),
+            opt: None,
+            opt_arguments: opt.arguments.clone(),
+            opt_timeout: Some(opt.timeout.as_secs_f64()),
             each_pass: blame.each_pass,
             allow: Vec::new(),
         };
@@ -216,12 +228,13 @@ impl CheckFlags {
         let cache_limit = self.cache_limit.or(config.cache_limit).unwrap_or(DEFAULT_CACHE_LIMIT);
         ensure!(cache_limit > 0, "the cache limit must be above 0; --no-cache switches the cache off");
         let engine = Engine {
-            opt: self.opt(config)?,
+            opt,
             cache: folder
                 .map(|folder| Cache::new(folder, &tool, &limits, self.retry_unknown, cache_limit))
                 .transpose()?,
             pool: Pool::new(registry, limits)?,
             functions,
+            found: Default::default(),
             each_pass: blame.each_pass,
             reproducers: blame.save_reproducers,
         };

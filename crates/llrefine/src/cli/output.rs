@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -57,8 +57,8 @@ impl OutputFlags {
         self.formats().any(|format| format == Format::Html)
     }
 
-    /// Finds out now, rather than after a long run, that a report cannot be written.
-    pub fn prepare(&self, available: &[Format]) -> Result<()> {
+    /// Finds out now, rather than after a long run, that a report cannot be written, or would overwrite an input.
+    pub fn prepare(&self, available: &[Format], inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         for format in self.formats() {
             let names: Vec<_> = available.iter().map(|format| format.name()).collect();
             ensure!(available.contains(&format), "this command writes {}, not {}", names.join(", "), format.name());
@@ -69,7 +69,7 @@ impl OutputFlags {
                 .map_or(Ok(()), fs::create_dir_all)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Ok(())
+        files::keep_apart(self.report.iter().map(|(_, path)| path.as_path()), inputs)
     }
 
     /// Writes every report that can be written, and returns the first error.

@@ -1,54 +1,53 @@
 //! Finds the files of a corpus, and the transforms in each.
 
 mod expect;
+mod features;
+mod lit;
 mod run_line;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use path_clean::PathClean;
 use walkdir::WalkDir;
 
 pub use expect::{Expectation, expectations};
 
-use crate::engine::{Pipeline, Target, Transform};
+use crate::engine::{Engine, Pipeline, Target, Transform};
 use crate::input::{Input, hash_part};
+use crate::names::{Role, is_module, partner};
+use crate::worker::{Pairing, Subject};
 
 /// What one file holds.
+#[derive(Default)]
 pub struct Contents {
-    pub source: Arc<Input>,
+    /// Its source, and its target if that is a file too.
+    pub modules: Vec<Arc<Input>>,
     pub transforms: Vec<Transform>,
     /// Why it, or one of its `RUN` lines, holds nothing for llrefine.
     pub skipped: Vec<String>,
 }
 
-/// A file's name without its folder and the endings that say what it holds.
-pub fn stem(file: &str) -> &str {
-    let name = file.rsplit('/').next().unwrap_or(file);
-    let strip =
-        |name, endings: &[&str]| endings.iter().find_map(|ending| str::strip_suffix(name, ending)).unwrap_or(name);
-    strip(strip(name, &[".ll", ".bc"]), &[".srctgt", ".src"])
+/// Where the targets come from, for the files whose names do not say.
+#[derive(Clone, Copy)]
+pub enum Pipelines<'a> {
+    Passes(&'a str),
+    RunLines,
+    /// The one on this line.
+    RunLine(usize),
 }
 
-/// The `src` of `a.src.ll`.
-fn role(path: &Path) -> Option<&str> {
-    Path::new(path.file_stem()?).extension()?.to_str()
-}
-
-/// The file with the same name and another role, in text or bitcode.
-fn partner(path: &Path, role: &str) -> Option<PathBuf> {
-    let with_role = path.with_extension("").with_extension(role).into_os_string();
-    let extensions = if path.extension()? == "bc" { [".bc", ".ll"] } else { [".ll", ".bc"] };
-    let named = |extension: &str| PathBuf::from_iter([[with_role.as_os_str(), extension.as_ref()].join("".as_ref())]);
-    extensions.into_iter().map(named).find(|path| path.exists())
+impl<'a> Pipelines<'a> {
+    pub fn new(passes: Option<&'a str>, run_line: Option<usize>) -> Self {
+        passes.map(Self::Passes).or(run_line.map(Self::RunLine)).unwrap_or(Self::RunLines)
+    }
 }
 
 /// The files under some paths, sorted. A `.tgt` file is left out if its `.src` stands for it.
 pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = BTreeSet::new();
-    let is_module = |path: &Path| path.extension().is_some_and(|extension| extension == "ll" || extension == "bc");
     for root in paths {
         root.metadata().with_context(|| format!("cannot read {}", root.display()))?;
         let visible =
@@ -69,7 +68,8 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             };
             // Cleaning `..` away could change which file a path through a link names.
             let path = if path.iter().any(|part| part == "..") { path } else { path.clean() };
-            files.insert(partner(&path, "src").filter(|_| role(&path) == Some("tgt")).unwrap_or(path));
+            let source = if Role::of(&path) == Some(Role::Target) { partner(&path) } else { None };
+            files.insert(source.filter(|source| partner(source).as_ref() == Some(&path)).unwrap_or(path));
         }
     }
     let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
@@ -77,50 +77,77 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files.into_iter().collect())
 }
 
+/// The one or two files that a file of a corpus stands for.
+pub fn with_partner(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    [Some(file.to_owned()), partner(file)].into_iter().flatten()
+}
+
 /// A digest of the names and contents of a corpus.
 pub fn digest(files: &[PathBuf]) -> String {
     let mut hasher = blake3::Hasher::new();
     for file in files {
         hash_part(&mut hasher, file.as_os_str().as_encoded_bytes());
-        let target = partner(file, "tgt").filter(|_| role(file) == Some("src"));
-        for input in [file].into_iter().chain(&target).filter_map(|path| Input::open(path).ok()) {
+        for input in with_partner(file).filter_map(|path| Input::open(&path).ok()) {
             hash_part(&mut hasher, &input.bytes);
         }
     }
     hasher.finalize().to_string()
 }
 
-/// Whether textual IR defines functions named as a source and a target are.
-pub fn holds_src_and_tgt(module: &Input) -> bool {
-    let names = llrefine_llvm::definition_lines(&module.bytes);
-    names.keys().any(|name| name.strip_prefix("src").is_some_and(|suffix| names.contains_key(&format!("tgt{suffix}"))))
+/// Reads a file of a corpus.
+pub fn read(path: &Path, pipelines: Pipelines<'_>, engine: &Engine) -> Result<Contents> {
+    let open = |path: &Path| Input::open(path).map(Arc::new);
+    let (mut modules, mut skipped) = (vec![open(path)?], Vec::new());
+    let targets = match (Role::of(path), pipelines) {
+        (Some(Role::Both), _) => vec![Target::Within],
+        (Some(Role::Source), _) => {
+            modules.push(open(&partner(path).context("there is no .tgt file beside it")?)?);
+            vec![Target::Module(modules[1].clone())]
+        }
+        (Some(Role::Target), _) => {
+            modules.insert(0, open(&partner(path).context("there is no .src file beside it")?)?);
+            vec![Target::Module(modules[1].clone())]
+        }
+        (None, Pipelines::Passes(passes)) => vec![Target::Passes(Pipeline::new(passes))],
+        (None, Pipelines::RunLines) => targets_of_test(&modules[0], None, engine, &mut skipped)?,
+        (None, Pipelines::RunLine(line)) => targets_of_test(&modules[0], Some(line), engine, &mut skipped)?,
+    };
+    let transforms = targets.into_iter().map(|target| Transform { source: modules[0].clone(), target }).collect();
+    Ok(Contents { modules, transforms, skipped })
 }
 
-/// Reads a file of a corpus. `passes` is for the files that are not already a source and a target.
-pub fn read(path: &Path, passes: Option<&str>) -> Result<Contents> {
-    let source = Arc::new(Input::open(path)?);
-    let mut skipped = Vec::new();
-    let targets = match (role(path), passes) {
-        (Some("srctgt"), _) => vec![Target::Within],
-        (Some("src"), _) => {
-            let target = partner(path, "tgt").context("there is no .tgt file beside it")?;
-            vec![Target::Module(Arc::new(Input::open(&target)?))]
-        }
-        (Some("tgt"), _) => bail!("there is no .src file beside it"),
-        (_, Some(passes)) => vec![Target::Passes(Pipeline::new(passes))],
-        (_, None) => {
-            let pipelines;
-            (pipelines, skipped) = run_line::pipelines(&source.text());
-            if pipelines.is_empty() && skipped.is_empty() && holds_src_and_tgt(&source) {
-                vec![Target::Within]
-            } else {
-                pipelines.into_iter().map(Target::Passes).collect()
-            }
-        }
-    };
-    if targets.is_empty() && skipped.is_empty() {
-        skipped.push("it has no `RUN: opt` line and no @src and @tgt, and --passes was not given".to_owned());
+/// The pipelines of a file's `RUN` lines, or failing those, the `@src` and `@tgt` that LLVM's parser finds in it.
+fn targets_of_test(
+    file: &Arc<Input>,
+    only_line: Option<usize>,
+    engine: &Engine,
+    skipped: &mut Vec<String>,
+) -> Result<Vec<Target>> {
+    let text = file.comments();
+    let mut commands = lit::directives(&text, "RUN:");
+    if let Some(line) = only_line {
+        commands.retain(|&(number, _)| number == line);
+        ensure!(!commands.is_empty(), "no RUN line starts on line {line}");
     }
-    let transforms = targets.into_iter().map(|target| Transform { source: source.clone(), target }).collect();
-    Ok(Contents { source, transforms, skipped })
+    if !commands.is_empty()
+        && let Some(cause) = lit::excuse(&file.name, &text, &|feature| features::has(&engine.opt, feature))?
+    {
+        skipped.push(cause);
+        return Ok(Vec::new());
+    }
+    let pipelines;
+    (pipelines, *skipped) = run_line::pipelines(&commands);
+    if !pipelines.is_empty() {
+        return Ok(pipelines.into_iter().map(Target::Passes).collect());
+    }
+    let cause = match engine.pairs(&Subject::new(file.clone(), None, Pairing::src_and_tgt())) {
+        Ok(pairs) if !pairs.is_empty() => return Ok(vec![Target::Within]),
+        Ok(_) => "it has no `RUN: opt` line and no @src and @tgt, and --passes was not given".to_owned(),
+        Err(error) if run_line::expects_invalid_ir(&commands) => format!("its RUN lines expect no valid IR: {error}"),
+        Err(error) => return Err(error),
+    };
+    if skipped.is_empty() {
+        skipped.push(cause);
+    }
+    Ok(Vec::new())
 }

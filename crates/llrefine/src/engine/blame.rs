@@ -2,7 +2,7 @@
 //!
 //! `opt` runs once and prints the whole module around each pass that changes it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
@@ -14,6 +14,7 @@ use llrefine_report::count;
 use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
+use super::symbols::Symbols;
 use super::{Engine, Outcome, Outcomes, Pipeline, Progress};
 use crate::input::Input;
 use crate::worker::{PairInfo, Pairing, Subject};
@@ -110,17 +111,19 @@ pub fn each_pass(
     pipeline: &Pipeline,
     semantics: &[Semantics],
     progress: &Progress,
-) -> Result<Outcomes> {
+) -> Result<(Subject, Outcomes)> {
     let arguments = [&pipeline.arguments[..], &DUMP_OPTIONS.map(String::from)].concat();
     let (output, log) = engine.opt.invoke(source, &arguments).map_err(|error| engine.blame_input(source, error))?;
     let history = History::read(&source.name, log, output)?;
-    let first = history.module(0)?;
-    let mut functions = engine.pool.list(&Subject::new(first.clone(), Some(first), Pairing::Usual))?;
-    functions.retain(|info| engine.wants(&info.pair));
+    let (first, last) = (history.module(0)?, history.module(history.snapshots.len() - 1)?);
+    let mut functions = engine.pool.list(&Subject::new(first.clone(), Some(first.clone()), Pairing::Usual))?;
+    let whole = Subject::new(first, Some(last), Pairing::Named(Vec::new()));
+    let names = with_callees(engine, &whole)?;
+    functions.retain(|info| engine.selects(&names, &info.pair));
 
     progress.expect(history.snapshots.len() - 1);
     let check_step = |index| {
-        let outcomes = engine.check(&history.step(index)?, semantics, &Progress::hidden());
+        let outcomes = engine.check_named(&history.step(index)?, &names, semantics, &Progress::hidden());
         progress.advance();
         outcomes
     };
@@ -135,7 +138,8 @@ pub fn each_pass(
         {
             let position = *positions.entry(&outcome.pair.source).or_insert(chains.len());
             if position == chains.len() {
-                chains.push((PairInfo { pair: outcome.pair.clone(), listing: outcome.listing.clone() }, Vec::new()));
+                let Outcome { pair, listing, optnone, .. } = outcome.clone();
+                chains.push((PairInfo { pair, listing, optnone, signatures_differ: false }, Vec::new()));
             }
             chains[position].1.push((index, outcome));
         }
@@ -152,16 +156,31 @@ pub fn each_pass(
         };
         chains.into_iter().map(conclude).collect()
     };
-    semantics.iter().enumerate().map(conclude).collect()
+    Ok((whole, semantics.iter().enumerate().map(conclude).collect::<Result<_>>()?))
+}
+
+/// The functions that were asked for, and all that they lead to. A step that changes only a callee is not one of its
+/// caller's steps, so no proof would say that it relies on the callee.
+fn with_callees(engine: &Engine, whole: &Subject) -> Result<BTreeSet<String>> {
+    let mut names: BTreeSet<_> = engine.functions.iter().cloned().collect();
+    if !names.is_empty() {
+        engine.pool.list(whole)?;
+        for module in whole.inputs() {
+            let mut symbols = Symbols::of(module)?;
+            names.extend(engine.functions.iter().flat_map(|function| symbols.reachable(function)));
+        }
+    }
+    Ok(names)
 }
 
 /// Joins the proofs of a function's steps. Refinement is transitive, and the whole rests on whatever a step rests on.
-fn proof(PairInfo { pair, mut listing }: PairInfo, steps: Vec<&Outcome>) -> Outcome {
+fn proof(PairInfo { pair, mut listing, optnone, .. }: PairInfo, steps: Vec<&Outcome>) -> Outcome {
     let reason = match steps.len() {
         0 => "no pass changes it".to_owned(),
         number => format!("proved in {}", count(number, "step")),
     };
     let mut result = FunctionResult::new(pair.name(), Verdict::Correct, reason);
+    result.unchanged = steps.iter().all(|step| step.result.unchanged);
     for step in &steps {
         result.seconds += step.result.seconds;
         result.vacuous |= step.result.vacuous;
@@ -175,5 +194,12 @@ fn proof(PairInfo { pair, mut listing }: PairInfo, steps: Vec<&Outcome>) -> Outc
         list.sort();
         list.dedup();
     }
-    Outcome { pair, listing, result, pass: None, reused: !steps.is_empty() && steps.iter().all(|step| step.reused) }
+    Outcome {
+        pair,
+        listing,
+        result,
+        optnone,
+        pass: None,
+        reused: !steps.is_empty() && steps.iter().all(|step| step.reused),
+    }
 }

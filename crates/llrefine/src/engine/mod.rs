@@ -2,13 +2,17 @@
 
 mod blame;
 mod cache;
+mod complaint;
 mod opt;
 mod oracle;
+mod pipeline;
 mod progress;
 mod reduction;
 mod reproducer;
 mod scratch;
+mod symbols;
 
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -20,10 +24,15 @@ use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
 pub use cache::{Cache, build_digest};
-pub use opt::{Opt, Pipeline};
+pub use complaint::portable;
+pub use opt::{Opt, OptFailure};
+pub use pipeline::Pipeline;
 pub use progress::Progress;
 pub use reduction::llvm_reduce;
+pub use scratch::Scratch;
+pub use symbols::Digests;
 
+use self::cache::Stored;
 use crate::input::Input;
 use crate::worker::{Death, PairInfo, Pairing, Pool, Subject};
 
@@ -41,11 +50,15 @@ pub enum Target {
 }
 
 impl Transform {
-    pub fn passes(&self) -> Option<String> {
+    pub fn pipeline(&self) -> Option<&Pipeline> {
         match &self.target {
-            Target::Passes(pipeline) => Some(pipeline.name.clone()),
+            Target::Passes(pipeline) => Some(pipeline),
             Target::Within | Target::Module(_) => None,
         }
+    }
+
+    pub fn passes(&self) -> Option<String> {
+        self.pipeline().map(|pipeline| pipeline.name.clone())
     }
 }
 
@@ -55,6 +68,8 @@ pub struct Outcome {
     pub pair: Pair,
     pub listing: Listing,
     pub result: FunctionResult,
+    /// The source is `optnone`.
+    pub optnone: bool,
     /// The step of the pipeline that the result is about.
     pub pass: Option<String>,
     /// The result was not worked out again.
@@ -64,12 +79,19 @@ pub struct Outcome {
 /// For each semantics, the outcome for each function.
 pub type Outcomes = Vec<Vec<Outcome>>;
 
+/// The source is not a valid module, so no pipeline can run on it.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct BadSource(anyhow::Error);
+
 pub struct Engine {
     pub pool: Pool,
     pub opt: Opt,
     pub cache: Option<Cache>,
     /// The functions to check. None means all.
     pub functions: Vec<String>,
+    /// Those of them that some subject has had.
+    pub found: Mutex<BTreeSet<String>>,
     pub each_pass: bool,
     /// Where to save the modules behind each `incorrect`.
     pub reproducers: Option<PathBuf>,
@@ -83,26 +105,28 @@ fn holds_under(result: &FunctionResult, semantics: &Semantics) -> bool {
 
 impl Engine {
     /// Checks a transform on the current rayon pool. `progress` counts its functions, or its steps.
-    pub fn run(&self, transform: &Transform, semantics: &[Semantics], progress: &Progress) -> Result<Outcomes> {
-        if let (true, Target::Passes(pipeline)) = (self.each_pass, &transform.target) {
-            return blame::each_pass(self, &transform.source, pipeline, semantics, progress);
-        }
-        self.run_on(&transform.source, &self.subject(transform)?, semantics, progress)
-    }
-
-    /// [`Self::run`], for the subject that has been made from a file.
-    pub fn run_on(
+    /// The subject holds the modules before and after the whole transform.
+    pub fn run(
         &self,
-        file: &Input,
-        subject: &Subject,
+        transform: &Transform,
         semantics: &[Semantics],
         progress: &Progress,
-    ) -> Result<Outcomes> {
-        let outcomes = self.check(subject, semantics, progress)?;
-        for (outcomes, semantics) in outcomes.iter().zip(semantics) {
-            outcomes.iter().try_for_each(|outcome| self.save(file, subject, outcome, semantics))?;
+    ) -> Result<(Subject, Outcomes)> {
+        if let (true, Target::Passes(pipeline)) = (self.each_pass, &transform.target) {
+            return blame::each_pass(
+                self,
+                &self.source_of(&transform.source, pipeline)?,
+                pipeline,
+                semantics,
+                progress,
+            );
         }
-        Ok(outcomes)
+        let subject = self.subject(transform)?;
+        let outcomes = self.check(&subject, semantics, progress)?;
+        for (outcomes, semantics) in outcomes.iter().zip(semantics) {
+            outcomes.iter().try_for_each(|outcome| self.save(&transform.source, &subject, outcome, semantics))?;
+        }
+        Ok((subject, outcomes))
     }
 
     /// The modules to compare, which may mean running `opt`.
@@ -112,6 +136,7 @@ impl Engine {
             Target::Within => (source, None),
             Target::Module(target) => (source, Some(target.clone())),
             Target::Passes(pipeline) => {
+                let source = self.source_of(&source, pipeline)?;
                 let target = self.opt.run(&source, pipeline).map_err(|error| self.blame_input(&source, error))?;
                 (self.opt.as_read(source, pipeline, &target)?, Some(Arc::new(target)))
             }
@@ -119,9 +144,17 @@ impl Engine {
         Ok(Subject::new(source, target, Pairing::Usual))
     }
 
+    /// What a pipeline reads: the file, or what an earlier `opt` makes of it.
+    pub fn source_of(&self, file: &Arc<Input>, pipeline: &Pipeline) -> Result<Arc<Input>> {
+        let Some(earlier) = &pipeline.earlier else { return Ok(file.clone()) };
+        let made = self.opt.run(&*self.source_of(file, earlier)?, earlier)?;
+        Ok(Arc::new(Input { name: file.name.clone(), ..made }))
+    }
+
     /// When `opt` fails, LLVM's complaint about the input says more than `opt`'s, which cannot name the file.
     fn blame_input(&self, source: &Arc<Input>, error: anyhow::Error) -> anyhow::Error {
-        self.pool.list(&Subject::new(source.clone(), None, Pairing::Named(Vec::new()))).err().unwrap_or(error)
+        let read = self.pool.list(&Subject::new(source.clone(), None, Pairing::Named(Vec::new())));
+        read.err().map_or(error, |error| BadSource(error).into())
     }
 
     fn save(&self, file: &Input, subject: &Subject, outcome: &Outcome, semantics: &Semantics) -> Result<()> {
@@ -133,34 +166,69 @@ impl Engine {
         }
     }
 
-    fn wants(&self, pair: &Pair) -> bool {
-        self.functions.is_empty() || self.functions.iter().any(|name| *name == pair.source || *name == pair.target)
+    /// The functions that were asked for, and that no subject so far has had.
+    pub fn missing_functions(&self) -> Vec<String> {
+        let found = self.found.lock().expect("no thread panics with this lock");
+        self.functions.iter().filter(|name| !found.contains(*name)).cloned().collect()
     }
 
-    /// Checks every wanted pair of a subject. The pairs run in parallel, and one pair's semantics in turn.
+    /// Whether a pair has one of these names. No names means all.
+    fn selects(&self, names: &BTreeSet<String>, pair: &Pair) -> bool {
+        let named: Vec<_> = [&pair.source, &pair.target].into_iter().filter(|name| names.contains(*name)).collect();
+        self.found.lock().expect("no thread panics with this lock").extend(named.iter().copied().cloned());
+        names.is_empty() || !named.is_empty()
+    }
+
+    /// A subject's pairs, and the results that the cache has for them.
+    fn open(&self, subject: &Subject) -> Result<(Vec<PairInfo>, HashMap<usize, Vec<FunctionResult>>)> {
+        let Stored { pairs, results } = self.cache.as_ref().map(|cache| cache.read(subject)).unwrap_or_default();
+        if let Some(pairs) = pairs {
+            return Ok((pairs, results));
+        }
+        let pairs = self.pool.list(subject)?;
+        self.cache.iter().for_each(|cache| cache.add_pairs(subject, &pairs));
+        Ok((pairs, results))
+    }
+
+    pub fn pairs(&self, subject: &Subject) -> Result<Vec<PairInfo>> {
+        Ok(self.open(subject)?.0)
+    }
+
+    /// Checks the pairs of a subject that were asked for.
     pub fn check(&self, subject: &Subject, semantics: &[Semantics], progress: &Progress) -> Result<Outcomes> {
-        let mut stored = self.cache.as_ref().map(|cache| cache.read(subject)).unwrap_or_default();
-        let pairs = match stored.pairs.take() {
-            Some(pairs) => pairs,
-            None => {
-                let pairs = self.pool.list(subject)?;
-                self.cache.iter().for_each(|cache| cache.add_pairs(subject, &pairs));
-                pairs
-            }
-        };
-        let wanted: Vec<_> = pairs.into_iter().enumerate().filter(|(_, info)| self.wants(&info.pair)).collect();
-        progress.expect(wanted.len());
-        let stored = Mutex::new(stored.results);
-        let check_pair = |(index, info): (usize, PairInfo)| {
+        self.check_named(subject, &self.functions.iter().cloned().collect(), semantics, progress)
+    }
+
+    /// Checks some pairs, and those that their proofs rely on. Pairs run in parallel, and one pair's semantics in turn.
+    fn check_named(
+        &self,
+        subject: &Subject,
+        names: &BTreeSet<String>,
+        semantics: &[Semantics],
+        progress: &Progress,
+    ) -> Result<Outcomes> {
+        let (pairs, stored) = self.open(subject)?;
+        let stored = Mutex::new(stored);
+        let check_pair = |index: usize| {
             let mut known = stored.lock().expect("no thread panics with this lock").remove(&index).unwrap_or_default();
-            let outcomes = semantics.iter().map(|semantics| self.outcome(subject, index, &info, semantics, &mut known));
+            let outcomes = semantics.iter().map(|it| self.outcome(subject, index, &pairs[index], it, &mut known));
             let outcomes = outcomes.collect::<Result<Vec<_>>>();
             progress.advance();
-            outcomes
+            Ok((index, outcomes?))
         };
-        let rows = wanted.into_par_iter().with_max_len(1).map(check_pair).collect::<Result<Vec<_>>>()?;
+        let (mut pending, others): (Vec<_>, Vec<_>) =
+            (0..pairs.len()).partition(|&index| self.selects(names, &pairs[index].pair));
+        let mut unchecked: HashMap<_, _> = others.into_iter().map(|index| (pairs[index].pair.name(), index)).collect();
+        let mut rows = BTreeMap::new();
+        while !pending.is_empty() {
+            progress.expect(pending.len());
+            let checked: Vec<_> = pending.into_par_iter().with_max_len(1).map(check_pair).collect::<Result<_>>()?;
+            let callees = checked.iter().flat_map(|(_, row)| row).flat_map(|outcome| &outcome.result.relies_on);
+            pending = callees.filter_map(|name| unchecked.remove(name.as_str())).collect();
+            rows.extend(checked);
+        }
         let mut columns = vec![Vec::new(); semantics.len()];
-        for row in rows {
+        for row in rows.into_values() {
             columns.iter_mut().zip(row).for_each(|(column, outcome)| column.push(outcome));
         }
         for column in &mut columns {
@@ -181,6 +249,7 @@ impl Engine {
             pair: info.pair.clone(),
             listing: info.listing.clone(),
             result,
+            optnone: info.optnone,
             pass: None,
             reused,
         };

@@ -1,57 +1,91 @@
 //! Runs `opt` as a child process, with arguments and never through a shell.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use llrefine_report::printable;
 
+use super::Pipeline;
+use super::complaint::{complaint, portable};
 use super::scratch::Scratch;
-use crate::input::Input;
+use crate::input::{Input, hash_part};
 
 /// Options that change the module as `opt` reads it, before any pass runs.
 const READING_OPTIONS: [&str; 4] = ["mtriple", "data-layout", "denormal-fp-math", "denormal-fp-math-f32"];
 
-/// What `opt` is to do to a module.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pipeline {
-    /// Stands for it in reports and baselines.
-    pub name: String,
-    pub arguments: Vec<String>,
+fn reading_options(arguments: &[String]) -> Vec<String> {
+    let mut options = Vec::new();
+    let mut arguments = arguments.iter();
+    while let Some(argument) = arguments.next() {
+        let name = argument.trim_start_matches('-').split('=').next().unwrap_or_default();
+        if READING_OPTIONS.contains(&name) {
+            options.push(argument.clone());
+            options.extend(if argument.contains('=') { None } else { arguments.next().cloned() });
+        }
+    }
+    options
 }
 
-impl Pipeline {
-    /// From the value of `--passes`.
-    pub fn new(passes: &str) -> Self {
-        Self { name: passes.to_owned(), arguments: vec![format!("-passes={passes}")] }
-    }
+/// `opt` ran, and gave no module.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}: {program} {what}")]
+pub struct OptFailure {
+    file: String,
+    program: String,
+    what: String,
+    timed_out: bool,
+}
 
-    fn reading_options(&self) -> Vec<String> {
-        let mut options = Vec::new();
-        let mut arguments = self.arguments.iter();
-        while let Some(argument) = arguments.next() {
-            let name = argument.trim_start_matches('-').split('=').next().unwrap_or_default();
-            if READING_OPTIONS.contains(&name) {
-                options.push(argument.clone());
-                options.extend(if argument.contains('=') { None } else { arguments.next().cloned() });
-            }
+impl OptFailure {
+    /// What happened, in words that are the same wherever `opt` is.
+    pub fn portable(&self) -> String {
+        if self.timed_out {
+            return "opt timed out".to_owned();
         }
-        options
+        portable(&format!("opt {}", self.what.replace(&self.program, "opt")))
     }
 }
 
 pub struct Opt {
-    /// An absolute path, or a name to look up on `PATH`.
+    /// An absolute path, unless it is a name that is not on `PATH`.
     pub program: PathBuf,
     /// Given to every run.
     pub arguments: Vec<String>,
     pub timeout: Duration,
+    /// The configuration that chose the program, which may have come with a checkout.
+    chosen_by: Option<PathBuf>,
+    first_run: Once,
+    about: OnceLock<String>,
+    backends: Mutex<HashMap<String, bool>>,
 }
 
 impl Opt {
+    pub fn new(program: PathBuf, arguments: Vec<String>, timeout: Duration, chosen_by: Option<PathBuf>) -> Self {
+        let (about, backends) = Default::default();
+        Self { program, arguments, timeout, chosen_by, first_run: Once::new(), about, backends }
+    }
+
+    /// The program, if it has been run.
+    pub fn used(&self) -> Option<String> {
+        self.first_run.is_completed().then(|| self.program.display().to_string())
+    }
+
+    /// Tells it from another program, but not from a copy in another machine's checkout.
+    pub fn digest(&self) -> String {
+        let (mut hasher, path) = (blake3::Hasher::new(), self.program.canonicalize());
+        let path = path.as_ref().unwrap_or(&self.program);
+        hash_part(&mut hasher, path.file_name().unwrap_or_default().as_encoded_bytes());
+        // A corpus of pairs needs no `opt`, so there may be none.
+        let _ = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
+        hasher.finalize().to_string()
+    }
+
     /// The module that a pipeline makes.
     pub fn run(&self, source: &Input, pipeline: &Pipeline) -> Result<Input> {
         Ok(self.invoke(source, &pipeline.arguments)?.0)
@@ -63,19 +97,35 @@ impl Opt {
         Ok(self.invoke(source, &[&Pipeline::new(passes).arguments[..], &flags].concat())?.0.text().into_owned())
     }
 
+    fn ask(&self, argument: String) -> Result<(Input, File)> {
+        self.invoke(&Input { name: String::new(), bytes: Vec::new() }, &[argument])
+    }
+
+    /// What it answers to `--version`.
+    pub fn about(&self) -> &str {
+        self.about.get_or_init(|| self.ask("--version".into()).map(|it| it.0.text().into_owned()).unwrap_or_default())
+    }
+
     /// The line in which it gives its version.
     pub fn version(&self) -> String {
-        let said = self.invoke(&Input { name: String::new(), bytes: Vec::new() }, &["--version".to_owned()]);
-        let said = said.map(|(output, _)| output.text().into_owned()).unwrap_or_default();
-        said.lines().find(|line| line.contains("version")).unwrap_or("unknown version").trim().to_owned()
+        self.about().lines().find(|line| line.contains("version")).unwrap_or("unknown version").trim().to_owned()
+    }
+
+    /// Whether it was built for an architecture. If not, it takes the triple with a warning at best.
+    pub fn has_backend(&self, architecture: &str) -> bool {
+        let is_silent = |(_, log): (Input, File)| log.metadata().is_ok_and(|log| log.len() == 0);
+        let mut backends = self.backends.lock().expect("no thread panics with this lock");
+        let probe = || self.ask(format!("-mtriple={architecture}")).is_ok_and(is_silent);
+        *backends.entry(architecture.to_owned()).or_insert_with(probe)
     }
 
     /// The source as `opt` read it. `opt` gives a module that has a triple but no data layout the triple's layout.
     pub fn as_read(&self, source: Arc<Input>, pipeline: &Pipeline, output: &Input) -> Result<Arc<Input>> {
-        let options = pipeline.reading_options();
+        let options = reading_options(&pipeline.arguments);
         let (before, after) = (source.text(), output.text());
         let mut target_lines = after.lines().filter(|line| line.starts_with("target "));
-        if options.is_empty() && target_lines.all(|line| before.lines().any(|own| own.trim() == line)) {
+        let has_options = !options.is_empty() || !reading_options(&self.arguments).is_empty();
+        if !has_options && target_lines.all(|line| before.lines().any(|own| own.trim() == line)) {
             return Ok(source);
         }
         Ok(Arc::new(Input { name: source.name.clone(), ..self.invoke(&source, &options)?.0 }))
@@ -91,25 +141,24 @@ impl Opt {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).args(arguments).arg("-S").current_dir(scratch.path());
         command.stdin(input).stdout(output.try_clone()?).stderr(log.try_clone()?);
-        let program = self.program.display();
+        let program = self.program.display().to_string();
+        self.first_run.call_once(|| {
+            if let Some(config) = &self.chosen_by {
+                let note = format!("note: running {program} as opt, because {} says so", config.display());
+                let _ = writeln!(io::stderr(), "{}", printable(&note));
+            }
+        });
         let status = scratch.run(&mut command, self.timeout);
-        let Some(status) = status.with_context(|| format!("cannot run {program} (--opt names another opt)"))? else {
-            bail!("{}: opt was stopped after {} s (see --opt-timeout)", source.name, self.timeout.as_secs_f64());
+        let status = status.with_context(|| format!("cannot run {program} (--opt names another opt)"))?;
+        let what = match status {
+            Some(status) if status.success() => {
+                output.rewind().and_then(|()| log.rewind())?;
+                let len = output.metadata()?.len();
+                return Ok((Input::read(format!("opt's output for {}", source.name), output, len)?, log));
+            }
+            Some(status) => format!("failed ({status}){}", complaint(&mut log)?),
+            None => format!("timed out: opt was stopped after {} s (see --opt-timeout)", self.timeout.as_secs_f64()),
         };
-        if !status.success() {
-            bail!("{}: {program} failed ({status}){}", source.name, complaint(&mut log)?);
-        }
-        output.rewind().and_then(|()| log.rewind())?;
-        let len = output.metadata()?.len();
-        Ok((Input::read(format!("opt's output for {}", source.name), output, len)?, log))
+        Err(OptFailure { file: source.name.clone(), program, what, timed_out: status.is_none() }.into())
     }
-}
-
-/// The first lines of the log, unless it is a dump of IR.
-pub fn complaint(log: &mut File) -> Result<String> {
-    let mut start = Vec::new();
-    log.rewind().and_then(|()| log.take(1 << 11).read_to_end(&mut start))?;
-    let start = String::from_utf8_lossy(&start);
-    let lines: Vec<_> = start.lines().take_while(|line| !line.starts_with("*** IR ")).take(5).collect();
-    Ok(if lines.is_empty() { String::new() } else { format!(": {}", lines.join("\n")) })
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::opt::complaint;
+use super::complaint::complaint;
 use super::scratch::Scratch;
 use crate::input::Input;
 

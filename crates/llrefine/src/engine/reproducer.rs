@@ -17,7 +17,7 @@ fn slug(text: &str) -> String {
 }
 
 pub fn save(folder: &Path, file: &str, subject: &Subject, outcome: &Outcome, semantics: &Semantics) -> Result<()> {
-    let stem = crate::corpus::stem(file);
+    let stem = crate::names::stem(file);
     let name = format!("{}-{}-{}", slug(stem), slug(&outcome.result.function), &subject.key.to_hex()[..8]);
     let after = outcome.pass.as_ref().map_or_else(String::new, |pass| format!(" after {pass}"));
     let comment = format!("; @{} of {file} is incorrect{after}, under {}.", outcome.result.function, semantics.spec());

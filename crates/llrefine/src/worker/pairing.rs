@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use llrefine_check::Pair;
-use llrefine_ir::{Function, Module, Operand};
+use llrefine_ir::{Function, Linkage, Module, Operand};
 use llrefine_report::Listing;
 
 use super::protocol::{LoadError, PairInfo, Pairing};
@@ -16,14 +16,20 @@ impl Modules {
     pub fn load(inputs: &[Input], pairing: Pairing) -> Result<(Self, Vec<PairInfo>), LoadError> {
         let modules = inputs.iter().map(|input| llrefine_llvm::read(&input.bytes, &input.name));
         let modules = Self(modules.collect::<Result<_, _>>().map_err(|error| LoadError::Invalid(error.to_string()))?);
-        let pairs = modules.pairs(pairing).map_err(|cause| {
-            let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
-            LoadError::Unpaired(format!("{}: {cause}", names.join(" and ")))
-        })?;
+        let names = inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(" and ");
+        let (source, target) = (&modules.source().triple, &modules.target().triple);
+        if matches!(pairing, Pairing::Prefixed(_)) && source != target {
+            let cause = format!("Modules have different target triples: \"{source}\" and \"{target}\"");
+            return Err(LoadError::Invalid(format!("{names}: {cause}")));
+        }
+        let pairs = modules.pairs(pairing).map_err(|cause| LoadError::Unpaired(format!("{names}: {cause}")))?;
         let describe = |pair: Pair| {
             let source = modules.source().function(&pair.source).map(print).unwrap_or_default();
             let target = modules.target().function(&pair.target).map(print).unwrap_or_default();
-            PairInfo { pair, listing: Listing { source, target } }
+            // The IR keeps no hints, but the header spells every attribute out.
+            let optnone = source.lines().take(1).flat_map(str::split_whitespace).any(|word| word == "optnone");
+            let signatures_differ = modules.signatures_differ(&pair);
+            PairInfo { pair, listing: Listing { source, target }, optnone, signatures_differ }
         };
         let pairs = pairs.into_iter().map(describe).collect();
         Ok((modules, pairs))
@@ -49,6 +55,22 @@ impl Modules {
                 Ok(Vec::new())
             }
             Pairing::Changed => Ok(usual()?.into_iter().filter(|pair| self.changed(pair)).collect()),
+            Pairing::Prefixed([source, target]) => {
+                let partner = |function: &Function| {
+                    let target = format!("{target}{}", function.name.strip_prefix(&source)?);
+                    let is_defined = self.target().function(&target).is_some_and(Function::is_definition);
+                    is_defined.then(|| Pair { source: function.name.to_string(), target })
+                };
+                let definitions = self.source().functions.iter().filter(|function| function.is_definition());
+                let pairs: Vec<_> = definitions.filter_map(partner).collect();
+                // Two modules must still be fit to compare in every other way.
+                let is_excused = self.source().layout.text == self.target().layout.text
+                    && pairs.iter().any(|pair| self.signatures_differ(pair));
+                if self.0.len() > 1 && !is_excused {
+                    usual()?;
+                }
+                Ok(pairs)
+            }
             Pairing::Named(pairs) => {
                 let sides =
                     pairs.iter().flat_map(|pair| [(self.source(), &pair.source), (self.target(), &pair.target)]);
@@ -60,6 +82,17 @@ impl Modules {
                 Ok(pairs)
             }
         }
+    }
+
+    fn signatures_differ(&self, pair: &Pair) -> bool {
+        let functions = self.source().function(&pair.source).zip(self.target().function(&pair.target));
+        functions.is_some_and(|(source, target)| {
+            let [old, new] = [source, target].map(|function| {
+                let parameters: Vec<_> = function.parameters().iter().map(|it| it.ty.to_string()).collect();
+                (function.result.to_string(), parameters, function.variadic)
+            });
+            old != new && (source.linkage != Linkage::Internal || pair.source != pair.target)
+        })
     }
 
     /// Whether a function has changed, or anything that it can name. A change to a callee's body is that callee's pair.

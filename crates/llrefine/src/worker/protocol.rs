@@ -34,8 +34,18 @@ pub enum Pairing {
     Usual,
     /// The usual pairs, less those in which neither the function nor anything that it names has changed.
     Changed,
+    /// The functions that both sides define with one name, once the source's and the target's prefix are taken off.
+    /// Their signatures may differ.
+    Prefixed([String; 2]),
     /// These.
     Named(Vec<Pair>),
+}
+
+impl Pairing {
+    /// `@src` with `@tgt` and the like, in a module that may well have none.
+    pub fn src_and_tgt() -> Self {
+        Self::Prefixed(["src", "tgt"].map(str::to_owned))
+    }
 }
 
 /// One or two modules, and how to pair their functions.
@@ -77,6 +87,10 @@ pub enum Request {
 pub struct PairInfo {
     pub pair: Pair,
     pub listing: Listing,
+    /// The source is `optnone`.
+    pub optnone: bool,
+    /// The two have different types, and are not one internal function, whose type may change.
+    pub signatures_differ: bool,
 }
 
 /// Bad input.

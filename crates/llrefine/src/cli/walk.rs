@@ -1,0 +1,83 @@
+//! Goes through the transforms of a corpus for `gate` and `compare`, and lists what cannot be used.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use llrefine_report::{Status, Unusable};
+
+use super::options::Session;
+use super::rerun::Rerun;
+use crate::config::Config;
+use crate::corpus::{self, Contents, Pipelines};
+use crate::engine::{BadSource, OptFailure, Pipeline, Transform, portable};
+use crate::names;
+
+/// Every file that a run over a corpus reads.
+pub fn inputs(files: &[PathBuf], config: &Config, session: &Session) -> impl Iterator<Item = PathBuf> {
+    let others = config.path.clone().into_iter().chain([session.engine.opt.program.clone()]);
+    files.iter().flat_map(|file| corpus::with_partner(file)).chain(others)
+}
+
+pub struct Walk<'a> {
+    pub session: &'a Session,
+    pub pipelines: Pipelines<'a>,
+    pub rerun: Rerun,
+}
+
+impl Walk<'_> {
+    /// Reads a file and gives each of its transforms to `check`. Returns what could not be used.
+    pub fn each_transform<T>(
+        &self,
+        path: &Path,
+        prepare: impl FnOnce(&Contents) -> Result<T>,
+        mut check: impl FnMut(&T, &Transform) -> Result<()>,
+    ) -> Vec<Unusable> {
+        let read = corpus::read(path, self.pipelines, &self.session.engine);
+        let (prepared, contents) = match read.and_then(|contents| Ok((prepare(&contents)?, contents))) {
+            Ok(read) => read,
+            Err(error) => return vec![self.broken(path, None, &error)],
+        };
+        let skipped = |cause| Unusable::skipped(path.display().to_string(), cause);
+        let mut unusable: Vec<_> = contents.skipped.into_iter().map(skipped).collect();
+        let mut failed = HashSet::new();
+        for transform in &contents.transforms {
+            let pipeline = transform.pipeline();
+            // An `opt` that failed gives the next in its pipe nothing to read.
+            if !pipeline.and_then(|it| it.earlier.as_ref()).is_some_and(|earlier| failed.contains(&earlier.name)) {
+                match check(&prepared, transform) {
+                    Ok(()) => continue,
+                    Err(error) if error.is::<BadSource>() && pipeline.is_none_or(|it| it.earlier.is_none()) => {
+                        unusable.push(self.broken(path, None, &error));
+                        break;
+                    }
+                    Err(error) => unusable.push(self.broken(path, pipeline, &error)),
+                }
+            }
+            failed.extend(transform.passes());
+        }
+        unusable
+    }
+
+    /// A file or pipeline that is broken, with a cause that does not repeat the file's name.
+    fn broken(&self, path: &Path, pipeline: Option<&Pipeline>, error: &anyhow::Error) -> Unusable {
+        let (file, cause) = (path.display().to_string(), format!("{error:#}"));
+        let cause = cause.strip_prefix(&format!("{file}: ")).unwrap_or(&cause).to_owned();
+        let failure = error.downcast_ref().map_or_else(
+            || {
+                let stem = names::stem(&file);
+                let line = cause.replace(&path.with_file_name(stem).display().to_string(), stem);
+                portable(line.lines().next().unwrap_or_default())
+            },
+            OptFailure::portable,
+        );
+        let given = if let Pipelines::Passes(passes) = self.pipelines { Some(Pipeline::new(passes)) } else { None };
+        Unusable {
+            passes: pipeline.map(|pipeline| pipeline.name.clone()),
+            status: Status::Failed,
+            failure: Some(failure),
+            rerun: Some(self.rerun.gate(path, pipeline.or(given.as_ref()), None)),
+            ..Unusable::skipped(file, cause)
+        }
+    }
+}
