@@ -24,7 +24,6 @@ fn a_miscompile_fails_the_gate_in_every_format_and_passes_once_baselined() {
     folder.run("gate c --baseline known --update-baseline").exits(0);
     folder.run("gate c --baseline known").exits(0).prints("The gate passes: 1 as expected, 1 in the baseline");
     folder.run("gate c --baseline known --format junit").exits(0).prints("failures=\"0\"").prints("<skipped");
-    folder.run("gate c --baseline known --format sarif").exits(0).prints("\"suppressions\"");
 }
 
 #[test]
@@ -53,5 +52,39 @@ fn names_stay_text() {
     folder.run("compare c --axis nonnull --format markdown").prints("@<script>x</script>\\|`&%,::]]> `` | incorrect |");
     for html in [render("html"), folder.run("compare c --axis nonnull --format html")] {
         assert_eq!((html.stdout.matches("<script>").count(), html.stdout.contains("a <b>")), (1, false));
+    }
+}
+
+#[test]
+fn sarif_has_what_github_reads_and_no_known_failure() {
+    let folder = Folder::with(&[("a.srctgt.ll", &wrong()), ("b.srctgt.ll", &wrong()), ("c.srctgt.ll", "define")]);
+    let sarif = |options: &str| folder.run(&format!("gate . --format sarif {options}")).json()["runs"][0].take();
+    let hashes = || -> std::collections::BTreeSet<_> {
+        let hash = |it: &Value| it["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap().to_owned();
+        sarif("")["results"].as_array().unwrap().iter().map(hash).collect()
+    };
+    let before = hashes();
+    folder.write("a.srctgt.ll", format!("\n\n{}", wrong()));
+    assert_eq!((before.len(), hashes()), (3, before));
+    for rule in sarif("")["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string(), "{rule}");
+    }
+    assert_eq!(sarif("--baseline known --update-baseline")["results"], serde_json::json!([]));
+}
+
+#[test]
+fn markdown_fits_a_job_summary_and_says_what_it_left_out() {
+    let module =
+        |flag| (0..120).map(|index| increment(&format!("f{index}{}", "x".repeat(1000)), flag)).collect::<String>();
+    let folder = Folder::with(&[]);
+    for index in 0..10 {
+        folder.write(&format!("{index}.src.ll"), module(""));
+        folder.write(&format!("{index}.tgt.ll"), module("nsw"));
+    }
+    for command in ["gate .", "compare . --axis nonnull --cache cache"] {
+        let page = folder.run(&format!("{command} --format markdown")).stdout;
+        assert!((500_000..1 << 20).contains(&page.len()), "{}", page.len());
+        assert!(page.lines().last().unwrap().contains("Left out to fit a job summary"));
+        assert_eq!(page.matches("```").count() % 2, 0);
     }
 }

@@ -3,7 +3,12 @@
 use std::io::{self, Write};
 
 use crate::comparison::cell;
-use crate::{Command, Comparison, Palette, Report, Status, Unusable, printable};
+use crate::{Command, Comparison, Palette, Report, Settings, Status, Unusable, count, printable};
+
+/// GitHub drops a job summary of over 1 MiB. This leaves room for the closing note, and for the step's own lines.
+const MOST_BYTES: usize = 1_000_000;
+/// A matrix's conclusion may list every row, and must leave room for the matrix.
+const MOST_NAMES: usize = 100;
 
 /// Backticks that the text cannot close.
 fn fence(text: &str, least: usize) -> String {
@@ -24,70 +29,116 @@ pub(crate) fn block(language: &str, text: &str) -> String {
 }
 
 /// A table is cut into cells before its code spans are read.
-fn table_row(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
-    let cells: Vec<_> = cells.into_iter().map(|cell| cell.replace('|', "\\|")).collect();
-    writeln!(out, "| {} |", cells.join(" | "))
+fn table_row(cells: &[impl AsRef<str>]) -> String {
+    let cells: Vec<_> = cells.iter().map(|cell| cell.as_ref().replace('|', "\\|")).collect();
+    format!("| {} |\n", cells.join(" | "))
 }
 
-fn table(out: &mut dyn Write, headings: Vec<String>, rows: Vec<Vec<String>>) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
+/// Text within [`MOST_BYTES`]. A row or section that does not fit is left out whole, so what matters most goes first.
+#[derive(Default)]
+struct Page {
+    text: String,
+    left_out: usize,
+}
+
+impl Page {
+    fn add(&mut self, part: &str) -> bool {
+        let fits = self.text.len() + part.len() <= MOST_BYTES;
+        if fits {
+            self.text += part;
+        } else {
+            self.left_out += 1;
+        }
+        fits
     }
-    let rule = "---|".repeat(headings.len());
-    table_row(out, headings)?;
-    writeln!(out, "|{rule}")?;
-    rows.into_iter().try_for_each(|row| table_row(out, row))?;
-    writeln!(out)
+
+    fn table(&mut self, headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut head = format!("{}|{}\n", table_row(headings), "---|".repeat(headings.len()));
+        for row in rows {
+            if self.add(&(head.clone() + &table_row(&row))) {
+                head.clear();
+            }
+        }
+        if head.is_empty() {
+            self.text.push('\n');
+        }
+    }
+
+    fn unusable<'a>(&mut self, groups: impl IntoIterator<Item = Vec<&'a Unusable>>) {
+        let rows = groups.into_iter().flat_map(|group| {
+            let times = if group.len() > 1 { format!(", {} times", group.len()) } else { String::new() };
+            let cause = code(group[0].cause.lines().next().unwrap_or_default()) + &times;
+            let causes = [cause].into_iter().chain(std::iter::repeat("The same".to_owned()));
+            group.into_iter().zip(causes).map(|(file, cause)| {
+                let rerun = file.rerun.as_deref().map(code).unwrap_or_default();
+                vec![code(&file.place()), file.status.name().to_owned(), cause, rerun]
+            })
+        });
+        self.table(&["Unusable file", "Status", "Cause", "Rerun"], rows);
+    }
+
+    fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", self.text.trim_end())?;
+        if self.left_out > 0 {
+            let items = count(self.left_out, "more item");
+            writeln!(out, "\n**Left out to fit a job summary: {items}.** The HTML and JSON reports have them all.")?;
+        }
+        Ok(())
+    }
 }
 
-fn headings(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
-}
-
-fn unusable(out: &mut dyn Write, files: &[Unusable]) -> io::Result<()> {
-    let row = |it: &Unusable| {
-        vec![code(&it.file), it.status.name().to_owned(), code(it.cause.lines().next().unwrap_or_default())]
-    };
-    table(out, headings(&["Unusable file", "Status", "Cause"]), files.iter().map(row).collect())
+fn opt(settings: &Settings) -> String {
+    settings.opt_used().map(|opt| format!("opt: {}\n\n", code(&opt))).unwrap_or_default()
 }
 
 pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let summary = &report.summary;
+    let (summary, mut page) = (&report.summary, Page::default());
     let title = if report.command == Command::Gate { summary.decision() } else { "llrefine check".to_owned() };
-    let caveats: String = report.settings.caveats().iter().map(|caveat| format!(" {caveat}")).collect();
-    writeln!(out, "## {title}\n\n{}; semantics {}.{caveats}\n", summary.totals(), code(&report.settings.spec))?;
-    let passes = summary.top_passes().into_iter().map(|(pass, tally)| vec![code(pass), tally]);
-    table(out, headings(&["Pass", "Results"]), passes.collect())?;
+    let caveats: String = report.caveats().iter().map(|caveat| format!(" {caveat}")).collect();
+    page.add(&format!("## {title}\n\n{}; semantics {}.{caveats}\n\n", summary.totals(), code(&report.settings.spec)));
+    page.add(&opt(&report.settings));
+    page.table(&["Pass", "Results"], summary.top_passes().into_iter().map(|(pass, tally)| vec![code(pass), tally]));
     let reasons = summary.top_reasons().into_iter().map(|(reason, count)| vec![code(reason), count.to_string()]);
-    table(out, headings(&["Reason", "Results"]), reasons.collect())?;
-    unusable(out, &report.unusable)?;
-    table(out, headings(&["Fixed"]), report.fixed.iter().map(|finding| vec![code(&finding.headline())]).collect())?;
+    page.table(&["Reason", "Results"], reasons);
+    let groups = Unusable::grouped(&report.unusable).into_iter();
+    let (broken, tolerated): (Vec<_>, Vec<_>) = groups.partition(|group| group[0].status == Status::Failed);
+    page.unusable(broken);
     let mut others = Vec::new();
     for entry in report.results.iter() {
         let entry = entry?;
         if entry.status == Status::Failed || entry.advice.is_some() {
             let text = format!("{}\n{}", printable(&entry.headline()), entry.explain(Palette::Plain));
             let (subject, place) = (code(&entry.subject()), code(&entry.place()));
-            writeln!(out, "### {subject} in {place} is {}\n\n{}", entry.result.verdict, block("text", &text))?;
+            page.add(&format!("### {subject} in {place} is {}\n\n{}\n", entry.result.verdict, block("text", &text)));
         } else if entry.status != Status::Passed || report.command == Command::Check {
             others.push(vec![code(&entry.place()), code(&entry.headline()), entry.status.name().to_owned()]);
         }
     }
-    table(out, headings(&["File", "Result", "Status"]), others)
+    page.table(&["Fixed"], report.fixed.iter().map(|finding| vec![code(&finding.headline())]));
+    page.table(&["File", "Result", "Status"], others);
+    page.unusable(tolerated);
+    page.write(out)
 }
 
 pub fn comparison(matrix: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    // The conclusion is printed last, but has the first claim on the room.
+    let mut page = Page::default();
+    page.add(&opt(&matrix.settings));
+    for (sentence, names) in matrix.paragraphs() {
+        let mut listed: Vec<_> = names.iter().take(MOST_NAMES).map(|name| code(name)).collect();
+        listed.extend((names.len() > MOST_NAMES).then(|| format!("and {} more", names.len() - MOST_NAMES)));
+        let listed = if listed.is_empty() { String::new() } else { format!(" {}.", listed.join(", ")) };
+        page.add(&format!("{sentence}{listed}\n\n"));
+    }
+    let conclusion = page.text.len();
     let columns = matrix.semantics.iter().map(|column| code(&column.name));
     let rows = matrix.transforms.iter().map(|row| {
         let emphasis = if row.differs { "**" } else { "" };
         let cells = row.results.iter().map(|result| format!("{emphasis}{}{emphasis}", cell(result)));
         [code(&row.name)].into_iter().chain(cells).collect()
     });
-    table(out, ["Transform".to_owned()].into_iter().chain(columns).collect(), rows.collect())?;
-    unusable(out, &matrix.unusable)?;
-    let paragraphs = matrix.paragraphs().into_iter().map(|(sentence, names)| {
-        let names: Vec<_> = names.iter().map(|name| code(name)).collect();
-        if names.is_empty() { sentence } else { format!("{sentence} {}.", names.join(", ")) }
-    });
-    writeln!(out, "{}", paragraphs.collect::<Vec<_>>().join("\n\n"))
+    page.table(&Vec::from_iter(["Transform".to_owned()].into_iter().chain(columns)), rows);
+    page.unusable(Unusable::grouped(&matrix.unusable));
+    page.text = [&page.text[conclusion..], &page.text[..conclusion]].concat();
+    page.write(out)
 }
