@@ -58,3 +58,32 @@ fn a_type_past_a_limit_is_refused_by_name() {
     run("i65537").exits(3).prints("unsupported").prints("65536 bits");
     run("<4097 x i8>").exits(3).prints("unsupported").prints("4096 scalars");
 }
+
+#[test]
+fn a_table_of_megabytes_is_read() {
+    let words: Vec<_> = (0..500_000_u32).map(|index| format!("i32 {}", index.wrapping_mul(2_654_435_761))).collect();
+    let table = format!("@table = constant [500000 x i32] [{}]\n", words.join(", "));
+    let read = |name, index, result| {
+        format!(
+            "define i32 @{name}(i64 noundef %i) {{
+               %p = getelementptr inbounds i32, ptr @table, i64 {index}
+               %v = load i32, ptr %p
+               %twice = add i32 %v, %v
+               %shifted = shl i32 %v, 1
+               ret {result}
+             }}\n"
+        )
+    };
+    let pairs = [
+        read("src_fold", "400000", "i32 %v") + &read("tgt_fold", "0", &words[400_000]),
+        read("src_misfold", "400000", "i32 %v") + &read("tgt_misfold", "0", &words[400_001]),
+        read("src_any", "%i", "i32 %twice") + &read("tgt_any", "%i", "i32 %shifted"),
+        read("src_open", "%i", "i32 %v") + &read("tgt_open", "%i", "i32 %shifted"),
+    ];
+    for layout in ["e", "E"] {
+        let folder = Folder::with(&[("a.ll", &format!("target datalayout = \"{layout}\"\n{table}{}", pairs.concat()))]);
+        let run = folder.run("check a.ll --timeout 100 --format json");
+        assert_eq!(run.column("verdict"), ["correct", "incorrect", "correct", "unknown"]);
+        assert!(run.column("reason")[3].contains("a table of over 128 KiB"), "{}", run.stdout);
+    }
+}

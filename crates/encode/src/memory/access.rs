@@ -12,7 +12,7 @@ use crate::memory::object::{self, Storage};
 use crate::world::{Result, unsupported};
 use crate::{Access, Lane, Pointer, Role, Value};
 
-/// The largest initialiser that is read, and the largest load or store.
+/// The largest load or store.
 const BYTE_LIMIT: u64 = 1 << 17;
 
 /// A load, kept so that storing its value back can be seen to change nothing.
@@ -163,7 +163,8 @@ impl<'a> Encoder<'a, '_> {
             };
             match node.zip(world.known_extent(self.side, id)) {
                 Some((node, (base, _))) => {
-                    parts.push((world.is_object(pointer.object, id), node, self.place_in(id, base, pointer, align)))
+                    let (when, place) = (world.is_object(pointer.object, id), self.place_in(id, base, pointer, align));
+                    parts.push((when, self.affordable(node, place.position, when), place));
                 }
                 None => shared |= id != object::NONE && id < object::ANY,
             }
@@ -215,9 +216,9 @@ impl<'a> Encoder<'a, '_> {
             Some(initializer) => {
                 // The table serves every later read too, so what is noted about it must not depend on this path.
                 let reach = std::mem::replace(&mut self.reach, Term::TRUE);
-                let bytes = self.constant_bytes(initializer);
+                let table = self.lay_out(initializer);
                 self.reach = reach;
-                Some(Node::Table(bytes?.into()))
+                Some(Node::Table(table?))
             }
         };
         let node = node.map(|node| self.world.add_node(node));
@@ -225,36 +226,9 @@ impl<'a> Encoder<'a, '_> {
         Ok(node)
     }
 
-    /// An initialiser as bytes. Its padding is zero.
-    fn constant_bytes(&mut self, constant: &'a Constant) -> Result<Vec<Byte>> {
-        let (t, world) = (self.t, self.world);
-        let mut bytes = vec![world.plain_byte(t.zero(8)); self.byte_count(&constant.ty)?];
-        let offset = |index: usize| match &constant.ty {
-            Type::Struct { fields, .. } => as_len(fields[index].offset),
-            Type::Array { stride, .. } => as_len(*stride) * index,
-            _ => 0,
-        };
-        match &constant.kind {
-            ConstantKind::Zero => {}
-            ConstantKind::Undef => bytes.fill(world.undef_byte()),
-            ConstantKind::Poison => bytes.fill(world.poison_byte()),
-            ConstantKind::Bytes(text) => {
-                bytes = text.iter().map(|&byte| world.plain_byte(t.int(8, byte.into()))).collect()
-            }
-            ConstantKind::Aggregate(elements) if !matches!(constant.ty, Type::Vector { .. }) => {
-                for (index, element) in elements.iter().enumerate() {
-                    let element = self.constant_bytes(element)?;
-                    bytes[offset(index)..][..element.len()].copy_from_slice(&element);
-                }
-            }
-            _ => bytes = world.bytes_of(&self.constant(constant)?, &constant.ty),
-        }
-        Ok(bytes)
-    }
-
     fn byte_count(&self, ty: &Type) -> Result<usize> {
         match self.world.layout.store_size(ty) {
-            size if size > BYTE_LIMIT => unsupported(format!("values or constants of over {BYTE_LIMIT} bytes")),
+            size if size > BYTE_LIMIT => unsupported(format!("values of over {BYTE_LIMIT} bytes")),
             size => Ok(as_len(size)),
         }
     }

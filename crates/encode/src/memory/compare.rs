@@ -68,7 +68,9 @@ impl World<'_> {
                 continue;
             }
             match &*self.node(node) {
-                Node::Supplied(_) | Node::Uniform(_) | Node::Table(_) => history.roots.extend(recent.then_some(node)),
+                Node::Supplied(_) | Node::Uniform(_) | Node::Table(_) | Node::OpaqueTable(_) => {
+                    history.roots.extend(recent.then_some(node))
+                }
                 Node::Merge { then, otherwise, .. } => {
                     pending.extend([(*then, tags, recent), (*otherwise, tags, recent)])
                 }

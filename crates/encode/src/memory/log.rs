@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::environment::Occasion;
 use crate::memory::bytes::Byte;
+use crate::memory::table::Table;
 use crate::{Role, World};
 
 /// A state of some memory. Equal histories have equal ids, on the two sides too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct NodeId(usize);
+pub(crate) struct NodeId(pub(super) usize);
 
 /// Where bytes start within a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +54,9 @@ pub(crate) enum Node {
     /// Whatever the environment put there.
     Supplied(Occasion),
     Uniform(Byte),
-    Table(Rc<[Byte]>),
+    Table(Table),
+    /// A table whose bytes are left open.
+    OpaqueTable(NodeId),
     Write {
         previous: NodeId,
         when: Term,
@@ -147,7 +150,8 @@ impl World<'_> {
                 positions().map(|position| self.supplied_byte(occasion, place.object, position)).collect()
             }
             Node::Uniform(byte) => vec![*byte; count].into(),
-            Node::Table(bytes) => positions().map(|position| self.index_bytes(bytes, position)).collect(),
+            Node::Table(table) => positions().map(|position| self.table_byte(table, position)).collect(),
+            Node::OpaqueTable(table) => positions().map(|position| self.opaque_table_byte(*table, position)).collect(),
             Node::Free { previous, .. } => self.read(*previous, place, count),
             Node::Merge { condition, then, otherwise } => {
                 Byte::select_each(t, *condition, &self.read(*then, place, count), &self.read(*otherwise, place, count))
@@ -236,7 +240,7 @@ impl World<'_> {
     }
 
     /// The byte at an offset that is known to be in range, or else does not matter.
-    fn index_bytes(&self, bytes: &[Byte], offset: Term) -> Byte {
+    pub(super) fn index_bytes(&self, bytes: &[Byte], offset: Term) -> Byte {
         let t = self.t;
         if let Some(offset) = t.as_u64(offset) {
             return usize::try_from(offset)
@@ -267,7 +271,7 @@ impl World<'_> {
         let t = self.t;
         let alive = match &*self.node(node) {
             _ if self.is_shared_heap(object) == Term::FALSE => self.is_alive_on_entry(object),
-            Node::Supplied(_) | Node::Uniform(_) | Node::Table(_) | Node::Write { .. } => {
+            Node::Supplied(_) | Node::Uniform(_) | Node::Table(_) | Node::OpaqueTable(_) | Node::Write { .. } => {
                 self.is_alive_on_entry(object)
             }
             Node::Merge { condition, then, otherwise } => {

@@ -16,6 +16,7 @@ pub(crate) mod log;
 mod masked;
 pub(crate) mod object;
 pub(crate) mod state;
+mod table;
 mod transfer;
 
 pub use compare::{Mismatch, View};
