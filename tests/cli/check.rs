@@ -189,3 +189,20 @@ fn a_file_that_is_not_current_ir_is_called_what_it_is() {
         run.refuses(cause);
     }
 }
+
+#[test]
+fn a_source_that_always_returns_poison_is_flagged() {
+    let folder = Folder::with(&[]);
+    let flagged = |body: &str| {
+        let target = "define i8 @tgt(i8 noundef %x) { ret i8 0 }";
+        folder.write("a.ll", format!("define i8 @src(i8 noundef %x) {{\n{body}\nret i8 %y\n}}\n{target}"));
+        folder.run("check a.ll --timeout 1000 --format json").exits(0).column("always_poison") == ["true"]
+    };
+    assert!(!flagged("%y = shl i8 0, %x"));
+    assert!(flagged("%big = or i8 %x, 8\n%y = shl i8 1, %big"));
+    assert!(flagged("%y = shl i8 %x, 8"));
+    folder.run("check a.ll").prints("@src: correct (vacuous as to the result: the source always returns poison)");
+    folder.run("gate a.ll").prints("1 correct (1 always poison)");
+    folder.run("compare a.ll --axis nonnull").prints("The source always returns poison");
+    folder.run("alive-tv a.ll").prints("WARNING: Source function always returns poison.");
+}

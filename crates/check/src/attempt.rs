@@ -35,6 +35,8 @@ pub(crate) struct Attempt {
     pub conclusion: Conclusion,
     pub assumptions: BTreeSet<String>,
     pub invariants: Vec<String>,
+    /// For a proof, the source returns nothing but poison.
+    pub always_poison: bool,
     /// The definitions whose bodies were not run.
     pub opaque_bodies: BTreeSet<String>,
     /// How many terms and steps it took.
@@ -47,6 +49,7 @@ impl Attempt {
             conclusion,
             assumptions: BTreeSet::new(),
             invariants: Vec::new(),
+            always_poison: false,
             opaque_bodies: BTreeSet::new(),
             work: 0,
         }
@@ -126,6 +129,12 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
         };
         let runs = Runs { world: &world, source: &source, target: &target };
         match conclude(effort, runs, task.goal, depth) {
+            Step::Done(conclusion @ Conclusion::Proved { vacuous: false }) if task.goal == Goal::Refinement => {
+                return Attempt {
+                    always_poison: is_always_poison(effort, runs),
+                    ..Attempt::resting_on(runs, conclusion)
+                };
+            }
             Step::Done(conclusion) => return Attempt::resting_on(runs, conclusion),
             Step::Exactly => settings.copy_choices = false,
             Step::Repair(_) if repairs == REPAIRS => {
@@ -134,6 +143,13 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
             Step::Repair(better) => (partners, repairs) = (better, repairs + 1),
         }
     }
+}
+
+/// Whether the source is known to return poison wherever it is defined and ends.
+pub(crate) fn is_always_poison(effort: &mut Effort<'_>, runs: Runs<'_, '_>) -> bool {
+    let (t, poison) = (runs.world.t, runs.source_returns_poison());
+    let otherwise = t.all([runs.source_is_defined(), t.not(runs.source.pauses), t.not(poison)]);
+    poison != Term::FALSE && Search::new(runs.world, effort, problem(runs, otherwise, [])).is_vacuous()
 }
 
 /// The source's and the target's executions. Without `partners`, allocations are paired as they escape.

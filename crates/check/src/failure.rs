@@ -79,6 +79,12 @@ impl<'a, 'r> Runs<'a, 'r> {
         t.all(self.source.faults.iter().map(|&(fault, _)| t.not(fault)))
     }
 
+    /// When the source returns a value that is wholly poison.
+    pub fn source_returns_poison(&self) -> Term {
+        let (t, exit) = (self.world.t, self.source.returns.as_ref().filter(|exit| !exit.value.is_empty()));
+        exit.map_or(Term::FALSE, |exit| t.and(exit.reach, t.all(exit.value.iter().map(|lane| lane.poison))))
+    }
+
     /// When the encoding follows the target to its end.
     fn target_is_followed(&self) -> Term {
         self.world.t.not(self.world.t.or(self.target.exceeds_bound, self.target.pauses))

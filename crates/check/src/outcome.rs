@@ -59,6 +59,9 @@ pub struct FunctionResult {
     /// The source is UB on every input, so the proof says nothing.
     #[serde(default)]
     pub vacuous: bool,
+    /// Wherever the source is defined it returns poison, so the proof says nothing about the result.
+    #[serde(default)]
+    pub always_poison: bool,
     /// The two functions differ in nothing but names.
     #[serde(default)]
     pub unchanged: bool,
@@ -94,6 +97,7 @@ impl FunctionResult {
             reason: reason.into(),
             seconds: 0.0,
             vacuous: false,
+            always_poison: false,
             unchanged: false,
             bound: None,
             assumptions: Vec::new(),

@@ -49,6 +49,7 @@ pub(crate) fn for_each_vscale<'o>(
         checked.push(vscale.to_string());
         if let Some(earlier) = worst {
             result.vacuous &= earlier.vacuous;
+            result.always_poison &= earlier.always_poison;
             result.assumptions.extend(earlier.assumptions);
             result.relies_on.extend(earlier.relies_on);
             if earlier.verdict > result.verdict {

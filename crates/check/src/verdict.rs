@@ -104,7 +104,7 @@ impl<'a> Judge<'a, '_, '_> {
                 Verdict::Correct => "checked through its callers".into(),
                 _ => format!("in its caller @{caller}: {}", result.reason),
             };
-            result.vacuous = false;
+            (result.vacuous, result.always_poison) = (false, false);
             if index == 0 || result.verdict > worst.verdict {
                 std::mem::swap(&mut worst, &mut result);
             }
@@ -138,6 +138,7 @@ impl<'a> Judge<'a, '_, '_> {
         match attempt.conclusion {
             Conclusion::Proved { vacuous } => {
                 (result.verdict, result.vacuous) = (Verdict::Correct, vacuous);
+                result.always_poison = attempt.always_poison;
                 result.reason = if vacuous { "the source has undefined behavior on every input" } else { "" }.into();
             }
             Conclusion::Bounded(bound) => {

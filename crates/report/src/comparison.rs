@@ -26,6 +26,8 @@ pub struct Comparison {
     pub unusable: Vec<Unusable>,
     /// How many cells took an earlier verdict, from the cache or because the pair consults no axis that changed.
     pub reused: usize,
+    /// The transforms whose source always returns poison under some semantics.
+    pub always_poison: Vec<String>,
     /// The rows that had nothing to prove.
     #[serde(flatten)]
     pub idle: Idle,
@@ -114,8 +116,21 @@ impl Comparison {
     pub fn new(semantics: Vec<Column>, mut transforms: Vec<Row>, tool: Tool, settings: Settings) -> Self {
         transforms.sort_by_key(|row| !row.differs);
         let conclusion = conclude(&semantics, &transforms);
+        let poisoned = transforms.iter().filter(|row| row.results.iter().any(|result| result.always_poison));
+        let always_poison = poisoned.map(|row| row.name.clone()).collect();
         let (unusable, reused, idle) = Default::default();
-        Self { schema: SCHEMA, semantics, transforms, conclusion, unusable, reused, idle, tool, settings }
+        Self {
+            schema: SCHEMA,
+            semantics,
+            transforms,
+            conclusion,
+            unusable,
+            reused,
+            always_poison,
+            idle,
+            tool,
+            settings,
+        }
     }
 
     /// The conclusion in sentences, each with the names that it introduces.
@@ -147,6 +162,10 @@ impl Comparison {
         }
         if self.transforms.iter().flat_map(|row| &row.results).any(|result| result.vacuous) {
             paragraphs.push(("A vacuous proof allows the transform only because the source is always UB.".into(), &[]));
+        }
+        if !self.always_poison.is_empty() {
+            let sentence = "The source always returns poison under some semantics, which then allows any result:";
+            paragraphs.push((sentence.to_owned(), &self.always_poison));
         }
         if self.idle.unchanged > 0 {
             paragraphs

@@ -248,6 +248,8 @@ impl Entry {
         let mut detail = String::new();
         if self.result.vacuous {
             detail += " (vacuous)";
+        } else if self.result.always_poison {
+            detail += " (vacuous as to the result: the source always returns poison)";
         }
         detail.extend(self.pass.as_ref().map(|pass| format!(" after {pass}")));
         if self.expected != Verdict::Correct {

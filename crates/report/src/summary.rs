@@ -26,6 +26,9 @@ pub struct Summary {
     pub reasons: BTreeMap<String, usize>,
     /// Proofs whose source is UB on every input.
     pub vacuous: usize,
+    /// Proofs whose source always returns poison.
+    #[serde(default)]
+    pub always_poison: usize,
     /// Proofs that had nothing to prove.
     #[serde(flatten)]
     pub idle: Idle,
@@ -104,6 +107,7 @@ impl Summary {
             *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result))).or_default() += 1;
         }
         self.vacuous += usize::from(entry.result.vacuous);
+        self.always_poison += usize::from(entry.result.always_poison);
         self.idle.add(&entry.result, entry.optnone);
         self.with_own_semantics += usize::from(entry.spec.is_some());
         self.cached += usize::from(entry.cached);
@@ -133,6 +137,7 @@ impl Summary {
         let asides = [
             (self.idle.unchanged, "unchanged"),
             (self.vacuous, "vacuous"),
+            (self.always_poison, "always poison"),
             (self.with_own_semantics, "under an EXPECT line's semantics"),
             (self.cached, "reused"),
         ];

@@ -151,6 +151,7 @@ impl Proof<'_> {
             return Err("induction found no defined execution");
         }
         let mut attempt = Attempt::resting_on(runs, Conclusion::Proved { vacuous: false });
+        attempt.always_poison = crate::attempt::is_always_poison(effort, runs);
         let plan = &world.settings.plan;
         let has_sets = plan.loops.iter().flatten().flat_map(|it| &it.1.slots).any(|slot| slot.set);
         if has_sets || plan.groups.iter().any(|group| group.undef_bytes) {

@@ -181,6 +181,7 @@ fn proof(PairInfo { pair, mut listing, optnone, .. }: PairInfo, steps: Vec<&Outc
     };
     let mut result = FunctionResult::new(pair.name(), Verdict::Correct, reason);
     result.unchanged = steps.iter().all(|step| step.result.unchanged);
+    result.always_poison = steps.first().is_some_and(|step| step.result.always_poison);
     for step in &steps {
         result.seconds += step.result.seconds;
         result.vacuous |= step.result.vacuous;

@@ -88,6 +88,9 @@ impl Log {
         if result.vacuous {
             self.line("WARNING: Source function is always UB.");
         }
+        if result.always_poison {
+            self.line("WARNING: Source function always returns poison.");
+        }
         if result.verdict == Verdict::Bounded {
             self.line(format_args!("WARNING: This result is only bounded, not a proof: {}", printable(&result.reason)));
         }
