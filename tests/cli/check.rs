@@ -188,6 +188,7 @@ fn a_file_that_is_not_current_ir_is_called_what_it_is() {
         assert!(!run.stderr.contains("newer"), "{}", run.stderr);
         run.refuses(cause);
     }
+    Folder::with(&[("a.ll", "@g = global float f0x3F800000")]).run("check a.ll").refuses("a newer LLVM");
 }
 
 #[test]

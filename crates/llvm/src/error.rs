@@ -100,6 +100,27 @@ const RETIRED_SYNTAX: [&str; 4] = [
     "unexpected type in metadata definition",
 ];
 
+/// How words start that only a later LLVM writes.
+const NEWER_SYNTAX: [&str; 17] = [
+    "f0x",
+    "+inf",
+    "-inf",
+    "+qnan",
+    "-qnan",
+    "b8",
+    "b16",
+    "b32",
+    "b64",
+    "b128",
+    "denormal_fpenv",
+    "dead_on_return(",
+    "nofreeobj",
+    "noipa",
+    "nooutline",
+    "prefalign",
+    "elementwise",
+];
+
 /// Why the parser stopped at a line, where the input shows it. A plain mistake gets no guess.
 fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str) -> Option<String> {
     if let Some((_, cause)) = SIGNATURES.iter().find(|(starts, _)| starts.iter().any(|it| input.starts_with(it))) {
@@ -129,10 +150,13 @@ fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str)
     } else if RETIRED_SYNTAX.iter().any(|words| diagnostic.contains(words)) {
         "This is the syntax of an older LLVM, which LLVM 22 no longer parses. \
          Turn it into bitcode with that LLVM's llvm-as, which llrefine can upgrade."
-    } else {
-        let major = producer(diagnostic).or_else(|| producer(&text)).filter(|&major| major != MAJOR_VERSION)?;
+    } else if let Some(major) = producer(diagnostic).or_else(|| producer(&text)).filter(|&it| it != MAJOR_VERSION) {
         let age = if major > MAJOR_VERSION { "newer" } else { "older" };
         return Some(format!("This IR comes from LLVM {major}, which is {age} than LLVM {MAJOR_VERSION}."));
+    } else if fault.split_whitespace().any(|word| NEWER_SYNTAX.iter().any(|start| word.starts_with(start))) {
+        "This is the syntax of a newer LLVM, and llrefine reads that of LLVM 22."
+    } else {
+        return None;
     };
     Some(cause.to_owned())
 }
