@@ -7,11 +7,14 @@ use nix::unistd::Pid;
 
 use crate::support::*;
 
-/// A wrapper whose child never ends, and leaves its id in `child`.
+/// A wrapper whose child hangs in a process group of its own, and leaves its id in `child`.
 fn with_stuck_wrapper() -> Folder {
     let folder = Folder::with(&[("a.ll", &increment("f", ""))]);
     fs::create_dir(folder.path("tmp")).unwrap();
-    folder.write_script("wrapper", "sleep 200 &\necho $! >\"$HOME/id\"\nmv \"$HOME/id\" \"$HOME/child\"\nwait");
+    folder.write_script(
+        "wrapper",
+        "timeout 300 sleep 200 &\necho $! >\"$HOME/id\"\nmv \"$HOME/id\" \"$HOME/child\"\nwait",
+    );
     folder
 }
 

@@ -10,16 +10,26 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use nix::sys::prctl::set_pdeathsig;
 use nix::sys::resource::{Resource, setrlimit};
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::{Pid, getsid, setsid};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 const MOST_OUTPUT_GIGABYTES: u64 = 4;
 
-/// Reads a process group, and waits for its input to close. That happens however llrefine dies, even by `SIGKILL`,
-/// which no handler in llrefine itself could see.
-const UNDERTAKER: &str = r#"read group && { read _; kill -s KILL -- "-$group"; }; command -p rm -rf -- "$1""#;
+/// Reads the id of a session, and waits for its input to close. That happens however llrefine dies, even by `SIGKILL`,
+/// which no handler in llrefine itself could see. The session is the fourth field after the name in a `stat` file.
+const UNDERTAKER: &str = r#"
+folder=$1
+if read -r session; then
+    read -r _
+    kill -s KILL -- "-$session"
+    for process in /proc/[0-9]*; do
+        read -r stat <"$process/stat" && set -- ${stat##*) } && [ "$4" = "$session" ] && kill -s KILL "${process#/proc/}"
+    done
+fi
+command -p rm -rf -- "$folder"
+"#;
 
 pub struct Scratch {
     // The fields are dropped in this order, so the folder is never unguarded.
@@ -56,24 +66,39 @@ impl Scratch {
     /// Runs the folder's one program, then ends whatever that has started. There is no status if time ran out.
     pub fn run(&mut self, command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
         confine(command);
-        let mut child = command.env("TMPDIR", self.path()).process_group(0).spawn()?;
+        let mut child = command.env("TMPDIR", self.path()).spawn()?;
         let told = self.undertaker.0.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{}", child.id()));
         let status = told.and_then(|()| child.wait_timeout(limit));
+        let session = Pid::from_raw(child.id().cast_signed());
         // This fails only if the group is already empty.
-        let _ = killpg(Pid::from_raw(child.id().cast_signed()), Signal::SIGKILL);
+        let _ = killpg(session, Signal::SIGKILL);
+        if !matches!(status, Ok(Some(_))) {
+            kill_session(session);
+        }
         child.kill().and_then(|()| child.wait())?;
         status
     }
 }
 
-/// Ends a child before it fills the disk, or if this process dies before the undertaker has heard of it.
+/// Ends what has left the first process group, as `timeout` and a shell with job control do.
+fn kill_session(session: Pid) {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let processes = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Pid::from_raw);
+    for process in processes.filter(|&process| getsid(Some(process)) == Ok(session)) {
+        let _ = kill(process, Signal::SIGKILL);
+    }
+}
+
+/// Gives a child a session of its own. Ends it before it fills the disk, or if this process dies before the undertaker
+/// has heard of it.
 #[allow(unsafe_code)]
 fn confine(command: &mut Command) {
     let most = MOST_OUTPUT_GIGABYTES << 30;
     let confine = move || {
         let _ = setrlimit(Resource::RLIMIT_FSIZE, most, most);
+        setsid()?;
         Ok(set_pdeathsig(Signal::SIGKILL)?)
     };
-    // SAFETY: the closure makes two system calls, and neither allocates nor locks.
+    // SAFETY: the closure makes three system calls, and none allocates or locks.
     unsafe { command.pre_exec(confine) };
 }
