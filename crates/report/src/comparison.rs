@@ -27,6 +27,7 @@ pub struct Comparison {
     /// How many cells took an earlier verdict, from the cache or because the pair consults no axis that changed.
     pub reused: usize,
     /// The transforms whose source always returns poison under some semantics.
+    #[serde(default)]
     pub always_poison: Vec<String>,
     /// The rows that had nothing to prove.
     #[serde(flatten)]

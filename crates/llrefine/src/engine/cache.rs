@@ -33,12 +33,14 @@ enum Record<'a> {
     Result(usize, Box<FunctionResult>),
 }
 
+/// By the position of the pair.
+pub type StoredResults = HashMap<usize, Vec<FunctionResult>>;
+
 /// What the cache knows of one subject.
 #[derive(Default)]
 pub struct Stored {
     pub pairs: Option<Vec<PairInfo>>,
-    /// By the position of the pair.
-    pub results: HashMap<usize, Vec<FunctionResult>>,
+    pub results: StoredResults,
 }
 
 pub struct Cache {

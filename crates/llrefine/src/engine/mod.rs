@@ -32,7 +32,7 @@ pub use reduction::llvm_reduce;
 pub use scratch::Scratch;
 pub use symbols::Digests;
 
-use self::cache::Stored;
+use self::cache::{Stored, StoredResults};
 use crate::input::Input;
 use crate::worker::{Death, PairInfo, Pairing, Pool, Subject};
 
@@ -180,7 +180,7 @@ impl Engine {
     }
 
     /// A subject's pairs, and the results that the cache has for them.
-    fn open(&self, subject: &Subject) -> Result<(Vec<PairInfo>, HashMap<usize, Vec<FunctionResult>>)> {
+    fn open(&self, subject: &Subject) -> Result<(Vec<PairInfo>, StoredResults)> {
         let Stored { pairs, results } = self.cache.as_ref().map(|cache| cache.read(subject)).unwrap_or_default();
         if let Some(pairs) = pairs {
             return Ok((pairs, results));
