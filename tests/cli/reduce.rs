@@ -76,3 +76,22 @@ fn it_takes_a_plain_pair_and_keeps_the_instruction_at_fault() {
         assert!(reduced.contains("add nsw i8") && !reduced.contains("xor"), "{reduced}");
     }
 }
+
+#[test]
+fn a_pair_keeps_both_sides_of_its_rewrite() {
+    let function = |name, halve| {
+        format!(
+            "define i8 @{name}(i8 noundef %x, i8 noundef %z) {{
+               %a = xor i8 %x, %z
+               %y = {halve}
+               %r = add i8 %y, %z
+               ret i8 %r
+             }}\n"
+        )
+    };
+    let folder = Folder::with(&[("a.ll", &(function("src", "sdiv i8 %a, 2") + &function("tgt", "ashr i8 %a, 1")))]);
+    let report = folder.run("reduce a.ll -o reduced.ll").exits(0);
+    let reduced = folder.read("reduced.ll");
+    assert!(reduced.contains("sdiv") && reduced.contains("ashr") && !reduced.contains("xor"), "{reduced}");
+    reproduces(&folder, &report);
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use llrefine_check::{FunctionResult, Obligation, Step};
+use llrefine_check::{FunctionResult, Obligation, Step, Trace};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -17,42 +17,65 @@ pub struct Failure {
     pub function: String,
     obligation: Obligation,
     needs_undef: bool,
-    /// Digests of instructions, of which the target must still run one, if there are any.
-    culprits: BTreeSet<String>,
+    /// For the source and the target, shapes of instructions of which one must still matter, if there are any.
+    culprits: [BTreeSet<String>; 2],
 }
+
+static NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"%[-\w$.]+|%"[^"]*"|[!#]\d+"#).expect("the pattern is valid"));
 
 /// A digest of an instruction, whatever its values are called.
 fn shape(instruction: &str) -> String {
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"%[-\w$.]+|%"[^"]*"|[!#]\d+"#).expect("the pattern is valid"));
     blake3::hash(NAME.replace_all(instruction.trim(), "").as_bytes()).to_hex()[..16].to_owned()
+}
+
+/// The steps that a run's effects and outcome depend on, last first.
+fn live_steps(run: &Trace) -> impl Iterator<Item = &Step> {
+    let mut used = BTreeSet::new();
+    run.steps.iter().rev().filter(move |step| {
+        let mut names = NAME.find_iter(&step.text).map(|name| name.as_str());
+        let result = if step.text.starts_with('%') { names.next() } else { None };
+        let is_live = !step.text.starts_with(';') && (step.note.is_some() || result.is_none_or(|it| used.contains(it)));
+        if is_live {
+            used.extend(names);
+        }
+        is_live
+    })
+}
+
+/// The instructions of a run that the other function lacks: those where the fault begins, or failing that, those that
+/// compute something.
+fn culprits(run: &Trace, other: &str) -> BTreeSet<String> {
+    let shared: BTreeSet<_> = other.lines().map(shape).collect();
+    let own: Vec<_> = live_steps(run).filter(|step| !shared.contains(&shape(&step.text))).collect();
+    let rank = |step: &Step| (step.note.is_some(), step.value.is_some());
+    let best = own.iter().map(|step| rank(step)).max();
+    own.iter().filter(|step| Some(rank(step)) == best).take(MOST_CULPRITS).map(|step| shape(&step.text)).collect()
 }
 
 impl Failure {
     /// No pass ties the two sides of a plain pair together, so any two functions that differ would do for a failure.
-    /// Its target must keep an instruction that the source lacks: the one where the fault begins, if it is known.
+    /// Each must therefore keep an instruction that the other lacks.
     pub fn of(Outcome { result, listing, .. }: &Outcome, is_plain_pair: bool) -> Option<Self> {
         let found = result.counterexample.as_ref()?;
-        let mut culprits = BTreeSet::new();
-        if is_plain_pair {
-            let shared: BTreeSet<_> = listing.source.lines().map(shape).collect();
-            let is_new = |step: &&Step| !step.text.starts_with(';') && !shared.contains(&shape(&step.text));
-            let (noted, others): (Vec<_>, Vec<_>) =
-                found.target.steps.iter().filter(is_new).partition(|step| step.note.is_some());
-            let steps = if noted.is_empty() { others } else { noted };
-            culprits.extend(steps.iter().take(MOST_CULPRITS).map(|step| shape(&step.text)));
-        }
+        let culprits = if is_plain_pair {
+            [culprits(&found.source, &listing.target), culprits(&found.target, &listing.source)]
+        } else {
+            Default::default()
+        };
         let (function, obligation) = (result.function.clone(), found.obligation);
         Some(Self { function, obligation, needs_undef: found.needs_undef, culprits })
     }
 
     pub fn is_in(&self, result: &FunctionResult) -> bool {
+        let keeps = |(culprits, run): (&BTreeSet<_>, _)| {
+            culprits.is_empty() || live_steps(run).any(|step| culprits.contains(&shape(&step.text)))
+        };
         result.function == self.function
             && result.counterexample.as_ref().is_some_and(|found| {
-                let runs_a_culprit = found.target.steps.iter().any(|step| self.culprits.contains(&shape(&step.text)));
                 found.obligation == self.obligation
                     && (self.needs_undef || !found.needs_undef)
-                    && (self.culprits.is_empty() || runs_a_culprit)
+                    && self.culprits.iter().zip([&found.source, &found.target]).all(keeps)
             })
     }
 }
