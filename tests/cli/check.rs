@@ -169,3 +169,41 @@ fn a_preset_from_the_configuration_is_listed_and_reaches_every_worker() {
         folder.run("check a.ll").refuses(message);
     }
 }
+
+#[test]
+fn a_file_that_is_not_current_ir_is_called_what_it_is() {
+    let plain = increment("f", "");
+    let cases = [
+        ("a.c", "#include <stdio.h>\nint main(void) { return 0; }".to_owned(), "C or C++ source"),
+        ("c.ll", "int twice(int x) { return 2 * x; }".to_owned(), "C or C++ source"),
+        ("load.ll", "define i8 @f(i8* %p) {\n  %v = load i8* %p\n  ret i8 %v\n}".to_owned(), "an older LLVM"),
+        ("fold.ll", "@g = global i64 udiv (i64 ptrtoint (ptr @g to i64), i64 3)".to_owned(), "an older LLVM"),
+        ("log.ll", format!("*** IR Dump At Start ***\n{plain}"), "-print-changed"),
+        ("after.ll", format!("; *** IR Dump After DCEPass on f ***\n{plain}").repeat(2), "-print-after"),
+        ("a.o", "\x7fELF\x02\x01".to_owned(), "an object file"),
+        ("typo.ll", plain.replace("add", "plus"), "expected instruction opcode"),
+    ];
+    for (name, text, cause) in cases {
+        let run = Folder::with(&[(name, &text)]).run(&format!("check {name}"));
+        assert!(!run.stderr.contains("newer"), "{}", run.stderr);
+        run.refuses(cause);
+    }
+    Folder::with(&[("a.ll", "@g = global float f0x3F800000")]).run("check a.ll").refuses("a newer LLVM");
+}
+
+#[test]
+fn a_source_that_always_returns_poison_is_flagged() {
+    let folder = Folder::with(&[]);
+    let flagged = |body: &str| {
+        let target = "define i8 @tgt(i8 noundef %x) { ret i8 0 }";
+        folder.write("a.ll", format!("define i8 @src(i8 noundef %x) {{\n{body}\nret i8 %y\n}}\n{target}"));
+        folder.run("check a.ll --timeout 1000 --format json").exits(0).column("always_poison") == ["true"]
+    };
+    assert!(!flagged("%y = shl i8 0, %x"));
+    assert!(flagged("%big = or i8 %x, 8\n%y = shl i8 1, %big"));
+    assert!(flagged("%y = shl i8 %x, 8"));
+    folder.run("check a.ll").prints("@src: correct (vacuous as to the result: the source always returns poison)");
+    folder.run("gate a.ll").prints("1 correct (1 always poison)");
+    folder.run("compare a.ll --axis nonnull").prints("The source always returns poison");
+    folder.run("alive-tv a.ll").prints("WARNING: Source function always returns poison.");
+}

@@ -135,7 +135,7 @@ impl<'a> Judge<'a, '_, '_> {
             if result.verdict == Verdict::Incorrect && module::entry_points(self.modules, caller).is_some() {
                 result = Self::uncalled(result, caller);
             }
-            result.vacuous = false;
+            (result.vacuous, result.always_poison) = (false, false);
             if index == 0 || result.verdict > worst.verdict {
                 std::mem::swap(&mut worst, &mut result);
             }
@@ -169,6 +169,7 @@ impl<'a> Judge<'a, '_, '_> {
         match attempt.conclusion {
             Conclusion::Proved { vacuous } => {
                 (result.verdict, result.vacuous) = (Verdict::Correct, vacuous);
+                result.always_poison = attempt.always_poison;
                 result.reason = if vacuous { "the source has undefined behavior on every input" } else { "" }.into();
             }
             Conclusion::Bounded(bound) => {
