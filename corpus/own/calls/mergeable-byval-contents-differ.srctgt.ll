@@ -1,3 +1,4 @@
+; EXPECT: incorrect
 ; EXPECT(mergeable=on): unknown
 ; The transform is incorrect, but the model cannot show that.
 ; A byval argument is the copy, which holds 1 and then 2, so the calls do not have equal arguments.

@@ -1,3 +1,4 @@
+; EXPECT: incorrect
 ; EXPECT(mergeable=on): unknown
 ; The transform is incorrect, but the model cannot show that.
 ; i32 0 and float 0.0 are not equal arguments, so the second call is made.
