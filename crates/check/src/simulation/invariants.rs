@@ -37,7 +37,7 @@ impl Walker<'_, '_, '_> {
     }
 
     /// What the two loops compare a value with, or something that follows from it.
-    fn bounds(&self, plan: &Plan, key: Key, at: [Point; 2], region: usize, entry: &State) -> Vec<Bound> {
+    pub fn bounds(&self, plan: &Plan, key: Key, at: [Point; 2], region: usize, entry: &State) -> Vec<Bound> {
         let leader = |mut key| {
             while let Role::Follows(other, _) = plan.role(key) {
                 key = *other;
@@ -76,7 +76,10 @@ impl Walker<'_, '_, '_> {
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
             let mut compare = |predicates: &[_], bound| found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)));
             match graph.ty(entry[&key]) {
-                Type::Int(2..) => {
+                &Type::Int(width @ 2..) => {
+                    // Counting on from these would wrap.
+                    compare(&[Ne], Bound::Constant(-1));
+                    compare(&[Ne], Bound::Constant(i64::MAX >> 64_u32.saturating_sub(width)));
                     compare(&[Sge, Sgt, Ne], Bound::Constant(0));
                     compare(&[Sge, Sle, Uge, Ule], start);
                     if *graph.ty(entry[&key]) == Type::Int(64) {

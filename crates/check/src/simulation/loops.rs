@@ -66,6 +66,9 @@ impl Walker<'_, '_, '_> {
                 if !std::mem::replace(&mut plan.has_started, true) && !plan.is_careful {
                     self.pair_variables(plan, points(&path.goal), region, &entry);
                 }
+                if self.needs_rank(points(&path.goal)) {
+                    plan.bounded.extend(entry.keys());
+                }
                 while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}
                 self.fit_invariants(plan, &mut path.goal, region, &entry, &entry);
                 return entry;
@@ -124,7 +127,7 @@ impl Walker<'_, '_, '_> {
         let now = self.state_of(goal, &cells);
         let is_weaker = self.with_plan(points(goal), |this, plan| {
             let is_weaker = this.fit_roles(plan, goal, &entry, &now, true).map_err(Refusal::Unproved)?;
-            Ok(this.fit_invariants(plan, goal, region, &entry, &now) || is_weaker)
+            Ok(this.fit_invariants(plan, goal, region, &entry, &now) || is_weaker || !this.fit_rank(plan, goal, depth, &now))
         })?;
         let active = &mut self.active[depth];
         active.is_stale |= is_weaker;
@@ -141,6 +144,7 @@ impl Walker<'_, '_, '_> {
             Key::Source(variable) => self.shapes[Source as usize].name(variable).to_owned(),
             Key::Target(variable) => format!("{}'", self.shapes[Target as usize].name(variable)),
             Key::Cell(load) => format!("what `{}` reads", self.shapes[0].text(load)),
+            Key::Stored(_) => "what the source has stored".into(),
             Key::Memory => "memory".into(),
             Key::Life => "what is alive".into(),
         }

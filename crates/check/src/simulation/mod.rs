@@ -7,6 +7,7 @@ mod invariants;
 mod loops;
 mod plan;
 mod prover;
+mod ranks;
 mod relation;
 mod repair;
 mod samples;
@@ -64,13 +65,17 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, 
     effort.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, effort));
     let mut walks = 0;
-    loop {
+    let _proof = loop {
         walks += 1;
         walker.prover.forget();
         walker.early_outcomes.clear();
         let start = Path::new(walker.prover.simulation.first_goal());
         match walker.walk(start, None) {
-            Ok(_) => break,
+            Ok(_) => match walker.prover.simulation.conclude() {
+                Ok(proof) => break proof,
+                Err(_) if !std::mem::replace(&mut walker.lessons.ranks, true) => {}
+                Err(refusal) => return Err(Obstacle { reason: explain(&refusal), is_region: true }),
+            },
             Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.effort.count("walks repeated"),
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
@@ -79,8 +84,7 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, 
                 return Err(Obstacle { reason, is_region: true });
             }
         }
-    }
-    let _proof = walker.prover.simulation.conclude().map_err(declined)?;
+    };
     Ok(Attempt { opaque_bodies, ..Attempt::new(Conclusion::Proved { vacuous: false }) })
 }
 

@@ -12,6 +12,8 @@ pub(super) enum Key {
     Source(Variable),
     /// What the source's load at this point would read.
     Cell(Point),
+    /// The value of the pending store at this position.
+    Stored(usize),
     Target(Variable),
     Memory,
     Life,
@@ -72,6 +74,8 @@ pub(super) struct Plan {
     /// Whether it must start with everything unchanged, even if the two loops look alike.
     pub is_careful: bool,
     pub has_started: bool,
+    /// How many of the possible ranks have been refuted.
+    pub refuted_ranks: usize,
 }
 
 impl Plan {

@@ -60,6 +60,7 @@ impl Walker<'_, '_, '_> {
     pub fn state_of(&mut self, goal: &mut Goal, cells: &[Point]) -> State {
         let values = SIDES.into_iter().flat_map(|side| goal.values(side).iter().map(move |(&it, &node)| (key_of(side, it), node)));
         let mut state: State = values.chain([(Key::Memory, goal.memory()), (Key::Life, goal.life())]).collect();
+        state.extend(goal.pending().iter().enumerate().map(|(position, write)| (Key::Stored(position), write.value)));
         for &load in cells {
             if let Some(Fact::Holds { pointer, access, .. }) = self.contents(&state, load, goal.memory())
                 && let Instruction::Load { ty, .. } = self.prover.simulation.program(Source).at(load)
@@ -117,8 +118,10 @@ impl Walker<'_, '_, '_> {
         }
         let general: State = entry.keys().map(|&key| Some((key, self.planned(plan, key, entry, &free)?))).collect::<Option<_>>()?;
         let (mut values, mut invariants) = (<[FxHashMap<_, _>; 2]>::default(), Vec::new());
+        let mut pending = goal.pending().to_vec();
         for (&key, &node) in &general {
             match key {
+                Key::Stored(position) => pending[position].value = node,
                 Key::Source(variable) => values[0].extend([(variable, node)]),
                 Key::Target(variable) => values[1].extend([(variable, node)]),
                 Key::Cell(load) => invariants.push(self.contents(&general, load, node)?),
@@ -132,7 +135,8 @@ impl Walker<'_, '_, '_> {
             invariants.extend(self.as_fact(invariant, entry, &general));
         }
         let (memory, life, parameters) = (general[&Key::Memory], general[&Key::Life], free.into_values().collect());
-        Some((Relation { points: points(goal), parameters, values, memory, life, inherited: goal.context(), invariants, rank: None }, owners))
+        let rank = self.rank(plan, points(goal), region, entry, &general);
+        Some((Relation { points: points(goal), parameters, values, memory, life, pending, inherited: goal.context(), invariants, rank }, owners))
     }
 
     /// Weakens the roles of a plan until they fit a state. Says whether it had to, or which fact needs more invariants.
@@ -147,7 +151,7 @@ impl Walker<'_, '_, '_> {
             if general == Some(own) {
                 continue;
             }
-            if let Some(general) = general.filter(|_| matches!(key, Key::Source(_) | Key::Target(_))) {
+            if let Some(general) = general.filter(|_| matches!(key, Key::Source(_) | Key::Stored(_) | Key::Target(_))) {
                 let (fact, looks_true) = (fits(key, own, general), self.prover.agree(own, general));
                 // Two of the source's values that differ at all had better be apart, as they are in the target.
                 let is_twin = matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
@@ -167,7 +171,7 @@ impl Walker<'_, '_, '_> {
             misfits.push(key);
         }
         // What the source alone carries may be a function of what the target does.
-        for &key in misfits.iter().filter(|key| matches!(key, Key::Source(_))) {
+        for &key in misfits.iter().filter(|key| matches!(key, Key::Source(_) | Key::Stored(_))) {
             if *plan.role(key) == Role::Free && !plan.roles.values().any(|it| matches!(it, Role::Follows(other, _) if *other == key)) {
                 let role = self.next_role(plan, key, entry, now, |other| matches!(other, Key::Target(_)));
                 plan.roles.insert(key, role);
@@ -196,7 +200,7 @@ impl Walker<'_, '_, '_> {
             let is_across = is_target != matches!(other, Key::Target(_));
             match plan.role(other) {
                 Role::Free => {}
-                Role::Follows(Key::Source(_), _) if is_target && is_across => {}
+                Role::Follows(Key::Source(_) | Key::Stored(_), _) if is_target && is_across => {}
                 _ => continue,
             }
             for (cost, form) in self.forms(key, other, entry, now).into_iter().enumerate() {

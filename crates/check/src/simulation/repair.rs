@@ -13,6 +13,8 @@ const CONE_LIMIT: usize = 120;
 /// How many recent conditions count as part of a failure, and how many joins one failure may put off.
 const CONDITIONS: usize = 2;
 const LATE_JOIN_LIMIT: usize = 6;
+/// How many loops may be peeled.
+const PEEL_LIMIT: usize = 4;
 
 impl Walker<'_, '_, '_> {
     /// The values below some roots, the nearest first. It does not go into memory.
@@ -70,13 +72,17 @@ impl Walker<'_, '_, '_> {
         roots.extend(recent().filter(|it| matches!(it, Fact::Among(..))).take(CONDITIONS).flat_map(Fact::nodes));
         let last_join = recent().find_map(|it| if let Fact::Arms(selector, _) = it { Some(*selector) } else { None });
         let wide = self.cone(roots);
-        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 7] = [
+        let target = self.active.last().map(|it| it.cut.relation().points[1]);
+        let keeps_stores = !goal.pending().is_empty() && target == Some(goal.point(Target));
+        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 9] = [
+            &|this| if keeps_stores { this.peel(&[]) } else { None },
             &|this| this.follow_loads(&wide),
             &|this| this.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)),
             &|this| this.relate_counters(&wide),
             &|this| this.bound(&own),
             &|this| this.bound(&wide),
             &|this| (!std::mem::replace(&mut this.lessons.adopts_exactly, true)).then_some(0),
+            &|this| this.peel(&wide),
             &|this| {
                 let mut blocks = own.iter().chain(&last_join).filter_map(|it| this.selectors.get(it));
                 let has_room = this.lessons.late_joins.len() < LATE_JOIN_LIMIT;
@@ -106,6 +112,16 @@ impl Walker<'_, '_, '_> {
         // What later loops have given up may have been for want of this.
         self.lessons.plans.values_mut().filter(|plan| plan.serial >= redo).for_each(Plan::reset);
         Some(redo)
+    }
+
+    /// More may hold once a loop has gone round, such as its own test, or a store that the target puts off until it ends.
+    fn peel(&mut self, cone: &[NodeId]) -> Option<usize> {
+        let causes = cone.iter().filter_map(|it| self.parameters.get(it)).map(|it| it.0);
+        let mut headers = causes.chain(self.active.last().map(|it| it.cut.relation().points)).map(|at| at[1]);
+        let header = headers.find(|it| self.shapes[1].is_header(*it) && !self.lessons.peeled.contains(it))?;
+        (self.lessons.peeled.len() < PEEL_LIMIT).then(|| self.lessons.peeled.insert(header))?;
+        self.lessons.plans.values_mut().for_each(Plan::reset);
+        Some(0)
     }
 
     fn bound(&mut self, cone: &[NodeId]) -> Option<usize> {

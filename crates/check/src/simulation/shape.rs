@@ -7,6 +7,9 @@ use llrefine_ir::{BlockId, Op, Region};
 use llrefine_kernel::simulation::{Effect, Instruction, Point, Program, Variable};
 use rustc_hash::FxHashMap;
 
+/// How many blocks may lie between a branch and the loops that it chooses between.
+const PREHEADER_DEPTH: usize = 4;
+
 /// What one loop does, with the loops in it.
 #[derive(Default)]
 pub(super) struct LoopSummary {
@@ -106,6 +109,17 @@ impl<'a> Shape<'a> {
     /// Whether a block lies in a loop.
     pub fn is_within(&self, block: BlockId, index: usize) -> bool {
         (self.rank[self.program.nest.loops[index].header.0]..=self.loops[index].end).contains(&self.rank[block.0])
+    }
+
+    /// Whether a block is a few jumps or branches before the header of a loop that it is not in.
+    pub fn leads_to_loop(&self, block: BlockId) -> bool {
+        let mut reached = vec![block];
+        (0..PREHEADER_DEPTH).any(|_| {
+            let found = reached.iter().any(|&block| self.is_header(Point { block, step: 0 }));
+            let onward = |&from: &BlockId| self.program.nest.successors[from.0].iter().filter(move |to| self.rank[to.0] > self.rank[from.0]);
+            reached = reached.iter().flat_map(onward).copied().take(PREHEADER_DEPTH * 4).collect();
+            found
+        })
     }
 
     /// Whether a block can leave its innermost loop.

@@ -88,8 +88,11 @@ impl Walker<'_, '_, '_> {
     }
 
     pub fn target_jumps(&mut self, path: &mut Path, edge: usize) -> Result<(), Refusal> {
+        let (shape, from) = (&self.shapes[1], path.goal.point(Target).block);
         self.prover.simulation.jump(&mut path.goal, Target, edge)?;
-        path.at_header = self.shapes[1].is_header(path.goal.point(Target));
+        let to = path.goal.point(Target);
+        let is_peeled = self.lessons.peeled.contains(&to) && shape.rank[from.0] < shape.rank[to.block.0];
+        path.at_header = shape.is_header(to) && !is_peeled;
         Ok(())
     }
 

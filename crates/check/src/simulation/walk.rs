@@ -13,6 +13,8 @@ use super::walker::{Agenda, Failure, OUT_OF_STEP, Path, SIDES, Walker, points};
 /// How often the source may go round a loop between two cut points: one that has none, and one that has.
 const UNROLLED_LAPS: u32 = 130;
 const STRIDE_LAPS: u32 = 16;
+/// How often a loop that only the source has is unrolled before it is cut.
+const LONE_LAPS: u32 = 2;
 
 /// What became of a path.
 enum Progress {
@@ -113,16 +115,18 @@ impl Walker<'_, '_, '_> {
             if super::debug::level() >= 3 {
                 eprintln!("{} %{}.{} {}  ||  %{}.{} {}", path.at_header, self.shapes[0].label(here[0]), here[0].step, self.shapes[0].text(here[0]), self.shapes[1].label(here[1]), here[1].step, self.shapes[1].text(here[1]));
             }
-            if let Some(reason) = self.prover.effort.solver.exhausted().filter(|_| here[0].step % 256 == 0) {
-                drop(reason);
+            if here[0].step.is_multiple_of(256) && self.prover.effort.solver.exhausted().is_some() {
                 return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
             }
             path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
                 Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
-                    self.drop_stores(&mut path.goal).and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
+                    let is_settled = path.goal.has_pending(&self.active[depth].cut.relation().pending);
+                    let settled = if is_settled { Ok(()) } else { self.drop_stores(&mut path.goal) };
+                    settled.and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
                 }
                 _ if self.wants_cut(&mut path) => Ok(Progress::NeedsCut),
+                _ if self.wants_split(&mut path) => self.target_branches(&mut path, OUT_OF_STEP, agenda),
                 _ => match self.move_cut(&path) {
                     Some(redo) => return Err(Failure { points: here, refusal: OUT_OF_STEP, redo: Some(redo) }),
                     None => self.source_step(&mut path, agenda),
@@ -147,13 +151,11 @@ impl Walker<'_, '_, '_> {
         let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else { return false };
         let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
         if path.at_header {
-            if let Some(wanted) = self.cut_point(region, target) {
-                return source == wanted && path.goal.pending().is_empty();
-            }
-            return (is_header || !is_cut) && path.goal.pending().is_empty();
+            let is_settled = path.goal.pending().is_empty() || self.lessons.peeled.contains(&target);
+            return is_settled && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
         }
         // The source has gone round twice while the target stood still.
-        is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= self.lone_laps(region) && path.goal.pending().is_empty()
+        is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= LONE_LAPS && path.goal.pending().is_empty()
     }
 
     /// Where to cut a loop of the source's, if that is known. One that the target has rotated is cut after its test.
@@ -174,9 +176,15 @@ impl Walker<'_, '_, '_> {
         Some(self.lessons.plans[&self.active[depth].cut.relation().points].serial - 1)
     }
 
-    /// How often a loop that only the source has is unrolled before it is cut.
-    fn lone_laps(&self, _region: usize) -> u32 {
-        2
+    /// Whether the source is entering a loop while the target waits at a branch, which may choose between copies of it.
+    fn wants_split(&mut self, path: &mut Path) -> bool {
+        let [source, target] = points(&path.goal);
+        let is_entering = self.shapes[0].is_header(source) && !self.active.iter().any(|it| Some(it.region) == self.shapes[0].loop_at(source));
+        self.lessons.splits_early
+            && is_entering
+            && !path.at_header
+            && matches!(self.shapes[1].program.at(target), Instruction::Branch(..))
+            && self.shapes[1].program.at(target).edges().iter().all(|edge| self.shapes[1].leads_to_loop(edge.to))
     }
 
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
@@ -277,7 +285,7 @@ impl Walker<'_, '_, '_> {
         for (edge, goal) in self.with_foresight(&mut path.goal, Urgency::Forced, split)?.into_iter().enumerate() {
             let mut way = Path { goal, ..*path };
             self.target_jumps(&mut way, edge)?;
-            self.park(way, 0, agenda);
+            agenda.waiting.entry((self.shapes[0].rank[way.goal.point(Source).block.0], way.goal.point(Source).step)).or_default().push(way);
         }
         Ok(Progress::Done)
     }

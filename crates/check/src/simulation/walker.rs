@@ -71,6 +71,12 @@ pub(super) struct Lessons {
     pub forwards_loads: bool,
     /// Whether the target takes over a value of the source's only if that is no more poisonous.
     pub adopts_exactly: bool,
+    /// Whether a loop that only the source has needs a rank.
+    pub ranks: bool,
+    /// Whether the target takes a branch that it waits at before the source enters a loop, as it must after unswitching.
+    pub splits_early: bool,
+    /// The target's headers that have no cut point until the loop has gone round once.
+    pub peeled: BTreeSet<Point>,
     /// The source's loads whose contents are followed round every loop.
     pub followed_loads: BTreeSet<Point>,
     /// The source's blocks at which paths stay apart.
@@ -106,7 +112,7 @@ pub(super) fn points(goal: &Goal) -> [Point; 2] {
 impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
     pub fn new(prover: Prover<'a, 'e, 'o>) -> Self {
         let shapes = SIDES.map(|side| Shape::new(prover.simulation.program(side)));
-        let lessons = Lessons { forwards_loads: shapes[0].load_count != shapes[1].load_count, ..Lessons::default() };
+        let lessons = Lessons { forwards_loads: shapes[0].load_count != shapes[1].load_count, splits_early: shapes[0].loops.len() < shapes[1].loops.len(), ..Lessons::default() };
         let (parameters, loads, selectors, early_outcomes) = Default::default();
         Self { prover, shapes, lessons, active: Vec::new(), serial: 0, parameters, loads, selectors, early_outcomes }
     }

@@ -82,6 +82,8 @@ impl<'a> Lowering<'a, '_> {
                     }
                 }
                 let is_isolated = is_local || call.bundles.is_empty() && (!writes_anything || flags.nosync);
+                // A lock that a call can reach through an argument may let another thread's stores through.
+                let may_synchronise = !call.bundles.is_empty() || memory.argument.write && !flags.nosync;
                 let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
                 let mut kept = attributes.clone();
                 kept.result = ValueAttributes { nonnull: false, not_poison: false, noundef: false, align: None, ranges: Vec::new(), nofpclass: 0, ..kept.result };
@@ -101,7 +103,7 @@ impl<'a> Lowering<'a, '_> {
                     unwinds_to: unwinds_to.transpose()?,
                     slot_size: None,
                     starts_dead: false,
-                    writes_escaped: !is_isolated || !is_local && memory.other.or(memory.errno).write,
+                    writes_escaped: !is_local && (memory.other.or(memory.errno).write || may_synchronise),
                     writes,
                     may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree),
                     is_dispensable: intrinsic == Some("lifetime.end")

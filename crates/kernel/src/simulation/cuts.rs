@@ -5,7 +5,7 @@ use llrefine_ir::{IntPredicate, Op, Operand, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::facts::{Cases, Context, Fact};
-use super::goal::{Goal, Refusal, Trail, ensure};
+use super::goal::{Goal, Refusal, Trail, Write, ensure};
 use super::graph::{Node, NodeId};
 use super::program::{Input, Point, Variable};
 use super::state::Simulation;
@@ -22,6 +22,8 @@ pub struct Relation {
     pub values: [FxHashMap<Variable, NodeId>; 2],
     pub memory: NodeId,
     pub life: NodeId,
+    /// The stores that the target has yet to make. Their pointers are older than the parameters.
+    pub pending: Vec<Write>,
     /// The facts from above. They are older than the parameters.
     pub inherited: Context,
     pub invariants: Vec<Fact>,
@@ -74,6 +76,8 @@ impl Simulation<'_> {
         };
         ensure(parameters.iter().all(is_fresh) && parameters.is_sorted_by(|a, b| a < b), "a parameter that is not new")?;
         ensure(!relation.invariants.iter().any(|it| matches!(it, Fact::Arms(..))), "a join as an invariant")?;
+        let horizon = self.facts.horizon(relation.inherited);
+        ensure(relation.pending.iter().all(|it| it.pointer < horizon), "a store whose place changes")?;
         let mut goal = Goal {
             origin: self.derivations.state(),
             trails: [Trail::NONE; 2],
@@ -81,7 +85,7 @@ impl Simulation<'_> {
             values: relation.values.clone(),
             memory: relation.memory,
             life: relation.life,
-            pending: Vec::new(),
+            pending: relation.pending.clone(),
             open: Vec::new(),
             context: self.facts.extend(relation.inherited, None, self.graph.next()),
         };
@@ -117,7 +121,7 @@ impl Simulation<'_> {
     /// Deals with a goal that is the cut's, when the parameters have these values.
     pub fn close(&mut self, goal: &Goal, cut: &Cut, arguments: &[NodeId]) -> Result<(), Refusal> {
         let relation = &cut.relation;
-        ensure(goal.points == relation.points && goal.pending.is_empty(), "a goal at other points")?;
+        ensure(goal.points == relation.points && goal.has_pending(&relation.pending), "a goal at other points")?;
         ensure(self.facts.extends(goal.context, relation.inherited), "facts of another goal")?;
         ensure(arguments.len() == relation.parameters.len(), "too few arguments")?;
         for (&parameter, &argument) in relation.parameters.iter().zip(arguments) {
@@ -134,6 +138,10 @@ impl Simulation<'_> {
                 let (own, general) = (goal.value(side, Input::Variable(variable))?, self.instance(cut, general, arguments)?);
                 self.require(goal, if side == Side::Source { Fact::Refines(general, own) } else { Fact::Refines(own, general) })?;
             }
+        }
+        for (own, general) in goal.pending.iter().zip(&relation.pending) {
+            let general = self.instance(cut, general.value, arguments)?;
+            self.require(goal, Fact::Refines(general, own.value))?;
         }
         for fact in &relation.invariants {
             let fact = self.instance_of_fact(cut, fact, arguments)?;

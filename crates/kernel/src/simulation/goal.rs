@@ -30,6 +30,13 @@ pub struct Write {
     pub access: AccessId,
 }
 
+impl Write {
+    /// Whether two stores differ in their values at most.
+    pub fn is_like(&self, other: &Self) -> bool {
+        *self == Self { value: self.value, ..*other }
+    }
+}
+
 /// How a side has moved since its goal was stated.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trail {
@@ -88,6 +95,11 @@ impl Goal {
 
     pub fn pending(&self) -> &[Write] {
         &self.pending
+    }
+
+    /// Whether the pending stores are these, but for their values.
+    pub fn has_pending(&self, writes: &[Write]) -> bool {
+        self.pending.len() == writes.len() && self.pending.iter().zip(writes).all(|(own, other)| own.is_like(other))
     }
 
     pub fn open_outcomes(&self) -> &[NodeId] {
