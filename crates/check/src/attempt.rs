@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{Execution, Settings, Side, Stop, Subject, World, mark};
+use llrefine_encode::{Runs, Settings, Stop, Subject, World};
+use llrefine_kernel::region::{Obligation, Partners, Question, Region, Way};
+use llrefine_kernel::{Claim, Proof, Rejection};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Model, Term, Undecided};
 
 use crate::effort::Effort;
-use crate::failure::{Runs, Way};
-use crate::search::{Finding, Problem, Search};
-use crate::{Counterexample, causality, claims, explain, partners};
+use crate::search::{Finding, Search};
+use crate::{Counterexample, explain, partners};
 
+const LATE_UB: &str = "the source has undefined behavior only after an event that the target does not have";
 const PARTLY_UNDEF: &str = "the target may differ on an input that is only partly undef, such as `or undef, 1`";
 /// How often the allocations are paired anew for one counterexample.
 const REPAIRS: usize = 3;
@@ -18,6 +20,7 @@ const REPAIRS: usize = 3;
 #[derive(Clone, Debug)]
 pub(crate) enum Conclusion {
     Proved {
+        proof: Proof,
         vacuous: bool,
     },
     /// There is no counterexample within this many iterations, which is at least one.
@@ -32,6 +35,15 @@ pub(crate) enum Conclusion {
     Tested,
     Open(String),
     Stopped(Stop),
+}
+
+impl From<Rejection> for Conclusion {
+    fn from(rejection: Rejection) -> Self {
+        match rejection {
+            Rejection::Stopped(stop) => Self::Stopped(stop),
+            rejection => Self::Open(rejection.to_string()),
+        }
+    }
 }
 
 /// A conclusion, and what it rests on.
@@ -73,6 +85,10 @@ impl Attempt {
         attempt
     }
 
+    pub fn proof(&self) -> Option<&Proof> {
+        if let Conclusion::Proved { proof, .. } = &self.conclusion { Some(proof) } else { None }
+    }
+
     pub fn is_decided(&self) -> bool {
         matches!(self.conclusion, Conclusion::Proved { .. } | Conclusion::Refuted(..))
     }
@@ -82,21 +98,13 @@ impl Attempt {
     }
 }
 
-/// What is to be shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Refinement,
-    /// The target is safe to call anywhere.
-    Speculatable,
-}
-
 /// A pair, with how to read it and what to show.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
     pub source: Subject<'a>,
     pub target: Subject<'a>,
     pub reading: &'a Reading<'a>,
-    pub goal: Goal,
+    pub claim: Claim,
 }
 
 /// When the solver is used.
@@ -116,12 +124,12 @@ enum Step {
     /// The failure may come from holding the source to the members of an input that the target picks.
     WhollyUndef,
     /// The failure may come from how the allocations were paired.
-    Repair(Vec<Option<usize>>),
+    Repair(Partners),
 }
 
 pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
     let mut settings = Settings { deadline: effort.solver.deadline(), ..settings.clone() };
-    let (mut partners, mut repairs, mut is_proof_lost) = (Vec::new(), 0, false);
+    let (mut partners, mut repairs) = (Vec::new(), 0);
     loop {
         let terms = effort.new_terms();
         let world = match World::new(&terms, task.reading, task.source, task.target, settings.clone()) {
@@ -129,17 +137,24 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
         effort.count("encodings");
-        let (source, target) = match run_both(&world, &mut partners) {
-            Ok(both) => both,
-            Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
+        // Unless a counterexample has shown better, allocations are paired as they escape.
+        let mut by_escapes = None;
+        let region = Region::new(&world, task.claim, &partners, |runs| {
+            by_escapes = if partners.is_empty() { partners::by_escapes(runs) } else { None };
+            by_escapes.clone()
+        });
+        let region = match region {
+            Ok(region) => region,
+            Err(rejection) => return Attempt::new(rejection.into()),
         };
-        let runs = Runs { world: &world, source: &source, target: &target };
-        match conclude(effort, runs, task.goal, depth) {
-            Step::Done(Conclusion::Proved { .. } | Conclusion::Bounded(_)) if is_proof_lost => {
+        partners = by_escapes.unwrap_or(partners);
+        let runs = region.runs();
+        match conclude(effort, &region, depth) {
+            Step::Done(Conclusion::Bounded(_)) if !settings.partial_sets => {
                 return Attempt::resting_on(runs, Conclusion::Open(PARTLY_UNDEF.into()));
             }
-            Step::WhollyUndef => (settings.partial_sets, is_proof_lost) = (false, true),
-            Step::Done(conclusion @ Conclusion::Proved { vacuous: false }) if task.goal == Goal::Refinement => {
+            Step::WhollyUndef => settings.partial_sets = false,
+            Step::Done(conclusion @ Conclusion::Proved { vacuous: false, .. }) if task.claim == Claim::Refinement => {
                 return Attempt {
                     always_poison: is_always_poison(effort, runs),
                     ..Attempt::resting_on(runs, conclusion)
@@ -156,113 +171,79 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
 }
 
 /// Whether the source is known to return poison wherever it is defined and ends.
-pub(crate) fn is_always_poison(effort: &mut Effort<'_>, runs: Runs<'_, '_>) -> bool {
+fn is_always_poison(effort: &mut Effort<'_>, runs: Runs<'_, '_>) -> bool {
     let (t, poison) = (runs.world.t, runs.source_returns_poison());
-    let otherwise = t.all([runs.source_is_defined(), t.not(runs.source.pauses), t.not(poison)]);
-    poison != Term::FALSE && Search::new(runs.world, effort, problem(runs, otherwise, [])).is_vacuous()
+    let otherwise = t.and(runs.source_is_defined(), t.not(poison));
+    poison != Term::FALSE && Search::new(runs, effort, question(otherwise, &[]), &[]).is_vacuous()
 }
 
-/// The source's and the target's executions. Without `partners`, allocations are paired as they escape.
-pub(crate) fn run_both<'a>(
-    world: &'a World<'a>,
-    partners: &mut Vec<Option<usize>>,
-) -> Result<(Execution<'a>, Execution<'a>), Stop> {
-    let target = world.run_target()?;
-    let mut source = world.run_source(&target, partners)?;
-    if partners.is_empty()
-        && let Some(better) = partners::by_escapes(Runs { world, source: &source, target: &target })
-    {
-        *partners = better;
-        source = world.run_source(&target, partners)?;
-    }
-    Ok((source, target))
+fn question(premise: Term, ways: &[Way]) -> Question {
+    Question { premise, ways: ways.iter().map(|way| way.condition).collect() }
 }
 
-fn problem<'w>(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterator<Item = &'w Way>) -> Problem {
-    let ways = ways.into_iter().map(|way| (way.condition, way.kind.batch()));
-    Problem { is_committed: false, ..committed(runs, premise, ways) }
-}
-
-/// One of several problems that must all be solved with the same choices of the source's.
-pub(crate) fn committed(runs: Runs<'_, '_>, premise: Term, ways: impl IntoIterator<Item = (Term, usize)>) -> Problem {
-    let has_choices = !runs.world.choices(Side::Source).is_empty();
-    let results = runs.target.steps.iter().filter(|_| has_choices).flat_map(|step| &step.result).flat_map(|it| &it.1);
-    let lanes = runs.world.arguments().iter().flatten().chain(results);
-    let mut hints: Vec<_> = lanes.map(|lane| lane.bits).collect();
-    hints.extend(runs.world.choices(Side::Target).iter().map(|choice| choice.variable));
-    Problem { premise, ways: ways.into_iter().collect(), hints, is_committed: true }
-}
-
-fn conclude(effort: &mut Effort<'_>, runs: Runs<'_, '_>, goal: Goal, depth: Depth) -> Step {
-    let (world, t) = (runs.world, runs.world.t);
-    let ways = if goal == Goal::Refinement { runs.ways() } else { claims::unsafe_ways(runs) };
-    if world.overran.get() {
-        return Step::Done(Conclusion::Stopped(Stop::Timeout));
-    }
-    let ((defined, unclear), exceeds) = match goal {
-        Goal::Refinement => (causality::premise(runs, &ways), runs.source.exceeds_bound),
-        Goal::Speculatable => ((Term::TRUE, Term::FALSE), Term::FALSE),
-    };
-    let premise = t.and(defined, t.not(exceeds));
-    let exceeds = t.or(exceeds, runs.target.exceeds_bound);
-    let mut search = Search::new(world, effort, problem(runs, premise, &ways));
+fn conclude(effort: &mut Effort<'_>, region: &Region<'_>, depth: Depth) -> Step {
+    let (runs, is_whole) = (region.runs(), region.exceeds_bound() == Term::FALSE);
+    let mut search = Search::new(runs, effort, region.within_bound(), region.ways());
     let finding = match search.test() {
         Some(model) => Finding::Failure(model),
-        None if exceeds == Term::FALSE && search.is_trivial() => Finding::Proof,
-        None if depth == Depth::Testing || exceeds != Term::FALSE && depth == Depth::UnlessBounded => {
+        None if is_whole && search.is_trivial() => Finding::Refuted,
+        None if depth == Depth::Testing || !is_whole && depth == Depth::UnlessBounded => {
             return Step::Done(Conclusion::Tested);
         }
         None => search.solve(),
     };
     Step::Done(match finding {
         Finding::Open(reason) => Conclusion::Undecided(reason),
-        Finding::Failure(_) if world.copied_choices() => return Step::Exactly,
-        Finding::Failure(_) if world.restricted_source() => return Step::WhollyUndef,
-        Finding::Failure(model) => return refute(effort, runs, (premise, unclear), &ways, model),
-        Finding::Proof if exceeds == Term::FALSE => Conclusion::Proved { vacuous: search.is_vacuous() },
-        Finding::Proof => judge_bound(effort, runs, defined, &ways, exceeds),
+        Finding::Failure(_) if runs.world.copied_choices() => return Step::Exactly,
+        Finding::Failure(_) if runs.world.restricted_source() => return Step::WhollyUndef,
+        Finding::Failure(model) => return refute(effort, region, model),
+        Finding::Refuted if is_whole => proved(region.conclude(&[&search.obligation]), &mut search),
+        Finding::Refuted => {
+            let within = search.obligation;
+            judge_bound(effort, region, &within)
+        }
     })
 }
 
-/// There is no failure within the bound. That is a proof if no defined execution goes past it.
-fn judge_bound(effort: &mut Effort<'_>, runs: Runs<'_, '_>, defined: Term, ways: &[Way], exceeds: Term) -> Conclusion {
-    let (world, t) = (runs.world, runs.world.t);
-    // One choice of the source's must both avoid every failure and stay within the bound.
-    let is_tied = t.marks(t.or(exceeds, t.not(defined))) & mark::SOURCE != 0;
-    let proved = effort.within(0.3, |effort| {
-        let mut strict = problem(runs, defined, ways.iter().filter(|_| is_tied));
-        strict.ways.push((exceeds, 0));
-        let mut search = Search::new(world, effort, strict);
-        (search.test().is_none() && matches!(search.solve(), Finding::Proof)).then(|| search.is_vacuous())
-    });
-    if let Some(vacuous) = proved {
-        return Conclusion::Proved { vacuous };
+fn proved(proof: Result<Proof, Rejection>, search: &mut Search<'_, '_, '_>) -> Conclusion {
+    match proof {
+        Ok(proof) => Conclusion::Proved { proof, vacuous: search.is_vacuous() },
+        Err(Rejection::NarrowInputs) => Conclusion::Open(PARTLY_UNDEF.into()),
+        Err(rejection) => rejection.into(),
     }
-    let bound = world.settings.unroll;
-    match Search::new(world, effort, problem(runs, t.and(defined, t.not(exceeds)), [])).possibility(0.5) {
+}
+
+/// There is no failure within the bound. That is a proof if no defined execution goes past it.
+fn judge_bound<'a>(effort: &mut Effort<'_>, region: &Region<'a>, within: &Obligation<'a>) -> Conclusion {
+    let (runs, t) = (region.runs(), region.runs().world.t);
+    let beyond = region.beyond_bound();
+    let finishes = t.and(beyond.premise, t.not(region.exceeds_bound()));
+    let whole = effort.within(0.3, |effort| {
+        let mut search = Search::new(runs, effort, beyond, region.ways());
+        let is_refuted = search.test().is_none() && matches!(search.solve(), Finding::Refuted);
+        is_refuted.then(|| proved(region.conclude(&[within, &search.obligation]), &mut search))
+    });
+    let bound = runs.world.settings.unroll;
+    whole.unwrap_or_else(|| match Search::new(runs, effort, question(finishes, &[]), &[]).possibility(0.5) {
         Ok(true) if bound == 0 => Conclusion::Uniterated,
         Ok(true) => Conclusion::Bounded(bound),
         Ok(false) => Conclusion::Unfinished(bound),
         Err(reason) => Conclusion::Undecided(reason),
-    }
+    })
 }
 
 /// There is no proof. Looks for a counterexample that rests on no approximation.
-fn refute(
-    effort: &mut Effort<'_>,
-    runs: Runs<'_, '_>,
-    (premise, unclear): (Term, Term),
-    ways: &[Way],
-    model: Model,
-) -> Step {
-    let (world, t) = (runs.world, runs.world.t);
+fn refute(effort: &mut Effort<'_>, region: &Region<'_>, model: Model) -> Step {
+    let (runs, ways, premise, unclear) =
+        (region.runs(), region.ways(), region.within_bound().premise, region.unclear());
+    let t = runs.world.t;
     let mut approximations = runs.approximations();
-    approximations.extend((unclear != Term::FALSE).then(|| (unclear, causality::UNCLEAR.to_owned())));
+    approximations.extend((unclear != Term::FALSE).then(|| (unclear, LATE_UB.to_owned())));
     let premise = t.and(premise, t.not(t.any(approximations.iter().map(|it| it.0))));
     let real: Vec<_> = ways.iter().filter(|way| way.kind.doubt().is_none()).cloned().collect();
     let share = if runs.source.opaque_bodies.is_empty() && runs.target.opaque_bodies.is_empty() { 1.0 } else { 0.1 };
     effort.within(share, |effort| {
-        let mut search = Search::new(world, effort, problem(runs, premise, &real));
+        let mut search = Search::new(runs, effort, question(premise, &real), &real);
         let is_exact = approximations.is_empty() && real.len() == ways.len();
         let found = if is_exact {
             Some(model.clone())

@@ -1,26 +1,19 @@
 //! Refinement proofs and counterexamples.
 
 mod attempt;
-mod causality;
 mod claims;
+mod dependents;
 mod effort;
 mod explain;
-mod failure;
-mod fixed;
 mod loops;
-mod module;
 mod options;
 mod outcome;
 mod pairing;
 mod partners;
-mod promises;
-mod references;
 mod scalable;
 mod search;
 mod simulation;
 mod strategy;
-mod symbols;
-mod threads;
 mod verdict;
 
 use std::time::Instant;
@@ -28,7 +21,7 @@ use std::time::Instant;
 use llrefine_ir::Module;
 use llrefine_semantics::Reading;
 
-pub use module::weaken_dependents;
+pub use dependents::weaken_dependents;
 pub use options::{Options, Shortcut};
 pub use outcome::*;
 pub use pairing::{Pair, PairingError, pair_modules, pair_within};
@@ -43,7 +36,7 @@ pub fn check(source: &Module, target: &Module, pair: &Pair, options: &Options) -
         verdict::Judge { modules, reading: &reading, effort }.judge(pair)
     });
     let functions = source.function(&pair.source).zip(target.function(&pair.target));
-    result.unchanged = functions.is_some_and(|(source, target)| module::same_code(source, target));
+    result.unchanged = functions.is_some_and(|(source, target)| llrefine_ir::change::same_code(source, target));
     result.semantics = reading.consulted();
     result.seconds = started.elapsed().as_secs_f64();
     if options.stats {

@@ -47,7 +47,6 @@ shortcuts! {
     Congruence "congruence" "Try a large query by logic and equality alone, with no arithmetic";
     Integers "integers" "Try sums and comparisons as integer arithmetic";
     Cases "cases" "Split a hard query on a condition or a shift amount that much of it depends on";
-    Induction "induction" "Prove loops by induction";
 }
 
 impl FromStr for Shortcut {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use llrefine_ir::{Function, Linkage, Module};
+use llrefine_encode::is_library_function;
+use llrefine_ir::{Function, Linkage, Module, change};
 use serde::{Deserialize, Serialize};
 
 /// The names of a source and a target function. One of them may have no definition.
@@ -32,19 +33,12 @@ impl fmt::Display for PairingError {
 
 impl std::error::Error for PairingError {}
 
-/// A function's type, as LLVM prints it.
-pub(crate) fn signature(function: &Function) -> String {
-    let types = function.parameters().iter().map(|parameter| parameter.ty.to_string());
-    let types: Vec<_> = types.chain(function.variadic.then(|| "...".to_owned())).collect();
-    format!("{} ({})", function.result, types.join(", "))
-}
-
 fn definitions(module: &Module) -> impl Iterator<Item = &Function> {
     module.functions.iter().filter(|function| function.is_definition())
 }
 
 fn check_signatures(source: &Function, target: &Function) -> Result<(), PairingError> {
-    let (old, new) = (signature(source), signature(target));
+    let (old, new) = (source.signature(), target.signature());
     if old == new {
         return Ok(());
     }
@@ -59,12 +53,7 @@ fn check_signatures(source: &Function, target: &Function) -> Result<(), PairingE
 /// # Errors
 /// The data layouts differ, a function that other modules can call changes its signature, or there is no definition.
 pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, PairingError> {
-    // Newer versions of LLVM add entries for the x86 address spaces 270 to 272 to the layouts of other targets.
-    let entries = |module: &Module| {
-        let is_added = |entry: &&str| ["p270:32:32", "p271:32:32", "p272:64:64"].contains(entry);
-        module.layout.text.split('-').filter(|entry| !is_added(entry)).map(str::to_owned).collect::<Vec<_>>()
-    };
-    if entries(source) != entries(target) {
+    if !source.layout.agrees_with(&target.layout) {
         let (old, new) = (&source.layout.text, &target.layout.text);
         return Err(PairingError(format!(
             "the data layouts differ: the source has \"{old}\" and the target \"{new}\""
@@ -76,7 +65,7 @@ pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, Pairi
     let added = definitions(target).filter(|new| !source.function(&new.name).is_some_and(Function::is_definition));
     let pair = |function: &Function| Pair { source: function.name.to_string(), target: function.name.to_string() };
     let mut pairs: Vec<_> = definitions(source).chain(added).map(pair).collect();
-    let changed = crate::symbols::exported_changes([source, target]).into_iter();
+    let changed = change::exported_changes([source, target], is_library_function).into_iter();
     pairs.extend(changed.map(|name| Pair { source: name.to_owned(), target: name.to_owned() }));
     if pairs.is_empty() {
         return Err(PairingError("there is nothing to check: no function is defined".into()));

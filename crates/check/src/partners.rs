@@ -3,10 +3,9 @@
 //! Any pairing is sound for a proof. It matters only for allocations that the environment gets to see, so they are
 //! paired in the order in which it does.
 
-use llrefine_encode::{Side, World};
+use llrefine_encode::{Runs, Side, World};
+use llrefine_kernel::region::{Kind, Way};
 use llrefine_smt::{Model, Term, TermMap};
-
-use crate::failure::{Kind, Runs, Way};
 
 pub(crate) const UNCLEAR: &str =
     "the target hands out another object in place of one of the source's own, which is not modelled";

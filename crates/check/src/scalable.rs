@@ -2,9 +2,10 @@
 
 use llrefine_encode::Subject;
 use llrefine_ir::Module;
+use llrefine_kernel::module;
 
 use crate::effort::Effort;
-use crate::{FunctionResult, Pair, Shortcut, Verdict, module};
+use crate::{FunctionResult, Pair, Shortcut, Verdict};
 
 /// How many values are tried when `vscale_range` leaves too many for a proof.
 const SAMPLE: usize = 3;
@@ -22,7 +23,7 @@ pub(crate) fn for_each_vscale<'o>(
     let Some((source, target)) =
         subject(modules[0], &pair.source).zip(subject(modules[1], &pair.target)).filter(|&(source, target)| {
             (source.function.has_scalable_values() || target.function.has_scalable_values())
-                && !(effort.options.uses(Shortcut::Identity) && module::is_unchanged(source, target))
+                && !(effort.options.uses(Shortcut::Identity) && module::identity(source, target).is_some())
         })
     else {
         return judge(effort, modules);

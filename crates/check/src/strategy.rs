@@ -2,8 +2,9 @@
 
 use llrefine_encode::{Settings, Stop};
 use llrefine_ir::LoopNest;
+use llrefine_kernel::Claim;
 
-use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::effort::Effort;
 use crate::{Shortcut, loops, simulation};
 
@@ -26,7 +27,7 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     if std::env::var("DBG").is_ok() {
         return simulation::prove(effort, task).unwrap_or_else(|it| Attempt::new(Conclusion::Open(it.reason)));
     }
-    if task.goal != Goal::Refinement || settings.inline || !effort.options.uses(Shortcut::Simulation) {
+    if task.claim != Claim::Refinement || settings.inline || !effort.options.uses(Shortcut::Simulation) {
         return whole(effort, task, settings);
     }
     let functions = [task.source.function, task.target.function];

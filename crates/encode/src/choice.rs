@@ -2,7 +2,6 @@
 
 use llrefine_smt::{Sort, Term, TermMap};
 
-use crate::induction::Stage;
 use crate::{Side, World, mark};
 
 /// What is being chosen.
@@ -56,10 +55,6 @@ pub(crate) struct Choices {
     pub copied: bool,
     /// How many choices the two sides have made or copied.
     pub count: usize,
-    /// Where the running side is.
-    pub stage: Stage,
-    /// Where the target made each choice that came after a cut.
-    stages: TermMap<Stage>,
 }
 
 impl Choices {
@@ -67,18 +62,6 @@ impl Choices {
         self.source.clear();
         self.copied = false;
         self.target.iter_mut().for_each(|choice| (choice.claimed, choice.suggested) = (false, false));
-    }
-
-    /// Records that the target makes a choice now.
-    pub fn date(&mut self, variable: Term) {
-        if !self.stage.is_empty() {
-            self.stages.insert(variable, self.stage.clone());
-        }
-    }
-
-    /// Whether the source can know a choice of the target's now. One that is made in a later iteration it cannot.
-    pub fn is_made(&self, variable: Term) -> bool {
-        self.stages.get(&variable).is_none_or(|stage| stage.is_subset(&self.stage))
     }
 
     /// The target's choices of one kind about an operand.
@@ -106,14 +89,11 @@ impl World<'_> {
         choices.count += 1;
         if side == Side::Target {
             let variable = t.marked_var("target.choice", sort, mark::TARGET);
-            choices.date(variable);
             choices.anchored.entry(anchor).or_default().push(choices.target.len());
             choices.target.push(Choice::new(variable, kind, Vec::new()));
             return variable;
         }
-        let fits = |index: &usize| {
-            t.sort(choices.target[*index].variable) == sort && choices.is_made(choices.target[*index].variable)
-        };
+        let fits = |index: &usize| t.sort(choices.target[*index].variable) == sort;
         let alike: Vec<_> = choices.about(kind, anchor).filter(fits).collect();
         let partner = alike.iter().find(|&&index| !choices.target[index].claimed).or(alike.first()).copied();
         let mut guesses = Vec::new();
@@ -136,9 +116,6 @@ impl World<'_> {
         {
             next.suggested = true;
             guesses.push(next.variable);
-        }
-        if !choices.stages.is_empty() {
-            guesses.retain(|&guess| t.variables(&[guess], mark::TARGET).into_iter().all(|it| choices.is_made(it)));
         }
         guesses.push(usual);
         let variable = t.marked_var("source.choice", sort, mark::SOURCE);

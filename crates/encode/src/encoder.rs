@@ -124,7 +124,6 @@ impl<'a, 'r> Encoder<'a, 'r> {
         if Instant::now() >= self.world.settings.deadline {
             return Err(Stop::Timeout);
         }
-        self.world.choices.borrow_mut().stage.clone_from(&self.state.stage);
         let depth = u32::try_from(self.frames.len().saturating_sub(1)).unwrap_or(u32::MAX);
         let (causes, remarks) = (Vec::new(), Vec::new());
         self.run.steps.push(Step {

@@ -57,7 +57,6 @@ pub(crate) struct Symbols {
     /// The functions that describe the state on entry.
     on_entry: rustc_hash::FxHashSet<Symbol>,
     variables: TermMap<Role>,
-    named: FxHashMap<(String, Sort), Term>,
 }
 
 /// One act of the environment, such as a call. Equal occasions have equal outcomes on the two sides.
@@ -71,17 +70,6 @@ pub(crate) struct Occasion {
     pub known: Rc<[(usize, Term)]>,
     /// The tags that the pointers it hands back may have.
     pub tags: Term,
-    pub supplier: Supplier,
-}
-
-/// Who fills memory on an occasion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Supplier {
-    Environment,
-    /// The earlier iterations of a loop, which can store poison whatever the inputs are, and perhaps undef.
-    Loop {
-        undef: bool,
-    },
 }
 
 impl<'a> World<'a> {
@@ -103,15 +91,6 @@ impl<'a> World<'a> {
     pub(crate) fn variable(&self, name: &str, sort: Sort, role: Role, marks: u8) -> Term {
         let variable = self.t.marked_var(name, sort, marks);
         self.symbols.borrow_mut().variables.insert(variable, role);
-        variable
-    }
-
-    /// The input with this key, which both sides share.
-    pub(crate) fn named(&self, key: String, name: &str, sort: Sort, role: Role) -> Term {
-        let key = (key, sort);
-        let known = self.symbols.borrow().named.get(&key).copied();
-        let variable = known.unwrap_or_else(|| self.variable(name, sort, role, mark::INPUT));
-        self.symbols.borrow_mut().named.insert(key, variable);
         variable
     }
 
@@ -156,13 +135,7 @@ impl<'a> World<'a> {
     }
 
     pub(crate) fn entry_occasion(&self, family: &str) -> Occasion {
-        Occasion {
-            family: family.into(),
-            key: None,
-            known: Rc::new([]),
-            tags: self.t.zero(TAG_WIDTH),
-            supplier: Supplier::Environment,
-        }
+        Occasion { family: family.into(), key: None, known: Rc::new([]), tags: self.t.zero(TAG_WIDTH) }
     }
 
     /// The `{ ptr, i32 }` that landing pads receive.

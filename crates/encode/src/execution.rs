@@ -228,16 +228,6 @@ pub struct Execution<'a> {
     pub diverges: Term,
     /// When a loop or recursion goes past the bound.
     pub exceeds_bound: Term,
-    /// When a loop that is cut, and that the other side does not have, goes round again.
-    pub pauses: Term,
-    /// The loops that it comes to.
-    pub loops: Vec<crate::induction::Visit<'a>>,
-    /// The runs of those that are cut.
-    pub cuts: Vec<crate::induction::Cut>,
-    /// The operands of its comparisons, each with its place in `steps`.
-    pub comparisons: Vec<(usize, Term)>,
-    /// Whether its memory may hold undef.
-    pub has_undef_bytes: bool,
     /// The interactions whose order matters.
     pub events: Vec<Interaction>,
     /// The calls that write nothing.
@@ -299,11 +289,6 @@ impl Execution<'_> {
             unwinds: None,
             diverges: Term::FALSE,
             exceeds_bound: Term::FALSE,
-            pauses: Term::FALSE,
-            loops: Vec::new(),
-            cuts: Vec::new(),
-            has_undef_bytes: false,
-            comparisons: Vec::new(),
             events: Vec::new(),
             queries: Vec::new(),
             accesses: Vec::new(),

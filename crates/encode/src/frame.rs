@@ -58,8 +58,6 @@ pub(crate) struct Frame<'a> {
     pub protected: Vec<(Term, Term)>,
     /// Whether it was called with `tail`.
     pub tail: bool,
-    /// The place of the call in its caller.
-    pub called_at: Option<(BlockId, usize)>,
 }
 
 /// When some memory is read, and when it is written.
@@ -179,16 +177,9 @@ impl Encoder<'_, '_> {
         t.any(self.run.accesses[since..].iter().filter(|access| access.writes).map(covers))
     }
 
-    /// Whether a byte may be taken to be unwritten. The writes of earlier iterations of a cut loop are not on record,
-    /// and the source must gain nothing by that.
-    pub fn sees_all_writes(&self) -> bool {
-        self.side == Side::Target || self.run.cuts.is_empty()
-    }
-
     /// When some byte of an access satisfies a test. For a long one that is only a doubt.
     fn any_byte(&mut self, access: &Access, applies: Term, test: impl Fn(&Self, Pointer) -> Term) -> Term {
         match self.t.as_u64(access.size) {
-            _ if !self.sees_all_writes() => Term::FALSE,
             Some(size) if size <= 64 => {
                 self.t.and(applies, self.t.any((0..size).map(|offset| test(self, access.pointer.at(self.t, offset)))))
             }

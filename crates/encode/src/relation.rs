@@ -185,7 +185,7 @@ impl World<'_> {
         if ways.contains(&Term::TRUE) {
             return Term::TRUE;
         }
-        let anywhere = (source.view.events, &source.view.stage) != (other.view.events, &other.view.stage);
+        let anywhere = source.view.events != other.view.events;
         let mismatches = self.memory_mismatches(&source.view, (side, &other.view), anywhere);
         t.any(ways.into_iter().chain(mismatches.into_iter().map(|mismatch| mismatch.condition)))
     }

@@ -49,8 +49,6 @@ pub(crate) struct Survey<'a> {
     pub loads_pointers: bool,
     /// Whether either side has an `inttoptr` instruction.
     pub has_integer_pointers: bool,
-    /// Whether any pointer may have a tag.
-    pub has_tags: bool,
     /// Whether the source casts a pointer to an integer.
     pub source_exposes: bool,
     /// The size that divides every access and its alignment.
@@ -61,8 +59,6 @@ pub(crate) struct Survey<'a> {
     pub source_has_licences: bool,
     /// Whether the source makes any promise about aliasing.
     pub source_promises_aliasing: bool,
-    /// Whether it has alias scopes, or a callee's `noalias` that inlining turns into them.
-    pub source_has_scopes: bool,
     /// The library functions that the two sides have different numbers of calls to.
     pub changed_library_calls: BTreeSet<&'a str>,
     /// The constant globals that a pointer is compared with. The optimiser may then know what it points to.
@@ -120,10 +116,6 @@ impl<'a> Survey<'a> {
                 loads.filter_map(|it| it.result).any(|id| function.locals[id.0].ty.holds_pointer())
             }),
             source_exposes: ops(0).any(exposes),
-            has_tags: functions().count() > 2
-                || functions().map(|function| &function.attributes).any(|it| {
-                    it.function.memory.argument != it.function.memory.other || it.parameters.iter().any(restricts)
-                }),
             has_landing_pads: ops(0)
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_) | Op::Dispatch { .. })),
@@ -138,7 +130,6 @@ impl<'a> Survey<'a> {
                 _ => false,
             }),
             source_promises_aliasing: source_has_scopes || has_noalias(&bodies[0][0]),
-            source_has_scopes,
             changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
             compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
                 .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))

@@ -343,8 +343,7 @@ impl World<'_> {
             return choice;
         }
         let is_same = self.partial_sets.borrow().frozen.get(&choice) == Some(&lane);
-        let mut picks = self.picks(plain, &[choice], mark::PROBE);
-        picks.retain(|pick| self.choices.borrow().is_made(pick.0));
+        let picks = self.picks(plain, &[choice], mark::PROBE);
         if is_same { choice } else { self.admitted(plain, choice, &picks) }
     }
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
-use llrefine_ir::{Function, Layout, Module};
+use llrefine_ir::{Function, Layout, Subject};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Bv, Term, Terms};
 
@@ -40,14 +40,6 @@ pub mod mark {
 pub enum Side {
     Source,
     Target,
-}
-
-/// A function with its module.
-#[derive(Clone, Copy)]
-#[allow(missing_docs)]
-pub struct Subject<'a> {
-    pub module: &'a Module,
-    pub function: &'a Function,
 }
 
 /// Why a function was not encoded.
@@ -113,13 +105,17 @@ pub struct Settings {
     pub repeat_target: bool,
     /// The most instructions that a side may run.
     pub step_limit: usize,
-    /// The loops to cut for a proof by induction.
-    pub plan: crate::induction::Plan,
     /// When to give up.
     pub deadline: Instant,
 }
 
 impl Settings {
+    /// The kinds of input that are taken not to occur, in sentences.
+    pub fn assumptions(&self) -> impl Iterator<Item = String> + use<> {
+        let kinds = [(self.undef_inputs, "No input is undef."), (self.poison_inputs, "No input is poison.")];
+        kinds.into_iter().filter(|kind| !kind.0).map(|kind| kind.1.to_owned())
+    }
+
     /// All inputs, opaque calls and one iteration of each loop.
     pub fn new(deadline: Instant) -> Self {
         Self {
@@ -134,7 +130,6 @@ impl Settings {
             cells: true,
             fixed_arguments: Vec::new(),
             repeat_target: false,
-            plan: crate::induction::Plan::default(),
             step_limit: 400_000,
             deadline,
         }
@@ -161,8 +156,6 @@ pub struct World<'a> {
     pub(crate) choices: RefCell<Choices>,
     pub(crate) objects: RefCell<Objects<'a>>,
     pub(crate) log: RefCell<Log>,
-    /// A number for each group and ordinal of a cut.
-    pub(crate) cut_numbers: RefCell<std::collections::BTreeMap<(usize, usize), usize>>,
 }
 
 impl<'a> World<'a> {
@@ -193,7 +186,6 @@ impl<'a> World<'a> {
             choices: RefCell::default(),
             objects: RefCell::default(),
             log: RefCell::default(),
-            cut_numbers: RefCell::default(),
         };
         world.arguments =
             (0..source.function.parameter_count).map(|index| world.argument(index)).collect::<Result<_>>()?;

@@ -5,11 +5,13 @@
 //! as a [`Class::Hint`] are dropped.
 
 mod attributes;
+pub mod change;
 mod instruction;
 mod liveness;
 mod loops;
 mod module;
 mod node;
+mod references;
 mod scalable;
 mod table;
 pub mod tbaa;
@@ -21,5 +23,6 @@ pub use liveness::*;
 pub use loops::*;
 pub use module::*;
 pub use node::*;
+pub use references::*;
 pub use table::*;
 pub use types::*;

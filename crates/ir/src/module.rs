@@ -65,6 +65,13 @@ pub struct Function {
 }
 
 impl Function {
+    /// The function's type, as LLVM prints it.
+    pub fn signature(&self) -> String {
+        let types = self.parameters().iter().map(|parameter| parameter.ty.to_string());
+        let types: Vec<_> = types.chain(self.variadic.then(|| "...".to_owned())).collect();
+        format!("{} ({})", self.result, types.join(", "))
+    }
+
     /// Its parameters.
     pub fn parameters(&self) -> &[Local] {
         &self.locals[..self.parameter_count]
@@ -163,4 +170,12 @@ impl Module {
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.function_index.get(name).map(|&index| &self.functions[index])
     }
+}
+
+/// A function with its module.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Subject<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
 }

@@ -180,6 +180,13 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Whether two layouts are the same. Newer versions of LLVM add entries for the x86 address spaces 270 to 272 to the
+    /// layouts of other targets, so those do not count.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let counts = |entry: &&str| !["p270:32:32", "p271:32:32", "p272:64:64"].contains(entry);
+        self.text.split('-').filter(counts).eq(other.text.split('-').filter(counts))
+    }
+
     /// The pointers of an address space.
     pub fn pointer(&self, space: u32) -> PointerLayout {
         let listed = self.pointers.get(&space).or_else(|| self.pointers.get(&0));

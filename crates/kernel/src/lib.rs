@@ -1,6 +1,8 @@
 //! The rules that proofs are made of. Nothing outside this crate can construct a [`Proof`].
 
+pub mod module;
 mod proof;
+pub mod region;
 pub mod simulation;
 
-pub use proof::Proof;
+pub use proof::{Claim, Proof, Rejection};

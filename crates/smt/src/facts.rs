@@ -183,7 +183,8 @@ impl Facts {
             None => {
                 let ((a_min, a_max), (b_min, b_max)) = (self.bounds(), other.bounds());
                 let low = a_min.wrapping_mul(b_min);
-                Interval::new(width, low, a_max.checked_mul(b_max).map(|high| high - low)).narrower(self.signed_product(other))
+                Interval::new(width, low, a_max.checked_mul(b_max).map(|high| high - low))
+                    .narrower(self.signed_product(other))
             }
         };
         Self::from_bits(width, zeros | (known & !product), known & product).with_range(range)
@@ -191,10 +192,16 @@ impl Facts {
 
     /// The range of a product, from its factors' least and greatest values as signed numbers.
     fn signed_product(self, other: Self) -> Interval {
-        let ends = |it: Self| <[u128; 2]>::from(it.biased().bounds()).map(|end| end.wrapping_sub(it.sign_bit()).cast_signed());
-        let corners: Option<Vec<_>> = ends(self).into_iter().flat_map(|a| ends(other).map(|b| a.checked_mul(b))).collect();
+        let ends =
+            |it: Self| <[u128; 2]>::from(it.biased().bounds()).map(|end| end.wrapping_sub(it.sign_bit()).cast_signed());
+        let corners: Option<Vec<_>> =
+            ends(self).into_iter().flat_map(|a| ends(other).map(|b| a.checked_mul(b))).collect();
         let extremes = corners.and_then(|it| Some((*it.iter().min()?, *it.iter().max()?)));
-        Interval::new(self.width(), extremes.map_or(0, |it| it.0.cast_unsigned()), extremes.map(|(low, high)| high.abs_diff(low)))
+        Interval::new(
+            self.width(),
+            extremes.map_or(0, |it| it.0.cast_unsigned()),
+            extremes.map(|(low, high)| high.abs_diff(low)),
+        )
     }
 
     fn concat(self, low: Self) -> Self {

@@ -3,10 +3,11 @@
 mod trace;
 mod values;
 
-use llrefine_encode::{Difference, Mismatch, ObjectName, Side};
+use llrefine_encode::{Difference, Mismatch, ObjectName, Runs, Side};
+use llrefine_kernel::region::{Kind, Way};
 use llrefine_smt::{Model, Term, TermMap};
 
-use crate::failure::{Kind, Runs, Way};
+use crate::search::batch;
 use crate::{Counterexample, Input, Obligation};
 use values::{Replay, offset_from};
 
@@ -44,7 +45,7 @@ pub(crate) fn counterexample(
     trace::roots(runs.target, &mut roots);
     let replay = Replay::new(world, model, guess, &roots);
     let failing = ways.iter().filter(|way| replay.holds(premise) && replay.holds(way.condition));
-    let way = failing.min_by_key(|way| (position(runs, &way.kind), way.kind.batch()))?;
+    let way = failing.min_by_key(|way| (position(runs, &way.kind), batch(&way.kind)))?;
 
     let parameters = world.subject(Side::Source).function.parameters().iter().zip(world.arguments());
     let mut inputs: Vec<_> = parameters

@@ -1,11 +1,11 @@
 //! One side's run, step by step, with the places where poison and undefined behavior begin.
 
+use llrefine_encode::Runs;
 use llrefine_encode::{CauseKind, Execution, Side};
 use llrefine_ir::{Op, Operand, ValueId};
 use llrefine_smt::Term;
 
 use super::values::Replay;
-use crate::failure::Runs;
 use crate::{Note, Step, Trace};
 
 /// A longer run is shown by its two ends and its notes.

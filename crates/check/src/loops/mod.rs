@@ -1,21 +1,12 @@
-//! Pairs with loops or recursion: full unrolling, induction, and else a search for a counterexample within a bound.
+//! Pairs with loops or recursion: full unrolling, and else a search for a counterexample within a bound.
 
-mod candidates;
 mod deep;
-mod houdini;
-mod induction;
-mod matching;
-mod obligations;
-mod outline;
-mod shapes;
-mod site;
-mod widen;
 
 use llrefine_encode::{Settings, Stop};
 use llrefine_smt::Undecided;
 
 use crate::Shortcut;
-use crate::attempt::{Attempt, Conclusion, Depth, Goal, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::effort::Effort;
 
 /// The bound, unless the user gives one.
@@ -42,12 +33,7 @@ pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setting
     // A small function whose proof does not come quickly seldom has one.
     let size = task.source.function.instructions().count() + task.target.function.instructions().count();
     let pace = (size as f64 / LARGE_PAIR).clamp(0.4, 1.0);
-    let inducts = task.goal == Goal::Refinement && effort.options.uses(Shortcut::Induction);
-    let prove = |effort: &mut Effort<'_>, share| {
-        inducts.then(|| effort.within(share, |effort| induction::prove(effort, task, settings))).flatten()
-    };
-    let found = prove(effort, 0.55 * pace)
-        .or_else(|| tested(effort, 0.08, unrolled(USUAL_BOUND, 1100, 12_000)))
+    let found = tested(effort, 0.08, unrolled(USUAL_BOUND, 1100, 12_000))
         .or_else(|| tested(effort, 0.04, unrolled(SHORT_LOOP, 0, 4000)));
     if let Some(found) = found {
         return found;

@@ -1,6 +1,6 @@
 //! Terms for the source's choices. A term that works on one input often works on all, where a constant would not.
 
-use llrefine_encode::{Choice, ChoiceKind, World, mark};
+use llrefine_encode::{Choice, ChoiceKind, Runs, Side, World, mark};
 use llrefine_smt::{Bv, Model, Sort, Term, TermMap};
 
 /// The most values of the target's that are tried for one choice.
@@ -8,15 +8,27 @@ const HINT_LIMIT: usize = 200;
 
 pub(super) struct Guesser<'a> {
     world: &'a World<'a>,
+    /// Terms that show the target's values, which the source may want to imitate.
     hints: Vec<Term>,
 }
 
 impl<'a> Guesser<'a> {
-    pub fn new(world: &'a World<'a>, hints: Vec<Term>) -> Self {
+    pub fn new(runs: Runs<'a, '_>) -> Self {
+        let world = runs.world;
+        let steps = if world.choices(Side::Source).is_empty() { &[] } else { &runs.target.steps[..] };
+        let results = steps.iter().flat_map(|step| &step.result).flat_map(|it| &it.1);
+        let mut hints: Vec<_> = world.arguments().iter().flatten().chain(results).map(|lane| lane.bits).collect();
+        hints.extend(world.choices(Side::Target).iter().map(|choice| choice.variable));
         Self { world, hints }
     }
 
-    pub fn zero(&self, variable: Term) -> Term {
+    /// The guess to make before any model has been seen. An address with no suggestion is left to the solver.
+    pub fn best(&self, choice: &Choice, earlier: &TermMap<Term>) -> Term {
+        let fallback = || if choice.kind == ChoiceKind::Address { choice.variable } else { self.zero(choice.variable) };
+        self.suggested(choice, earlier).next().unwrap_or_else(fallback)
+    }
+
+    fn zero(&self, variable: Term) -> Term {
         self.literal(variable, &Bv::zero(self.world.t.width(variable)))
     }
 

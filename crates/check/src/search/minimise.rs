@@ -3,6 +3,7 @@
 use llrefine_encode::{Role, mark};
 use llrefine_smt::{Bv, Evaluator, Model, Term};
 
+use super::choices::OPEN;
 use super::inputs::of_roles;
 use super::{Inputs, Search};
 
@@ -11,10 +12,10 @@ const WORK: usize = 600_000;
 
 impl Search<'_, '_, '_> {
     pub fn minimise(&mut self, mut model: Model) -> Model {
-        let (world, t, formula) = (self.world, self.world.t, self.guessed());
+        let (world, t, formula) = (self.world, self.world.t, self.obligation.guessed());
         let unusual = of_roles(world, formula, &[Role::Undef, Role::Poison, Role::Rare]);
         model = self.shrink(model, &unusual);
-        let learnt = t.all(self.instances.values().flatten().copied().filter(|&instance| model.holds(t, instance)));
+        let learnt = t.all(self.obligation.instances().filter(|&instance| model.holds(t, instance)));
         for roles in [&[Role::Undef, Role::Poison][..], &[Role::Undef]] {
             if model.holds(t, t.any(of_roles(world, formula, roles)))
                 && let Some(plainer) = self.without(t.and(formula, learnt), roles, 0.03)
@@ -33,8 +34,8 @@ impl Search<'_, '_, '_> {
 
     /// Gives smaller values to some variables and applications, as long as the failure stays.
     fn shrink(&mut self, original: Model, inputs: &[Term]) -> Model {
-        let (t, formula) = (self.world.t, self.guessed());
-        let has_choices = t.marks(self.whole()) & self.chooser.open != 0;
+        let (t, formula) = (self.world.t, self.obligation.guessed());
+        let has_choices = t.marks(self.whole()) & OPEN != 0;
         let mut evaluator = Evaluator::new(t, &[formula]);
         let (mut runs, mut confirmations) = ((WORK / t.subterms(&[formula]).len()).max(8), 24);
         let mut model = original;

@@ -8,35 +8,24 @@ mod choices;
 mod guess;
 mod inputs;
 mod minimise;
-mod units;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use llrefine_encode::{World, mark};
+use llrefine_encode::{Runs, World, mark};
+use llrefine_kernel::region::{Kind, Obligation, Question, Way};
 use llrefine_smt::{Answer, Bv, Evaluator, Model, Term, TermMap, TermSet, Undecided};
 
 use crate::Shortcut;
 use crate::effort::Effort;
-use choices::Chooser;
+use choices::{Chooser, OPEN};
 pub(crate) use inputs::Inputs;
 
 /// The most times that a query is asked again with another guess.
 const GUESS_LIMIT: usize = 200;
 
-/// A refinement question.
-pub(crate) struct Problem {
-    /// What may be taken for granted, such as the source being defined.
-    pub premise: Term,
-    /// The ways to fail, each with its batch.
-    pub ways: Vec<(Term, usize)>,
-    /// Terms that show the target's values, which the source may want to imitate.
-    pub hints: Vec<Term>,
-    /// Whether the source must keep to the first guess at the choices that it makes for the whole execution.
-    pub is_committed: bool,
-}
-
 pub(crate) enum Finding {
-    Proof,
+    /// The solver has refuted every part of the obligation.
+    Refuted,
     /// Inputs and choices of the target's that no choice of the source's explains.
     Failure(Model),
     Open(Undecided),
@@ -46,39 +35,34 @@ pub(crate) struct Search<'a, 'e, 'o> {
     world: &'a World<'a>,
     effort: &'e mut Effort<'o>,
     chooser: Chooser<'a>,
-    /// The problem as it was given.
-    problem: Problem,
-    /// The premise and the ways under the first guess, and under later ones that concern one way alone.
-    premise: Term,
-    ways: Vec<Term>,
-    /// For each way, its group if the source's choices tie it to others.
-    ties: Vec<Option<usize>>,
-    /// A group's whole failure under each later guess.
-    instances: BTreeMap<Option<usize>, Vec<Term>>,
-    /// The facts about addresses that models have broken so far.
-    lemmas: Vec<Term>,
+    /// The kernel's record of the guesses so far, and of what they have refuted.
+    pub obligation: Obligation<'a>,
+    /// The batch of each of the question's ways.
+    batches: Vec<usize>,
     /// Whether some input is known to satisfy the premise.
     premise_is_possible: bool,
 }
 
+/// Ways of one batch go to the solver together. The earlier batches explain a failure better.
+pub(crate) fn batch(kind: &Kind) -> usize {
+    match kind {
+        Kind::Ub(_) | Kind::StackFree(_) | Kind::Claim(..) => 0,
+        Kind::LoneEvent(..) | Kind::Argument(..) | Kind::LoneQuery(_) | Kind::Outcome | Kind::Memory(Some(_), _) => 1,
+        Kind::Poison => 2,
+        Kind::Value(_) => 3,
+        Kind::Memory(None, _) | Kind::Constant(_) | Kind::NewStore(_) => 4,
+        Kind::Doubt(_) => 5,
+    }
+}
+
 impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
-    pub fn new(world: &'a World<'a>, effort: &'e mut Effort<'o>, mut problem: Problem) -> Self {
-        let t = world.t;
-        let chooser = Chooser::new(world, std::mem::take(&mut problem.hints), problem.is_committed);
-        problem.ways = units::units(t, &problem.ways);
-        let roots: Vec<_> = problem.ways.iter().map(|way| way.0).chain([problem.premise]).collect();
-        let open = problem.ways.iter_mut().map(|way| &mut way.0).chain([&mut problem.premise]);
-        open.zip(t.substitute(&roots, &chooser.commitments())).for_each(|(open, committed)| *open = committed);
-        let mut ways = t.substitute(&roots, chooser.first_guess());
-        let premise = ways.pop().expect("the premise is the last root");
-        let known: TermSet = t.conjuncts(premise).into_iter().collect();
-        for way in ways.iter_mut().filter(|way| premise == Term::FALSE || known.contains(&t.not(**way))) {
-            *way = Term::FALSE;
-        }
-        let ties =
-            if problem.is_committed { vec![None; ways.len()] } else { units::ties(t, problem.premise, &problem.ways) };
-        let (instances, lemmas, premise_is_possible) = (BTreeMap::new(), Vec::new(), premise == Term::TRUE);
-        Self { world, effort, chooser, problem, premise, ways, ties, instances, lemmas, premise_is_possible }
+    /// `ways` says what the question's first ways are.
+    pub fn new(runs: Runs<'a, '_>, effort: &'e mut Effort<'o>, question: Question, ways: &[Way]) -> Self {
+        let (world, chooser) = (runs.world, Chooser::new(runs));
+        let mut batches: Vec<_> = ways.iter().map(|way| batch(&way.kind)).collect();
+        batches.resize(question.ways.len(), 0);
+        let obligation = Obligation::new(world, question, chooser.first_guess()).expect("a guess is admissible");
+        Self { world, effort, chooser, premise_is_possible: obligation.premise() == Term::TRUE, obligation, batches }
     }
 
     /// The source's choices under the first guess.
@@ -86,39 +70,27 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         self.chooser.first_guess()
     }
 
-    /// The failure under the first guess.
-    fn guessed(&self) -> Term {
-        let t = self.world.t;
-        t.and(self.premise, t.any(self.ways.iter().copied()))
-    }
-
     /// Whether rewriting alone has shown that the first guess never fails.
     pub fn is_trivial(&self) -> bool {
-        self.guessed() == Term::FALSE
-    }
-
-    /// The failure in some ways, with the source's choices left open.
-    fn open(&self, ways: impl IntoIterator<Item = usize>) -> Term {
-        let t = self.world.t;
-        t.and(self.problem.premise, t.any(ways.into_iter().map(|index| self.problem.ways[index].0)))
+        self.obligation.guessed() == Term::FALSE
     }
 
     fn whole(&self) -> Term {
-        self.open(0..self.ways.len())
+        self.obligation.open(0..self.obligation.parts().len())
     }
 
     /// Runs both functions on boundary and random inputs.
     pub fn test(&mut self) -> Option<Model> {
-        let (t, formula) = (self.world.t, self.guessed());
+        let (t, formula) = (self.world.t, self.obligation.guessed());
         if formula == Term::FALSE || !self.effort.options.uses(Shortcut::Testing) {
             return None;
         }
-        let mut evaluator = Evaluator::new(t, &[formula, self.premise]);
+        let mut evaluator = Evaluator::new(t, &[formula, self.obligation.premise()]);
         let mut inputs = Inputs::new(self.world, formula);
         let mut explained = 0;
         for _ in 0..inputs.affordable_runs() {
             let mut model = inputs.run(&mut evaluator);
-            self.premise_is_possible |= evaluator.holds(self.premise);
+            self.premise_is_possible |= evaluator.holds(self.obligation.premise());
             if !evaluator.holds(formula) || !self.world.broken_facts(&[formula], &model).is_empty() {
                 continue;
             }
@@ -136,7 +108,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     /// A model from another search, if it shows a failure here too.
     pub fn adopt(&mut self, mut model: Model) -> Option<Model> {
-        let formula = self.guessed();
+        let formula = self.obligation.guessed();
         let holds = Inputs::complete(self.world, &[formula], &mut model).holds(formula);
         (holds && self.world.broken_facts(&[formula], &model).is_empty() && self.is_confirmed(&mut model))
             .then_some(model)
@@ -165,24 +137,26 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// Whether no choice of the source's explains a model of the first guess.
     fn is_confirmed(&mut self, model: &mut Model) -> bool {
         let whole = self.whole();
-        self.world.t.marks(whole) & self.chooser.open == 0
-            || self.effort.within(0.1, |effort| self.chooser.is_unexplained(effort, whole, model))
+        self.world.t.marks(whole) & OPEN == 0
+            || self.effort.within(0.1, |effort| self.chooser.is_unexplained(effort, &self.obligation, whole, model))
     }
 
     /// Settles the problem with the solver.
     pub fn solve(&mut self) -> Finding {
-        let t = self.world.t;
         let mut batches = BTreeMap::<_, Vec<usize>>::new();
-        let mut seen = std::collections::HashSet::new();
-        for (index, (&way, &tie)) in self.ways.iter().zip(&self.ties).enumerate() {
-            if way != Term::FALSE && seen.insert((way, tie)) && t.and(self.premise, way) != Term::FALSE {
-                batches.entry((self.problem.ways[index].1, tie)).or_default().push(index);
-            }
+        for (index, part) in self.obligation.parts().iter().enumerate() {
+            batches.entry((self.batches[part.origin], part.tie)).or_default().push(index);
         }
+        batches.values_mut().for_each(|batch| batch.retain(|&index| !self.obligation.is_refuted(index)));
+        batches.retain(|_, batch| !batch.is_empty());
         // A hard part must not keep an easy counterexample from being found, so each first gets a share.
         let mut pending: VecDeque<_> = batches.into_values().map(|it| (it, false)).collect();
         let mut open = None;
-        while let Some((part, is_retry)) = pending.pop_front() {
+        while let Some((mut part, is_retry)) = pending.pop_front() {
+            part.retain(|&index| !self.obligation.is_refuted(index));
+            if part.is_empty() {
+                continue;
+            }
             let share = match pending.len() {
                 0 if is_retry || part.len() == 1 => 1.0,
                 _ if is_retry => 0.6,
@@ -193,7 +167,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
             let ran_out = self.effort.solver.exhausted().is_some();
             self.effort.solver.restore(whole);
             match finding {
-                Finding::Proof => {}
+                Finding::Refuted => {}
                 Finding::Failure(_) => return finding,
                 Finding::Open(_) if self.effort.solver.exhausted().is_some() => return finding,
                 Finding::Open(_) if part.len() > 1 => {
@@ -203,48 +177,40 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 Finding::Open(reason) => open = Some(reason),
             }
         }
-        open.map_or(Finding::Proof, Finding::Open)
+        open.map_or(Finding::Refuted, Finding::Open)
     }
 
     fn solve_part(&mut self, part: &[usize]) -> Finding {
         let t = self.world.t;
-        let tie = self.ties[part[0]];
-        let is_tied = tie.is_some();
+        let is_tied = self.obligation.parts()[part[0]].tie.is_some();
         for round in 0..GUESS_LIMIT {
-            let failure = t.and(self.premise, t.any(part.iter().map(|&index| self.ways[index])));
-            let failure = t.all(self.instances.get(&tie).into_iter().flatten().copied().chain([failure]));
             // The search for a rule may be long, and must not hide a counterexample that needs no undef.
             if round == 3
-                && let Some(model) = self.without(failure, &[llrefine_encode::Role::Undef], 0.2)
+                && let Some(model) = self.without(self.obligation.query(part), &[llrefine_encode::Role::Undef], 0.2)
             {
                 return Finding::Failure(model);
             }
-            let mut model = match self.satisfy(failure) {
-                Answer::Unsat => return Finding::Proof,
+            let mut model = match self.obligation.refute(&mut self.effort.solver, part) {
+                Answer::Unsat => return Finding::Refuted,
                 Answer::Unknown(reason) => return Finding::Open(reason),
                 Answer::Sat(model) => model,
             };
             self.premise_is_possible = true;
-            let failing = model.eval_all(t, &part.iter().map(|&index| self.ways[index]).collect::<Vec<_>>());
-            let failing = part.iter().zip(failing).filter(|(_, fails)| fails.is_one()).map(|(&index, _)| index);
-            for index in failing.take(if is_tied { 1 } else { 8 }).collect::<Vec<_>>() {
-                let group = (0..self.ways.len()).filter(|&other| self.ties[other] == tie);
-                let open = if is_tied { self.open(group) } else { self.open([index]) };
-                if t.marks(open) & self.chooser.open == 0 {
+            let instances: Vec<_> = part.iter().map(|&index| self.obligation.parts()[index].instance).collect();
+            let failing = part.iter().zip(model.eval_all(t, &instances)).filter(|(_, fails)| fails.is_one());
+            for (&index, _) in failing.take(if is_tied { 1 } else { 8 }) {
+                let open = self.obligation.open_around(index);
+                if t.marks(open) & OPEN == 0 {
                     return Finding::Failure(model);
                 }
-                match self.chooser.explain(self.effort, open, &mut model) {
-                    Ok(None) => {
-                        let broken = self.chooser.broken_layout(open, &model);
-                        if broken.is_empty() {
-                            return Finding::Failure(model);
+                match self.chooser.explain(self.effort, &self.obligation, open, &mut model) {
+                    // In an impossible layout it means nothing that the source has no explanation.
+                    Ok(None) if self.obligation.learn_layout(&self.chooser.layout(open), &model) => {}
+                    Ok(None) => return Finding::Failure(model),
+                    Ok(Some(guess)) => {
+                        if let Err(rejection) = self.obligation.instantiate(index, &guess) {
+                            return Finding::Open(Undecided::Other(rejection.to_string()));
                         }
-                        self.lemmas.extend(broken);
-                    }
-                    Ok(Some((instance, _))) if is_tied => self.instances.entry(tie).or_default().push(instance),
-                    Ok(Some((instance, guess))) => {
-                        self.ways[index] = t.and(self.ways[index], instance);
-                        self.premise = t.and(self.premise, t.substitute(&[self.problem.premise], &guess)[0]);
                     }
                     Err(reason) => return Finding::Open(reason),
                 }
@@ -263,50 +229,31 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         self.is_confirmed(&mut model).then_some(model)
     }
 
-    /// [`Self::satisfy`] with at most `share` of what is left.
-    pub fn satisfy_within(&mut self, query: Term, share: f64) -> Answer {
+    /// A model in which the objects are laid out as they can be, found with at most `share` of what is left.
+    fn satisfy_within(&mut self, query: Term, share: f64) -> Answer {
         let whole = self.effort.solver.narrow(share);
-        let answer = self.satisfy(query);
+        let answer = self.obligation.satisfy(&mut self.effort.solver, query);
         self.effort.solver.restore(whole);
         answer
     }
 
-    /// A model in which the objects are laid out as they can be.
-    fn satisfy(&mut self, query: Term) -> Answer {
-        let (world, t) = (self.world, self.world.t);
-        let mut query = t.all([query, world.facts(query)].into_iter().chain(self.lemmas.iter().copied()));
-        loop {
-            let answer = self.effort.solver.check(t, query);
-            let Answer::Sat(model) = &answer else { return answer };
-            let broken = world.broken_facts(&[query], model);
-            if broken.is_empty() {
-                return answer;
-            }
-            if let Some(reason) = self.effort.solver.exhausted() {
-                return Answer::Unknown(reason);
-            }
-            self.effort.count("layout lemmas");
-            query = t.all(broken.iter().copied().chain([query]));
-            self.lemmas.extend(broken);
-        }
-    }
-
     /// Whether the premise can hold. The solver gets at most `share` of what is left.
     pub fn possibility(&mut self, share: f64) -> Result<bool, Undecided> {
-        if self.premise_is_possible || self.premise == Term::FALSE {
+        if self.premise_is_possible || self.obligation.premise() == Term::FALSE {
             return Ok(self.premise_is_possible);
         }
-        let mut evaluator = Evaluator::new(self.world.t, &[self.premise]);
-        let mut inputs = Inputs::new(self.world, self.premise);
+        let mut evaluator = Evaluator::new(self.world.t, &[self.obligation.premise()]);
+        let mut inputs = Inputs::new(self.world, self.obligation.premise());
         let runs = inputs.affordable_runs();
         let satisfies = |_| {
             let model = inputs.run(&mut evaluator);
-            evaluator.holds(self.premise) && self.world.broken_facts(&[self.premise], &model).is_empty()
+            evaluator.holds(self.obligation.premise())
+                && self.world.broken_facts(&[self.obligation.premise()], &model).is_empty()
         };
         if (0..runs).any(satisfies) {
             return Ok(true);
         }
-        let answer = self.satisfy_within(self.premise, share);
+        let answer = self.satisfy_within(self.obligation.premise(), share);
         if let Answer::Unknown(reason) = answer { Err(reason) } else { Ok(answer != Answer::Unsat) }
     }
 

@@ -18,10 +18,10 @@ mod walker;
 
 use llrefine_encode::Subject;
 use llrefine_ir::{Op, ValueId};
+use llrefine_kernel::module;
 use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation, promotable_slots};
 
 use crate::attempt::{Attempt, Conclusion, Task};
-use crate::module;
 use crate::effort::Effort;
 use prover::Prover;
 use walker::{Failure, Path, Walker};
@@ -65,7 +65,7 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, 
     effort.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, effort));
     let mut walks = 0;
-    let _proof = loop {
+    let proof = loop {
         walks += 1;
         walker.prover.forget();
         walker.early_outcomes.clear();
@@ -85,7 +85,7 @@ pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, 
             }
         }
     };
-    Ok(Attempt { opaque_bodies, ..Attempt::new(Conclusion::Proved { vacuous: false }) })
+    Ok(Attempt { opaque_bodies, ..Attempt::new(Conclusion::Proved { proof, vacuous: false }) })
 }
 
 fn explain(refusal: &Refusal) -> String {

@@ -34,12 +34,11 @@ impl<'a> Encoder<'a, '_> {
         if world.reading.of(Axis::MERGEABLE).repeats(t, Term::TRUE) == Term::FALSE {
             return make(self, arguments);
         }
-        // The calls of a loop's earlier iterations are not on record, which is harmless only if both sides merge alike.
         let declares = |it: Subject<'_>| {
             it.module.function(&callee.name).is_some_and(|it| it.attributes.function.strings.contains_key("mergeable"))
         };
         let is_opaque = callee.variadic || site.attributes.parameters.iter().any(|parameter| parameter.byval.is_some());
-        if !world.subjects.into_iter().all(declares) && (is_opaque || !self.run.cuts.is_empty()) {
+        if is_opaque && !world.subjects.into_iter().all(declares) {
             self.run.doubts.push((self.reach, "\"mergeable\" on one side only is not modelled here".into()));
         }
         if is_opaque {

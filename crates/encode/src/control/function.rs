@@ -43,7 +43,6 @@ impl<'a> Encoder<'a, '_> {
         self.run.returns = self.exit(ending.returns, false)?;
         self.run.unwinds = self.exit(ending.unwinds, true)?;
         self.check_globals()?;
-        self.run.has_undef_bytes |= !self.run.cuts.is_empty() && self.world.uninitialised().undef != Term::FALSE;
         Ok(self.run)
     }
 
@@ -94,7 +93,6 @@ impl<'a> Encoder<'a, '_> {
             is_final: self.frames.is_empty(),
             events: state.events,
             hidden_writes: state.hidden_writes,
-            stage: state.stage.clone(),
         };
         Ok((view, found))
     }
@@ -132,7 +130,6 @@ impl<'a> Encoder<'a, '_> {
             starts_dead: slots_with_lifetimes(function),
             protected: Vec::new(),
             tail,
-            called_at: self.position(),
         };
         self.frames.push(frame);
         self.begin_step(&function.header, None)?;
@@ -420,9 +417,7 @@ impl<'a> Encoder<'a, '_> {
                     }
                 }
             }
-            for &(start, end) in
-                attributes.initializes.iter().filter(|_| returns && self.sees_all_writes()).collect::<Vec<_>>()
-            {
+            for &(start, end) in if returns { &attributes.initializes[..] } else { &[] } {
                 if end.saturating_sub(start) > 256 {
                     self.doubt_new(Term::TRUE, "`initializes` is not modelled for over 256 bytes");
                     continue;

@@ -27,12 +27,7 @@ impl Encoder<'_, '_> {
                 .filter(|value| info.parent.is_none_or(|parent| !nest.loops[parent].live_out.contains(value)));
             forgotten.for_each(|value| self.frame_mut().latest[value.0] = None);
         }
-        let visit = self.visit_loop(index);
-        let key = self.run.loops[visit].key.clone();
-        match self.world.settings.plan.loops[self.side as usize].get(&key) {
-            Some(plan) => self.cut_loop(key, info, plan)?,
-            None => self.unroll(index, visit)?,
-        }
+        self.unroll(index)?;
         let frame = self.frame_mut();
         for value in &info.live_out {
             frame.values[value.0].clone_from(&frame.latest[value.0]);
@@ -40,7 +35,7 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
-    fn unroll(&mut self, index: usize, visit: usize) -> Result<()> {
+    fn unroll(&mut self, index: usize) -> Result<()> {
         let nest = Rc::clone(&self.frame().nest);
         let info = &nest.loops[index];
         let can_leave =
@@ -51,7 +46,6 @@ impl Encoder<'_, '_> {
             if let Some(arrival) = arrival {
                 if spent > self.world.settings.unroll {
                     self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, arrival.reach);
-                    self.run.loops[visit].exceeds = true;
                     break;
                 }
                 arrivals.push(arrival.clone());
@@ -73,8 +67,13 @@ impl Encoder<'_, '_> {
     }
 
     /// A loop runs for ever with no event when `condition` holds.
-    pub fn spin(&mut self, info: &Loop, condition: Term) {
-        if self.progress(info) == crate::induction::Progress::Effects {
+    fn spin(&mut self, info: &Loop, condition: Term) {
+        // An inner loop that runs for ever stops the outer ones too.
+        let frame = self.frame();
+        let is_marked = frame.nest.loops_around(info.header).any(|index| frame.nest.loops[index].mustprogress);
+        // Under `willreturn`, diverging is undefined behavior already.
+        let must_return = self.frames.iter().any(|frame| frame.attributes.function.willreturn);
+        if !must_return && (is_marked || frame.attributes.function.mustprogress) {
             self.ub(condition, "", "the loop runs for ever with no effect, which breaks `mustprogress`");
         }
         self.diverge(condition);

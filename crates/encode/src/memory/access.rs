@@ -237,12 +237,6 @@ impl<'a> Encoder<'a, '_> {
     pub fn poke(&mut self, pointer: Pointer, data: &Data, align: u64, when: Term) {
         let (t, world) = (self.t, self.world);
         let candidates = world.candidates(self.side, pointer.object);
-        let bytes = match data {
-            Data::Bytes(bytes) => &bytes[..],
-            Data::Fill { byte, .. } => std::slice::from_ref(byte),
-            Data::Copy { .. } => &[],
-        };
-        self.run.has_undef_bytes |= bytes.iter().any(|byte| byte.undef != Term::FALSE || world.is_set(byte.bits));
         let write = |previous, when, place| world.add_node(Node::Write { previous, when, place, data: data.clone() });
         for index in candidates.allocations() {
             let id = object::ANY + 1 + index as u64;

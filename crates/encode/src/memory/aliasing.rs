@@ -22,11 +22,7 @@ pub(crate) struct Scoped<'a> {
     invariants: Vec<(Term, Pointer, u64, Vec<Byte>)>,
 }
 
-impl Scoped<'_> {
-    pub fn forget_accesses(&mut self) {
-        self.accesses.clear();
-    }
-}
+impl Scoped<'_> {}
 
 impl World<'_> {
     /// When two non-empty ranges within their objects share a byte.
@@ -74,12 +70,6 @@ impl World<'_> {
         let is_new =
             |it: &&Access| !it.writes && !known.contains(&it.pointer) && self.is_exclusive(it.pointer) != Term::FALSE;
         t.any(target.accesses.iter().filter(is_new).map(is_borrowed))
-    }
-
-    /// When two pointers are based on the same `noalias` parameters of the source.
-    pub fn same_noalias_base(&self, one: Pointer, other: Pointer) -> Term {
-        let (t, mask) = (self.t, self.t.int(self.t.width(one.tags), self.noalias_tags(false).into()));
-        t.eq(t.bvand(one.tags, mask), t.bvand(other.tags, mask))
     }
 
     /// When a pointer is based on a `noalias` parameter of the source.

@@ -64,7 +64,7 @@ impl<'a> Encoder<'a, '_> {
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
     pub fn allocate(&mut self, mut request: Request) -> Result<(Pointer, Term)> {
         let (t, world) = (self.t, self.world);
-        let partner = self.partner(&request).filter(|partner| world.choices.borrow().is_made(partner.placement));
+        let partner = self.partner(&request);
         let made = world.objects.borrow().allocations.iter().map(Vec::len).sum();
         if made >= ALLOCATION_LIMIT {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
@@ -126,11 +126,9 @@ impl<'a> Encoder<'a, '_> {
         }
         let name = format!("&{}", request.name);
         if self.side == Side::Target {
-            let (address, placement) = world.aligned(request.align, |sort| {
+            return world.aligned(request.align, |sort| {
                 world.variable(&name, sort, Role::Placement, mark::TARGET | mark::ADDRESS)
             });
-            world.choices.borrow_mut().date(placement);
-            return (address, placement);
         }
         let suitable = partner
             .filter(|partner| partner.align >= request.align && t.ule(request.size, partner.size) != Term::FALSE);
@@ -144,11 +142,7 @@ impl<'a> Encoder<'a, '_> {
         let like = |other: &Allocation| t.extract(other.address, top, top + 1 - t.width(placement));
         let guess = suitable.map_or(placement, like);
         // An empty object takes no room, so it may lie wherever another begins.
-        let is_host = |other: &&Allocation| {
-            t.as_u64(request.size) == Some(0)
-                && other.align >= request.align
-                && world.choices.borrow().is_made(other.placement)
-        };
+        let is_host = |other: &&Allocation| t.as_u64(request.size) == Some(0) && other.align >= request.align;
         let hosts: Vec<_> =
             world.objects.borrow().allocations[Side::Target as usize].iter().filter(is_host).map(like).collect();
         world.choices.borrow_mut().source.push(Choice::new(

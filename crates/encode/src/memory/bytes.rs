@@ -3,7 +3,7 @@
 use llrefine_ir::Type;
 use llrefine_smt::{Sort, Term, TermSet, Terms};
 
-use crate::environment::{Occasion, Supplier};
+use crate::environment::Occasion;
 use crate::undef::Shape;
 use crate::value::{join, split};
 use crate::{Lane, Provenance, Role, Value, World};
@@ -92,21 +92,11 @@ impl World<'_> {
         let flag = |possible: bool, aspect, role| {
             if possible { self.outcome(occasion, aspect, role, &at, Sort::Bool) } else { Term::FALSE }
         };
-        let mut provenance = self.supplied_provenance(occasion, "byte", &at);
-        let is_cast = flag(
-            occasion.supplier != Supplier::Environment && self.survey.has_integer_pointers,
-            "byte.cast",
-            Role::Rare,
-        );
-        provenance.object = self.t.ite(is_cast, self.any_provenance().object, provenance.object);
-        let (poison, undef) = match occasion.supplier {
-            Supplier::Environment => (self.settings.poison_inputs, self.environment_has_undef()),
-            Supplier::Loop { undef } => (true, undef),
-        };
+        let provenance = self.supplied_provenance(occasion, "byte", &at);
         Byte {
             bits: self.outcome(occasion, "byte", Role::Byte, &at, Sort::Bv(8)),
-            poison: flag(poison, "byte.poison", Role::Poison),
-            undef: flag(undef, "byte.undef", Role::Undef),
+            poison: flag(self.settings.poison_inputs, "byte.poison", Role::Poison),
+            undef: flag(self.environment_has_undef(), "byte.undef", Role::Undef),
             provenance,
         }
     }

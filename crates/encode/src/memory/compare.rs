@@ -31,8 +31,6 @@ pub struct View {
     pub events: Term,
     /// How many of them may have changed memory that the module cannot see.
     pub(crate) hidden_writes: Term,
-    /// The cut loops that it comes after. Like an event, each replaces memory.
-    pub(crate) stage: crate::induction::Stage,
 }
 
 impl View {

@@ -6,7 +6,7 @@
 use llrefine_smt::{Bv, Model, Sort, Term, TermSet};
 
 use crate::memory::object::{self, Storage};
-use crate::{Allocation, Role, Side, World, mark};
+use crate::{Allocation, Choice, Role, Side, World, mark};
 
 enum Owner {
     /// One of the caller's objects, by its number.
@@ -188,6 +188,21 @@ impl World<'_> {
             );
         }
         self.t.all(facts)
+    }
+
+    /// Whether a term for one of the source's address choices is a place that the allocation can have: any that the
+    /// facts allow, that of a suitable allocation of the target's, or a spare one.
+    pub fn may_place(&self, choice: Term, term: Term) -> bool {
+        let objects = self.objects.borrow();
+        let is_spare = |&(place, address, _): &(usize, Term, Term)| {
+            let fixed = self.address_width() - self.t.width(choice);
+            objects.allocations[Side::Source as usize][place].placement == choice
+                && self.aligned(1 << fixed, |_| term).0 == address
+        };
+        let is_offered = |it: &Choice| it.variable == choice && it.guesses.iter().any(|&it| self.member(it) == term);
+        term == choice
+            || self.choices.borrow().source.iter().any(is_offered)
+            || objects.spare_placements.iter().any(is_spare)
     }
 
     /// Another value for one of the source's address choices, clear of every other object and with the low bits of

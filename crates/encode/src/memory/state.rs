@@ -77,7 +77,6 @@ pub(crate) struct State {
     pub stored: Rc<Vec<Pointer>>,
     /// The exception in flight.
     pub exception: Value,
-    pub stage: crate::induction::Stage,
 }
 
 impl State {
@@ -94,7 +93,6 @@ impl State {
             exposed_tags: no_tags,
             stored: Rc::default(),
             exception: Vec::new(),
-            stage: Rc::default(),
         }
     }
 
@@ -109,11 +107,6 @@ impl State {
         let grown = |old, when| t.bvor(old, t.ite(when, tags, t.zero(TAG_WIDTH)));
         self.escaped_tags = grown(self.escaped_tags, t.or(for_reading, for_writing));
         self.writable_tags = grown(self.writable_tags, for_writing);
-    }
-
-    /// All that is recorded about tags.
-    pub fn tags(&self) -> [Term; 3] {
-        [self.escaped_tags, self.writable_tags, self.exposed_tags]
     }
 
     pub fn select(world: &World<'_>, condition: Term, then: &Self, otherwise: &Self) -> Self {
@@ -158,11 +151,6 @@ impl State {
             exposed_tags: pick(|state| state.exposed_tags),
             stored,
             exception,
-            stage: if then.stage.is_superset(&otherwise.stage) {
-                Rc::clone(&then.stage)
-            } else {
-                Rc::new(&*then.stage | &*otherwise.stage)
-            },
         }
     }
 }

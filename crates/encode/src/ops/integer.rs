@@ -104,7 +104,6 @@ impl<'a> Encoder<'a, '_> {
         let [left, right] = self.operands([left, right])?;
         let lane = |(&left, &right): (&Lane, &Lane)| {
             let (a, b) = (self.compared_bits(left, right, ty), self.compared_bits(right, left, ty));
-            self.run.comparisons.extend([(self.step, a), (self.step, b)]);
             let signs = self.flag(flags.samesign, "samesign", "the operands have different signs", |t| {
                 t.xor(t.is_negative(a), t.is_negative(b))
             });

@@ -59,8 +59,6 @@ pub struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// Starts a proof, with these slots of the source's promoted.
-    ///
-    /// The proof takes each symbol to mean the same on both sides. The caller answers for that.
     pub fn new(premises: Premises<'a>, promoted: &[ValueId]) -> Result<Self, Refusal> {
         let Premises { t, reading, subjects, undef_inputs } = premises;
         let [source, target] = subjects.map(|subject| subject.function);
@@ -125,7 +123,8 @@ impl<'a> Simulation<'a> {
     /// The proof, if every goal that the first leads to has been dealt with.
     pub fn conclude(&self) -> Result<Proof, Refusal> {
         let flags = &self.premises.subjects[0].function.attributes.function;
-        self.derivations.check(flags.mustprogress || flags.willreturn).map(|()| Proof(()))
+        self.derivations.check(flags.mustprogress || flags.willreturn)?;
+        crate::module::under_shared_symbols(self.premises.subjects).ok_or(Refusal::Inapplicable("a symbol that has changed"))
     }
 
     pub fn program(&self, side: Side) -> Rc<Program<'a>> {

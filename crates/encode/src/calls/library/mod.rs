@@ -233,3 +233,8 @@ fn promises_more(site: &Attributes, known: &Attributes, model: Model) -> bool {
         || site.result.noalias != known.result.noalias
         || site.parameters.iter().zip(&known.parameters).any(differs)
 }
+
+/// Whether LLVM knows a function of this name.
+pub fn is_library_function(name: &str) -> bool {
+    library_functions().any(|(known, ..)| known == name)
+}

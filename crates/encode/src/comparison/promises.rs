@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use llrefine_encode::{Access, AllocatorCall, Anchor, Annotation, Execution, Promised};
 use llrefine_ir::tbaa;
 use llrefine_smt::{Sort, Term};
 
-use crate::failure::Runs;
+use super::runs::Runs;
+use crate::{Access, AllocatorCall, Anchor, Annotation, Execution, Promised};
 
 /// Whether whatever `new` promises, `old` promises too.
 fn implies(old: &Promised<'_>, new: &Promised<'_>) -> bool {
@@ -33,7 +33,7 @@ fn by_place(run: &Execution<'_>) -> HashMap<(Term, bool), Vec<usize>> {
 
 impl Runs<'_, '_> {
     /// When `access` is made, and one of its bytes is in none of `others`.
-    pub fn is_uncovered<'x>(&self, access: &Access, others: impl IntoIterator<Item = &'x Access>) -> Term {
+    pub(super) fn is_uncovered<'x>(&self, access: &Access, others: impl IntoIterator<Item = &'x Access>) -> Term {
         let t = self.world.t;
         let offset = self.world.probe("byte", Sort::Bv(self.world.address_width()));
         let covers = |other: &Access| {
@@ -45,7 +45,7 @@ impl Runs<'_, '_> {
     }
 
     /// When the target makes such a promise and the source does not, and in words.
-    pub fn new_promises(&self) -> Vec<(Term, String)> {
+    pub(super) fn new_promises(&self) -> Vec<(Term, String)> {
         let mut found = self.new_annotations();
         for new in &self.target.invariant_loads {
             let why = "the target adds `!invariant.load`, and what the caller writes later is not modelled";
@@ -61,10 +61,10 @@ impl Runs<'_, '_> {
 
     fn new_annotations(&self) -> Vec<(Term, String)> {
         let (t, source, target) = (self.world.t, self.source, self.target);
-        // Scopes are modelled exactly, but for calls and from one iteration of a cut loop to the next.
+        // Scopes are modelled exactly, but for calls.
         let is_on_call =
             |it: &Annotation<'_>| matches!((&it.promised, &it.anchor), (Promised::Scopes(..), Anchor::Values(_)));
-        let checks_scopes = !target.cuts.is_empty() || target.annotations.iter().any(is_on_call);
+        let checks_scopes = target.annotations.iter().any(is_on_call);
         let is_checked = |it: &&Annotation<'_>| checks_scopes || !matches!(it.promised, Promised::Scopes(..));
         let [old_places, new_places] = [source, target].map(by_place);
         let mut found = Vec::new();

@@ -3,15 +3,13 @@
 //! The environment's answers are fixed before the source chooses, and they answer the target's events. A choice that
 //! changes an event would get another answer, so undefined behavior that follows from the old one excuses nothing.
 
-use llrefine_encode::{Side, mark};
+use llrefine_encode::{Runs, Side, mark};
 use llrefine_smt::{Term, TermSet};
 
-use crate::failure::{Kind, Runs, Way};
-
-pub(crate) const UNCLEAR: &str = "the source has undefined behavior only after an event that the target does not have";
+use super::failure::{Kind, Way};
 
 /// When the source has no undefined behavior that counts, and when it has some after leaving the target's events.
-pub(crate) fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
+pub fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
     let (t, events) = (runs.world.t, &runs.source.events);
     let is_chosen = |term| t.marks(term) & mark::SOURCE != 0;
     // Each way in which a choice changes an event: the source's step, the condition, and whether the source must go on.

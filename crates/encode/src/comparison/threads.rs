@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use llrefine_encode::{Access, Execution};
 use llrefine_smt::Term;
 
-use crate::failure::Runs;
+use super::runs::Runs;
+use crate::{Access, Execution};
 
 impl<'r> Runs<'_, 'r> {
     /// The accesses of one side that the other does not make in just the same way.
@@ -22,12 +22,11 @@ impl<'r> Runs<'_, 'r> {
     }
 
     /// When the target may race, tear or fault where the source does not, and in words.
-    pub fn thread_doubts(&self) -> [(Term, &'static str); 4] {
+    pub(super) fn thread_doubts(&self) -> [(Term, &'static str); 3] {
         [
             (self.reads_after_release(), "the target reads after a release what another thread may then write"),
             (self.weakened_atomics(), "the target splits an atomic access or makes it plain"),
             (self.stray_volatiles(), "a volatile access of the target's may be outside a live object"),
-            (self.rebased_accesses(), "the target accesses memory through another `noalias` parameter in a loop"),
         ]
     }
 
@@ -77,26 +76,8 @@ impl<'r> Runs<'_, 'r> {
         t.any(found)
     }
 
-    /// A cut loop does not have its iterations side by side, so `noalias` holds only if each byte keeps its base.
-    fn rebased_accesses(&self) -> Term {
-        let (t, old) = (self.world.t, &self.source.accesses);
-        let is_exclusive = |it: &Access| self.world.is_exclusive(it.pointer) != Term::FALSE;
-        if self.target.cuts.is_empty() || !old.iter().chain(&self.target.accesses).any(is_exclusive) {
-            return Term::FALSE;
-        }
-        let is_rebased = |new: &Access| {
-            let with_base = |is_same: bool| {
-                let has_base =
-                    |old: &Access| t.eq(self.world.same_noalias_base(old.pointer, new.pointer), t.bool(is_same));
-                t.any(old.iter().map(|old| t.and(has_base(old), self.meet(old, new))))
-            };
-            t.and(with_base(false), t.not(with_base(true)))
-        };
-        t.any(Self::unmatched(self.target, self.source).into_iter().map(is_rebased))
-    }
-
     /// When the target has moved an access down past an acquire or up past a release, which LLVM allows.
-    pub fn moved_into_critical_section(&self) -> Term {
+    pub(super) fn moved_into_critical_section(&self) -> Term {
         let (t, mut found) = (self.world.t, Vec::new());
         for barrier in self.target.barriers.iter().filter(|it| it.acquires != it.releases) {
             let is_inside = |it: &Access| t.eq(t.ule(barrier.epoch, it.epoch), t.bool(barrier.acquires));

@@ -2,24 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use llrefine_encode::Subject;
-use llrefine_ir::{Access, Call, Class, Constant, ConstantKind, Function, Module, Namespace, Op, Operand};
-
-use crate::references::named_by;
-use crate::symbols::{self, attribute_change, module_change};
+use super::symbols::{self, IsLibrary, attribute_change, module_change};
+use crate::{Access, Call, Class, Constant, ConstantKind, Function, Module, Namespace, Op, Operand, Subject, named_by};
 
 /// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
 ///
 /// It covers the modules, the two headers, the calls and fixed metadata in the bodies, and every symbol that the bodies
 /// name or can find in a variable. It leaves to the prover what is modelled, promises in metadata, and initialisers.
-pub(crate) fn forbidden_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: IsLibrary) -> Option<String> {
     let what = module_change([source.module, target.module])
         .or_else(|| header_change(source, target))
         .or_else(|| call_change(source, target))
         .or_else(|| metadata_change(source.function, target.function))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
-    what.map(|what| format!("a change to {what} is not modelled")).or_else(|| symbols::change_around(source, target))
+    what.map(|what| format!("a change to {what} is not modelled"))
+        .or_else(|| symbols::change_around(source, target, is_library))
 }
 
 fn calls(function: &Function) -> impl Iterator<Item = &Call> {
@@ -93,7 +91,7 @@ fn metadata_change(source: &Function, target: &Function) -> Option<String> {
     // An invariant group belongs to one SSA pointer, so the target must not join two of them.
     let [old, new] = [source, target].map(|function| {
         let mut numbers = std::collections::HashMap::new();
-        let is_member = |it: &&llrefine_ir::Instruction| {
+        let is_member = |it: &&crate::Instruction| {
             it.metadata.as_ref().is_some_and(|it| it.unmodelled.contains_key("invariant.group"))
         };
         let pointers = function.instructions().filter(is_member).filter_map(|it| it.op.operands().pop());
@@ -139,7 +137,7 @@ fn range_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
         }
         found
     }
-    fn address(constant: &Constant) -> Option<(&Operand, &[llrefine_ir::GepStep])> {
+    fn address(constant: &Constant) -> Option<(&Operand, &[crate::GepStep])> {
         let ConstantKind::Expression(op) = &constant.kind else { return None };
         if let Op::Gep { base, steps, .. } = &**op { Some((base, steps)) } else { None }
     }

@@ -2,28 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llrefine_encode::Subject;
-use llrefine_ir::{Attributes, Class, Function, Linkage, Module, Namespace, Symbol};
+use crate::{Attributes, Class, Function, Linkage, Module, Namespace, Subject, Symbol, named_by};
 
-use crate::references::named_by;
+/// Whether LLVM knows a function by this name, so that what it may do does not rest on its declaration.
+pub type IsLibrary = fn(&str) -> bool;
 
 /// The name under which a change to `module asm` is reported.
 const ASSEMBLY: &str = "module asm";
 
 /// What has changed about the modules as wholes.
-pub(crate) fn module_change([source, target]: [&Module; 2]) -> Option<String> {
-    let changed_key = |old: &BTreeMap<String, _>, new: &BTreeMap<String, Vec<llrefine_ir::Node>>| {
+pub(super) fn module_change([source, target]: [&Module; 2]) -> Option<String> {
+    let changed_key = |old: &BTreeMap<String, _>, new: &BTreeMap<String, Vec<crate::Node>>| {
         old.keys().chain(new.keys()).find(|&key| old.get(key) != new.get(key)).cloned()
     };
     if source.triple != target.triple {
         return Some("the target triple".into());
+    }
+    if !source.layout.agrees_with(&target.layout) {
+        return Some("the data layout".into());
     }
     let flag = changed_key(&source.flags, &target.flags).map(|key| format!("the module flag \"{key}\""));
     flag.or_else(|| changed_key(&source.named_metadata, &target.named_metadata).map(|name| format!("`!{name}`")))
 }
 
 /// A fixed attribute that has changed, or a promise that is new.
-pub(crate) fn attribute_change(old: &Attributes, new: &Attributes) -> Option<String> {
+pub(super) fn attribute_change(old: &Attributes, new: &Attributes) -> Option<String> {
     let [before, after] = [old, new].map(|it| BTreeSet::from_iter(it.fixed_parts()));
     let added = || new.promises().into_iter().find(|it| !old.promises().contains(it)).map(|it| format!("\"{it}\""));
     before.symmetric_difference(&after).next().cloned().or_else(added).map(|part| format!("the attribute `{part}`"))
@@ -45,16 +48,15 @@ fn property_change(old: &Symbol, new: &Symbol) -> Option<&'static str> {
 }
 
 /// What the encoder does not see in a change to a declaration.
-fn declaration_change(old: &Function, new: &Function) -> Option<String> {
+fn declaration_change(old: &Function, new: &Function, is_library: IsLibrary) -> Option<String> {
     let (before, after) = (&old.attributes.function, &new.attributes.function);
-    let narrows = |(old, new): (&llrefine_ir::Access, &llrefine_ir::Access)| {
+    let narrows = |(old, new): (&crate::Access, &crate::Access)| {
         let implied = old.and(after.memory.inaccessible);
         new.and(implied) != implied
     };
-    let is_library = || llrefine_encode::library_functions().any(|(name, ..)| *name == *new.name);
     if before.convergent && !after.convergent {
         Some("`convergent`".into())
-    } else if before.hidden_memory.iter().zip(&after.hidden_memory).any(narrows) && !is_library() {
+    } else if before.hidden_memory.iter().zip(&after.hidden_memory).any(narrows) && !is_library(&new.name) {
         Some("`inaccessiblemem` or `target_mem`".into())
     } else {
         attribute_change(&old.attributes, &new.attributes)
@@ -62,13 +64,13 @@ fn declaration_change(old: &Function, new: &Function) -> Option<String> {
 }
 
 /// What has changed about a symbol that both modules have, apart from a body or an initialiser.
-pub(crate) fn change([source, target]: [&Module; 2], name: &str) -> Option<String> {
+pub(super) fn change([source, target]: [&Module; 2], name: &str, is_library: IsLibrary) -> Option<String> {
     let (old, new) = source.symbols.get(name).zip(target.symbols.get(name))?;
     let variables = source.globals.get(name).zip(target.globals.get(name));
     let functions = source.function(name).zip(target.function(name));
     let aliasee = |module: &Module| module.aliases.get(name).map(|alias| alias.target.clone());
     let declarations = functions.filter(|(old, new)| !old.is_definition() && !new.is_definition());
-    if let Some(what) = declarations.and_then(|(old, new)| declaration_change(old, new)) {
+    if let Some(what) = declarations.and_then(|(old, new)| declaration_change(old, new, is_library)) {
         return Some(format!("a change to {what} of @{name} is not modelled"));
     }
     let property = property_change(old, new);
@@ -97,7 +99,7 @@ pub(crate) fn change([source, target]: [&Module; 2], name: &str) -> Option<Strin
 }
 
 /// The first such change to a function, or to a symbol that it names or can find in a variable.
-pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+pub(super) fn change_around(source: Subject<'_>, target: Subject<'_>, is_library: IsLibrary) -> Option<String> {
     let modules = [source.module, target.module];
     let mut pending: Vec<_> = [source, target].into_iter().flat_map(|it| named_by(it.function)).collect();
     pending.push(&source.function.name);
@@ -106,7 +108,7 @@ pub(crate) fn change_around(source: Subject<'_>, target: Subject<'_>) -> Option<
         if !seen.insert(name) {
             continue;
         }
-        if let Some(change) = change(modules, name) {
+        if let Some(change) = change(modules, name, is_library) {
             return Some(change);
         }
         pending.extend(held_by(source.module, name));
@@ -123,13 +125,17 @@ fn held_by<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
 }
 
 /// The names for which [`exported_change`] finds something.
-pub(crate) fn exported_changes(modules @ [source, target]: [&Module; 2]) -> BTreeSet<&str> {
+pub fn exported_changes(modules @ [source, target]: [&Module; 2], is_library: IsLibrary) -> BTreeSet<&str> {
     let names = source.symbols.keys().chain(target.symbols.keys()).map(|name| &**name).chain([ASSEMBLY]);
-    names.filter(|name| exported_change(modules, name).is_some()).collect()
+    names.filter(|name| exported_change(modules, name, is_library).is_some()).collect()
 }
 
 /// What the linker or other modules would see changed, under a name that is not a function's.
-pub(crate) fn exported_change<'m>(modules @ [source, target]: [&'m Module; 2], name: &'m str) -> Option<String> {
+pub fn exported_change<'m>(
+    modules @ [source, target]: [&'m Module; 2],
+    name: &'m str,
+    is_library: IsLibrary,
+) -> Option<String> {
     if name == ASSEMBLY && source.assembly != target.assembly {
         return Some("a change to the module's assembly is not modelled".into());
     }
@@ -150,7 +156,7 @@ pub(crate) fn exported_change<'m>(modules @ [source, target]: [&'m Module; 2], n
         let [old, new] = modules.map(|module| module.globals.get(held).map(|it| (&it.initializer, it.constant)));
         if old.zip(new).is_some_and(|(old, new)| old != new) {
             return Some(format!("a change to the variable @{held}, which other modules can read, is not modelled"));
-        } else if let Some(change) = change(modules, held) {
+        } else if let Some(change) = change(modules, held, is_library) {
             return Some(change);
         }
         pending.extend(held_by(source, held).into_iter().filter(|&next| seen.insert(next)));

@@ -6,11 +6,14 @@ use llrefine_smt::{Term, TermMap, Terms};
 /// The most pieces that one way is split into.
 const PIECE_LIMIT: usize = 64;
 
-/// Conditions with the same disjunction as `ways`, each with its batch. No two depend on one answer of the source's,
-/// which could otherwise be given twice.
-pub(super) fn units(t: &Terms, ways: &[(Term, usize)]) -> Vec<(Term, usize)> {
-    let pieces: Vec<_> =
-        ways.iter().flat_map(|&(way, batch)| split(t, way).into_iter().map(move |piece| (piece, batch))).collect();
+/// Conditions with the same disjunction as `ways`, each with the first way that it comes from. No two depend on one
+/// answer of the source's, which could otherwise be given twice.
+pub(super) fn units(t: &Terms, ways: &[Term]) -> Vec<(Term, usize)> {
+    let pieces: Vec<_> = ways
+        .iter()
+        .enumerate()
+        .flat_map(|(origin, &way)| split(t, way).into_iter().map(move |piece| (piece, origin)))
+        .collect();
     let mut sets = petgraph::unionfind::UnionFind::new(pieces.len());
     let mut users = TermMap::default();
     for (index, &(piece, _)) in pieces.iter().enumerate() {
@@ -19,10 +22,10 @@ pub(super) fn units(t: &Terms, ways: &[(Term, usize)]) -> Vec<(Term, usize)> {
         }
     }
     let mut joined = std::collections::BTreeMap::<usize, (Vec<Term>, usize)>::new();
-    for (index, (piece, batch)) in pieces.into_iter().enumerate() {
-        joined.entry(sets.find(index)).or_insert((Vec::new(), batch)).0.push(piece);
+    for (index, (piece, origin)) in pieces.into_iter().enumerate() {
+        joined.entry(sets.find(index)).or_insert((Vec::new(), origin)).0.push(piece);
     }
-    joined.into_values().map(|(pieces, batch)| (t.any(pieces), batch)).collect()
+    joined.into_values().map(|(pieces, origin)| (t.any(pieces), origin)).collect()
 }
 
 /// For each way, a number that it shares with the ways that the same choices of the source's bear on.

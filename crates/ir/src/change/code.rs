@@ -1,0 +1,73 @@
+//! Which definitions differ between two modules.
+
+use std::collections::BTreeSet;
+
+use super::symbols::{self, IsLibrary};
+use crate::{Function, Module, Subject, ValueAttributes, named_by};
+
+/// Whether two definitions differ in nothing but names.
+pub fn same_code(one: &Function, other: &Function) -> bool {
+    let same_block = |(one, other): (&crate::Block, &crate::Block)| {
+        let parts = |it: &'_ crate::Instruction| (it.result, it.metadata.clone());
+        one.instructions.len() == other.instructions.len()
+            && one
+                .instructions
+                .iter()
+                .zip(&other.instructions)
+                .all(|(one, other)| one.op == other.op && parts(one) == parts(other))
+    };
+    (&one.result, one.parameter_count, one.variadic, &one.attributes, &one.personality)
+        == (&other.result, other.parameter_count, other.variadic, &other.attributes, &other.personality)
+        && one.locals.iter().map(|local| &local.ty).eq(other.locals.iter().map(|local| &local.ty))
+        && one.blocks.len() == other.blocks.len()
+        && one.blocks.iter().zip(&other.blocks).all(same_block)
+}
+
+/// The symbols that differ between the modules, among `names` and whatever those that do not differ lead to.
+pub fn changed<'m>(
+    [source, target]: [&'m Module; 2],
+    names: impl IntoIterator<Item = &'m str>,
+    is_library: IsLibrary,
+) -> BTreeSet<&'m str> {
+    let (mut seen, mut found, mut pending) = (BTreeSet::new(), BTreeSet::new(), Vec::from_iter(names));
+    while let Some(name) = pending.pop().filter(|_| !std::ptr::eq(source, target)) {
+        if !seen.insert(name) {
+            continue;
+        }
+        let same_function = match (source.function(name), target.function(name)) {
+            (Some(old), Some(new)) => old.linkage == new.linkage && old.align == new.align && same_code(old, new),
+            (old, new) => old.is_none() && new.is_none(),
+        };
+        let (global, alias) = (source.globals.get(name), source.aliases.get(name));
+        let same_symbol = symbols::change([source, target], name, is_library).is_none();
+        if same_function && same_symbol && global == target.globals.get(name) && alias == target.aliases.get(name) {
+            pending.extend(source.function(name).into_iter().flat_map(named_by));
+            let constants =
+                global.and_then(|it| it.initializer.as_deref()).into_iter().chain(alias.map(|it| &*it.target));
+            pending.extend(constants.flat_map(crate::Constant::symbols));
+        } else {
+            found.insert(name);
+        }
+    }
+    found
+}
+
+/// Whether nothing has changed in a function or in anything that it can reach.
+pub fn is_unchanged(source: Subject<'_>, target: Subject<'_>, is_library: IsLibrary) -> bool {
+    same_code(source.function, target.function)
+        && changed([source.module, target.module], named_by(source.function), is_library).is_empty()
+}
+
+/// Why a caller that is compiled for the source cannot call the target, in words.
+pub fn abi_change(source: &Function, target: &Function) -> Option<String> {
+    let (old, new) = (&source.attributes, &target.attributes);
+    let abi = |it: &ValueAttributes| (it.abi.clone(), it.byval.map(|(size, _)| size));
+    if old.convention != new.convention {
+        Some("the calling conventions differ".into())
+    } else if abi(&old.result) != abi(&new.result) {
+        Some("the ABI attributes of the results differ".into())
+    } else {
+        let index = old.parameters.iter().zip(&new.parameters).position(|(old, new)| abi(old) != abi(new))?;
+        Some(format!("the ABI attributes of {} differ", source.locals[index].name))
+    }
+}

@@ -1,0 +1,9 @@
+//! What differs between two modules, and whether the table of classes allows it. None of this needs a meaning.
+
+mod code;
+mod fixed;
+mod symbols;
+
+pub use code::{abi_change, changed, is_unchanged, same_code};
+pub use fixed::forbidden_change;
+pub use symbols::{IsLibrary, exported_change, exported_changes};
