@@ -58,7 +58,7 @@ pub(crate) struct Attempt {
     pub opaque_bodies: BTreeSet<String>,
     /// Where a simulation got stuck, and on what.
     pub failed_region: Option<String>,
-    /// How many terms and steps it took.
+    /// How many terms, steps and conjuncts it took.
     pub work: usize,
 }
 
@@ -76,7 +76,9 @@ impl Attempt {
     }
 
     pub fn resting_on(runs: Runs<'_, '_>, conclusion: Conclusion) -> Self {
-        let work = runs.world.t.len() + runs.source.steps.len() + runs.target.steps.len();
+        // Each event that may not return is a way out, whose condition has a conjunct for every earlier one.
+        let exits = runs.target.events.iter().filter(|event| event.may_stop).count();
+        let work = runs.world.t.len() + runs.source.steps.len() + runs.target.steps.len() + exits * exits;
         let mut attempt = Self { work, ..Self::new(conclusion) };
         for run in [runs.source, runs.target] {
             attempt.assumptions.extend(run.assumptions.iter().cloned());

@@ -6,8 +6,8 @@ use llrefine_semantics::axes::value_attribute::ValueAttribute;
 use llrefine_smt::{Bv, Term};
 
 use crate::encoder::Encoder;
+use crate::stop::{Result, unsupported};
 use crate::value::any_poison;
-use crate::world::{Result, unsupported};
 use crate::{Lane, Value};
 
 /// A value after its attributes have been applied.

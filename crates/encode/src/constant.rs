@@ -5,8 +5,8 @@ use llrefine_semantics::Axis;
 use llrefine_smt::{Bv, Term, TermSet};
 
 use crate::encoder::Encoder;
-use crate::undef::Shape;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
+use crate::tables::undefs::Shape;
 use crate::{Lane, Value};
 
 impl<'a> Encoder<'a, '_> {

@@ -7,15 +7,13 @@ use std::time::Instant;
 use llrefine_ir::{Function, Instruction, Module, Operand, Type};
 use llrefine_smt::{Term, TermSet, Terms};
 
-use crate::calls::body::Descent;
-use crate::calls::mergeable::Memo;
 use crate::frame::Frame;
+use crate::history::{Descent, Memo, Scoped};
 use crate::memory::State;
-use crate::memory::aliasing::Scoped;
-use crate::memory::log::NodeId;
 use crate::memory::object::ANY;
+use crate::stop::Result;
+use crate::tables::log::NodeId;
 use crate::value::any_poison;
-use crate::world::Result;
 use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, Pointer, Side, Step, Stop, Value, World};
 
 /// The most terms that one check may build.

@@ -4,73 +4,18 @@ use std::rc::Rc;
 
 use llrefine_ir::{Field, Type};
 use llrefine_semantics::Axis;
-use llrefine_smt::{Sort, Symbol, Term, TermMap, TermSet};
-use rustc_hash::FxHashMap;
+use llrefine_smt::{Sort, Symbol, Term, TermSet};
 
 use crate::memory::object::{self, TAG_WIDTH};
-use crate::undef::Shape;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
+use crate::tables::symbols::{Occasion, Role};
+use crate::tables::undefs::Shape;
 use crate::{Lane, Provenance, Side, Value, World, mark};
 
 /// The most scalars in one value.
 pub(crate) const LANE_LIMIT: u64 = 4096;
 /// The widest integer.
 const WIDTH_LIMIT: u32 = 1 << 16;
-
-/// What an input stands for. Testing and minimising use it to pick plausible values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    /// The bits of an integer.
-    Integer,
-    /// The bits of a float.
-    Float,
-    /// The address in a pointer.
-    Address,
-    /// The object of a pointer.
-    Object,
-    /// The object that holds an address.
-    Lookup,
-    /// A byte of memory. The last argument is its address.
-    Byte,
-    /// Whether a value is poison.
-    Poison,
-    /// Whether a value is undef.
-    Undef,
-    /// The size of an object.
-    Size,
-    /// The first address of an object.
-    Low,
-    /// The address just past an object.
-    High,
-    /// The address of a global or an allocation, without the low bits that alignment fixes.
-    Placement,
-    /// Something unusual that the environment may do, such as unwinding.
-    Rare,
-    /// Something that the environment commonly does, such as reading memory.
-    Common,
-}
-
-#[derive(Default)]
-pub(crate) struct Symbols {
-    by_name: FxHashMap<(String, Sort), Symbol>,
-    roles: FxHashMap<Symbol, Role>,
-    /// The functions that describe the state on entry.
-    on_entry: rustc_hash::FxHashSet<Symbol>,
-    variables: TermMap<Role>,
-}
-
-/// One act of the environment, such as a call. Equal occasions have equal outcomes on the two sides.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Occasion {
-    /// The callee or the kind of event.
-    pub family: Rc<str>,
-    /// Which one it is. The entry to the function has none.
-    pub key: Option<Term>,
-    /// The allocations that the environment may hand back, and when.
-    pub known: Rc<[(usize, Term)]>,
-    /// The tags that the pointers it hands back may have.
-    pub tags: Term,
-}
 
 impl<'a> World<'a> {
     /// What an input variable stands for.

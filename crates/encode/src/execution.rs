@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use llrefine_ir::{Block, Instruction, Type};
 use llrefine_smt::Term;
 
-use crate::memory::log::Snapshot;
-use crate::ops::float::licence::Ledger;
+use crate::ops::float::ledger::Ledger;
+use crate::tables::log::Snapshot;
 use crate::{Memory, Pointer, Value, View};
 
 /// Whether a cause makes poison or undefined behavior.

@@ -4,7 +4,7 @@ use llrefine_ir::{Instruction, Op, Type};
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::{Stop, Value};
 
 impl<'a> Encoder<'a, '_> {

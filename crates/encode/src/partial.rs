@@ -4,31 +4,13 @@
 //! values, the plain one, and one other that the set must have. Every real set has all of these, so a proof holds for it.
 
 use llrefine_semantics::Axis;
-use llrefine_smt::{Term, TermMap, Terms};
-use rustc_hash::FxHashMap;
+use llrefine_smt::{Term, Terms};
 
 use crate::value::split;
-use crate::{Lane, Role, Value, World, mark};
+use crate::{Role, World, mark};
 
 /// The most picks of the target's that one of the source's chooses among. Fewer only leave the source less choice.
 pub(crate) const PICK_LIMIT: usize = 12;
-
-#[derive(Default)]
-pub(crate) struct PartialSets {
-    /// For each plain term, when its placeholders may stand for less than all values.
-    partial: TermMap<Term>,
-    /// For each plain term, the target's picks, and when each is a member.
-    picks: TermMap<Vec<(Term, Term)>>,
-    /// For each plain term, a member that differs from it.
-    others: TermMap<Term>,
-    /// Each undef condition as it is when no input is undef.
-    whole: TermMap<Term>,
-    /// The lane that each of the target's `freeze` choices was made for.
-    pub frozen: TermMap<Lane>,
-    /// What names the look at each value that the target hands out.
-    pub looks: FxHashMap<Value, Term>,
-    restricted: bool,
-}
 
 /// A plain term, and the terms that it selects among, each with when it is the one. A set is that of the arm taken.
 fn arms(t: &Terms, plain: Term) -> Vec<(Term, Term)> {

@@ -2,9 +2,9 @@
 
 use llrefine_smt::{Sort, Term, TermSet};
 
-use crate::memory::bytes::Byte;
 use crate::memory::object;
-use crate::undef::Shape;
+use crate::tables::byte::Byte;
+use crate::tables::undefs::Shape;
 use crate::value::{terms_of, with_terms};
 use crate::{Argument, Execution, Interaction, Lane, Side, Value, World, mark};
 

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Op, Ordering, Type, ValueAttributes};
 
 use crate::Subject;
+use crate::calls::library::known;
 use crate::calls::permissions::{Behaviour, Permissions};
 use crate::calls::site::{attributes_at, callee_of, has_arity, has_body};
-use crate::calls::variadic;
+use crate::calls::va_list;
 
 /// The calls of one callee, on both sides.
 pub(crate) struct Family {
@@ -130,13 +131,13 @@ impl<'a> Survey<'a> {
                 _ => false,
             }),
             source_promises_aliasing: source_has_scopes || has_noalias(&bodies[0][0]),
-            changed_library_calls: crate::calls::library::changed_calls([ops(0), ops(1)]),
+            changed_library_calls: known::changed_calls([ops(0), ops(1)]),
             compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
                 .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))
                 .filter(|&name| subjects.iter().all(|it| it.module.globals.get(name).is_some_and(|it| it.constant)))
                 .collect(),
             argument_lists_are_opaque: functions().count() == 2
-                && variadic::has_opaque_lists(bodies[0][0], bodies[1][0]),
+                && va_list::has_opaque_lists(bodies[0][0], bodies[1][0]),
             families: BTreeMap::new(),
         };
         for (side, callers) in bodies.iter().enumerate() {

@@ -6,13 +6,13 @@
 
 use llrefine_semantics::Axis;
 use llrefine_smt::{Bv, Term, TermMap, TermSet};
-use rustc_hash::FxHashMap;
 
-use crate::choice::{Choice, ChoiceKind};
 use crate::partial::PICK_LIMIT;
+use crate::stop::Result;
+use crate::tables::choices::{Choice, ChoiceKind};
+use crate::tables::undefs::Shape;
 use crate::uses::{corresponding_uses, goals_by_answer};
 use crate::value::{join, split, terms_of, with_terms};
-use crate::world::Result;
 use crate::{Lane, Side, Stop, Value, World, mark};
 
 /// The most uses of one undef value that may meet in one expression.
@@ -20,30 +20,6 @@ const USE_LIMIT: usize = 200;
 /// How many undef values are tried for making a lane poison, and the most terms in a condition that comes of it.
 const FORCING_LIMIT: usize = 6;
 const PLAIN_CASE: usize = 4;
-
-/// Bits that are plain, or wholly undef piece by piece.
-#[derive(Clone, Debug)]
-pub(crate) struct Shape {
-    /// The bits when no piece is undef.
-    pub plain: Term,
-    /// When each piece is undef, least significant first: one for the whole, or one for each byte.
-    pub undef: Vec<Term>,
-}
-
-#[derive(Default)]
-pub(crate) struct Undefs {
-    /// The placeholders that stand in for each plain term.
-    placeholders: TermMap<Vec<Term>>,
-    /// The plain term of each placeholder.
-    plain: TermMap<Term>,
-    shapes: TermMap<Shape>,
-    /// When each plain term was last seen to be wholly undef.
-    flags: TermMap<Term>,
-    /// The target's probes, by what is observed, which look it is, and placeholder.
-    probes: FxHashMap<(Term, u8, Term), Term>,
-    /// The target's probes of each plain term.
-    probes_of: TermMap<Vec<Term>>,
-}
 
 impl World<'_> {
     fn placeholder(&self, plain: Term, index: usize) -> Term {

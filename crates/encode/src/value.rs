@@ -1,5 +1,6 @@
 //! Values: bits and a poison condition for each lane, and provenance for pointers.
 
+use llrefine_ir::Type;
 use llrefine_smt::{Term, Terms};
 
 /// What a pointer may access, and which parameters it is based on.
@@ -118,4 +119,8 @@ pub(crate) fn join(t: &Terms, pieces: impl IntoIterator<Item = Term>) -> Term {
 /// Splits bits into pieces of one width, the least significant first.
 pub(crate) fn split(t: &Terms, bits: Term, width: u32) -> Vec<Term> {
     (0..t.width(bits) / width).map(|index| t.extract(bits, index * width + width - 1, index * width)).collect()
+}
+
+pub(crate) fn space_of(ty: &Type) -> u32 {
+    if let Type::Ptr(space) = ty.scalar() { *space } else { 0 }
 }

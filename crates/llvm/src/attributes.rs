@@ -12,7 +12,7 @@ use llrefine_ir::{
 use crate::constants::parse_bits;
 use crate::ffi::{self, Value};
 use crate::listing::escape;
-use crate::module::Lowering;
+use crate::lowering::Lowering;
 
 /// Value attributes that a caller and its callee must agree on.
 const ABI: &[&str] = &[

@@ -8,9 +8,9 @@ use llrefine_ir::{BlockId, Constant, ConstantKind, Flags, FloatKind, Op, Operand
 use num_bigint::{BigInt, BigUint};
 
 use crate::ffi::Value;
-use crate::instruction::{binary_op, cast_op};
 use crate::listing::{escape, words};
-use crate::module::Lowering;
+use crate::lowering::Lowering;
+use crate::opcodes::{binary_op, cast_op};
 
 /// The bits of a signed decimal, as LLVM prints integers.
 pub fn parse_bits(text: &str, width: u32) -> BigUint {

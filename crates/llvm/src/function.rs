@@ -7,7 +7,7 @@ use llrefine_ir::{Attributes, Block, BlockId, Function, Local, Type, ValueId};
 
 use crate::ffi::{self, Value};
 use crate::listing::{FunctionText, printed_name};
-use crate::module::Lowering;
+use crate::lowering::Lowering;
 
 /// The ids of one function's values and blocks.
 #[derive(Default)]

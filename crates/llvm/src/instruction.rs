@@ -5,9 +5,9 @@ use std::sync::Arc;
 use inkwell::llvm_sys::LLVMOpcode::*;
 use inkwell::llvm_sys::*;
 use llrefine_ir::{
-    AccessMode, Attributes, BinaryOp, BlockId, Bundle, Call, Callee, CastOp, Constant, ConstantKind, FUNCLET_DEPTH,
-    FastMath, Flags, FloatOp, FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Node, NodeOperand, Op,
-    Operand, Ordering, RmwOp, TailKind, Type,
+    AccessMode, Attributes, BlockId, Bundle, Call, Callee, Constant, ConstantKind, FUNCLET_DEPTH, FastMath, Flags,
+    FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Node, NodeOperand, Op, Operand, Ordering, RmwOp,
+    TailKind, Type,
 };
 use num_bigint::BigInt;
 
@@ -15,57 +15,8 @@ use crate::constants::integer;
 use crate::ffi::Value;
 use crate::function::Numbering;
 use crate::listing::words;
-use crate::module::Lowering;
-
-pub fn binary_op(opcode: LLVMOpcode) -> Option<BinaryOp> {
-    Some(match opcode {
-        LLVMAdd => BinaryOp::Add,
-        LLVMSub => BinaryOp::Sub,
-        LLVMMul => BinaryOp::Mul,
-        LLVMUDiv => BinaryOp::UDiv,
-        LLVMSDiv => BinaryOp::SDiv,
-        LLVMURem => BinaryOp::URem,
-        LLVMSRem => BinaryOp::SRem,
-        LLVMShl => BinaryOp::Shl,
-        LLVMLShr => BinaryOp::LShr,
-        LLVMAShr => BinaryOp::AShr,
-        LLVMAnd => BinaryOp::And,
-        LLVMOr => BinaryOp::Or,
-        LLVMXor => BinaryOp::Xor,
-        _ => return None,
-    })
-}
-
-fn float_op(opcode: LLVMOpcode) -> Option<FloatOp> {
-    Some(match opcode {
-        LLVMFAdd => FloatOp::Add,
-        LLVMFSub => FloatOp::Sub,
-        LLVMFMul => FloatOp::Mul,
-        LLVMFDiv => FloatOp::Div,
-        LLVMFRem => FloatOp::Rem,
-        _ => return None,
-    })
-}
-
-pub fn cast_op(opcode: LLVMOpcode) -> Option<CastOp> {
-    Some(match opcode {
-        LLVMTrunc => CastOp::Trunc,
-        LLVMZExt => CastOp::ZExt,
-        LLVMSExt => CastOp::SExt,
-        LLVMFPTrunc => CastOp::FpTrunc,
-        LLVMFPExt => CastOp::FpExt,
-        LLVMFPToUI => CastOp::FpToUi,
-        LLVMFPToSI => CastOp::FpToSi,
-        LLVMUIToFP => CastOp::UiToFp,
-        LLVMSIToFP => CastOp::SiToFp,
-        LLVMPtrToInt => CastOp::PtrToInt,
-        LLVMPtrToAddr => CastOp::PtrToAddr,
-        LLVMIntToPtr => CastOp::IntToPtr,
-        LLVMBitCast => CastOp::BitCast,
-        LLVMAddrSpaceCast => CastOp::AddrSpaceCast,
-        _ => return None,
-    })
-}
+use crate::lowering::Lowering;
+use crate::opcodes::{binary_op, cast_op, float_op};
 
 fn flags(value: Value) -> Flags {
     let none = Flags::default();

@@ -10,9 +10,11 @@ mod ffi;
 mod function;
 mod instruction;
 mod listing;
+mod lowering;
 mod metadata;
 mod module;
 mod node;
+mod opcodes;
 mod symbol;
 mod types;
 

@@ -6,7 +6,7 @@ use llrefine_ir::{Class, Metadata, Namespace, Node, NodeOperand, Range, Scope};
 use crate::constants::integer;
 use crate::ffi::Value;
 use crate::listing::escape;
-use crate::module::Lowering;
+use crate::lowering::Lowering;
 
 fn operands(node: Value) -> Vec<Value> {
     node.node_operands().into_iter().flatten().collect()

@@ -1,7 +1,6 @@
 //! Modules and their global variables and aliases.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use inkwell::context::Context;
@@ -11,37 +10,12 @@ use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMStore};
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
 use inkwell::llvm_sys::LLVMValueKind::LLVMConstantExprValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
-use inkwell::llvm_sys::prelude::LLVMAttributeRef;
-use llrefine_ir::{Alias, Constant, Global, Linkage, Module, Namespace, Node, Type};
+use llrefine_ir::{Alias, Global, Linkage, Module, Namespace};
 
 use crate::ffi::{self, DataLayout, Value};
 use crate::listing::{Listing, escape, symbol, words};
+use crate::lowering::Lowering;
 use crate::types;
-
-/// What is known about one module while it is lowered. Each thing that LLVM uniques is lowered once.
-pub struct Lowering<'m> {
-    pub context: &'m Context,
-    /// A module to print attributes in.
-    pub scratch: inkwell::module::Module<'m>,
-    pub data_layout: DataLayout<'m>,
-    pub function_alignment: Option<u64>,
-    pub mentions_inrange: bool,
-    semantic_interposition: bool,
-    pub names: HashMap<Value<'m>, Arc<str>>,
-    pub types: HashMap<ffi::Type<'m>, Type>,
-    pub extents: HashMap<ffi::Type<'m>, types::Extent>,
-    /// The sizes of the types that are too large to keep.
-    pub sizes: HashMap<ffi::Type<'m>, Option<u64>>,
-    /// The limit that the module is past.
-    pub refusal: Option<String>,
-    pub constants: HashMap<Value<'m>, Arc<Constant>>,
-    pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
-    pub scope_numbers: HashMap<Value<'m>, u32>,
-    pub nodes: HashMap<Value<'m>, Node>,
-    pub distinct_numbers: HashMap<Value<'m>, usize>,
-    /// How often a node on a cycle has been lowered.
-    pub repeated_nodes: usize,
-}
 
 /// Lowers a verified module, or says which limit it is past.
 pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> Result<Module, String> {

@@ -4,7 +4,7 @@ use inkwell::llvm_sys::LLVMValueKind::LLVMMetadataAsValueValueKind;
 use llrefine_ir::{Node, NodeOperand};
 
 use crate::ffi::Value;
-use crate::module::Lowering;
+use crate::lowering::Lowering;
 
 /// A node on a cycle is lowered anew for each way to reach it, which a few lines of input can make exponential.
 const MOST_REPEATS: usize = 1_000_000;

@@ -9,7 +9,7 @@ use llrefine_ir::{Namespace, Symbol};
 
 use crate::ffi::Value;
 use crate::listing::words;
-use crate::module::Lowering;
+use crate::lowering::Lowering;
 
 /// The property that a word of a symbol's line sets, given the word before it.
 fn property(before: &str, word: &str) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use inkwell::llvm_sys::LLVMTypeKind::*;
 use llrefine_ir::{Field, FloatKind, Layout, PointerLayout, Size, Type};
 
 use crate::ffi;
-use crate::module::Lowering;
+use crate::lowering::{Extent, Lowering};
 
 const DEEPEST: u32 = 1000;
 /// Named structures can share members, so a short text can stand for a type that is too large to compare or print.
@@ -19,15 +19,6 @@ fn members(ty: ffi::Type<'_>) -> Vec<ffi::Type<'_>> {
         LLVMStructTypeKind if !ty.is_opaque() => (0..ty.field_count()).map(|index| ty.field(index)).collect(),
         _ => Vec::new(),
     }
-}
-
-/// How large a type is when it is written out in full. An array's element counts once.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    depth: u32,
-    parts: u64,
-    /// Tells apart the types that are too large to keep.
-    digest: u64,
 }
 
 impl<'m> Lowering<'m> {

@@ -12,6 +12,7 @@ mod junit;
 mod markdown;
 mod model;
 mod results;
+mod run;
 mod sarif;
 mod style;
 mod summary;
@@ -26,6 +27,7 @@ pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row
 pub use counterexample::explain;
 pub use model::*;
 pub use results::Results;
+pub use run::Report;
 pub use style::{Palette, count, printable, shell_command};
 pub use summary::{Idle, Summary};
 pub use unusable::Unusable;

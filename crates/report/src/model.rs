@@ -7,44 +7,12 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Advice, Palette, Results, Summary, Unusable, explain, printable, shell_command};
+use crate::{Advice, Palette, explain, printable, shell_command};
 
 /// The version of the JSON format. Adding a field does not change it.
 pub const SCHEMA: u32 = 1;
 
 pub(crate) const DIFFERS_FROM_BASELINE: &str = " (not the failure that the baseline has)";
-
-/// The results of `llrefine check`, `gate` or `merge`.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Report {
-    /// The version of this format.
-    pub schema: u32,
-    /// One result for each function, pipeline and semantics, in the order of the files.
-    #[schemars(with = "Vec<Entry>")]
-    pub results: Results,
-    /// The files that gave no result.
-    pub unusable: Vec<Unusable>,
-    /// The failures in the baseline that no longer fail.
-    pub fixed: Vec<Finding>,
-    /// The totals.
-    pub summary: Summary,
-    /// The command that ran.
-    pub command: Command,
-    /// What ran it.
-    pub tool: Tool,
-    /// What it was asked.
-    pub settings: Settings,
-    /// Which part of the corpus this is, unless it is all of it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-}
-
-impl Report {
-    /// The sentences that qualify its totals.
-    pub(crate) fn caveats(&self) -> Vec<String> {
-        self.settings.caveats().into_iter().map(str::to_owned).chain(self.summary.idle.advice()).collect()
-    }
-}
 
 /// A command that makes a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -4,9 +4,11 @@
 //! and never names a variant. A [`Registry`] maps names to variants, so another crate can add one.
 
 pub mod axes;
+mod axis;
 mod registry;
 mod semantics;
 
+pub use axis::Axis;
 pub use llrefine_smt::{Term, Terms};
 pub use registry::{AxisInfo, PresetInfo, Registry, SpecError, VariantInfo};
-pub use semantics::{Axis, Reading, Semantics};
+pub use semantics::{Reading, Semantics};

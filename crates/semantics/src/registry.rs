@@ -1,22 +1,13 @@
 //! Names for variants and presets, and the parser of semantics specs.
 
-use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::semantics::AXES;
+use crate::axis::{Variant, Variants};
+use crate::semantics::{AXES, DEFAULT_PRESET};
 use crate::{Axis, Semantics, axes};
-
-pub(crate) const DEFAULT_PRESET: &str = "llvm-22";
-
-pub(crate) struct Variant {
-    pub name: String,
-    pub rule: String,
-    /// A `Box<dyn Trait>` for the axis's trait.
-    pub encoder: Box<dyn Any + Send + Sync>,
-}
 
 /// An axis, for listing.
 #[derive(Clone, Debug, Serialize)]
@@ -67,7 +58,7 @@ impl std::error::Error for SpecError {}
 /// The variants and presets that a spec can name.
 #[derive(Clone)]
 pub struct Registry {
-    variants: Vec<Vec<Arc<Variant>>>,
+    variants: Variants,
     presets: Vec<PresetInfo>,
 }
 
@@ -85,32 +76,18 @@ impl Registry {
         ];
         let presets =
             presets.map(|(name, spec, about)| PresetInfo { name: name.into(), spec: spec.into(), about: about.into() });
-        let mut registry = Self { variants: vec![Vec::new(); AXES.len()], presets: presets.into() };
-        axes::value_attribute::register(&mut registry);
-        axes::deref_scope::register(&mut registry);
-        axes::nofree::register(&mut registry);
-        axes::byval::register(&mut registry);
-        axes::mergeable::register(&mut registry);
-        axes::ordered_load::register(&mut registry);
-        axes::undef::register(&mut registry);
-        axes::poison_flow::register(&mut registry);
-        axes::new_stores::register(&mut registry);
-        axes::nsz::register(&mut registry);
-        registry
-    }
-
-    pub(crate) fn define<T: ?Sized + Send + Sync + 'static>(
-        &mut self,
-        axis: Axis<T>,
-        name: &str,
-        rule: &str,
-        encoder: Box<T>,
-    ) {
-        self.variants[axis.index].push(Arc::new(Variant {
-            name: name.into(),
-            rule: rule.into(),
-            encoder: Box::new(encoder),
-        }));
+        let mut variants = Variants(vec![Vec::new(); AXES.len()]);
+        axes::value_attribute::register(&mut variants);
+        axes::deref_scope::register(&mut variants);
+        axes::nofree::register(&mut variants);
+        axes::byval::register(&mut variants);
+        axes::mergeable::register(&mut variants);
+        axes::ordered_load::register(&mut variants);
+        axes::undef::register(&mut variants);
+        axes::poison_flow::register(&mut variants);
+        axes::new_stores::register(&mut variants);
+        axes::nsz::register(&mut variants);
+        Self { variants, presets: presets.into() }
     }
 
     /// Adds a variant to an axis.
@@ -124,8 +101,8 @@ impl Registry {
         rule: &str,
         encoder: Box<T>,
     ) -> Result<(), SpecError> {
-        check_name(name, self.variants[axis.index].iter().map(|variant| &*variant.name))?;
-        self.define(axis, name, rule, encoder);
+        check_name(name, self.variants.0[axis.index].iter().map(|variant| &*variant.name))?;
+        self.variants.define(axis, name, rule, encoder);
         Ok(())
     }
 
@@ -143,7 +120,7 @@ impl Registry {
     /// Every axis with its variants.
     pub fn axes(&self) -> Vec<AxisInfo> {
         let describe = |variant: &Arc<Variant>| VariantInfo { name: variant.name.clone(), rule: variant.rule.clone() };
-        let axes = AXES.iter().zip(&self.variants);
+        let axes = AXES.iter().zip(&self.variants.0);
         axes.map(|(&(name, about), variants)| AxisInfo {
             name: name.into(),
             about: about.into(),
@@ -163,7 +140,7 @@ impl Registry {
     /// # Errors
     /// It names an unknown preset, axis or variant.
     pub fn parse(&self, spec: &str) -> Result<Semantics, SpecError> {
-        let chosen = self.variants.iter().map(|variants| (Arc::clone(&variants[0]), true)).collect();
+        let chosen = self.variants.0.iter().map(|variants| (Arc::clone(&variants[0]), true)).collect();
         let mut semantics = Semantics { chosen };
         self.apply(spec, &mut semantics)?;
         Ok(semantics)
@@ -177,7 +154,7 @@ impl Registry {
                 continue;
             };
             let index = find("axis", axis.trim(), AXES.iter().map(|axis| axis.0))?;
-            let variants = &self.variants[index];
+            let variants = &self.variants.0[index];
             let names = variants.iter().map(|variant| &*variant.name);
             let variant = find(&format!("`{}` variant", axis.trim()), variant.trim(), names)?;
             semantics.chosen[index] = (Arc::clone(&variants[variant]), variant == 0);

@@ -16,21 +16,9 @@ use crate::axes::ordered_load::OrderedLoad;
 use crate::axes::poison_flow::{Branch, Select};
 use crate::axes::undef::Unspecified;
 use crate::axes::value_attribute::ValueAttribute;
-use crate::registry::Variant;
+use crate::axis::{Axis, Variant};
 
-/// An axis whose variants implement the trait `T`.
-pub struct Axis<T: ?Sized> {
-    pub(crate) index: usize,
-    implemented: PhantomData<fn(&T)>,
-}
-
-impl<T: ?Sized> Clone for Axis<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: ?Sized> Copy for Axis<T> {}
+pub(crate) const DEFAULT_PRESET: &str = "llvm-22";
 
 macro_rules! axes {
     ($($index:literal $constant:ident: $trait:ident, $name:literal, $about:literal;)*) => {
@@ -73,7 +61,7 @@ impl Semantics {
     pub fn spec(&self) -> String {
         let changed = AXES.iter().zip(&self.chosen).filter(|(_, (_, default))| !default);
         let settings: Vec<_> = changed.map(|((axis, _), (variant, _))| format!("{axis}={}", variant.name)).collect();
-        if settings.is_empty() { crate::registry::DEFAULT_PRESET.to_owned() } else { settings.join(",") }
+        if settings.is_empty() { DEFAULT_PRESET.to_owned() } else { settings.join(",") }
     }
 
     /// The variant on every axis.

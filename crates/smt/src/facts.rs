@@ -1,8 +1,7 @@
 //! Known bits and a range for each bit-vector node, inferred once from its operands.
 
+use crate::Bv;
 use crate::bv::mask;
-use crate::node::{Op, Shape};
-use crate::{Bv, Sort, Term, Terms};
 
 /// The values `low`, `low + 1`, ..., `low + span`, wrapping. Wrapping lets one range serve both signs.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +20,7 @@ impl Interval {
         }
     }
 
-    fn between(width: u32, min: u128, max: u128) -> Self {
+    pub fn between(width: u32, min: u128, max: u128) -> Self {
         Self::new(width, min, max.checked_sub(min))
     }
 
@@ -61,7 +60,7 @@ impl Interval {
         if other.span < self.span { other } else { self }
     }
 
-    fn negated(self) -> Self {
+    pub fn negated(self) -> Self {
         Self::new(self.width, self.low.wrapping_add(self.span).wrapping_neg(), Some(self.span))
     }
 
@@ -79,19 +78,19 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    fn unknown(width: u32) -> Self {
+    pub fn unknown(width: u32) -> Self {
         Self::from_bits(width, 0, 0)
     }
 
-    fn from_bits(width: u32, zeros: u128, ones: u128) -> Self {
+    pub fn from_bits(width: u32, zeros: u128, ones: u128) -> Self {
         Self { zeros: zeros & mask(width), ones: ones & mask(width), range: Interval::new(width, 0, None) }
     }
 
-    fn with_range(self, range: Interval) -> Self {
+    pub fn with_range(self, range: Interval) -> Self {
         Self { range, ..self }
     }
 
-    fn between(self, min: u128, max: u128) -> Self {
+    pub fn between(self, min: u128, max: u128) -> Self {
         self.with_range(Interval::between(self.width(), min, max))
     }
 
@@ -155,14 +154,14 @@ impl Facts {
     }
 
     /// Lets the bits and the range inform each other.
-    fn tightened(self) -> Self {
+    pub fn tightened(self) -> Self {
         let (min, max) = self.bounds();
         let shared = !mask(128 - (min ^ max).leading_zeros());
         Self::from_bits(self.width(), self.zeros | (shared & !min), self.ones | (shared & min))
             .with_range(self.range.narrower(Interval::between(self.width(), min, max)))
     }
 
-    fn add(self, other: Self) -> Self {
+    pub fn add(self, other: Self) -> Self {
         // A carry is known where the least and the greatest sums agree on it.
         let greatest = self.possible().wrapping_add(other.possible());
         let least = self.ones.wrapping_add(other.ones);
@@ -173,7 +172,7 @@ impl Facts {
         Self::from_bits(a.width, known & !least, known & least).with_range(range)
     }
 
-    fn mul(self, other: Self) -> Self {
+    pub fn mul(self, other: Self) -> Self {
         let width = self.width();
         let known = mask(self.known().trailing_ones().min(other.known().trailing_ones()));
         let product = self.ones.wrapping_mul(other.ones);
@@ -204,7 +203,7 @@ impl Facts {
         )
     }
 
-    fn concat(self, low: Self) -> Self {
+    pub fn concat(self, low: Self) -> Self {
         let (shift, width) = (low.width(), self.width() + low.width());
         let ((high_min, high_max), (low_min, low_max)) = (self.bounds(), low.bounds());
         let unsigned = Interval::between(width, (high_min << shift) | low_min, (high_max << shift) | low_max);
@@ -214,7 +213,7 @@ impl Facts {
             .with_range(unsigned.narrower(wrapping))
     }
 
-    fn extract(self, low: u32, width: u32) -> Self {
+    pub fn extract(self, low: u32, width: u32) -> Self {
         let span = (self.range.low & mask(low)).checked_add(self.range.span).map(|span| span >> low);
         Self::from_bits(width, self.zeros >> low, self.ones >> low).with_range(Interval::new(
             width,
@@ -223,7 +222,7 @@ impl Facts {
         ))
     }
 
-    fn sext(self, width: u32) -> Self {
+    pub fn sext(self, width: u32) -> Self {
         let extend = |bits: u128| if bits & self.sign_bit() == 0 { bits } else { bits | !mask(self.width()) };
         let (min, max) = self.biased().bounds();
         Self::from_bits(width, extend(self.zeros), extend(self.ones)).with_range(Interval::new(
@@ -231,47 +230,5 @@ impl Facts {
             min.wrapping_sub(self.sign_bit()),
             Some(max - min),
         ))
-    }
-}
-
-/// The facts of a new node, if its sort has any.
-pub(crate) fn infer(terms: &Terms, shape: &Shape) -> Option<Facts> {
-    let Sort::Bv(width @ ..=128) = shape.sort else { return None };
-    Some(transfer(terms, shape.op, width, &shape.args).map_or(Facts::unknown(width), Facts::tightened))
-}
-
-fn transfer(terms: &Terms, op: Op, width: u32, args: &[Term]) -> Option<Facts> {
-    let arg = |index: usize| terms.facts(args[index]);
-    let reduce =
-        |step: &dyn Fn(Facts, Facts) -> Facts| (1..args.len()).try_fold(arg(0)?, |a, i| Some(step(a, arg(i)?)));
-    let bits = |zeros, ones| Facts::from_bits(width, zeros, ones);
-    let unknown = Facts::unknown(width);
-    match op {
-        Op::Ite => Some(arg(1)?.union(arg(2)?)),
-        Op::Add => reduce(&Facts::add),
-        Op::Mul => reduce(&Facts::mul),
-        Op::Concat => reduce(&Facts::concat),
-        Op::BvAnd => {
-            reduce(&|a, b| bits(a.zeros | b.zeros, a.ones & b.ones).between(0, a.bounds().1.min(b.bounds().1)))
-        }
-        Op::BvOr => reduce(&|a, b| bits(a.zeros & b.zeros, a.ones | b.ones)),
-        Op::BvXor => {
-            reduce(&|a, b| bits((a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros)))
-        }
-        Op::BvNot => arg(0).map(|a| bits(a.ones, a.zeros).with_range(a.range.negated().shifted(u128::MAX))),
-        Op::Extract { low } => Some(arg(0)?.extract(low, width)),
-        Op::Sext => Some(arg(0)?.sext(width)),
-        Op::Udiv => {
-            let ((a_min, a_max), (b_min, b_max)) = (arg(0)?.bounds(), arg(1)?.bounds());
-            (b_min > 0).then(|| unknown.between(a_min / b_max, a_max / b_min))
-        }
-        Op::Urem => {
-            let (a_max, (b_min, b_max)) = (arg(0)?.bounds().1, arg(1)?.bounds());
-            Some(unknown.between(0, if b_min > 0 { a_max.min(b_max - 1) } else { a_max }))
-        }
-        Op::Shl => Some(bits(mask(arg(0)?.zeros.trailing_ones()), 0)),
-        Op::Lshr => Some(unknown.between(0, arg(0)?.bounds().1)),
-        Op::Const | Op::Var | Op::Apply(_) | Op::Sdiv | Op::Srem | Op::Ashr | Op::Float(..) | Op::OrNan(_) => None,
-        Op::Not | Op::And | Op::Eq | Op::Ult | Op::Slt | Op::MulOverflows { .. } => None,
     }
 }

@@ -1,10 +1,12 @@
 //! Telling terms apart by their values on a few fixed inputs, while the terms are still being built.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
+
+use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::eval::compute;
+use crate::compute::compute;
 use crate::node::Op;
 use crate::{Bv, Term, TermMap, Terms};
 

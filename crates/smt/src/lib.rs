@@ -13,6 +13,7 @@
 
 mod builders;
 mod bv;
+mod compute;
 mod derived;
 mod display;
 mod eval;
@@ -20,6 +21,7 @@ mod facts;
 mod fingerprint;
 mod float;
 mod float_terms;
+mod infer;
 mod inspect;
 mod invert;
 mod model;
@@ -30,10 +32,10 @@ mod substitute;
 mod terms;
 
 pub use bv::Bv;
-pub use eval::{Evaluator, Missing};
+pub use eval::Evaluator;
 pub use fingerprint::Fingerprints;
 pub use float::{FloatOp, Format, Rounding};
-pub use model::Model;
+pub use model::{Missing, Model};
 pub use node::{Sort, Symbol, Term, TermMap, TermSet};
 pub use solver::{Allowance, Answer, MINIMUM_Z3, Solver, SolverConfig, Undecided, set_memory_limit, z3_version};
 pub use terms::{Config, Terms};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Bv, Evaluator, Missing, Symbol, Term, TermMap, Terms};
+use crate::{Bv, Sort, Symbol, Term, TermMap};
 
 /// Values for some variables and some points of uninterpreted functions. A Boolean is one bit.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,24 +48,7 @@ impl Model {
         self.functions.get(&symbol).into_iter().flatten().map(|(args, value)| (args.as_slice(), value))
     }
 
-    /// The value of `term`, taking whatever is missing as zero.
-    pub fn eval(&self, terms: &Terms, term: Term) -> Bv {
-        self.eval_all(terms, &[term]).remove(0)
-    }
-
-    /// Whether `term` is true, taking whatever is missing as zero.
-    pub fn holds(&self, terms: &Terms, term: Term) -> bool {
-        !self.eval(terms, term).is_zero()
-    }
-
-    /// The values of `roots`, taking whatever is missing as zero.
-    pub fn eval_all(&self, terms: &Terms, roots: &[Term]) -> Vec<Bv> {
-        let mut evaluator = Evaluator::new(terms, roots);
-        evaluator.run_with(|term, input| self.lookup(input).cloned().unwrap_or_else(|| Bv::zero(terms.width(term))));
-        roots.iter().map(|&root| evaluator.value(root)).collect()
-    }
-
-    fn lookup(&self, input: Missing<'_>) -> Option<&Bv> {
+    pub(crate) fn lookup(&self, input: Missing<'_>) -> Option<&Bv> {
         match input {
             Missing::Var(var) => self.get(var),
             Missing::Entry(symbol, args, _) => self.entry(symbol, args),
@@ -84,4 +67,13 @@ impl Model {
         }
         value
     }
+}
+
+/// A value that evaluation needs and the model lacks.
+#[derive(Clone, Copy, Debug)]
+pub enum Missing<'a> {
+    /// A variable.
+    Var(Term),
+    /// A function at these arguments, with the sort of its result.
+    Entry(Symbol, &'a [Bv], Sort),
 }

@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
-use crate::eval::compute;
-use crate::facts::{self, Facts};
+use crate::compute::compute;
+use crate::facts::Facts;
 use crate::node::{Args, Node, Op, Shape};
 use crate::{Bv, Sort, Symbol, Term};
 
@@ -124,7 +124,7 @@ impl Terms {
     pub fn marked_var(&self, name: &str, sort: Sort, marks: u8) -> Term {
         assert!(sort.width() > 0, "a bit-vector has at least one bit");
         let shape = Shape { op: Op::Var, sort, args: Args::new() };
-        let facts = facts::infer(self, &shape);
+        let facts = self.infer_facts(&shape);
         let var = self.push_with_negation(Node::plain(shape, marks, facts));
         self.names.borrow_mut().insert(var, name.to_owned());
         var
@@ -228,7 +228,7 @@ impl Terms {
         if let Some(&known) = self.interned.borrow().get(&shape) {
             return known;
         }
-        let facts = facts::infer(self, &shape);
+        let facts = self.infer_facts(&shape);
         if let Some(value) = facts.and_then(Facts::value).filter(|_| self.config.rewrite) {
             return self.int(sort.width(), value);
         }

@@ -7,23 +7,12 @@ use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::Value;
-use crate::calls::library;
+use crate::calls::library::known;
 use crate::calls::site::{Site, has_body};
-use crate::calls::variadic::uses_extra_arguments;
+use crate::calls::va_list::uses_extra_arguments;
 use crate::encoder::Encoder;
-use crate::memory::State;
-use crate::world::Result;
-
-/// A call whose body is running. If all of this comes round again, the recursion never ends.
-#[derive(PartialEq)]
-pub(crate) struct Descent {
-    call: *const llrefine_ir::Call,
-    callee: *const Function,
-    arguments: Vec<Value>,
-    state: State,
-    /// How many choices and queries came before it. One in between might turn out otherwise the next time.
-    unforeseen: (usize, usize),
-}
+use crate::history::Descent;
+use crate::stop::Result;
 
 impl<'a> Encoder<'a, '_> {
     /// Whether a call repeats one that is still running. If so, this path runs for ever.
@@ -70,7 +59,7 @@ impl<'a> Encoder<'a, '_> {
             self.reach = Term::FALSE;
             return self.poison_value(ty);
         }
-        if site.is_builtin && library::is_redefined(callee) {
+        if site.is_builtin && known::is_redefined(callee) {
             self.approximate(Term::TRUE, format!("the optimiser may take {} for the library's function", site.title()));
         }
         if depth > self.world.settings.unroll as usize {

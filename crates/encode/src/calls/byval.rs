@@ -7,7 +7,7 @@ use llrefine_smt::Term;
 use super::environment::Visit;
 use super::site::Site;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Provenance, Role, Value};
 
 impl<'a> Encoder<'a, '_> {

@@ -10,16 +10,16 @@ use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::calls::library;
-use crate::calls::permissions::{Behaviour, Permissions};
+use crate::calls::permissions::{Behaviour, Part, Permissions};
 use crate::calls::site::{Site, bundle_access, has_body, may_call};
 use crate::encoder::Encoder;
-use crate::environment::Occasion;
-use crate::frame::{Effect, Part};
+use crate::frame::Effect;
 use crate::memory::escape::Found;
-use crate::memory::log::{Node, Reach};
 use crate::memory::object::{self, TAG_WIDTH};
+use crate::stop::Result;
 use crate::survey::Family;
-use crate::world::Result;
+use crate::tables::log::{Node, Reach};
+use crate::tables::symbols::Occasion;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
 
 /// A call being made.

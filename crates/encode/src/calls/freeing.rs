@@ -10,10 +10,11 @@ use llrefine_smt::Term;
 use super::environment::Visit;
 use super::permissions::Behaviour;
 use crate::encoder::Encoder;
-use crate::environment::Occasion;
-use crate::memory::log::{Node, Reach};
-use crate::memory::object::{self, Storage, TAG_WIDTH};
-use crate::world::Result;
+use crate::memory::object::{self, TAG_WIDTH};
+use crate::stop::Result;
+use crate::tables::log::{Node, Reach};
+use crate::tables::objects::Storage;
+use crate::tables::symbols::Occasion;
 use crate::{Lane, Role, Side};
 
 impl<'a> Encoder<'a, '_> {

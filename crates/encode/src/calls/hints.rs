@@ -5,7 +5,7 @@ use llrefine_smt::Term;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Anchor, Annotation, ChoiceKind, Lane, Promised, Value};
 
 impl<'a> Encoder<'a, '_> {

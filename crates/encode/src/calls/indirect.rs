@@ -5,8 +5,8 @@ use llrefine_ir::{Call, Callee, Type};
 use crate::Value;
 use crate::calls::site::{Site, has_body};
 use crate::encoder::Encoder;
+use crate::stop::Result;
 use crate::value::select;
-use crate::world::Result;
 
 impl<'a> Encoder<'a, '_> {
     /// Makes a direct call to each likely callee when the pointer is its address, and an indirect call otherwise.

@@ -6,8 +6,8 @@ use llrefine_smt::Term;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::frame::Effect;
-use crate::memory::object::Storage;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
+use crate::tables::objects::Storage;
 use crate::{Lane, Value};
 
 /// Whether a function is an intrinsic that means more than a call with its attributes.

@@ -6,17 +6,10 @@ use llrefine_smt::Term;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
+use crate::history::Memo;
+use crate::stop::Result;
 use crate::value::{self, identical, terms_of};
-use crate::world::Result;
 use crate::{Subject, Value};
-
-/// A call that has returned.
-pub(crate) struct Memo<'a> {
-    callee: &'a str,
-    returned: Term,
-    arguments: Value,
-    result: Value,
-}
 
 impl<'a> Encoder<'a, '_> {
     /// Makes a call with `make`, unless it repeats an earlier one.

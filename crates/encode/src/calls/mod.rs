@@ -13,17 +13,19 @@ pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod promises;
 mod query;
+pub(crate) mod resolve;
 mod result;
 pub(crate) mod site;
+pub(crate) mod va_list;
 pub(crate) mod variadic;
 
 use llrefine_ir::{Call, Op, Type};
 use llrefine_smt::Term;
 
 use crate::Value;
+use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::world::{Result, unsupported};
-use site::Site;
+use crate::stop::{Result, unsupported};
 
 impl<'a> Encoder<'a, '_> {
     pub fn call(&mut self, call: &'a Call, ty: &'a Type) -> Result<Value> {

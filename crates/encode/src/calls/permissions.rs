@@ -1,8 +1,6 @@
 //! What a call's attributes allow the callee to do, as a set of behaviours.
 
-use llrefine_ir::{Access, Attributes, Call, Function, ValueAttributes};
-
-use crate::frame::Part;
+use llrefine_ir::{Access, Attributes, Call, Components, Function, ValueAttributes};
 
 /// Something that a callee may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,5 +180,27 @@ impl Permissions {
     fn combine(&self, other: &Self, combine: fn(u32, u32) -> u32) -> Self {
         let argument = |index| [self, other].iter().filter_map(|it| it.arguments.get(index).copied()).reduce(combine);
         Self { whole: combine(self.whole, other.whole), arguments: (0..).map_while(argument).collect() }
+    }
+}
+
+/// A part of a pointer that can be captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Nullness,
+    Address,
+    ReadProvenance,
+    Provenance,
+}
+
+impl Part {
+    pub const ALL: [Self; 4] = [Self::Nullness, Self::Address, Self::ReadProvenance, Self::Provenance];
+
+    pub fn is_in(self, components: Components) -> bool {
+        match self {
+            Self::Nullness => components.address_is_null,
+            Self::Address => components.address,
+            Self::ReadProvenance => components.read_provenance,
+            Self::Provenance => components.provenance,
+        }
     }
 }

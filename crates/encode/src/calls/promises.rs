@@ -7,7 +7,7 @@ use super::permissions::Behaviour;
 use crate::encoder::Encoder;
 use crate::frame::{Effect, Guard};
 use crate::memory::escape::Found;
-use crate::memory::log::Data;
+use crate::tables::log::Data;
 use crate::{Pointer, Promise, Role, Side};
 
 impl<'a> Encoder<'a, '_> {

@@ -7,11 +7,11 @@ use super::environment::Visit;
 use super::permissions::Behaviour;
 use crate::encoder::Encoder;
 use crate::memory::allocation::Request;
-use crate::memory::log::Node;
-use crate::memory::object::{Storage, TAG_WIDTH};
-use crate::ops::pointer::space_of;
-use crate::value::select;
-use crate::world::Result;
+use crate::memory::object::TAG_WIDTH;
+use crate::stop::Result;
+use crate::tables::log::Node;
+use crate::tables::objects::Storage;
+use crate::value::{select, space_of};
 use crate::{Lane, Pointer, Role, Value};
 
 impl<'a> Encoder<'a, '_> {

@@ -8,8 +8,7 @@ use llrefine_ir::{
 };
 
 use crate::Subject;
-use crate::calls::library;
-use crate::encoder::Encoder;
+use crate::calls::library::known;
 
 pub(crate) struct Site<'a> {
     pub call: &'a Call,
@@ -38,12 +37,12 @@ impl<'a> Site<'a> {
 
     /// Whether the allocator reports failure by an exception rather than by null.
     pub fn throws_on_failure(&self) -> bool {
-        self.call.callee_name().is_some_and(library::throws_on_failure)
+        self.call.callee_name().is_some_and(known::throws_on_failure)
     }
 
     /// Whether the callee is a function of the C or C++ library.
     pub fn is_library(&self, module: &Module) -> bool {
-        self.callee.is_some_and(|callee| library::known_attributes(module, callee).is_some())
+        self.callee.is_some_and(|callee| known::known_attributes(module, callee).is_some())
     }
 
     /// Allocators of one family can free each other's objects.
@@ -94,7 +93,7 @@ pub(crate) fn same_signature(one: &Function, other: &Function) -> bool {
     (&one.result, one.variadic, types(one)) == (&other.result, other.variadic, types(other))
 }
 
-fn is_builtin(caller: &Function, call: &Call, callee: Option<&Function>) -> bool {
+pub(super) fn is_builtin(caller: &Function, call: &Call, callee: Option<&Function>) -> bool {
     let (own, strings) = (&call.attributes.function, &caller.attributes.function.strings);
     let is_barred = |callee: &Function| {
         callee.attributes.function.nobuiltin
@@ -168,7 +167,7 @@ pub(crate) fn with_callee(caller: Subject<'_>, call: &Call, callee: Option<&Func
     }
     let Some(callee) = callee else { return merged };
     let known =
-        library::known_attributes(caller.module, callee).filter(|_| is_builtin(caller.function, call, Some(callee)));
+        known::known_attributes(caller.module, callee).filter(|_| is_builtin(caller.function, call, Some(callee)));
     for declared in [&callee.attributes].into_iter().chain(&known) {
         let mut function = declared.function.clone();
         // LangRef gives it no meaning on a definition.
@@ -245,41 +244,4 @@ fn add_value(merged: &mut ValueAttributes, other: &ValueAttributes) {
     }
     merged.abi.extend(other.abi.clone());
     merged.unsupported.extend(other.unsupported.clone());
-}
-
-impl<'a> Encoder<'a, '_> {
-    /// A call, as one to `named` if that is given.
-    pub(super) fn site(&self, call: &'a Call, named: Option<&'a Function>) -> Site<'a> {
-        let result = self
-            .instruction()
-            .and_then(|it| it.result)
-            .map_or(&llrefine_ir::Type::Void, |id| &self.function().locals[id.0].ty);
-        let fits = |callee: &&Function| {
-            has_arity(callee, call)
-                && callee.result == *result
-                && callee
-                    .parameters()
-                    .iter()
-                    .zip(&call.arguments)
-                    .all(|(parameter, argument)| parameter.ty == *self.type_of(argument))
-        };
-        let (callee, caller) = (named.filter(fits), Subject { module: self.module, function: self.function() });
-        let attributes = match callee {
-            None => with_callee(caller, call, None),
-            Some(callee) if self.world.runs_body(callee) && has_body(callee) => with_callee(caller, call, Some(callee)),
-            Some(_) => attributes_at(self.world.subjects, caller, call, callee),
-        };
-        Site {
-            call,
-            callee,
-            name: named.map(|named| &*named.name).or(call.callee_name()).unwrap_or(""),
-            attributes: Rc::new(attributes),
-            is_builtin: is_builtin(caller.function, call, callee),
-        }
-    }
-
-    /// Whether the accesses made at a call are made by us, on behalf of an intrinsic or a library function.
-    pub fn is_builtin(&self, call: &Call) -> bool {
-        callee_of(self.module, call).is_some_and(|callee| !has_body(callee))
-    }
 }

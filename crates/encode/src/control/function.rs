@@ -6,16 +6,16 @@ use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, 
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
-use crate::control::Edge;
+use crate::calls::permissions::Part;
 use crate::encoder::Encoder;
-use crate::frame::{ARGUMENT_TAG, Effect, Frame, Guard, Part};
+use crate::frame::{ARGUMENT_TAG, Edge, Effect, Frame, Guard};
 use crate::memory::allocation::{Request, slots_with_lifetimes};
-use crate::memory::log::{Data, Node};
-use crate::memory::object::{Storage, TAG_WIDTH};
-use crate::ops::pointer::space_of;
+use crate::memory::object::TAG_WIDTH;
+use crate::stop::{Result, unsupported};
 use crate::survey::restricts;
-use crate::value::identical;
-use crate::world::{Result, unsupported};
+use crate::tables::log::{Data, Node};
+use crate::tables::objects::Storage;
+use crate::value::{identical, space_of};
 use crate::{Execution, Exit, Lane, Pointer, Side, Value, View};
 
 /// How a body ends.

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use llrefine_ir::Loop;
 use llrefine_smt::Term;
 
-use crate::control::Edge;
 use crate::encoder::Encoder;
+use crate::frame::Edge;
+use crate::stop::Result;
 use crate::value::identical;
-use crate::world::Result;
 
 /// The longest cycle of states that is recognised.
 const PERIOD_LIMIT: usize = 4;

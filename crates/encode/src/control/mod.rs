@@ -11,18 +11,10 @@ use llrefine_smt::{Bv, Sort, Term, TermSet};
 use num_bigint::BigUint;
 
 use crate::encoder::Encoder;
+use crate::frame::Edge;
 use crate::memory::State;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::{Role, Value, value};
-
-/// Control passing to a block, or out of a function.
-#[derive(Clone)]
-pub(crate) struct Edge {
-    pub reach: Term,
-    pub state: State,
-    /// The values for the block's phis, or the one result.
-    pub values: Vec<Value>,
-}
 
 impl<'a> Encoder<'a, '_> {
     /// Joins edges, of which at most one is taken. They are told apart by what their conditions do not share.

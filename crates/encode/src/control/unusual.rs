@@ -4,7 +4,7 @@ use llrefine_ir::{BlockId, Call, Op, Operand, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
 use crate::{Lane, Role, Side, Value};
 
 impl<'a> Encoder<'a, '_> {

@@ -6,10 +6,12 @@ use llrefine_ir::{self as ir, AccessMode, Constant, ConstantKind, Linkage, Op, O
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::{Byte, as_len, members};
-use crate::memory::log::{Data, Node, NodeId, Place, Snapshot};
-use crate::memory::object::{self, Storage};
-use crate::world::{Result, unsupported};
+use crate::memory::bytes::{as_len, members};
+use crate::memory::object;
+use crate::stop::{Result, unsupported};
+use crate::tables::byte::Byte;
+use crate::tables::log::{Data, Node, NodeId, Place, Snapshot};
+use crate::tables::objects::Storage;
 use crate::{Access, Lane, Pointer, Role, Value};
 
 /// The largest load or store.

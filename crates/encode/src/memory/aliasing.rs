@@ -1,28 +1,12 @@
 //! Promises that relate one access to the others: `noalias`, alias scopes and `!invariant.load`.
 
-use std::collections::BTreeMap;
-
-use llrefine_ir::{Metadata, Scope};
+use llrefine_ir::Scope;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::Byte;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::byte::Byte;
 use crate::{Access, Execution, Pointer, Side, World};
-
-#[derive(Default)]
-pub(crate) struct Scoped<'a> {
-    /// How many times each scope has been declared. Each declaration starts a new one.
-    generations: BTreeMap<Scope, u32>,
-    /// The same, with how many loops were around the latest declaration.
-    pub declarations: BTreeMap<Scope, (u32, usize)>,
-    /// The accesses with scope metadata: the place in the list of accesses, the frame, and the generations then.
-    accesses: Vec<(usize, usize, &'a Metadata, BTreeMap<Scope, u32>)>,
-    /// The `!invariant.load`s: when, where, the alignment, and what they saw.
-    invariants: Vec<(Term, Pointer, u64, Vec<Byte>)>,
-}
-
-impl Scoped<'_> {}
 
 impl World<'_> {
     /// When two non-empty ranges within their objects share a byte.

@@ -7,14 +7,15 @@ use llrefine_smt::{Bv, Sort, Term};
 
 use crate::calls::permissions::Permissions;
 use crate::calls::site::{Site, has_body};
-use crate::choice::Choice;
 use crate::encoder::Encoder;
 use crate::frame::Effect;
 use crate::memory::Local;
-use crate::memory::log::{Node, NodeId};
-use crate::memory::object::{ALLOCATION_LIMIT, Storage};
-use crate::ops::pointer::space_of;
-use crate::world::{Result, unsupported};
+use crate::memory::object::ALLOCATION_LIMIT;
+use crate::stop::{Result, unsupported};
+use crate::tables::choices::Choice;
+use crate::tables::log::{Node, NodeId};
+use crate::tables::objects::Storage;
+use crate::value::space_of;
 use crate::{Allocation, AllocatorCall, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
 
 /// A page, which is as much as an access is likely to ask for.

@@ -6,13 +6,13 @@ use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::environment::Occasion;
 use crate::frame::Effect;
-use crate::memory::log::{Data, Reach};
 use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
+use crate::stop::Result;
+use crate::tables::log::{Data, Reach};
+use crate::tables::symbols::Occasion;
 use crate::value::any_poison;
-use crate::world::Result;
 use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Value, VolatileAccess};
 
 fn acquires(ordering: Ordering) -> bool {

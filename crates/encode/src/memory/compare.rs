@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use llrefine_smt::{Sort, Term};
 use rustc_hash::FxHashSet;
 
-use crate::memory::bytes::{Byte, as_len};
-use crate::memory::log::{Node, NodeId, Place, Snapshot};
+use crate::memory::bytes::as_len;
 use crate::memory::object;
+use crate::tables::byte::Byte;
+use crate::tables::log::{Node, NodeId, Place, Snapshot};
 use crate::{Lane, Memory, Side, World};
 
 /// A memory, and the part of it that a caller, a callee or another thread can read.

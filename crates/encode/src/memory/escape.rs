@@ -6,8 +6,8 @@ use std::rc::Rc;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::Byte;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::byte::Byte;
 use crate::{Lane, Pointer, Provenance, mark};
 
 /// What the environment finds by following pointers.

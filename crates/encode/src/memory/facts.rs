@@ -5,7 +5,8 @@
 
 use llrefine_smt::{Bv, Model, Sort, Term, TermSet};
 
-use crate::memory::object::{self, Storage};
+use crate::memory::object;
+use crate::tables::objects::Storage;
 use crate::{Allocation, Choice, Role, Side, World, mark};
 
 enum Owner {

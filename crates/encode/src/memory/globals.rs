@@ -7,9 +7,10 @@ use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::{Byte, as_len};
+use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::byte::Byte;
 use crate::{Argument, Pointer, Side, World};
 
 /// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.

@@ -4,7 +4,7 @@ use llrefine_ir::Type;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Lane, Pointer, Value};
 
 /// Where each lane lies.

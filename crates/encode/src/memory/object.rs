@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 
 use llrefine_ir::{Linkage, Type};
 use llrefine_smt::{Sort, Term, TermSet};
-use rustc_hash::FxHashMap;
 
-use crate::ops::pointer::space_of;
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
+use crate::tables::objects::{Allocation, GlobalObject};
+use crate::value::space_of;
 use crate::{Lane, Pointer, Provenance, Role, Side, World, mark};
 
 /// The bits in an object's number.
@@ -30,96 +30,6 @@ const HEAP_BIT: u32 = 14;
 /// Whichever object holds the address: the provenance of `inttoptr`. The function's allocations follow it.
 pub(crate) const ANY: u64 = 1 << 15;
 pub(crate) const ALLOCATION_LIMIT: usize = (1 << 15) - 1;
-
-/// Where an allocation lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Storage {
-    Stack,
-    /// The copy behind a `byval` parameter.
-    Copy,
-    Heap,
-    /// The `noalias` result of a call to the environment.
-    Supplied,
-}
-
-/// An object that a side creates.
-#[derive(Clone, Debug)]
-pub struct Allocation {
-    /// Its number among the allocations. One of the source's shares it with its partner in the target.
-    pub index: usize,
-    /// The value that first points to it.
-    pub name: String,
-    /// Its first address.
-    pub address: Term,
-    /// The variable in its address.
-    pub placement: Term,
-    /// Its size in bytes.
-    pub size: Term,
-    /// When it is made.
-    pub reach: Term,
-    pub(crate) align: u64,
-    pub(crate) storage: Storage,
-    /// When the allocator returns null instead.
-    pub(crate) fails: Term,
-    /// The allocations that are dead whenever this one comes to life, so that it may reuse their addresses.
-    pub(crate) reuses: BTreeSet<usize>,
-    /// For a `byval` copy whose reads are charged to the callers: the original, and how many callers there are.
-    pub(crate) original: Option<(Pointer, usize)>,
-}
-
-impl Allocation {
-    /// Whether it is on the heap.
-    pub fn is_heap(&self) -> bool {
-        matches!(self.storage, Storage::Heap | Storage::Supplied)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct GlobalObject<'a> {
-    pub name: &'a str,
-    pub id: u64,
-    pub address: Term,
-    pub placement: Term,
-    pub size: Term,
-    /// When an `extern_weak` symbol is missing.
-    missing: Term,
-    /// When a variable that is only declared here is defined as a constant.
-    unwritable: Term,
-}
-
-#[derive(Default)]
-pub(crate) struct Objects<'a> {
-    pub globals: Vec<GlobalObject<'a>>,
-    by_name: FxHashMap<&'a str, usize>,
-    /// For each side, in the order made.
-    pub allocations: [Vec<Allocation>; 2],
-    /// For each side, the place in `allocations` of each index.
-    places: [FxHashMap<usize, usize>; 2],
-    /// Further places where the source could put an allocation: the place in its list, the address and its variable.
-    pub spare_placements: Vec<(usize, Term, Term)>,
-}
-
-impl Objects<'_> {
-    pub fn forget_source(&mut self) {
-        self.allocations[Side::Source as usize].clear();
-        self.places[Side::Source as usize].clear();
-        self.spare_placements.clear();
-    }
-
-    pub fn add(&mut self, side: Side, allocation: Allocation) {
-        self.places[side as usize].insert(allocation.index, self.allocations[side as usize].len());
-        self.allocations[side as usize].push(allocation);
-    }
-
-    /// How many allocations the side made before this one.
-    pub fn place(&self, side: Side, index: usize) -> Option<usize> {
-        self.places[side as usize].get(&index).copied()
-    }
-
-    pub fn get(&self, side: Side, index: usize) -> Option<&Allocation> {
-        Some(&self.allocations[side as usize][self.place(side, index)?])
-    }
-}
 
 /// What an object's number means, for a report.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use llrefine_smt::Term;
 
-use crate::memory::log::{Node, NodeId};
 use crate::memory::object::TAG_WIDTH;
+use crate::tables::log::{Node, NodeId};
 use crate::{Pointer, Value, World, value};
 
 /// The bits in a count of events.

@@ -7,23 +7,16 @@ use llrefine_ir::{Constant, ConstantKind, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::{Byte, as_len};
-use crate::memory::log::{Node, NodeId};
-use crate::world::{Result, unsupported};
+use crate::memory::bytes::as_len;
+use crate::stop::{Result, unsupported};
+use crate::tables::byte::Byte;
+use crate::tables::log::{Node, NodeId, Table};
 use crate::{Role, World};
 
 /// The largest initialiser that is read.
 const TABLE_LIMIT: u64 = 1 << 26;
 /// The most bytes that a read at a variable offset chooses among. Each costs a term.
 const CHOICE_LIMIT: usize = 1 << 17;
-
-/// An initialiser as bytes. Its padding is zero.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Table {
-    plain: Vec<u8>,
-    /// The bytes that are not plain numbers, such as undef or part of a pointer.
-    special: BTreeMap<usize, Byte>,
-}
 
 impl World<'_> {
     /// The part of a table that an offset may be in, going by its leading bits. Outside the table it does not matter.

@@ -4,9 +4,10 @@ use llrefine_ir::{self as ir, Type};
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::memory::bytes::{Byte, as_len};
-use crate::memory::log::Data;
-use crate::world::Result;
+use crate::memory::bytes::as_len;
+use crate::stop::Result;
+use crate::tables::byte::Byte;
+use crate::tables::log::Data;
 use crate::{Lane, Pointer};
 
 /// Up to this many bytes are spelt out one by one.

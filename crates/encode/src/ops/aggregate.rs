@@ -6,7 +6,7 @@ use llrefine_ir::{Operand, Type};
 use llrefine_smt::{Term, Terms};
 
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Lane, Value};
 
 /// When an index of any width equals a position.

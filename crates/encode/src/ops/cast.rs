@@ -3,8 +3,8 @@
 use llrefine_ir::{CastOp, FastMath, Flags, Operand, Type};
 
 use crate::encoder::Encoder;
+use crate::stop::Result;
 use crate::value::{any_poison, join, split};
-use crate::world::Result;
 use crate::{Lane, Value, World};
 
 impl<'a> Encoder<'a, '_> {

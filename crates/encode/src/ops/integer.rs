@@ -5,7 +5,7 @@ use llrefine_semantics::Axis;
 use llrefine_smt::{Bv, Term, Terms};
 
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Lane, Value};
 
 pub(crate) fn compare(t: &Terms, predicate: IntPredicate, a: Term, b: Term) -> Term {

@@ -5,8 +5,8 @@ use llrefine_smt::{Bv, Term, Terms};
 
 use crate::encoder::Encoder;
 use crate::ops::integer::shifts_too_far;
+use crate::stop::Result;
 use crate::value::{any_poison, join, split};
-use crate::world::Result;
 use crate::{ChoiceKind, Lane, Value};
 
 /// An associative operation, by the name that `llvm.vector.reduce.*` gives it.

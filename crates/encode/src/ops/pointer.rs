@@ -4,12 +4,9 @@ use llrefine_ir::{CastOp, Flags, GepStep, Op, Operand, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::value::space_of;
 use crate::{Lane, Provenance, Role, Value, World};
-
-pub(crate) fn space_of(ty: &Type) -> u32 {
-    if let Type::Ptr(space) = ty.scalar() { *space } else { 0 }
-}
 
 impl World<'_> {
     /// A pointer's address: its low bits, where pointers are wider than their indices.

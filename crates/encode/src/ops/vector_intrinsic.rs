@@ -4,8 +4,8 @@ use llrefine_ir::Type;
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
+use crate::stop::Result;
 use crate::value::any_poison;
-use crate::world::Result;
 use crate::{Lane, Role, Value};
 
 impl Encoder<'_, '_> {

@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of how attributes apply to a `byval` argument.
 pub trait ByVal: Send + Sync {
@@ -78,14 +78,14 @@ impl ByVal for Split {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "Attributes cover the callee's accesses to the copy, not making it. The caller is charged with a read \
                 of the original only if the copy is read.";
-    registry.define(Axis::BYVAL, "exclude-copy", rule, Box::new(ExcludeCopy));
+    variants.define(Axis::BYVAL, "exclude-copy", rule, Box::new(ExcludeCopy));
     let rule =
         "Attributes cover the accesses to the copy and making it, which is a read. The argument is never captured.";
-    registry.define(Axis::BYVAL, "include-copy", rule, Box::new(IncludeCopy));
+    variants.define(Axis::BYVAL, "include-copy", rule, Box::new(IncludeCopy));
     let rule = "Call-site attributes describe the original, which is always read and never captured. The callee's \
                 parameter attributes describe the copy, and its `memory(...)` treats the copy as a local.";
-    registry.define(Axis::BYVAL, "split", rule, Box::new(Split));
+    variants.define(Axis::BYVAL, "split", rule, Box::new(Split));
 }

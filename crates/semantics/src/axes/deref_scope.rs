@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of how long a parameter stays dereferenceable.
 pub trait DerefScope: Send + Sync {
@@ -26,9 +26,9 @@ impl DerefScope for Entry {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "Freeing the object before the call returns is UB.";
-    registry.define(Axis::DEREF_SCOPE, "function", rule, Box::new(Function));
+    variants.define(Axis::DEREF_SCOPE, "function", rule, Box::new(Function));
     let rule = "It holds on entry only, as it always does for results and metadata.";
-    registry.define(Axis::DEREF_SCOPE, "entry", rule, Box::new(Entry));
+    variants.define(Axis::DEREF_SCOPE, "entry", rule, Box::new(Entry));
 }

@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of the string attribute `"mergeable"`.
 pub trait Mergeable: Send + Sync {
@@ -26,9 +26,9 @@ impl Mergeable for On {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "The attribute means nothing.";
-    registry.define(Axis::MERGEABLE, "off", rule, Box::new(Off));
+    variants.define(Axis::MERGEABLE, "off", rule, Box::new(Off));
     let rule = "After a call to a `\"mergeable\"` function has returned, a call with equal arguments returns the same value and has no effect.";
-    registry.define(Axis::MERGEABLE, "on", rule, Box::new(On));
+    variants.define(Axis::MERGEABLE, "on", rule, Box::new(On));
 }

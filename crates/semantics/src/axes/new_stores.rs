@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of which stores a transform may introduce.
 pub trait NewStores: Send + Sync {
@@ -26,9 +26,9 @@ impl NewStores for Allowed {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "The target may write a captured byte only where the source does between the same synchronisation points, or `writable` allows it.";
-    registry.define(Axis::NEW_STORES, "forbidden", rule, Box::new(Forbidden));
+    variants.define(Axis::NEW_STORES, "forbidden", rule, Box::new(Forbidden));
     let rule = "Only the contents of memory are compared.";
-    registry.define(Axis::NEW_STORES, "allowed", rule, Box::new(Allowed));
+    variants.define(Axis::NEW_STORES, "allowed", rule, Box::new(Allowed));
 }

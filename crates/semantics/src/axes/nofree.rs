@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// Who frees an object that existed before a call, while the call runs.
 #[derive(Clone, Copy, Debug)]
@@ -43,10 +43,10 @@ impl NoFree for Strong {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "The function itself frees nothing that existed before the call. Unless it is `nosync`, another thread \
                 may meanwhile free any object captured before or by the call.";
-    registry.define(Axis::NOFREE, "weak", rule, Box::new(Weak));
+    variants.define(Axis::NOFREE, "weak", rule, Box::new(Weak));
     let rule = "Nothing that existed before the call is freed by anyone during it.";
-    registry.define(Axis::NOFREE, "strong", rule, Box::new(Strong));
+    variants.define(Axis::NOFREE, "strong", rule, Box::new(Strong));
 }

@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of the fast-math flag `nsz`. A zero operand may always change its sign.
 pub trait NoSignedZeros: Send + Sync {
@@ -26,9 +26,9 @@ impl NoSignedZeros for Operands {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "The sign of a zero operand or a zero result is arbitrary.";
-    registry.define(Axis::NSZ, "operands-and-result", rule, Box::new(OperandsAndResult));
+    variants.define(Axis::NSZ, "operands-and-result", rule, Box::new(OperandsAndResult));
     let rule = "Only the sign of a zero operand is arbitrary.";
-    registry.define(Axis::NSZ, "operands", rule, Box::new(Operands));
+    variants.define(Axis::NSZ, "operands", rule, Box::new(Operands));
 }

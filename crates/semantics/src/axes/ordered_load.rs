@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of what an ordered load does to memory.
 pub trait OrderedLoad: Send + Sync {
@@ -26,9 +26,9 @@ impl OrderedLoad for Read {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "For `memory(...)`, an ordered load also writes its location.";
-    registry.define(Axis::ORDERED_LOAD, "write", rule, Box::new(Write));
+    variants.define(Axis::ORDERED_LOAD, "write", rule, Box::new(Write));
     let rule = "For `memory(...)`, an ordered load only reads.";
-    registry.define(Axis::ORDERED_LOAD, "read", rule, Box::new(Read));
+    variants.define(Axis::ORDERED_LOAD, "read", rule, Box::new(Read));
 }

@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// A reading of `select`. A poison condition always gives poison.
 pub trait Select: Send + Sync {
@@ -48,14 +48,14 @@ impl Branch for Nondet {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
-    registry.define(
+pub(crate) fn register(variants: &mut Variants) {
+    variants.define(
         Axis::SELECT,
         "chosen-arm",
         "Only the chosen arm's poison reaches the result.",
         Box::new(ChosenArm),
     );
-    registry.define(Axis::SELECT, "either-arm", "Poison in either arm reaches the result.", Box::new(EitherArm));
-    registry.define(Axis::BRANCH_ON_POISON, "ub", "Branching on poison or undef is immediate UB.", Box::new(Ub));
-    registry.define(Axis::BRANCH_ON_POISON, "nondet", "Branching on poison or undef takes any side.", Box::new(Nondet));
+    variants.define(Axis::SELECT, "either-arm", "Poison in either arm reaches the result.", Box::new(EitherArm));
+    variants.define(Axis::BRANCH_ON_POISON, "ub", "Branching on poison or undef is immediate UB.", Box::new(Ub));
+    variants.define(Axis::BRANCH_ON_POISON, "nondet", "Branching on poison or undef takes any side.", Box::new(Nondet));
 }

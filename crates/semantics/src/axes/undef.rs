@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// When a value is undef, and when it is poison.
 #[derive(Clone, Copy, Debug)]
@@ -60,15 +60,15 @@ impl Unspecified for Poison {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     let rule = "An input may be any set of values, such as `or undef, 1`, and each use chooses afresh.";
-    registry.define(Axis::UNDEF, "on", rule, Box::new(Undef));
+    variants.define(Axis::UNDEF, "on", rule, Box::new(Undef));
     let rule = "An input is one value or wholly undef, and each use of undef chooses afresh.";
-    registry.define(Axis::UNDEF, "whole", rule, Box::new(Whole));
+    variants.define(Axis::UNDEF, "whole", rule, Box::new(Whole));
     let rule = "No input is undef, and the constant and uninitialised memory are poison.";
-    registry.define(Axis::UNDEF, "off", rule, Box::new(Poison));
+    variants.define(Axis::UNDEF, "off", rule, Box::new(Poison));
     let rule = "Uninitialised memory is undef, so the caller's memory and the results of calls may be undef too.";
-    registry.define(Axis::UNINIT_LOAD, "undef", rule, Box::new(Undef));
+    variants.define(Axis::UNINIT_LOAD, "undef", rule, Box::new(Undef));
     let rule = "Uninitialised memory is poison, and neither the caller's memory nor the result of a call is undef.";
-    registry.define(Axis::UNINIT_LOAD, "poison", rule, Box::new(Poison));
+    variants.define(Axis::UNINIT_LOAD, "poison", rule, Box::new(Poison));
 }

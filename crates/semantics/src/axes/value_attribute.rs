@@ -2,7 +2,7 @@
 
 use llrefine_smt::{Term, Terms};
 
-use crate::{Axis, Registry};
+use crate::axis::{Axis, Variants};
 
 /// What breaking an attribute leads to. Start from [`Consequence::NONE`].
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +46,13 @@ impl ValueAttribute for Ub {
     }
 }
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(crate) fn register(variants: &mut Variants) {
     const UB: &str = "A violating, undef or poison value is immediate UB.";
     for axis in [Axis::NONNULL, Axis::ALIGN, Axis::RANGE] {
-        registry.define(axis, "poison", "A violating value becomes poison.", Box::new(Poison));
-        registry.define(axis, "ub", UB, Box::new(Ub));
+        variants.define(axis, "poison", "A violating value becomes poison.", Box::new(Poison));
+        variants.define(axis, "ub", UB, Box::new(Ub));
     }
-    registry.define(Axis::DEREFERENCEABLE, "ub", UB, Box::new(Ub));
+    variants.define(Axis::DEREFERENCEABLE, "ub", UB, Box::new(Ub));
     let rule = "A violating value becomes poison. Nothing is promised beyond the point where it is checked.";
-    registry.define(Axis::DEREFERENCEABLE, "poison", rule, Box::new(Poison));
+    variants.define(Axis::DEREFERENCEABLE, "poison", rule, Box::new(Poison));
 }

@@ -1,6 +1,6 @@
 //! Bitwise operators. Masks and operands that do not overlap become slices.
 
-use crate::eval::compute;
+use crate::compute::compute;
 use crate::node::{Args, Op};
 use crate::{Bv, Sort, Term, Terms};
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::answer::Undecided;
-use super::query::{Query, congruence, replay};
+use super::query::{congruence, replay};
+use super::smtlib::Query;
 use super::{Limit, Solver, float_lemmas};
 use crate::node::{Args, Op};
 use crate::{Bv, Evaluator, FloatOp, Model, Term, TermSet, Terms};

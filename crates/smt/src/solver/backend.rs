@@ -7,9 +7,8 @@ use z3::ast::{BV, Bool, Int};
 use z3::{Params, SatResult, StatisticsValue, Tactic};
 
 use super::answer::Undecided;
-use super::query::Values;
-use super::smtlib::Name;
-use crate::{Bv, Sort, Term};
+use super::smtlib::{Logic, Name};
+use crate::{Bv, Sort, Term, TermMap};
 
 /// The oldest Z3 that the bindings support.
 pub const MINIMUM_Z3: (u32, u32, u32) = (4, 13, 3);
@@ -31,15 +30,6 @@ pub fn z3_version() -> (u32, u32, u32) {
 /// thread, so after "out of memory" their later queries may fail too, and the process should be replaced.
 pub fn set_memory_limit(megabytes: u64) {
     z3::set_global_param("memory_max_size", &megabytes.min(u32::MAX.into()).to_string());
-}
-
-/// What a query uses besides bit-vectors.
-#[derive(Clone, Copy)]
-pub(super) struct Logic {
-    pub functions: bool,
-    pub floats: bool,
-    /// Whether its numbers are integers instead.
-    pub integers: bool,
 }
 
 pub(super) struct Request<'a> {
@@ -158,3 +148,6 @@ fn numeral(value: &BV, width: u32) -> Option<Bv> {
     let (radix, digits) = text.strip_prefix("#x").map(|digits| (16, digits)).or(Some(2).zip(text.strip_prefix("#b")))?;
     Some(Bv::from_big(width, &BigUint::parse_bytes(digits.as_bytes(), radix)?))
 }
+
+/// Z3's values for the variables, applications and opaque terms of a query.
+pub(crate) type Values = TermMap<Bv>;

@@ -7,9 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::backend::Logic;
-use super::query::Values;
-use super::smtlib::Name;
+use super::backend::Values;
+use super::smtlib::{Logic, Name};
 use super::{Limit, Solver};
 use crate::node::{Args, Op};
 use crate::{Fingerprints, Sort, Term, TermMap, Terms};

@@ -1,7 +1,8 @@
 //! Deciding a formula with floats while every operation is still opaque. Their circuits are the last resort.
 
 use super::abstraction::is_expensive;
-use super::query::{Query, replay};
+use super::query::replay;
+use super::smtlib::Query;
 use super::{Limit, Solver, float_lemmas, simulate};
 use crate::node::Op;
 use crate::{Evaluator, Model, Term, Terms};

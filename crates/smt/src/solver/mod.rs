@@ -15,6 +15,7 @@ mod query;
 mod simulate;
 mod smtlib;
 mod sweep;
+mod window;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 //! `s + y` does not mention the sum `s`, whose addends it has taken in. A solver that has to find `s` again in a circuit
 //! is slow. With a variable for `s`, the two terms are more general, so their equality implies that of the old ones.
 
-use super::sweep::window;
+use super::window::window;
 use crate::invert::inverse;
 use crate::node::{Args, Op};
 use crate::{Bv, Term, TermMap, TermSet, Terms};

@@ -4,23 +4,15 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::answer::Undecided;
-use super::backend::{self, Logic, Request};
-use super::{Limit, Solver, smtlib};
+use super::backend::{self, Request, Values};
+use super::smtlib::{self, Logic, Query};
+use super::{Limit, Solver};
 use crate::node::Op;
-use crate::{Bv, Evaluator, FloatOp, Model, Term, TermMap, Terms};
+use crate::{Bv, Evaluator, FloatOp, Model, Term, Terms};
 
 /// Beyond this many pairs of applications, or of lemmas, congruence is left to Z3.
 const ACKERMANN_PAIRS: usize = 60_000;
 const ACKERMANN_LEMMAS: usize = 4_000;
-
-/// Z3's values for the variables, applications and opaque terms of a query.
-pub(super) type Values = TermMap<Bv>;
-
-pub(super) struct Query<'a> {
-    pub assertions: Vec<Term>,
-    /// Terms that may take any value their facts allow. This only adds models, so unsat is still a proof.
-    pub opaque: &'a dyn Fn(Term) -> bool,
-}
 
 impl Solver {
     pub(super) fn solve_exactly(

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::backend::Logic;
-use super::query::Query;
 use crate::bv::mask;
 use crate::node::Op;
 use crate::{FloatOp, Format, Rounding, Sort, Term, Terms};
@@ -204,4 +202,19 @@ fn mode(rounding: Rounding) -> &'static str {
         Rounding::Up => "RTP",
         Rounding::Down => "RTN",
     }
+}
+
+/// What a query uses besides bit-vectors.
+#[derive(Clone, Copy)]
+pub(crate) struct Logic {
+    pub functions: bool,
+    pub floats: bool,
+    /// Whether its numbers are integers instead.
+    pub integers: bool,
+}
+
+pub(crate) struct Query<'a> {
+    pub assertions: Vec<Term>,
+    /// Terms that may take any value their facts allow. This only adds models, so unsat is still a proof.
+    pub opaque: &'a dyn Fn(Term) -> bool,
 }

@@ -8,9 +8,9 @@ use super::scan::OPEN_STEPS;
 use crate::encoder::Encoder;
 use crate::frame::Effect;
 use crate::memory::allocation::Request as Allocation;
-use crate::memory::object::Storage;
-use crate::ops::pointer::space_of;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::objects::Storage;
+use crate::value::space_of;
 use crate::{Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {

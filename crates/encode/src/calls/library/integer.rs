@@ -4,7 +4,7 @@ use llrefine_smt::{Bv, Term};
 
 use super::Request;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{ChoiceKind, Lane, Value};
 
 /// The number at the start of `text`, as `strtol` reads it, and where it ends.

@@ -5,9 +5,9 @@ use llrefine_smt::Term;
 
 use super::Request;
 use crate::encoder::Encoder;
-use crate::memory::log::Data;
 use crate::memory::object;
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::log::Data;
 use crate::{Lane, Pointer, Value};
 
 /// The classes of `llvm.is.fpclass`.

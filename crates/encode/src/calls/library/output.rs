@@ -9,11 +9,11 @@ use llrefine_smt::{Sort, Term};
 use super::Request;
 use super::scan::OPEN_STEPS;
 use crate::encoder::Encoder;
-use crate::environment::Occasion;
 use crate::frame::Effect;
-use crate::memory::log::Reach;
 use crate::memory::object::{self, TAG_WIDTH};
-use crate::world::Result;
+use crate::stop::Result;
+use crate::tables::log::Reach;
+use crate::tables::symbols::Occasion;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
 
 #[derive(Clone, Copy)]

@@ -7,11 +7,11 @@ use llrefine_ir::{Access, Type};
 use llrefine_smt::{Sort, Term, TermSet};
 
 use crate::encoder::Encoder;
-use crate::environment::Occasion;
 use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
+use crate::stop::Result;
+use crate::tables::symbols::Occasion;
 use crate::value::any_poison;
-use crate::world::Result;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Side};
 
 /// The most steps whose outcome is not a constant, and the most in all.

@@ -5,7 +5,7 @@ use llrefine_smt::Term;
 use super::Request;
 use super::scan::{OPEN_STEPS, Walk};
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{ChoiceKind, Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {

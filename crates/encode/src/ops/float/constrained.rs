@@ -9,7 +9,7 @@ use super::operation::Mode;
 use super::positions;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Lane, Role, Side, Value};
 
 /// In the order of [`Rounding::ALL`].

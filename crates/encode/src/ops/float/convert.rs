@@ -7,7 +7,7 @@ use super::nan::Origin;
 use super::number::{Kind, exponent, is_finite};
 use super::operation::Mode;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{ChoiceKind, Lane, Value};
 
 /// A number rounded toward zero to an integer of `width` bits, and when it fits.

@@ -5,20 +5,11 @@
 
 use llrefine_smt::{Term, TermMap, Terms};
 
+use crate::ops::float::ledger::Flip;
 use crate::{Execution, World, mark};
 
 /// Beyond this many choices, finding the inputs of each would cost more than it saves.
 const LIMIT: usize = 512;
-
-/// A choice whose top bit flips a sign.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Flip {
-    pub variable: Term,
-    /// The magnitude of the result.
-    pub anchor: Term,
-    /// The sign when it is not flipped.
-    pub sign: Term,
-}
 
 /// The arguments, bytes and call results that a value is computed from.
 pub(super) fn inputs(t: &Terms, anchor: Term) -> Vec<Term> {

@@ -10,7 +10,7 @@ use super::operation::Mode;
 use super::positions;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{ChoiceKind, Lane, Value};
 
 /// The types of an intrinsic's first argument and of its result.

@@ -7,10 +7,11 @@ use llrefine_ir::{FastMath, Op, Operand};
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
 use super::guess::inputs;
+use super::ledger::Node;
 use super::number::Kind;
 use super::operation::Mode;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 use crate::{Execution, Lane, Side};
 
 const REASSOC: &str = "`reassoc` lets an expression become any other over the same values that is equal over the reals. \
@@ -38,31 +39,6 @@ pub(super) fn shared(a: FastMath, b: FastMath) -> FastMath {
         afn: a.afn && b.afn,
         reassoc: a.reassoc && b.reassoc,
     }
-}
-
-/// An operation with a licence. Negation has no `op`.
-#[derive(Clone, Debug)]
-pub(super) struct Node {
-    pub op: Option<FloatOp>,
-    pub operands: Vec<Lane>,
-    pub flags: FastMath,
-}
-
-/// The floating-point work of one side.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ledger {
-    /// The magnitude of every result, with the licences that it is computed under.
-    computed: TermMap<u8>,
-    /// Each computation: the result, the licences and when.
-    uses: Vec<(Term, u8, Term)>,
-    /// The licences on any instruction.
-    anywhere: u8,
-    /// By [`Encoder::key`] of the result.
-    pub(super) nodes: TermMap<Node>,
-    /// The keys of the values that go through `llvm.arithmetic.fence` and are then used.
-    fenced: TermSet,
-    pub(super) order: Vec<(Kind, Term)>,
-    pub(super) flips: Vec<super::guess::Flip>,
 }
 
 /// Blocks a proof where the target may be rewritten in ways that the source may not.

@@ -7,6 +7,7 @@ mod denormal;
 mod extremum;
 pub(crate) mod guess;
 mod intrinsic;
+pub(crate) mod ledger;
 pub(crate) mod licence;
 pub(crate) mod math;
 mod nan;
@@ -18,10 +19,10 @@ use llrefine_ir::{FastMath, FloatOp, FloatPredicate, Operand, RmwOp, Type};
 use llrefine_smt::{self as smt, Term};
 
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::ops::float::number::Kind;
+use crate::ops::float::operation::Mode;
+use crate::stop::Result;
 use crate::{Lane, Value};
-use number::Kind;
-use operation::Mode;
 
 /// The lanes at each position. A scalar argument applies at every position.
 fn positions(arguments: &[Value]) -> impl Iterator<Item = Vec<Lane>> {

@@ -3,13 +3,13 @@
 use llrefine_ir::{FloatKind, FloatPredicate, Type};
 use llrefine_smt::{Format, Term, Terms};
 
-use crate::world::{Result, unsupported};
+use crate::stop::{Result, unsupported};
 
 pub(super) const IRREGULAR: &str = "an `x86_fp80` whose integer bit contradicts its exponent is not modelled";
 
 /// A floating-point type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Kind {
+pub(crate) struct Kind {
     /// The format of its unpacked values.
     pub format: Format,
 }

@@ -4,13 +4,13 @@ use llrefine_ir::FastMath;
 use llrefine_semantics::Axis;
 use llrefine_smt::{Bv, FloatOp, Format, Rounding, Term, TermSet, Terms};
 
-use super::guess::Flip;
+use super::ledger::Flip;
 use super::nan::Origin;
 use super::number::{IRREGULAR, Kind};
 use crate::encoder::Encoder;
-use crate::undef::Shape;
+use crate::stop::Result;
+use crate::tables::undefs::Shape;
 use crate::value::any_poison;
-use crate::world::Result;
 use crate::{ChoiceKind, Lane, Side};
 
 /// How an operation runs.

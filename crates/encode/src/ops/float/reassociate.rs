@@ -4,12 +4,13 @@ use llrefine_ir::FastMath;
 use llrefine_smt::{FloatOp, Term, TermMap};
 
 use super::algebra::Rational;
-use super::licence::{Ledger, Node, shared};
+use super::ledger::{Ledger, Node};
+use super::licence::shared;
 use super::number::Kind;
 use super::operation::Mode;
 use crate::Lane;
 use crate::encoder::Encoder;
-use crate::world::Result;
+use crate::stop::Result;
 
 /// A `reassoc` expression of the source's, as far as it has been taken apart.
 struct Expression {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use llrefine_check::{FunctionResult, Obligation, Verdict};
 use llrefine_report::{Palette, explain, printable};
 
-use super::Options;
+use super::options::Options;
 use crate::engine::Outcome;
 use crate::worker::PairInfo;
 

@@ -1,6 +1,7 @@
 //! `llrefine alive-tv`: alive-tv's flags, output lines and exit codes, for existing scripts.
 
 mod log;
+mod options;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,13 +11,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::builder::BoolishValueParser;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, Command, value_parser};
 use llrefine_check::{Pair, Verdict};
 use llrefine_report::printable;
 use llrefine_semantics::Registry;
 
-use self::log::Log;
-use super::options::{BlameFlags, CheckFlags};
+use super::alive_tv::log::Log;
+use super::alive_tv::options::Options;
+use super::options::BlameFlags;
 use super::{check, complain, output};
 use crate::config::Config;
 use crate::engine::{Engine, Outcome, Pipeline, Progress, Target, Transform};
@@ -88,46 +90,6 @@ pub fn main(registry: &Registry, arguments: &[OsString]) -> ExitCode {
         },
         ExitCode::from,
     )
-}
-
-struct Options(ArgMatches);
-
-impl Options {
-    fn on(&self, switch: &str) -> bool {
-        self.0.get_one(switch) == Some(&true)
-    }
-
-    fn number(&self, name: &str) -> Option<u32> {
-        self.0.get_one(name).copied()
-    }
-
-    fn text(&self, name: &str) -> Option<&str> {
-        self.0.get_one(name).map(String::as_str)
-    }
-
-    fn path(&self, name: &str) -> Option<&PathBuf> {
-        self.0.get_one(name)
-    }
-
-    fn flags(&self) -> CheckFlags {
-        CheckFlags {
-            function: self.0.get_many("func").into_iter().flatten().cloned().collect(),
-            timeout: self.number("smt-to").map(|ms| f64::from(if ms == 0 { u32::MAX } else { ms }) / 1000.0),
-            unroll: self.number("src-unroll").max(self.number("tgt-unroll")).filter(|&bound| bound > 0),
-            memory_limit: self.number("smt-max-mem").filter(|&limit| limit > 0).map(Into::into),
-            no_undef_inputs: self.on("disable-undef-input"),
-            no_poison_inputs: self.on("disable-poison-input"),
-            always_check_vacuity: self.on("fail-src-ub"),
-            ..CheckFlags::default()
-        }
-    }
-
-    fn pipeline(&self) -> Pipeline {
-        match self.text("passes").unwrap_or("O2") {
-            level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") => Pipeline::new(&format!("default<{level}>")),
-            passes => Pipeline::new(passes),
-        }
-    }
 }
 
 /// The modules to compare, and the functions that both sides define. alive-tv ignores any other.

@@ -1,0 +1,45 @@
+//! What is kept while one module is lowered.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use inkwell::context::Context;
+use inkwell::llvm_sys::prelude::LLVMAttributeRef;
+use llrefine_ir::{Constant, Node, Type};
+
+use crate::ffi::{self, DataLayout, Value};
+
+/// How large a type is when it is written out in full. An array's element counts once.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub(crate) depth: u32,
+    pub(crate) parts: u64,
+    /// Tells apart the types that are too large to keep.
+    pub(crate) digest: u64,
+}
+
+/// What is known about one module while it is lowered. Each thing that LLVM uniques is lowered once.
+pub struct Lowering<'m> {
+    pub context: &'m Context,
+    /// A module to print attributes in.
+    pub scratch: inkwell::module::Module<'m>,
+    pub data_layout: DataLayout<'m>,
+    pub function_alignment: Option<u64>,
+    pub mentions_inrange: bool,
+    pub(crate) semantic_interposition: bool,
+    pub names: HashMap<Value<'m>, Arc<str>>,
+    pub types: HashMap<ffi::Type<'m>, Type>,
+    pub extents: HashMap<ffi::Type<'m>, Extent>,
+    /// The sizes of the types that are too large to keep.
+    pub sizes: HashMap<ffi::Type<'m>, Option<u64>>,
+    /// The limit that the module is past.
+    pub refusal: Option<String>,
+    pub constants: HashMap<Value<'m>, Arc<Constant>>,
+    pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
+    pub scope_numbers: HashMap<Value<'m>, u32>,
+    pub nodes: HashMap<Value<'m>, Node>,
+    pub distinct_numbers: HashMap<Value<'m>, usize>,
+    /// How often a node on a cycle has been lowered.
+    pub repeated_nodes: usize,
+}
