@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_kernel::simulation::{Goal, Point, Refusal};
+use llrefine_kernel::simulation::{Goal, Instruction, Point, Refusal};
 
 use super::plan::{Form, Key, Plan, Role};
 use super::prover::Strength;
@@ -104,7 +104,16 @@ impl Walker<'_, '_, '_> {
                 }
                 Err(refusal) => return self.fail(&mut path.goal, refusal),
             };
-            let walked = self.walk(Path::new(goal), Some(region));
+            let mut start = Path::new(goal);
+            // The target may have split the loop into one within another.
+            if let Instruction::Jump(edge) = self.shapes[1].program.at(at[1])
+                && edge.to != at[1].block
+                && self.shapes[1].is_header(Point { block: edge.to, step: 0 })
+                && !matches!(self.shapes[0].program.at(at[0]), Instruction::Jump(_))
+            {
+                drop(self.target_jumps(&mut start, 0));
+            }
+            let walked = self.walk(start, Some(region));
             let is_stale = self.active.pop().is_some_and(|it| it.is_stale);
             match walked {
                 Err(failure) if failure.redo.is_none_or(|redo| redo < serial) => return Err(failure),

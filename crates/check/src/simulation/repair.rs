@@ -119,7 +119,10 @@ impl Walker<'_, '_, '_> {
         let causes = cone.iter().filter_map(|it| self.parameters.get(it)).map(|it| it.0);
         let mut headers = causes.chain(self.active.last().map(|it| it.cut.relation().points)).map(|at| at[1]);
         let header = headers.find(|it| self.shapes[1].is_header(*it) && !self.lessons.peeled.contains(it))?;
-        (self.lessons.peeled.len() < PEEL_LIMIT).then(|| self.lessons.peeled.insert(header))?;
+        let [old, new] = [0, 1].map(|side| self.shapes[side].program.blocks.len());
+        let may_be_ahead = old < new && !cone.is_empty() && !self.lessons.delayed.remove(&header);
+        let headers = if may_be_ahead { &mut self.lessons.delayed } else { &mut self.lessons.peeled };
+        (headers.len() < PEEL_LIMIT).then(|| headers.insert(header))?;
         self.lessons.plans.values_mut().for_each(Plan::reset);
         Some(0)
     }

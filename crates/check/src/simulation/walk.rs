@@ -8,7 +8,7 @@ use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, 
 use super::prover::Strength;
 use super::shape::kind_of;
 use super::target::Urgency;
-use super::walker::{Agenda, Failure, OUT_OF_STEP, Path, SIDES, Walker, points};
+use super::walker::{Active, Agenda, Failure, OUT_OF_STEP, Path, SIDES, Walker, points};
 
 /// How often the source may go round a loop between two cut points: one that has none, and one that has.
 const UNROLLED_LAPS: u32 = 130;
@@ -118,6 +118,10 @@ impl Walker<'_, '_, '_> {
             if here[0].step.is_multiple_of(256) && self.prover.effort.solver.exhausted().is_some() {
                 return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
             }
+            if let Err(refusal) = self.finish_lap(&mut path) {
+                return self.fail(&mut path.goal, refusal);
+            }
+            let here = points(&path.goal);
             path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
                 Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
@@ -127,7 +131,7 @@ impl Walker<'_, '_, '_> {
                 }
                 _ if self.wants_cut(&mut path) => Ok(Progress::NeedsCut),
                 _ if self.wants_split(&mut path) => self.target_branches(&mut path, OUT_OF_STEP, agenda),
-                _ => match self.move_cut(&path) {
+                _ => match self.move_cut(&mut path) {
                     Some(redo) => return Err(Failure { points: here, refusal: OUT_OF_STEP, redo: Some(redo) }),
                     None => self.source_step(&mut path, agenda),
                 },
@@ -141,6 +145,20 @@ impl Walker<'_, '_, '_> {
         }
     }
 
+    /// If the source is back at a cut point, tries hard to bring the target there. Refuses if an invariant might.
+    fn finish_lap(&mut self, path: &mut Path) -> Result<(), Refusal> {
+        let is_back = |it: &Active| it.cut.relation().points[0] == path.goal.point(Source) && self.shapes[1].is_header(it.cut.relation().points[1]);
+        if path.at_header || path.laps != 1 || !self.active.last().is_some_and(is_back) {
+            return Ok(());
+        }
+        let fact = match (self.catch_up(path, Urgency::Forced), self.prover.simulation.next(&path.goal, Target)) {
+            (Err(_), Instruction::Branch(input, _)) => Fact::Defined(path.goal.value(Target, *input)?),
+            (Err(Refusal::Unproved(fact)), _) => fact,
+            _ => return Ok(()),
+        };
+        if self.lacks_invariants(&fact) { Err(Refusal::Unproved(fact)) } else { Ok(()) }
+    }
+
     /// Whether a loop of the source's is being walked with the target at this point.
     fn is_paired(&self, region: usize, goal: &Goal) -> bool {
         self.active.iter().any(|it| it.region == region && it.cut.relation().points[1] == goal.point(Target))
@@ -152,7 +170,8 @@ impl Walker<'_, '_, '_> {
         let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
         if path.at_header {
             let is_settled = path.goal.pending().is_empty() || self.lessons.peeled.contains(&target);
-            return is_settled && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
+            let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
+            return is_settled && is_due && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
         }
         // The source has gone round twice while the target stood still.
         is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= LONE_LAPS && path.goal.pending().is_empty()
@@ -161,17 +180,24 @@ impl Walker<'_, '_, '_> {
     /// Where to cut a loop of the source's, if that is known. One that the target has rotated is cut after its test.
     fn cut_point(&self, region: usize, header: Point) -> Option<Point> {
         let tests_last = self.shapes[1].loop_at(header).is_some_and(|it| self.shapes[1].after_test(it).is_none() && self.shapes[1].tests_last(it));
-        self.lessons.cut_points.get(&(region, header)).copied().or_else(|| self.shapes[0].after_test(region).filter(|_| tests_last))
+        let [old, new] = [&self.shapes[0].program, &self.shapes[1].program];
+        let is_same_test = old.blocks[old.nest.loops[region].header.0].len() == new.blocks[header.block.0].len()
+            && self.shapes[1].is_exiting(header.block)
+            && !new.nest.successors[header.block.0].contains(&header.block);
+        let is_rotated = tests_last && !is_same_test;
+        self.lessons.cut_points.get(&(region, header)).copied().or_else(|| self.shapes[0].after_test(region).filter(|_| is_rotated))
     }
 
     /// The target is back at its header, and the source is about to do more. So the source is cut in the wrong place.
     /// Gives the serial number of the walk to repeat.
-    fn move_cut(&mut self, path: &Path) -> Option<usize> {
+    fn move_cut(&mut self, path: &mut Path) -> Option<usize> {
         let ([source, target], arrival) = (points(&path.goal), path.arrival?);
         let does_more = matches!(self.shapes[0].program.at(source), Instruction::Store { .. } | Instruction::Effect(_) | Instruction::Branch(..));
         let depth = self.active.iter().rposition(|it| it.cut.relation().points[1] == target).filter(|_| does_more)?;
         let region = self.active[depth].region;
         let is_new = self.shapes[0].loop_at(arrival) == Some(region) && !self.lessons.cut_points.contains_key(&(region, target));
+        // The target may have threaded a jump over a branch.
+        let is_new = is_new && self.decided_edge(&mut path.goal, Source, Some(Strength::Quick)).is_none();
         is_new.then(|| self.lessons.cut_points.insert((region, target), arrival))?;
         Some(self.lessons.plans[&self.active[depth].cut.relation().points].serial - 1)
     }

@@ -77,6 +77,8 @@ pub(super) struct Lessons {
     pub splits_early: bool,
     /// The target's headers that have no cut point until the loop has gone round once.
     pub peeled: BTreeSet<Point>,
+    /// The target's headers at which it waits until the source has gone round once, having peeled the loop itself.
+    pub delayed: BTreeSet<Point>,
     /// The source's loads whose contents are followed round every loop.
     pub followed_loads: BTreeSet<Point>,
     /// The source's blocks at which paths stay apart.

@@ -4,13 +4,11 @@ use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{
     Attributes, Call, Callee, ConstantKind, FunctionAttributes, Linkage, Metadata, Op, Operand, TailKind, Type, ValueAttributes,
 };
-use llrefine_semantics::Axis;
-use llrefine_smt::Term;
 
 use super::facts::Cases;
 use super::goal::Refusal;
-use super::graph::makes_choice;
-use super::lower::{Lowered, Lowering, numbered};
+use super::graph::{makes_choice, numbered};
+use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
 
 fn number(operand: &Operand) -> Option<u64> {
@@ -141,13 +139,10 @@ impl<'a> Lowering<'a, '_> {
                 value = self.constrain(value, ty, &mut own.clone())?;
             }
             let accessed = length.filter(|_| matches!(ty, Type::Ptr(_))).unwrap_or(0);
-            let mut is_real = accessed > 0;
             if merged.dereferenceable <= accessed.max(self.variable_size(operand)) {
                 merged.dereferenceable = 0;
-            } else if merged.byval.is_none() && matches!(ty, Type::Ptr(_)) {
-                let consequence = self.reading.of(Axis::DEREFERENCEABLE).consequence(self.t, Term::TRUE);
-                is_real |= consequence.ub == Term::TRUE && consequence.must_be_defined;
             }
+            let is_real = accessed > 0 || matches!(ty, Type::Ptr(_)) && self.must_be_real(merged);
             merged.noundef |= is_real;
             value = self.constrain(value, ty, merged)?;
             if is_real {

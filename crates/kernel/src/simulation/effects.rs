@@ -120,6 +120,8 @@ impl Simulation<'_> {
             *goal = returned;
         }
         let result = source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
+        let is_outside = matches!(&source.op, Op::Call(call) if call.callee_name().is_none_or(|it| !it.starts_with("llvm.")));
+        self.inputs.extend(result.filter(|_| is_outside && source.attributes.parameters.iter().all(|it| !it.returned)));
         if let (Some(result), Some(size), Op::Alloca { align, .. }) = (result, target.slot_size, &target.op) {
             self.slots.insert(result, (size, *align));
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_ir::{Constant, ConstantKind, FastMath, GepStep, Op, Operand, Type};
+use llrefine_ir::{Constant, ConstantKind, FastMath, GepStep, Op, Operand, Type, ValueId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::origins::AccessId;
@@ -73,6 +73,13 @@ pub(super) fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
     }
 }
 
+/// An instruction with its operands numbered from zero, apart from the first few.
+pub(super) fn numbered(op: &Op, kept: usize) -> Op {
+    let mut op = op.clone();
+    op.operands_mut().into_iter().skip(kept).zip(0..).for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
+    op
+}
+
 fn may_be_set(constant: &Constant) -> bool {
     match &constant.kind {
         ConstantKind::Bits(_) | ConstantKind::Zero | ConstantKind::Poison | ConstantKind::Bytes(_) | ConstantKind::Global(_) => false,
@@ -133,6 +140,10 @@ impl Graph {
         &self.operations[id.0].0
     }
 
+    pub(super) fn operations(&self) -> impl Iterator<Item = &Operation> {
+        self.operations.iter().map(|it| &it.0)
+    }
+
     pub fn makes_choice(&self, id: OperationId) -> bool {
         self.operations[id.0].1
     }
@@ -185,7 +196,17 @@ impl Graph {
         self.add(Node::Symbol { serial: self.nodes.len(), is_parameter: true }, ty, is_single)
     }
 
+    /// A constant address or cast gets the node that the instruction would.
     pub fn constant(&mut self, constant: Arc<Constant>) -> NodeId {
+        if let ConstantKind::Expression(op) = &constant.kind
+            && matches!(**op, Op::Gep { in_range: None, .. } | Op::Cast { .. })
+        {
+            let node = |it: &Operand| if let Operand::Constant(it) = it { Some(self.constant(it.clone())) } else { None };
+            let operands: Option<Vec<_>> = op.operands().into_iter().map(node).collect();
+            if let Some(node) = operands.and_then(|it| self.compute(numbered(op, 0), &it, constant.ty.clone())) {
+                return node;
+            }
+        }
         let (ty, is_single) = (constant.ty.clone(), !may_be_set(&constant));
         self.add(Node::Constant(constant), &ty, is_single)
     }

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::facts::Cases;
 use super::goal::Refusal;
-use super::graph::{Graph, makes_choice};
+use super::graph::{Graph, makes_choice, numbered};
 use super::origins::{Access, AccessId, Origins, static_slots};
 use super::program::{Edge, Effect, Input, Instruction, Program, Variable};
 use super::slots::{Slots, lifetime_marker, slot_size};
@@ -70,7 +70,8 @@ pub(super) fn lower<'a>(
         steps: Vec::new(),
     };
     for (index, attributes) in function.attributes.parameters.iter().enumerate() {
-        this.constrain_variable(Variable(index), &mut attributes.clone())?;
+        let noundef = attributes.noundef || this.must_be_real(attributes);
+        this.constrain_variable(Variable(index), &mut ValueAttributes { noundef, ..attributes.clone() })?;
     }
     let mut blocks = Vec::new();
     for (index, block) in function.blocks.iter().enumerate() {
@@ -81,13 +82,6 @@ pub(super) fn lower<'a>(
         blocks.push(std::mem::take(&mut this.steps));
     }
     Ok(Program::new(function, nest, blocks))
-}
-
-/// An instruction with its operands numbered from zero, apart from the first few.
-pub(super) fn numbered(op: &Op, kept: usize) -> Op {
-    let mut op = op.clone();
-    op.operands_mut().into_iter().skip(kept).zip(0..).for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
-    op
 }
 
 /// Whether a constant means the same in two modules whose symbols do.
@@ -121,6 +115,14 @@ impl<'a> Lowering<'a, '_> {
     pub fn apply(&mut self, to: Variable, operation: Operation, operands: Vec<Input>, makes_choice: bool) {
         let operation = self.graph.intern(operation, makes_choice);
         self.push(Instruction::Apply { to, operation, operands });
+    }
+
+    /// Whether it is undefined behavior unless a pointer is defined and leads into an object.
+    pub fn must_be_real(&self, attributes: &ValueAttributes) -> bool {
+        attributes.dereferenceable > 0 && attributes.byval.is_none() && {
+            let consequence = self.reading.of(Axis::DEREFERENCEABLE).consequence(self.t, Term::TRUE);
+            consequence.ub == Term::TRUE && consequence.must_be_defined
+        }
     }
 
     /// Passes a value through the attributes that speak of it alone, and takes those out of `attributes`.

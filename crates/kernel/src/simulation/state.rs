@@ -4,12 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use llrefine_encode::operation::Meaning;
+use llrefine_encode::operation::{Computation, Meaning};
 use llrefine_encode::{Side, Subject};
 use llrefine_ir::{BlockId, CastOp, Constant, ConstantKind, Op, Type, ValueId};
 use llrefine_semantics::{Axis, Reading};
 use llrefine_smt::{Sort, Term, TermMap, Terms};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::facts::{Context, Fact, Facts};
 use super::goal::{Goal, Refusal, Trail, ensure};
@@ -44,6 +44,8 @@ pub struct Simulation<'a> {
     /// The size and the alignment of each static slot.
     pub(super) slots: FxHashMap<NodeId, (u64, u64)>,
     pub(super) arguments: Vec<NodeId>,
+    /// The arguments, and the results of calls to other code.
+    pub(super) inputs: FxHashSet<NodeId>,
     pub(super) life_on_entry: NodeId,
     /// Which alias scope or domain of the other side each of the source's and of the target's has been taken for.
     pub(super) scopes: [FxHashMap<u32, u32>; 2],
@@ -96,9 +98,11 @@ impl<'a> Simulation<'a> {
             open: Vec::new(),
             context: Facts::NONE,
         };
-        let mut instructions = source.instructions().chain(target.instructions());
+        let has_bounds = !graph.operations().any(|it| matches!(it.computation, Computation::Instruction(Op::Cast { op: CastOp::IntToPtr, .. })));
         Ok(Self {
             facts: Facts::new(graph.next()),
+            has_bounds,
+            inputs: arguments.iter().copied().collect(),
             graph,
             premises,
             programs,
@@ -108,7 +112,6 @@ impl<'a> Simulation<'a> {
             arguments,
             life_on_entry: life,
             scopes: Default::default(),
-            has_bounds: !instructions.any(|it| matches!(it.op, Op::Cast { op: CastOp::IntToPtr, .. })),
             meanings: FxHashMap::default(),
             extent: Meaning::extent(t, reading, subjects[0]),
             variables: FxHashMap::default(),

@@ -3,7 +3,8 @@
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{BinaryOp, Op};
+use llrefine_ir::{BinaryOp, IntPredicate, Op};
+use llrefine_semantics::Axis;
 use rustc_hash::FxHashSet;
 
 use super::facts::Fact;
@@ -136,6 +137,13 @@ impl Simulation<'_> {
         let value = goal.value(side, *input)?;
         let ways = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
         self.rely_on(goal, side, Fact::Defined(value))?;
+        // An input that is one value or all of them is not the latter, or it would be both equal and unequal.
+        if let Some((Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. }, &[input, _])) = self.graph.as_instruction(value)
+            && self.inputs.contains(&input)
+            && !self.premises.reading.of(Axis::UNDEF).inputs_may_be_partial()
+        {
+            self.learn(goal, Fact::Defined(input));
+        }
         self.settle_outcomes(goal, value);
         Ok(ways)
     }
