@@ -44,6 +44,19 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// What a check can run out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Resource {
+    /// Wall time.
+    Time,
+    /// The solver's resource units.
+    Budget,
+    /// Memory.
+    Memory,
+}
+
 /// The verdict on one function pair, with its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -68,6 +81,9 @@ pub struct FunctionResult {
     /// For `bounded`, the iterations explored in each loop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<u32>,
+    /// For `unknown`, what ran out, if that is the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exhausted: Option<Resource>,
     /// What the verdict takes for granted, one sentence each.
     #[serde(default)]
     pub assumptions: Vec<String>,
@@ -100,6 +116,7 @@ impl FunctionResult {
             always_poison: false,
             unchanged: false,
             bound: None,
+            exhausted: None,
             assumptions: Vec::new(),
             invariants: Vec::new(),
             relies_on: Vec::new(),

@@ -6,10 +6,11 @@ use llrefine_encode::{Settings, Stop, is_library_function};
 use llrefine_ir::{Function, Linkage, Module, change, entry_points};
 use llrefine_kernel::{Claim, Proof, module};
 use llrefine_semantics::Reading;
+use llrefine_smt::Undecided;
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::effort::Effort;
-use crate::{Counterexample, FunctionResult, Obligation, Pair, Shortcut, Trace, Verdict, claims, strategy};
+use crate::{Counterexample, FunctionResult, Obligation, Pair, Resource, Shortcut, Trace, Verdict, claims, strategy};
 
 pub(crate) struct Judge<'a, 'e, 'o> {
     pub modules: [&'a Module; 2],
@@ -148,6 +149,14 @@ impl<'a> Judge<'a, '_, '_> {
 
     fn result(&self, name: &str, mut attempt: Attempt) -> FunctionResult {
         let mut result = FunctionResult::new(name, Verdict::Unknown, "");
+        result.exhausted = match attempt.conclusion {
+            Conclusion::Tested | Conclusion::Stopped(Stop::Timeout) | Conclusion::Undecided(Undecided::Timeout) => {
+                Some(Resource::Time)
+            }
+            Conclusion::Undecided(Undecided::Budget) => Some(Resource::Budget),
+            Conclusion::Undecided(Undecided::Memory) => Some(Resource::Memory),
+            _ => None,
+        };
         match attempt.conclusion {
             Conclusion::Proved { proof, vacuous } => {
                 assert_eq!(proof.claim(), Claim::Replacement, "a weaker claim gives no verdict");

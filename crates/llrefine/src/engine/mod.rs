@@ -262,6 +262,7 @@ impl Engine {
         let repeatable = !matches!(reply, Err(Death::Crash(_)));
         let result = reply.unwrap_or_else(|death| {
             let mut result = FunctionResult::new(info.pair.name(), Verdict::Unknown, death.to_string());
+            result.exhausted = death.exhausted();
             result.seconds = start.elapsed().as_secs_f64();
             result.semantics = semantics.settings();
             result

@@ -36,6 +36,16 @@ pub enum Death {
     Crash(String),
 }
 
+impl Death {
+    pub fn exhausted(&self) -> Option<llrefine_check::Resource> {
+        match self {
+            Self::Timeout(_) => Some(llrefine_check::Resource::Time),
+            Self::Memory(_) => Some(llrefine_check::Resource::Memory),
+            Self::Crash(_) => None,
+        }
+    }
+}
+
 pub struct Worker {
     /// `None` once the process has been waited for, after which its id may be another's.
     pid: Option<Pid>,

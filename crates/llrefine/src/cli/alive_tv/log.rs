@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use llrefine_check::{FunctionResult, Obligation, Verdict};
+use llrefine_check::{FunctionResult, Obligation, Resource, Verdict};
 use llrefine_report::{Palette, explain, printable};
 
 use super::options::Options;
@@ -21,8 +21,8 @@ fn error_line(result: &FunctionResult) -> String {
         Some(Obligation::Memory) => "Mismatch in memory",
         Some(_) => "Function attributes not refined",
         None if result.verdict == Verdict::Unsupported => return format!("ERROR: Unsupported: {reason}"),
-        None if reason.to_lowercase().starts_with("time") => "Timeout",
-        None if reason.starts_with("out of memory") => "Out of memory; skipping function.",
+        None if result.exhausted == Some(Resource::Time) => "Timeout",
+        None if result.exhausted == Some(Resource::Memory) => "Out of memory; skipping function.",
         None => &reason,
     };
     format!("ERROR: {words}")
