@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{Runs, Settings, Stop, Subject, World};
-use llrefine_kernel::region::{Obligation, Partners, Question, Region, Way};
+use llrefine_encode::{PairContext, Runs, Settings, Stop, Subject};
+use llrefine_kernel::region::{FailureCondition, Obligation, Partners, Question, Region};
 use llrefine_kernel::{Claim, Proof, Rejection};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Model, Term, Undecided};
 
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::search::{Finding, Search};
 use crate::{Counterexample, explain, partners};
 
@@ -78,7 +78,7 @@ impl Attempt {
     pub fn resting_on(runs: Runs<'_, '_>, conclusion: Conclusion) -> Self {
         // Each event that may not return is a way out, whose condition has a conjunct for every earlier one.
         let exits = runs.target.events.iter().filter(|event| event.may_stop).count();
-        let work = runs.world.t.len() + runs.source.steps.len() + runs.target.steps.len() + exits * exits;
+        let work = runs.context.t.len() + runs.source.steps.len() + runs.target.steps.len() + exits * exits;
         let mut attempt = Self { work, ..Self::new(conclusion) };
         for run in [runs.source, runs.target] {
             attempt.assumptions.extend(run.assumptions.iter().cloned());
@@ -129,19 +129,19 @@ enum Step {
     Repair(Partners),
 }
 
-pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
-    let mut settings = Settings { deadline: effort.solver.deadline(), ..settings.clone() };
+pub(crate) fn attempt(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
+    let mut settings = Settings { deadline: budget.solver.deadline(), ..settings.clone() };
     let (mut partners, mut repairs) = (Vec::new(), 0);
     loop {
-        let terms = effort.new_terms();
-        let world = match World::new(&terms, task.reading, task.source, task.target, settings.clone()) {
-            Ok(world) => world,
+        let terms = budget.new_terms();
+        let context = match PairContext::new(&terms, task.reading, task.source, task.target, settings.clone()) {
+            Ok(context) => context,
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
-        effort.count("encodings");
+        budget.count("encodings");
         // Unless a counterexample has shown better, allocations are paired as they escape.
         let mut by_escapes = None;
-        let region = Region::new(&world, task.claim, &partners, |runs| {
+        let region = Region::new(&context, task.claim, &partners, |runs| {
             by_escapes = if partners.is_empty() { partners::by_escapes(runs) } else { None };
             by_escapes.clone()
         });
@@ -151,14 +151,14 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
         };
         partners = by_escapes.unwrap_or(partners);
         let runs = region.runs();
-        match conclude(effort, &region, depth) {
+        match conclude(budget, &region, depth) {
             Step::Done(Conclusion::Bounded(_)) if !settings.partial_sets => {
                 return Attempt::resting_on(runs, Conclusion::Open(PARTLY_UNDEF.into()));
             }
             Step::WhollyUndef => settings.partial_sets = false,
             Step::Done(conclusion @ Conclusion::Proved { vacuous: false, .. }) if task.claim == Claim::Refinement => {
                 return Attempt {
-                    always_poison: is_always_poison(effort, runs),
+                    always_poison: is_always_poison(budget, runs),
                     ..Attempt::resting_on(runs, conclusion)
                 };
             }
@@ -173,19 +173,19 @@ pub(crate) fn attempt(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settin
 }
 
 /// Whether the source is known to return poison wherever it is defined and ends.
-fn is_always_poison(effort: &mut Effort<'_>, runs: Runs<'_, '_>) -> bool {
-    let (t, poison) = (runs.world.t, runs.source_returns_poison());
+fn is_always_poison(budget: &mut Budget<'_>, runs: Runs<'_, '_>) -> bool {
+    let (t, poison) = (runs.context.t, runs.source_returns_poison());
     let otherwise = t.and(runs.source_is_defined(), t.not(poison));
-    poison != Term::FALSE && Search::new(runs, effort, question(otherwise, &[]), &[]).is_vacuous()
+    poison != Term::FALSE && Search::new(runs, budget, question(otherwise, &[]), &[]).is_vacuous()
 }
 
-fn question(premise: Term, ways: &[Way]) -> Question {
-    Question { premise, ways: ways.iter().map(|way| way.condition).collect() }
+fn question(premise: Term, failures: &[FailureCondition]) -> Question {
+    Question { premise, failures: failures.iter().map(|failure| failure.condition).collect() }
 }
 
-fn conclude(effort: &mut Effort<'_>, region: &Region<'_>, depth: Depth) -> Step {
+fn conclude(budget: &mut Budget<'_>, region: &Region<'_>, depth: Depth) -> Step {
     let (runs, is_whole) = (region.runs(), region.exceeds_bound() == Term::FALSE);
-    let mut search = Search::new(runs, effort, region.within_bound(), region.ways());
+    let mut search = Search::new(runs, budget, region.within_bound(), region.failures());
     let finding = match search.test() {
         Some(model) => Finding::Failure(model),
         None if is_whole && search.is_trivial() => Finding::Refuted,
@@ -196,13 +196,13 @@ fn conclude(effort: &mut Effort<'_>, region: &Region<'_>, depth: Depth) -> Step 
     };
     Step::Done(match finding {
         Finding::Open(reason) => Conclusion::Undecided(reason),
-        Finding::Failure(_) if runs.world.copied_choices() => return Step::Exactly,
-        Finding::Failure(_) if runs.world.restricted_source() => return Step::WhollyUndef,
-        Finding::Failure(model) => return refute(effort, region, model),
+        Finding::Failure(_) if runs.context.copied_choices() => return Step::Exactly,
+        Finding::Failure(_) if runs.context.restricted_source() => return Step::WhollyUndef,
+        Finding::Failure(model) => return refute(budget, region, model),
         Finding::Refuted if is_whole => proved(region.conclude(&[&search.obligation]), &mut search),
         Finding::Refuted => {
             let within = search.obligation;
-            judge_bound(effort, region, &within)
+            judge_bound(budget, region, &within)
         }
     })
 }
@@ -216,17 +216,17 @@ fn proved(proof: Result<Proof, Rejection>, search: &mut Search<'_, '_, '_>) -> C
 }
 
 /// There is no failure within the bound. That is a proof if no defined execution goes past it.
-fn judge_bound<'a>(effort: &mut Effort<'_>, region: &Region<'a>, within: &Obligation<'a>) -> Conclusion {
-    let (runs, t) = (region.runs(), region.runs().world.t);
+fn judge_bound<'a>(budget: &mut Budget<'_>, region: &Region<'a>, within: &Obligation<'a>) -> Conclusion {
+    let (runs, t) = (region.runs(), region.runs().context.t);
     let beyond = region.beyond_bound();
     let finishes = t.and(beyond.premise, t.not(region.exceeds_bound()));
-    let whole = effort.within(0.3, |effort| {
-        let mut search = Search::new(runs, effort, beyond, region.ways());
+    let whole = budget.within(0.3, |budget| {
+        let mut search = Search::new(runs, budget, beyond, region.failures());
         let is_refuted = search.test().is_none() && matches!(search.solve(), Finding::Refuted);
         is_refuted.then(|| proved(region.conclude(&[within, &search.obligation]), &mut search))
     });
-    let bound = runs.world.settings.unroll;
-    whole.unwrap_or_else(|| match Search::new(runs, effort, question(finishes, &[]), &[]).possibility(0.5) {
+    let bound = runs.context.settings.unroll;
+    whole.unwrap_or_else(|| match Search::new(runs, budget, question(finishes, &[]), &[]).possibility(0.5) {
         Ok(true) if bound == 0 => Conclusion::Uniterated,
         Ok(true) => Conclusion::Bounded(bound),
         Ok(false) => Conclusion::Unfinished(bound),
@@ -235,18 +235,19 @@ fn judge_bound<'a>(effort: &mut Effort<'_>, region: &Region<'a>, within: &Obliga
 }
 
 /// There is no proof. Looks for a counterexample that rests on no approximation.
-fn refute(effort: &mut Effort<'_>, region: &Region<'_>, model: Model) -> Step {
-    let (runs, ways, premise, unclear) =
-        (region.runs(), region.ways(), region.within_bound().premise, region.unclear());
-    let t = runs.world.t;
+fn refute(budget: &mut Budget<'_>, region: &Region<'_>, model: Model) -> Step {
+    let (runs, failures, premise, unclear) =
+        (region.runs(), region.failures(), region.within_bound().premise, region.unclear());
+    let t = runs.context.t;
     let mut approximations = runs.approximations();
     approximations.extend((unclear != Term::FALSE).then(|| (unclear, LATE_UB.to_owned())));
     let premise = t.and(premise, t.not(t.any(approximations.iter().map(|it| it.0))));
-    let real: Vec<_> = ways.iter().filter(|way| way.kind.doubt().is_none()).cloned().collect();
+    let real: Vec<_> =
+        failures.iter().filter(|failure| failure.kind.unchecked_obligation().is_none()).cloned().collect();
     let share = if runs.source.opaque_bodies.is_empty() && runs.target.opaque_bodies.is_empty() { 1.0 } else { 0.1 };
-    effort.within(share, |effort| {
-        let mut search = Search::new(runs, effort, question(premise, &real), &real);
-        let is_exact = approximations.is_empty() && real.len() == ways.len();
+    budget.within(share, |budget| {
+        let mut search = Search::new(runs, budget, question(premise, &real), &real);
+        let is_exact = approximations.is_empty() && real.len() == failures.len();
         let found = if is_exact {
             Some(model.clone())
         } else {
@@ -255,9 +256,10 @@ fn refute(effort: &mut Effort<'_>, region: &Region<'_>, model: Model) -> Step {
             search.adopt(plain).or_else(|| search.adopt(model.clone())).or_else(|| search.test())
         };
         let Finding::Failure(found) = found.map_or_else(|| search.solve(), Finding::Failure) else {
-            let doubts = ways.iter().filter_map(|way| Some((way.condition, way.kind.doubt()?)));
+            let unchecked_obligations =
+                failures.iter().filter_map(|failure| Some((failure.condition, failure.kind.unchecked_obligation()?)));
             let excuses: Vec<_> =
-                doubts.chain(approximations.iter().map(|(when, why)| (*when, why.as_str()))).collect();
+                unchecked_obligations.chain(approximations.iter().map(|(when, why)| (*when, why.as_str()))).collect();
             let conditions = t.substitute(&excuses.iter().map(|it| it.0).collect::<Vec<_>>(), search.first_guess());
             let culprit = model.eval_all(t, &conditions).iter().position(|holds| holds.is_one()).unwrap_or(0);
             return Step::Done(Conclusion::Open(excuses[culprit].1.to_owned()));

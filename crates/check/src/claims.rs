@@ -4,11 +4,11 @@ use llrefine_encode::Settings;
 use llrefine_kernel::{Claim, Rejection, module};
 
 use crate::attempt::{Attempt, Conclusion, Task};
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::{Obligation, strategy};
 
 /// What remains of a proof or a bounded result for the body once the claims have been checked.
-pub(crate) fn complete(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, mut body: Attempt) -> Attempt {
+pub(crate) fn complete(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, mut body: Attempt) -> Attempt {
     let subjects = [task.source, task.target];
     let rejected = |rejection: Rejection| Attempt::new(rejection.into());
     let claims = match module::added_claims(subjects, task.reading) {
@@ -18,7 +18,7 @@ pub(crate) fn complete(effort: &mut Effort<'_>, task: Task<'_>, settings: &Setti
     let mut proofs = Vec::from_iter(body.proof().cloned());
     for (claim, [source, target]) in claims {
         let settings = Settings { inline: true, repeat_target: claim == Claim::Repeatable, ..settings.clone() };
-        let mut attempt = strategy::decide(effort, Task { source, target, claim, ..task }, &settings);
+        let mut attempt = strategy::decide(budget, Task { source, target, claim, ..task }, &settings);
         match &mut attempt.conclusion {
             Conclusion::Proved { proof, .. } => proofs.push(proof.clone()),
             Conclusion::Refuted(reason, counterexample) if claim == Claim::Repeatable => {

@@ -1,9 +1,9 @@
 //! Refinement proofs and counterexamples.
 
 mod attempt;
+mod budget;
 mod claims;
 mod dependents;
-mod effort;
 mod explain;
 mod loops;
 mod options;
@@ -31,16 +31,16 @@ pub use pairing::{Pair, PairingError, pair_modules, pair_within};
 /// A proof may rely on the verdicts of other functions, which [`weaken_dependents`] takes into account.
 pub fn check(source: &Module, target: &Module, pair: &Pair, options: &Options) -> FunctionResult {
     let (started, reading) = (Instant::now(), Reading::new(&options.semantics));
-    let mut effort = effort::Effort::new(options, pair.name(), started);
-    let mut result = scalable::for_each_vscale(&mut effort, [source, target], pair, |effort, modules| {
-        verdict::Judge { modules, reading: &reading, effort }.judge(pair)
+    let mut budget = budget::Budget::new(options, pair.name(), started);
+    let mut result = scalable::for_each_vscale(&mut budget, [source, target], pair, |budget, modules| {
+        verdict::Judge { modules, reading: &reading, budget }.judge(pair)
     });
     let functions = source.function(&pair.source).zip(target.function(&pair.target));
     result.unchanged = functions.is_some_and(|(source, target)| llrefine_ir::change::same_code(source, target));
     result.semantics = reading.consulted();
     result.seconds = started.elapsed().as_secs_f64();
     if options.stats {
-        result.stats = effort.stats();
+        result.stats = budget.stats();
     }
     result
 }

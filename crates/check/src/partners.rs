@@ -3,8 +3,8 @@
 //! Any pairing is sound for a proof. It matters only for allocations that the environment gets to see, so they are
 //! paired in the order in which it does.
 
-use llrefine_encode::{Runs, Side, World};
-use llrefine_kernel::region::{Kind, Way};
+use llrefine_encode::{PairContext, Runs, Side};
+use llrefine_kernel::region::{FailureCondition, FailureKind};
 use llrefine_smt::{Model, Term, TermMap};
 
 pub(crate) const UNCLEAR: &str =
@@ -22,13 +22,13 @@ fn distinct(escapes: impl IntoIterator<Item = usize>) -> Vec<usize> {
 }
 
 /// The present pairing, changed so that each first index stands for the second.
-fn amended(world: &World<'_>, changes: &[(usize, usize)]) -> Option<Vec<Option<usize>>> {
-    let in_target: Vec<_> = world.allocations(Side::Target).iter().map(|allocation| allocation.index).collect();
+fn amended(context: &PairContext<'_>, changes: &[(usize, usize)]) -> Option<Vec<Option<usize>>> {
+    let in_target: Vec<_> = context.allocations(Side::Target).iter().map(|allocation| allocation.index).collect();
     let partner = |index: usize| match changes.iter().find(|change| change.0 == index) {
         Some(&(_, partner)) => Some(partner),
         None => (in_target.contains(&index) && changes.iter().all(|change| change.1 != index)).then_some(index),
     };
-    let partners = world.allocations(Side::Source).iter().map(|allocation| partner(allocation.index)).collect();
+    let partners = context.allocations(Side::Source).iter().map(|allocation| partner(allocation.index)).collect();
     changes.iter().any(|(old, new)| old != new).then_some(partners)
 }
 
@@ -38,13 +38,18 @@ pub(crate) fn by_escapes(runs: Runs<'_, '_>) -> Option<Vec<Option<usize>>> {
         .map(|run| distinct(run.escapes.iter().filter(|(when, _)| *when != Term::FALSE).map(|&(_, index)| index)));
     let lone =
         |own: &[usize], other: &[usize]| own.iter().copied().filter(|it| !other.contains(it)).collect::<Vec<_>>();
-    amended(runs.world, &lone(&old, &new).into_iter().zip(lone(&new, &old)).collect::<Vec<_>>())
+    amended(runs.context, &lone(&old, &new).into_iter().zip(lone(&new, &old)).collect::<Vec<_>>())
 }
 
-pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: &TermMap<Term>) -> Option<Objection> {
-    let (world, t) = (runs.world, runs.world.t);
+pub(crate) fn objection(
+    runs: Runs<'_, '_>,
+    failures: &[FailureCondition],
+    model: &Model,
+    guess: &TermMap<Term>,
+) -> Option<Objection> {
+    let (context, t) = (runs.context, runs.context.t);
     let evaluate = |terms: Vec<Term>| {
-        let terms: Vec<_> = terms.into_iter().map(|term| world.member(term)).collect();
+        let terms: Vec<_> = terms.into_iter().map(|term| context.member(term)).collect();
         model.eval_all(t, &t.substitute(&terms, guess))
     };
     let [old, new] = [runs.source, runs.target].map(|run| {
@@ -53,7 +58,7 @@ pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: 
     });
     let (first, second) = (distinct(old.clone()), distinct(new));
     if first.len() == second.len()
-        && let Some(better) = amended(world, &first.into_iter().zip(second).collect::<Vec<_>>())
+        && let Some(better) = amended(context, &first.into_iter().zip(second).collect::<Vec<_>>())
     {
         return Some(Objection::Better(better));
     }
@@ -72,13 +77,15 @@ pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: 
                 && objects.iter().filter(|it| it.is_negative()).count() >= own
         })
     };
-    let failing = evaluate(ways.iter().map(|way| way.condition).collect());
-    let is_unclear = ways.iter().zip(failing).filter(|(_, fails)| fails.is_one()).any(|(way, _)| match way.kind {
-        Kind::Argument([old, new], ..) => {
+    let failing = evaluate(failures.iter().map(|failure| failure.condition).collect());
+    let is_unclear = failures.iter().zip(failing).filter(|(_, fails)| fails.is_one()).any(|(failure, _)| match failure
+        .kind
+    {
+        FailureKind::Argument([old, new], ..) => {
             let (old, new) = (&runs.source.events[old], &runs.target.events[new]);
             swaps_object(&old.arguments, &new.arguments, runs.source.discerning_calls.contains(&old.step))
         }
-        Kind::LoneQuery(new) => {
+        FailureKind::LoneQuery(new) => {
             let new = &runs.target.queries[new];
             runs.source
                 .queries
@@ -86,7 +93,7 @@ pub(crate) fn objection(runs: Runs<'_, '_>, ways: &[Way], model: &Model, guess: 
                 .any(|old| old.signature == new.signature && swaps_object(&old.arguments, &new.arguments, false))
         }
         // Two objects that are never alive together, or are empty, may become one.
-        Kind::Memory(_, ref mismatch) => mismatch.bytes[0].iter().zip(&mismatch.bytes[1]).any(|(old, new)| {
+        FailureKind::Memory(_, ref mismatch) => mismatch.bytes[0].iter().zip(&mismatch.bytes[1]).any(|(old, new)| {
             let objects = evaluate([old, new].iter().filter_map(|lane| Some(lane.provenance?.object)).collect());
             objects[0] != objects[1] && objects.iter().all(|id| id.is_negative() && id.popcount() > 1)
         }),

@@ -4,7 +4,7 @@ use llrefine_encode::Subject;
 use llrefine_ir::Module;
 use llrefine_kernel::module;
 
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::{FunctionResult, Pair, Shortcut, Verdict};
 
 /// How many values are tried when `vscale_range` leaves too many for a proof.
@@ -14,19 +14,19 @@ const GREATEST: u32 = 16;
 
 /// The verdict of `judge` on the modules, with `vscale` replaced by constants if the pair needs that.
 pub(crate) fn for_each_vscale<'o>(
-    effort: &mut Effort<'o>,
+    budget: &mut Budget<'o>,
     modules: [&Module; 2],
     pair: &Pair,
-    judge: impl Fn(&mut Effort<'o>, [&Module; 2]) -> FunctionResult,
+    judge: impl Fn(&mut Budget<'o>, [&Module; 2]) -> FunctionResult,
 ) -> FunctionResult {
     let subject = |module, name| Some(Subject { module, function: Module::function(module, name)? });
     let Some((source, target)) =
         subject(modules[0], &pair.source).zip(subject(modules[1], &pair.target)).filter(|&(source, target)| {
             (source.function.has_scalable_values() || target.function.has_scalable_values())
-                && !(effort.options.uses(Shortcut::Identity) && module::identity(source, target).is_some())
+                && !(budget.options.uses(Shortcut::Identity) && module::identity(source, target).is_some())
         })
     else {
-        return judge(effort, modules);
+        return judge(budget, modules);
     };
     let ranges = [source, target].map(|it| it.function.attributes.function.vscale_range);
     let is_complete = ranges[0].and_then(|(_, greatest)| greatest).is_some_and(|greatest| greatest <= GREATEST);
@@ -39,7 +39,7 @@ pub(crate) fn for_each_vscale<'o>(
         let fixed = modules.map(|module| module.with_vscale(vscale));
         // A further value adds little to a result that cannot be a proof.
         let share = if is_complete || index == 0 { 1.0 } else { 0.25 };
-        let mut result = effort.within(share, |effort| judge(effort, [&fixed[0], &fixed[1]]));
+        let mut result = budget.within(share, |budget| judge(budget, [&fixed[0], &fixed[1]]));
         if result.verdict == Verdict::Incorrect || result.verdict > Verdict::Bounded && checked.is_empty() {
             result.reason = format!("{}, when vscale is {vscale}", result.reason);
             return result;

@@ -5,68 +5,68 @@ use llrefine_ir::LoopNest;
 use llrefine_kernel::Claim;
 
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::{Shortcut, loops, simulation};
 
 /// Below this many instructions, a function without loops is small.
 const SMALL: usize = 50;
 
-pub(crate) fn settings(effort: &Effort<'_>) -> Settings {
+pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
     Settings {
-        undef_inputs: effort.options.undef_inputs,
-        poison_inputs: effort.options.poison_inputs,
-        copy_choices: effort.options.uses(Shortcut::CopyChoices),
-        cells: effort.options.uses(Shortcut::Cells),
-        ..Settings::new(effort.solver.deadline())
+        undef_inputs: budget.options.undef_inputs,
+        poison_inputs: budget.options.poison_inputs,
+        copy_choices: budget.options.uses(Shortcut::CopyChoices),
+        cells: budget.options.uses(Shortcut::Cells),
+        ..Settings::new(budget.solver.deadline())
     }
 }
 
 /// Follows the two functions step by step, or encodes each whole. A small pair goes the second way first, since that also
 /// gives counterexamples and tells whether a proof is vacuous.
-pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     if std::env::var("DBG").is_ok() {
-        return simulation::prove(effort, task).unwrap_or_else(|it| Attempt::new(Conclusion::Open(it.reason)));
+        return simulation::prove(budget, task).unwrap_or_else(|it| Attempt::new(Conclusion::Open(it.reason)));
     }
-    if task.claim != Claim::Refinement || settings.inline || !effort.options.uses(Shortcut::Simulation) {
-        return whole(effort, task, settings);
+    if task.claim != Claim::Refinement || settings.inline || !budget.options.uses(Shortcut::Simulation) {
+        return whole(budget, task, settings);
     }
     let functions = [task.source.function, task.target.function];
     let size = functions.map(|it| it.instructions().count()).into_iter().max().unwrap_or(0);
     let is_small = size < SMALL && functions.iter().all(|it| LoopNest::new(it).loops.is_empty());
-    if is_small || effort.options.always_check_vacuity {
-        let first = effort.within(0.9, |effort| whole(effort, task, settings));
-        return if first.is_decided() { first } else { simulation::prove(effort, task).unwrap_or(first) };
+    if is_small || budget.options.always_check_vacuity {
+        let first = budget.within(0.9, |budget| whole(budget, task, settings));
+        return if first.is_decided() { first } else { simulation::prove(budget, task).unwrap_or(first) };
     }
-    let obstacle = match effort.within(0.4, |effort| simulation::prove(effort, task)) {
+    let obstacle = match budget.within(0.4, |budget| simulation::prove(budget, task)) {
         Ok(proved) => return proved,
         Err(obstacle) => obstacle,
     };
-    let mut found = whole(effort, task, settings);
+    let mut found = whole(budget, task, settings);
     found.failed_region = obstacle.is_region.then_some(obstacle.reason);
     found
 }
 
 /// Takes calls to definitions as opaque first, and runs their bodies if that settles nothing.
-fn whole(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let first = with_undef(effort, task, settings);
-    if first.is_answer() || settings.inline || first.opaque_bodies.is_empty() || effort.solver.exhausted().is_some() {
+fn whole(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    let first = with_undef(budget, task, settings);
+    if first.is_answer() || settings.inline || first.opaque_bodies.is_empty() || budget.solver.exhausted().is_some() {
         return first;
     }
-    let second = with_undef(effort, task, &Settings { inline: true, ..settings.clone() });
+    let second = with_undef(budget, task, &Settings { inline: true, ..settings.clone() });
     if matches!(second.conclusion, Conclusion::Stopped(Stop::Unsupported { .. })) { first } else { second }
 }
 
 /// Where undef makes the encoding too large, plain inputs may still give a counterexample.
-fn with_undef(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let exact = with_loops(effort, task, settings);
+fn with_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    let exact = with_loops(budget, task, settings);
     if !matches!(exact.conclusion, Conclusion::Stopped(Stop::TooManyUses)) {
         return exact;
     }
-    let plain = with_loops(effort, task, &Settings { undef_inputs: false, ..settings.clone() });
+    let plain = with_loops(budget, task, &Settings { undef_inputs: false, ..settings.clone() });
     if matches!(plain.conclusion, Conclusion::Refuted(..)) { plain } else { exact }
 }
 
-fn with_loops(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let first = attempt(effort, task, settings, Depth::UnlessBounded);
-    if matches!(first.conclusion, Conclusion::Tested) { loops::decide(effort, task, settings) } else { first }
+fn with_loops(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    let first = attempt(budget, task, settings, Depth::UnlessBounded);
+    if matches!(first.conclusion, Conclusion::Tested) { loops::decide(budget, task, settings) } else { first }
 }

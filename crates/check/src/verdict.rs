@@ -9,13 +9,13 @@ use llrefine_semantics::Reading;
 use llrefine_smt::Undecided;
 
 use crate::attempt::{Attempt, Conclusion, Task};
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::{Counterexample, FunctionResult, Obligation, Pair, Resource, Shortcut, Trace, Verdict, claims, strategy};
 
 pub(crate) struct Judge<'a, 'e, 'o> {
     pub modules: [&'a Module; 2],
     pub reading: &'a Reading<'a>,
-    pub effort: &'e mut Effort<'o>,
+    pub budget: &'e mut Budget<'o>,
 }
 
 impl<'a> Judge<'a, '_, '_> {
@@ -25,7 +25,7 @@ impl<'a> Judge<'a, '_, '_> {
             return FunctionResult::new(name, Verdict::Unknown, change);
         }
         let alone = self.task(&pair.source, &pair.target).map(|task| {
-            let attempt = self.alone(task, &strategy::settings(self.effort));
+            let attempt = self.alone(task, &strategy::settings(self.budget));
             self.result(name, attempt)
         });
         if let Some(result) = alone.as_ref().filter(|it| it.verdict <= Verdict::Bounded || pair.source != pair.target) {
@@ -56,24 +56,24 @@ impl<'a> Judge<'a, '_, '_> {
     }
 
     fn alone(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
-        let options = self.effort.options;
+        let options = self.budget.options;
         if options.uses(Shortcut::Identity)
             && !options.always_check_vacuity
             && let Some(proof) = module::identity(task.source, task.target)
         {
-            self.effort.count("unchanged");
+            self.budget.count("unchanged");
             return Attempt::new(Conclusion::Proved { proof, vacuous: false });
         }
         if let Some(refuted) = abi_change(task.source.function, task.target.function) {
             return Attempt::new(refuted);
         }
-        let attempt = strategy::decide(self.effort, task, settings);
+        let attempt = strategy::decide(self.budget, task, settings);
         if matches!(attempt.conclusion, Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. })) {
             attempt
         } else if let Some(change) = module::forbidden_change(task.source, task.target) {
             Attempt::new(Conclusion::Open(change))
         } else if attempt.is_answer() {
-            claims::complete(self.effort, task, settings, attempt)
+            claims::complete(self.budget, task, settings, attempt)
         } else {
             attempt
         }
@@ -88,7 +88,7 @@ impl<'a> Judge<'a, '_, '_> {
         let is_public = |function: &&Function| function.is_definition() && function.linkage != Linkage::Internal;
         let opaque =
             source.functions.iter().chain(&target.functions).filter(is_public).map(|it| it.name.to_string()).collect();
-        let mut settings = Settings { inline: true, opaque, ..strategy::settings(self.effort) };
+        let mut settings = Settings { inline: true, opaque, ..strategy::settings(self.budget) };
         let (mut results, mut proofs) = (Vec::new(), Vec::new());
         for &caller in callers {
             let Some(task) = self.task(caller, caller) else { continue };
@@ -194,7 +194,7 @@ impl<'a> Judge<'a, '_, '_> {
         if result.verdict > Verdict::Bounded {
             return result;
         }
-        attempt.assumptions.extend(strategy::settings(self.effort).assumptions());
+        attempt.assumptions.extend(strategy::settings(self.budget).assumptions());
         result.assumptions = attempt.assumptions.into_iter().collect();
         result.invariants = attempt.invariants;
         let changed =

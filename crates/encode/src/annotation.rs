@@ -13,7 +13,7 @@ impl<'a> Encoder<'a, '_> {
         let mut anchors: Vec<_> = own.map(Anchor::Access).collect();
         let is_declaration = matches!(&instruction.op, llrefine_ir::Op::Call(call) if call.declares_scopes());
         if anchors.is_empty() {
-            let bits = self.world.member_of(result).into_iter().map(|lane| lane.bits);
+            let bits = self.context.member_of(result).into_iter().map(|lane| lane.bits);
             let is_call = matches!(instruction.op, llrefine_ir::Op::Call(_));
             anchors.push(Anchor::Values(
                 bits.chain((is_call && result.is_empty()).then_some(self.state.events)).collect(),

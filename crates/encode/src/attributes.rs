@@ -23,7 +23,7 @@ impl Encoder<'_, '_> {
     }
 
     pub fn constrain_argument(&mut self, value: Value, ty: &Type, attributes: &ValueAttributes) -> Result<Constrained> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         if let Some(name) = attributes.unsupported.first() {
             return unsupported(format!("the attribute `{name}`"));
         }
@@ -33,7 +33,7 @@ impl Encoder<'_, '_> {
             it.value = self.defined(&it.value, "noundef", "the value is poison or undef");
         }
         if attributes.nonnull {
-            let is_null = |_: &mut Self, lane| t.is_zero(world.address_of(lane, ty));
+            let is_null = |_: &mut Self, lane| t.is_zero(context.address_of(lane, ty));
             self.require(&mut it, Axis::NONNULL, "nonnull", "the pointer is null", is_null);
         }
         if let Some(align) = attributes.align.filter(|&align| align > 1) {
@@ -68,11 +68,11 @@ impl Encoder<'_, '_> {
                     keyword,
                     "the bytes are not all in a live object",
                     |this, lane| {
-                        let pointer = world.pointer(lane, ty);
+                        let pointer = context.pointer(lane, ty);
                         let is_null = t.and(t.bool(or_null), t.is_zero(pointer.address));
-                        let is_valid = t.or(is_null, this.is_dereferenceable(pointer, world.size(size)));
+                        let is_valid = t.or(is_null, this.is_dereferenceable(pointer, context.size(size)));
                         // A load through a pointer that has several values is UB, wherever each of them points.
-                        t.or(t.not(is_valid), world.varies(this.side, lane.bits))
+                        t.or(t.not(is_valid), context.varies(this.side, lane.bits))
                     },
                 );
             }
@@ -94,7 +94,7 @@ impl Encoder<'_, '_> {
         message: &'static str,
         mut violated: impl FnMut(&mut Self, Lane) -> Term,
     ) {
-        let (t, reading) = (self.t, self.world.reading.of(axis));
+        let (t, reading) = (self.t, self.context.reading.of(axis));
         if reading.consequence(t, Term::FALSE).must_be_defined {
             it.value = self.defined(&it.value, keyword, "the value is poison or undef");
         }
@@ -102,7 +102,7 @@ impl Encoder<'_, '_> {
             let consequence = reading.consequence(t, violated(self, *lane));
             self.ub(consequence.ub, keyword, message);
             *lane = lane.or_poison(t, self.poison(consequence.poison, keyword, message));
-            it.skips_call = t.or(it.skips_call, self.world.possibly(self.side, consequence.skips_call));
+            it.skips_call = t.or(it.skips_call, self.context.possibly(self.side, consequence.skips_call));
         }
     }
 
@@ -120,8 +120,8 @@ impl Encoder<'_, '_> {
             return None;
         }
         // A reading that tolerates a dangling pointer promises nothing for later.
-        let promised = self.world.reading.of(Axis::DEREFERENCEABLE).consequence(t, Term::TRUE).ub;
-        let pointer = self.resolve(self.world.pointer(self.world.member_of(value)[0], ty));
+        let promised = self.context.reading.of(Axis::DEREFERENCEABLE).consequence(t, Term::TRUE).ub;
+        let pointer = self.resolve(self.context.pointer(self.context.member_of(value)[0], ty));
         Some((pointer.object, t.and(promised, t.not(t.is_zero(pointer.address)))))
     }
 
@@ -129,7 +129,7 @@ impl Encoder<'_, '_> {
     pub fn check_freed(&mut self, protected: &[(Term, Term)]) {
         for &(object, when) in protected {
             let freed = self.t.and(when, self.t.not(self.is_alive(object)));
-            let ub = self.world.reading.of(Axis::DEREF_SCOPE).ub_when_freed(self.t, freed);
+            let ub = self.context.reading.of(Axis::DEREF_SCOPE).ub_when_freed(self.t, freed);
             self.ub(ub, "", "the object of a `dereferenceable` parameter is freed before the call returns");
         }
     }

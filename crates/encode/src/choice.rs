@@ -3,9 +3,9 @@
 use llrefine_smt::{Sort, Term};
 
 use crate::tables::choices::{Choice, ChoiceKind};
-use crate::{Side, World, mark};
+use crate::{PairContext, Side, mark};
 
-impl World<'_> {
+impl PairContext<'_> {
     /// A side's choices, in the order made.
     pub fn choices(&self, side: Side) -> Vec<Choice> {
         let choices = self.choices.borrow();

@@ -15,10 +15,10 @@ impl<'a> Encoder<'a, '_> {
         if let ConstantKind::Metadata(_) = constant.kind {
             return Ok(Vec::new());
         }
-        let count = self.world.lanes(ty)?.len();
+        let count = self.context.lanes(ty)?.len();
         Ok(match &constant.kind {
             ConstantKind::Bits(bits) => {
-                vec![Lane::defined(t.constant(Bv::from_big(self.world.layout.width(ty.scalar()), bits))); count]
+                vec![Lane::defined(t.constant(Bv::from_big(self.context.layout.width(ty.scalar()), bits))); count]
             }
             ConstantKind::Zero => self.zero_value(ty)?,
             ConstantKind::Poison => self.poison_value(ty)?,
@@ -27,7 +27,7 @@ impl<'a> Encoder<'a, '_> {
                 let (mut value, mut taken) = (Vec::new(), TermSet::default());
                 for element in elements {
                     let element = self.constant(element)?;
-                    value.extend(self.world.apart(element, &mut taken)?);
+                    value.extend(self.context.freshen_undef(element, &mut taken)?);
                 }
                 value
             }
@@ -38,7 +38,7 @@ impl<'a> Encoder<'a, '_> {
                     return unsupported(format!("the interposable alias @{name}"));
                 }
                 Some(alias) => self.constant(&alias.target)?,
-                None => vec![self.world.global_pointer(self.side, name, ty)?],
+                None => vec![self.context.global_pointer(self.side, name, ty)?],
             },
             ConstantKind::Expression(op) => self.pure(op, ty)?,
             ConstantKind::Metadata(_) => Vec::new(),
@@ -49,15 +49,15 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn zero_value(&self, ty: &Type) -> Result<Value> {
         let zero = |scalar: &Type| Lane {
-            bits: self.t.zero(self.world.layout.width(scalar)),
+            bits: self.t.zero(self.context.layout.width(scalar)),
             poison: Term::FALSE,
             provenance: match scalar {
-                Type::Ptr(space) if self.null_is_valid(*space) => Some(self.world.any_provenance()),
-                Type::Ptr(_) => Some(self.world.no_provenance()),
+                Type::Ptr(space) if self.null_is_valid(*space) => Some(self.context.any_provenance()),
+                Type::Ptr(_) => Some(self.context.no_provenance()),
                 _ => None,
             },
         };
-        Ok(self.world.lanes(ty)?.into_iter().map(zero).collect())
+        Ok(self.context.lanes(ty)?.into_iter().map(zero).collect())
     }
 
     pub fn poison_value(&self, ty: &Type) -> Result<Value> {
@@ -65,19 +65,19 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn undef_value(&self, ty: &Type) -> Result<Value> {
-        let meaning = self.world.reading.of(Axis::UNDEF).meaning(self.t, Term::TRUE);
+        let meaning = self.context.reading.of(Axis::UNDEF).meaning(self.t, Term::TRUE);
         let mut taken = TermSet::default();
         let undef = |lane: Lane| Lane {
-            bits: self.world.shaped(Shape { plain: lane.bits, undef: vec![meaning.undef] }, &mut taken),
+            bits: self.context.shaped(Shape { plain: lane.bits, undef: vec![meaning.undef] }, &mut taken),
             poison: meaning.poison,
-            provenance: lane.provenance.map(|_| self.world.no_provenance()),
+            provenance: lane.provenance.map(|_| self.context.no_provenance()),
         };
         Ok(self.zero_value(ty)?.into_iter().map(undef).collect())
     }
 
     /// Whether an object may lie at address zero of an address space, in the running function.
     pub fn null_is_valid(&self, space: u32) -> bool {
-        let function = self.frames.last().map_or(self.world.subject(self.side).function, |frame| frame.function);
+        let function = self.frames.last().map_or(self.context.subject(self.side).function, |frame| frame.function);
         space != 0 || function.attributes.function.null_pointer_is_valid
     }
 }

@@ -14,13 +14,13 @@ use crate::memory::object::ANY;
 use crate::stop::Result;
 use crate::tables::log::NodeId;
 use crate::value::any_poison;
-use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, Pointer, Side, Step, Stop, Value, World};
+use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, PairContext, Pointer, Side, Step, Stop, Value};
 
 /// The most terms that one check may build.
 const TERM_LIMIT: usize = 12_000_000;
 
 pub(crate) struct Encoder<'a, 'r> {
-    pub world: &'a World<'a>,
+    pub context: &'a PairContext<'a>,
     pub t: &'a Terms,
     pub side: Side,
     pub module: &'a Module,
@@ -57,17 +57,17 @@ pub(crate) struct Encoder<'a, 'r> {
 
 impl<'a, 'r> Encoder<'a, 'r> {
     pub fn new(
-        world: &'a World<'a>,
+        context: &'a PairContext<'a>,
         side: Side,
         target: Option<&'r Execution<'a>>,
         partners: &'r [Option<usize>],
     ) -> Self {
-        let state = State::on_entry(world);
+        let state = State::on_entry(context);
         Self {
-            world,
-            t: world.t,
+            context,
+            t: context.t,
             side,
-            module: world.subject(side).module,
+            module: context.subject(side).module,
             target,
             partners,
             reach: Term::TRUE,
@@ -116,10 +116,10 @@ impl<'a, 'r> Encoder<'a, 'r> {
     /// Starts a step, unless a limit has been reached.
     pub fn begin_step(&mut self, text: &'a str, instruction: Option<&'a Instruction>) -> Result<()> {
         self.step = self.run.steps.len();
-        if self.step >= self.world.settings.step_limit || self.t.len() > TERM_LIMIT {
+        if self.step >= self.context.settings.step_limit || self.t.len() > TERM_LIMIT {
             return Err(Stop::Limit("the encoding is too large".into()));
         }
-        if Instant::now() >= self.world.settings.deadline {
+        if Instant::now() >= self.context.settings.deadline {
             return Err(Stop::Timeout);
         }
         let depth = u32::try_from(self.frames.len().saturating_sub(1)).unwrap_or(u32::MAX);
@@ -154,7 +154,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
         let mut taken = TermSet::default();
         let apart = |operand| {
             let value = self.operand(operand)?;
-            self.world.apart(value, &mut taken)
+            self.context.freshen_undef(value, &mut taken)
         };
         operands.into_iter().map(apart).collect()
     }
@@ -168,7 +168,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
         if condition == Term::FALSE || self.reach == Term::FALSE {
             return;
         }
-        let condition = self.t.and(self.reach, self.world.possibly(self.side, condition));
+        let condition = self.t.and(self.reach, self.context.possibly(self.side, condition));
         if condition != Term::FALSE {
             self.run.faults.push((condition, self.step));
             self.run.steps[self.step].causes.push(Cause { kind: CauseKind::Ub, condition, keyword, message });
@@ -196,7 +196,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
 
     /// Notes that a counterexample in which `condition` holds here may be spurious.
     pub fn approximate(&mut self, condition: Term, why: impl Into<String>) {
-        let some_member = self.t.or(self.world.member(condition), self.world.has_undef(&[condition]));
+        let some_member = self.t.or(self.context.member(condition), self.context.has_undef(&[condition]));
         let condition = self.t.and(self.reach, some_member);
         if condition != Term::FALSE {
             self.run.approximations.push((condition, why.into()));
@@ -205,13 +205,13 @@ impl<'a, 'r> Encoder<'a, 'r> {
 
     /// Notes that a promise may be broken when `condition` holds, though the model cannot tell. In the source that
     /// might excuse a counterexample, and in the target it stands in the way of a proof.
-    pub fn doubt(&mut self, condition: Term, why: impl Into<String>) {
+    pub fn unchecked_obligation(&mut self, condition: Term, why: impl Into<String>) {
         if self.side == Side::Source {
             return self.approximate(condition, why);
         }
-        let condition = self.t.and(self.reach, self.world.possibly(self.side, condition));
+        let condition = self.t.and(self.reach, self.context.possibly(self.side, condition));
         if condition != Term::FALSE {
-            self.run.doubts.push((condition, why.into()));
+            self.run.unchecked_obligations.push((condition, why.into()));
         }
     }
 
@@ -228,15 +228,15 @@ impl<'a, 'r> Encoder<'a, 'r> {
         }
     }
 
-    /// See [`World::choose`].
+    /// See [`PairContext::choose`].
     pub fn choose(&self, kind: ChoiceKind, anchor: Term, usual: Term) -> Term {
-        self.world.choose(self.side, kind, self.world.member(anchor), self.world.member(usual))
+        self.context.choose(self.side, kind, self.context.member(anchor), self.context.member(usual))
     }
 
     /// When a value is poison or has more than one member.
     pub fn ill_defined(&self, value: &[Lane]) -> Term {
-        let poison = self.world.possibly(self.side, any_poison(self.t, value));
-        self.t.any(value.iter().map(|lane| self.world.varies(self.side, lane.bits)).chain([poison]))
+        let poison = self.context.possibly(self.side, any_poison(self.t, value));
+        self.t.any(value.iter().map(|lane| self.context.varies(self.side, lane.bits)).chain([poison]))
     }
 
     /// Makes it undefined behavior for the value to be poison or undef, and gives its one member.
@@ -247,25 +247,25 @@ impl<'a, 'r> Encoder<'a, 'r> {
 
     /// A value that is known to be neither poison nor undef.
     pub fn assumed_defined(&self, value: &[Lane]) -> Value {
-        self.world.member_of(value).into_iter().map(|lane| Lane { poison: Term::FALSE, ..lane }).collect()
+        self.context.member_of(value).into_iter().map(|lane| Lane { poison: Term::FALSE, ..lane }).collect()
     }
 
     /// When undef decides which object a pointer means. Only one of them can hold its address.
     pub fn object_varies(&self, lane: Lane) -> Term {
-        let (t, world) = (self.t, self.world);
-        let Some(object) = lane.provenance.map(|it| it.object).filter(|&it| world.is_set(it)) else {
+        let (t, context) = (self.t, self.context);
+        let Some(object) = lane.provenance.map(|it| it.object).filter(|&it| context.is_set(it)) else {
             return Term::FALSE;
         };
-        let usual = world.member(object);
-        let varies = world.varies(self.side, t.ite(world.is_object(object, ANY), usual, object));
-        t.and(varies, t.not(world.is_object(usual, ANY)))
+        let usual = context.member(object);
+        let varies = context.varies(self.side, t.ite(context.is_object(object, ANY), usual, object));
+        t.and(varies, t.not(context.is_object(usual, ANY)))
     }
 
     /// A pointer that is about to be accessed.
     pub fn accessed_pointer(&mut self, lane: Lane, ty: &Type) -> Pointer {
         let pointer = self.defined(&[lane], "", "the pointer is poison or undef")[0];
         self.ub(self.object_varies(lane), "", "the pointer's object is undef");
-        self.world.pointer(pointer, ty)
+        self.context.pointer(pointer, ty)
     }
 
     /// [`Self::accessed_pointer`] for an operand.
@@ -278,6 +278,6 @@ impl<'a, 'r> Encoder<'a, 'r> {
     pub fn pointer_operand(&mut self, operand: &'a Operand) -> Result<Pointer> {
         let value = self.operand(operand)?;
         let lane = self.defined(&value, "", "the pointer is poison or undef")[0];
-        Ok(self.world.pointer(lane, self.type_of(operand)))
+        Ok(self.context.pointer(lane, self.type_of(operand)))
     }
 }

@@ -8,16 +8,16 @@ use llrefine_smt::{Sort, Symbol, Term, TermSet};
 
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::{Result, unsupported};
-use crate::tables::symbols::{Occasion, Role};
+use crate::tables::symbols::{EnvironmentStep, Role};
 use crate::tables::undefs::Shape;
-use crate::{Lane, Provenance, Side, Value, World, mark};
+use crate::{Lane, PairContext, Provenance, Side, Value, mark};
 
 /// The most scalars in one value.
 pub(crate) const LANE_LIMIT: u64 = 4096;
 /// The widest integer.
 const WIDTH_LIMIT: u32 = 1 << 16;
 
-impl<'a> World<'a> {
+impl<'a> PairContext<'a> {
     /// What an input variable stands for.
     pub fn role_of(&self, variable: Term) -> Option<Role> {
         self.symbols.borrow().variables.get(&variable).copied()
@@ -61,26 +61,26 @@ impl<'a> World<'a> {
         self.t.apply(symbol, arguments)
     }
 
-    /// One aspect of an occasion's outcome.
+    /// One aspect of a step's outcome.
     pub(crate) fn outcome(
         &self,
-        occasion: &Occasion,
+        environment_step: &EnvironmentStep,
         aspect: &str,
         role: Role,
         arguments: &[Term],
         sort: Sort,
     ) -> Term {
-        let arguments: Vec<_> = occasion.key.into_iter().chain(arguments.iter().copied()).collect();
-        self.observe(format!("{}.{aspect}", occasion.family), role, &arguments, sort)
+        let arguments: Vec<_> = environment_step.key.into_iter().chain(arguments.iter().copied()).collect();
+        self.observe(format!("{}.{aspect}", environment_step.family), role, &arguments, sort)
     }
 
-    /// Whether the environment does something on an occasion.
-    pub(crate) fn does(&self, occasion: &Occasion, aspect: &str, role: Role) -> Term {
-        self.outcome(occasion, aspect, role, &[], Sort::Bool)
+    /// Whether the environment does something in a step.
+    pub(crate) fn does(&self, environment_step: &EnvironmentStep, aspect: &str, role: Role) -> Term {
+        self.outcome(environment_step, aspect, role, &[], Sort::Bool)
     }
 
-    pub(crate) fn entry_occasion(&self, family: &str) -> Occasion {
-        Occasion { family: family.into(), key: None, known: Rc::new([]), tags: self.t.zero(TAG_WIDTH) }
+    pub(crate) fn entry_step(&self, family: &str) -> EnvironmentStep {
+        EnvironmentStep { family: family.into(), key: None, known: Rc::new([]), tags: self.t.zero(TAG_WIDTH) }
     }
 
     /// The `{ ptr, i32 }` that landing pads receive.
@@ -106,41 +106,53 @@ impl<'a> World<'a> {
     }
 
     /// The provenance of a pointer from the environment: one of its own objects, or an allocation that it knows.
-    pub(crate) fn supplied_provenance(&self, occasion: &Occasion, aspect: &str, arguments: &[Term]) -> Provenance {
+    pub(crate) fn supplied_provenance(
+        &self,
+        environment_step: &EnvironmentStep,
+        aspect: &str,
+        arguments: &[Term],
+    ) -> Provenance {
         let t = self.t;
         let observe =
-            |part: &str, role, sort| self.outcome(occasion, &format!("{aspect}.{part}"), role, arguments, sort);
+            |part: &str, role, sort| self.outcome(environment_step, &format!("{aspect}.{part}"), role, arguments, sort);
         let foreign = observe("object", Role::Object, Sort::Bv(object::WIDTH - 1));
         let mut object = t.zext(foreign, object::WIDTH);
-        for &(index, known) in occasion.known.iter() {
+        for &(index, known) in environment_step.known.iter() {
             let id = self.allocation_id(index);
             let meant =
                 t.and(observe("is_local", Role::Rare, Sort::Bool), t.eq(foreign, t.trunc(id, object::WIDTH - 1)));
             object = t.ite(t.and(known, meant), id, object);
         }
-        let untagged = t.as_u64(occasion.tags) == Some(0);
+        let untagged = t.as_u64(environment_step.tags) == Some(0);
         let tags = if untagged {
-            occasion.tags
+            environment_step.tags
         } else {
-            t.bvand(occasion.tags, observe("tags", Role::Rare, Sort::Bv(TAG_WIDTH)))
+            t.bvand(environment_step.tags, observe("tags", Role::Rare, Sort::Bv(TAG_WIDTH)))
         };
         Provenance { object, tags }
     }
 
     /// A value from the environment, such as a call's result.
-    pub(crate) fn supplied(&self, occasion: &Occasion, aspect: &str, ty: &Type, defined: bool) -> Result<Value> {
+    pub(crate) fn supplied(
+        &self,
+        environment_step: &EnvironmentStep,
+        aspect: &str,
+        ty: &Type,
+        defined: bool,
+    ) -> Result<Value> {
         let mut taken = TermSet::default();
         let lane = |(index, scalar): (usize, &Type)| {
             let name = format!("{aspect}{index}");
             let flag = |possible: bool, part: &str, role| {
-                if possible { self.does(occasion, &format!("{name}.{part}"), role) } else { Term::FALSE }
+                if possible { self.does(environment_step, &format!("{name}.{part}"), role) } else { Term::FALSE }
             };
-            let plain = self.outcome(occasion, &name, role_of_type(scalar), &[], Sort::Bv(self.layout.width(scalar)));
+            let plain =
+                self.outcome(environment_step, &name, role_of_type(scalar), &[], Sort::Bv(self.layout.width(scalar)));
             let undef = vec![flag(!defined && self.environment_has_undef(), "undef", Role::Undef)];
             Lane {
                 bits: self.shaped(Shape { plain, undef }, &mut taken),
                 poison: flag(!defined && self.settings.poison_inputs, "poison", Role::Poison),
-                provenance: scalar.is_pointer().then(|| self.supplied_provenance(occasion, &name, &[])),
+                provenance: scalar.is_pointer().then(|| self.supplied_provenance(environment_step, &name, &[])),
             }
         };
         Ok(self.lanes(ty)?.into_iter().enumerate().map(lane).collect())

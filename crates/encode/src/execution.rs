@@ -245,7 +245,7 @@ pub struct Execution<'a> {
     /// When the encoding allows more than LLVM does, so that a counterexample may be spurious, and why.
     pub approximations: Vec<(Term, String)>,
     /// When the target may break a promise that is not modelled, so that there is no proof, and why.
-    pub doubts: Vec<(Term, String)>,
+    pub unchecked_obligations: Vec<(Term, String)>,
     /// Its annotations that are not modelled.
     pub annotations: Vec<Annotation<'a>>,
     /// The loads that promise that memory which is not constant stays as it is after the function has returned.
@@ -297,7 +297,7 @@ impl Execution<'_> {
             discerning_calls: BTreeSet::new(),
             stack_frees: Vec::new(),
             approximations: Vec::new(),
-            doubts: Vec::new(),
+            unchecked_obligations: Vec::new(),
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
             barriers: Vec::new(),

@@ -1,7 +1,7 @@
 //! Holding what happens against the attributes of the running functions.
 //!
 //! A pointer carries one tag for each restricted parameter that it is based on, so an access knows whose promises it
-//! falls under. Whatever an inner function does is charged to the functions around it as well.
+//! falls under. Whatever an inner function does is held against the functions around it as well.
 
 use llrefine_ir::{self as ir, ValueAttributes};
 use llrefine_semantics::Axis;
@@ -28,7 +28,7 @@ impl Encoder<'_, '_> {
     /// When an object was made by a frame or its callees.
     fn is_own(&self, frame: &Frame<'_>, object: Term) -> Term {
         self.for_allocation(object, |index| {
-            self.t.bool(self.world.objects.borrow().place(self.side, index) >= Some(frame.first_allocation))
+            self.t.bool(self.context.objects.borrow().place(self.side, index) >= Some(frame.first_allocation))
         })
     }
 
@@ -39,18 +39,18 @@ impl Encoder<'_, '_> {
 
     /// The promises of the outermost `depth` frames that cover an access.
     fn limits(&self, pointer: Pointer, depth: usize, reads_only: bool) -> Vec<Limit> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let mut limits = Vec::new();
         for frame in &self.frames[..depth] {
             let (effects, since) = (frame.attributes.function.memory, frame.first_access);
             if effects != ir::MemoryEffects::default() {
                 let exempt = t.or(
                     self.is_own(frame, pointer.object),
-                    t.and(t.bool(reads_only), world.is_constant(pointer.object)),
+                    t.and(t.bool(reads_only), context.is_constant(pointer.object)),
                 );
-                let is_argument = frame.argument_tag.map_or(Term::FALSE, |tag| world.has_tag(pointer.tags, tag));
+                let is_argument = frame.argument_tag.map_or(Term::FALSE, |tag| context.has_tag(pointer.tags, tag));
                 let is_errno =
-                    t.and(t.bool(effects.errno != effects.other), world.is_object(pointer.object, object::ERRNO));
+                    t.and(t.bool(effects.errno != effects.other), context.is_object(pointer.object, object::ERRNO));
                 let classes = [
                     (is_argument, effects.argument),
                     (t.and(t.not(is_argument), is_errno), effects.errno.or(effects.other)),
@@ -72,7 +72,7 @@ impl Encoder<'_, '_> {
                 } else {
                     "readnone"
                 };
-                limits.push(Limit { applies: world.has_tag(pointer.tags, guard.tag), allowed, keyword, since });
+                limits.push(Limit { applies: context.has_tag(pointer.tags, guard.tag), allowed, keyword, since });
             }
             if frame.tail {
                 let is_slot = |index| {
@@ -109,30 +109,33 @@ impl Encoder<'_, '_> {
 
     /// When the function has written a byte since its `since`th access, through a pointer with a tag if one is given.
     pub fn has_written(&self, byte: Pointer, since: usize, tag: Option<u32>) -> Term {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let covers = |write: &Access| {
-            let based = tag.map_or(Term::TRUE, |tag| world.has_tag(write.pointer.tags, tag));
+            let based = tag.map_or(Term::TRUE, |tag| context.has_tag(write.pointer.tags, tag));
             let inside = t.ult(t.sub(byte.address, write.pointer.address), write.size);
             t.all([write.reach, based, t.eq(write.pointer.object, byte.object), inside])
         };
         t.any(self.run.accesses[since..].iter().filter(|access| access.writes).map(covers))
     }
 
-    /// When some byte of an access satisfies a test. For a long one that is only a doubt.
+    /// When some byte of an access satisfies a test. For a long one that is left unchecked.
     fn any_byte(&mut self, access: &Access, applies: Term, test: impl Fn(&Self, Pointer) -> Term) -> Term {
         match self.t.as_u64(access.size) {
             Some(size) if size <= 64 => {
                 self.t.and(applies, self.t.any((0..size).map(|offset| test(self, access.pointer.at(self.t, offset)))))
             }
             _ => {
-                self.doubt(applies, "a long read of memory that is promised to be written first is not modelled");
+                self.unchecked_obligation(
+                    applies,
+                    "a long read of memory that is promised to be written first is not modelled",
+                );
                 Term::FALSE
             }
         }
     }
 
     /// Holds one of the function's own accesses against the promises. Gives when a read is poison.
-    pub fn charge(&mut self, access: &Access, kind: ir::Access) -> Term {
+    pub fn check_access_attributes(&mut self, access: &Access, kind: ir::Access) -> Term {
         let (t, pointer) = (self.t, access.pointer);
         let mut unreadable = Vec::new();
         for limit in self.limits(pointer, self.frames.len(), !kind.write) {
@@ -144,7 +147,7 @@ impl Encoder<'_, '_> {
             }
         }
         if kind.read {
-            self.charge_original(pointer.object, Term::TRUE, self.frames.len());
+            self.check_byval_original_attributes(pointer.object, Term::TRUE, self.frames.len());
             let guards = self
                 .frames
                 .iter()
@@ -152,7 +155,7 @@ impl Encoder<'_, '_> {
             for (guard, since) in
                 guards.filter(|(guard, _)| !guard.attributes.initializes.is_empty()).collect::<Vec<_>>()
             {
-                let early = self.any_byte(access, self.world.has_tag(pointer.tags, guard.tag), |this, byte| {
+                let early = self.any_byte(access, self.context.has_tag(pointer.tags, guard.tag), |this, byte| {
                     t.and(this.is_initialised_by(&guard, byte), t.not(this.has_written(byte, since, Some(guard.tag))))
                 });
                 unreadable.push(self.poison(
@@ -166,7 +169,7 @@ impl Encoder<'_, '_> {
     }
 
     fn is_initialised_by(&self, guard: &Guard, byte: Pointer) -> Term {
-        let (t, width) = (self.t, self.world.address_width());
+        let (t, width) = (self.t, self.context.address_width());
         let offset = t.sub(byte.address, guard.pointer.address);
         let within = |&(start, end): &(i64, i64)| {
             t.and(t.sle(t.sint(width, start.into()), offset), t.slt(offset, t.sint(width, end.into())))
@@ -175,58 +178,59 @@ impl Encoder<'_, '_> {
     }
 
     /// Reading a `byval` copy may count as its callers reading the original.
-    fn charge_original(&mut self, object: Term, when: Term, within: usize) {
-        for index in self.world.candidates(self.side, object).allocations() {
-            if let Some((original, depth)) = self.world.allocation(self.side, index).original.filter(|it| it.1 < within)
+    fn check_byval_original_attributes(&mut self, object: Term, when: Term, within: usize) {
+        for index in self.context.candidates(self.side, object).allocations() {
+            if let Some((original, depth)) =
+                self.context.allocation(self.side, index).original.filter(|it| it.1 < within)
             {
-                let read = self.t.and(when, self.world.is_allocation(object, index));
-                let read = self.world.reading.of(Axis::BYVAL).caller_reads_original(self.t, read);
-                self.charge_within(original, Effect { read, write: Term::FALSE }, depth);
+                let read = self.t.and(when, self.context.is_allocation(object, index));
+                let read = self.context.reading.of(Axis::BYVAL).caller_reads_original(self.t, read);
+                self.check_outer_attributes(original, Effect { read, write: Term::FALSE }, depth);
             }
         }
     }
 
     /// Holds an access of unknown extent against the promises of the outermost `depth` frames.
-    pub fn charge_within(&mut self, pointer: Pointer, effect: Effect, depth: usize) {
+    pub fn check_outer_attributes(&mut self, pointer: Pointer, effect: Effect, depth: usize) {
         for limit in self.limits(pointer, depth, true) {
             self.breaks(&limit, effect);
             if limit.allowed == ir::Access::WRITE {
-                self.doubt_new(
+                self.unchecked_if_new(
                     self.t.and(limit.applies, effect.read),
                     "a callee may read memory that is promised to be only written",
                 );
             }
         }
-        self.charge_original(pointer.object, effect.read, depth);
+        self.check_byval_original_attributes(pointer.object, effect.read, depth);
     }
 
-    /// A doubt about a promise of the function's, unless the source makes the same promises.
-    pub fn doubt_new(&mut self, condition: Term, why: &str) {
-        let [source, target] = self.world.subjects.map(|subject| &subject.function.attributes);
+    /// An unchecked obligation about a promise of the function's, unless the source makes the same promises.
+    pub fn unchecked_if_new(&mut self, condition: Term, why: &str) {
+        let [source, target] = self.context.subjects.map(|subject| &subject.function.attributes);
         let alike = |(old, new): (&ValueAttributes, &ValueAttributes)| {
             (old.access, &old.initializes) == (new.access, &new.initializes)
         };
         let same = source.function.memory == target.function.memory
             && source.parameters.iter().zip(&target.parameters).all(alike);
         if self.side == Side::Source || !same || self.frames.len() > 1 {
-            self.doubt(condition, why);
+            self.unchecked_obligation(condition, why);
         }
     }
 
-    /// [`Self::charge_within`] for all frames.
-    pub fn charge_callee(&mut self, pointer: Pointer, kind: ir::Access, when: Term) {
-        self.charge_within(pointer, Effect::when(self.t, kind, when), self.frames.len());
+    /// [`Self::check_outer_attributes`] for all frames.
+    pub fn check_callee_attributes(&mut self, pointer: Pointer, kind: ir::Access, when: Term) {
+        self.check_outer_attributes(pointer, Effect::when(self.t, kind, when), self.frames.len());
     }
 
-    /// [`Self::charge_callee`] against `memory(...)` alone.
-    pub fn charge_effects_only(&mut self, pointer: Pointer, effect: Effect) {
+    /// [`Self::check_callee_attributes`] against `memory(...)` alone.
+    pub fn check_memory_attributes(&mut self, pointer: Pointer, effect: Effect) {
         for limit in self.limits(pointer, self.frames.len(), true).iter().filter(|limit| limit.keyword == "memory") {
             self.breaks(limit, effect);
         }
     }
 
     /// An access to memory that the module cannot see.
-    pub fn charge_hidden(&mut self, effect: Effect) {
+    pub fn check_hidden_memory_attributes(&mut self, effect: Effect) {
         for allowed in self.frames.iter().map(|frame| frame.attributes.function.memory.inaccessible).collect::<Vec<_>>()
         {
             self.breaks(&Limit { applies: Term::TRUE, allowed, keyword: "memory", since: 0 }, effect);
@@ -235,12 +239,12 @@ impl Encoder<'_, '_> {
 
     /// A pointer to some object of the caller's, for charging what a callee does out of sight.
     pub fn some_pointer(&self, object: u64, tags: Term) -> Pointer {
-        Pointer { address: self.world.size(0), object: self.world.object_id(object), tags, space: 0 }
+        Pointer { address: self.context.size(0), object: self.context.object_id(object), tags, space: 0 }
     }
 
     /// An object is freed, by the function or by another thread.
-    pub fn charge_free(&mut self, pointer: Pointer, by_function: Term, by_other_thread: Term) {
-        let (t, world) = (self.t, self.world);
+    pub fn check_free_attributes(&mut self, pointer: Pointer, by_function: Term, by_other_thread: Term) {
+        let (t, context) = (self.t, self.context);
         let mut promised = Vec::new();
         for frame in &self.frames {
             promised.extend(frame.attributes.function.nofree.then(|| t.not(self.is_own(frame, pointer.object))));
@@ -249,12 +253,12 @@ impl Encoder<'_, '_> {
                     .guards
                     .iter()
                     .filter(|guard| guard.attributes.nofree)
-                    .map(|guard| world.has_tag(pointer.tags, guard.tag)),
+                    .map(|guard| context.has_tag(pointer.tags, guard.tag)),
             );
         }
         let promised = t.any(promised);
         if promised != Term::FALSE && t.or(by_function, by_other_thread) != Term::FALSE {
-            let reading = world.reading.of(Axis::NOFREE);
+            let reading = context.reading.of(Axis::NOFREE);
             let own = reading.is_broken(t, Freeing::new(by_function, Term::FALSE));
             self.ub(t.and(promised, own), "", "an object that existed before the call is freed, which breaks `nofree`");
             let any = reading.is_broken(t, Freeing::new(by_function, by_other_thread));
@@ -267,27 +271,37 @@ impl Encoder<'_, '_> {
     }
 
     /// Breaks a promise that some running function makes with a flag.
-    pub fn charge_flag(&mut self, when: Term, promises: fn(&ir::FunctionAttributes) -> bool, message: &'static str) {
+    pub fn check_function_attributes(
+        &mut self,
+        when: Term,
+        promises: fn(&ir::FunctionAttributes) -> bool,
+        message: &'static str,
+    ) {
         if self.frames.iter().any(|frame| promises(&frame.attributes.function)) {
             self.ub(when, "", message);
         }
     }
 
     /// Synchronisation with another thread.
-    pub fn charge_sync(&mut self, when: Term) {
-        self.charge_flag(when, |it| it.nosync, "it synchronises with another thread, which breaks `nosync`");
+    pub fn check_sync_attributes(&mut self, when: Term) {
+        self.check_function_attributes(
+            when,
+            |it| it.nosync,
+            "it synchronises with another thread, which breaks `nosync`",
+        );
     }
 
     /// The guards whose tags a pointer may have, and when it does.
     pub fn guards_of(&self, tags: Term) -> Vec<(Guard, Term)> {
         let guards = self.frames.iter().flat_map(|frame| &frame.guards);
-        let based =
-            guards.map(|guard| (guard, self.world.has_tag(tags, guard.tag))).filter(|(_, based)| *based != Term::FALSE);
+        let based = guards
+            .map(|guard| (guard, self.context.has_tag(tags, guard.tag)))
+            .filter(|(_, based)| *based != Term::FALSE);
         based.map(|(guard, based)| (guard.clone(), based)).collect()
     }
 
     /// Parts of a pointer are captured, other than by being returned. `captured` says when, for a part.
-    pub fn charge_capture(&mut self, tags: Term, captured: impl Fn(Part) -> Term) {
+    pub fn check_capture_attributes(&mut self, tags: Term, captured: impl Fn(Part) -> Term) {
         for (guard, based) in self.guards_of(tags) {
             let broken = self
                 .t
@@ -299,7 +313,7 @@ impl Encoder<'_, '_> {
     /// The program looks at an address. That captures it only if the result shows, which is not modelled.
     pub fn observe_address(&mut self, provenance: Provenance, only_nullness: bool) {
         let part = if only_nullness { Part::Nullness } else { Part::Address };
-        for (guard, based) in self.guards_of(self.world.member(provenance.tags)) {
+        for (guard, based) in self.guards_of(self.context.member(provenance.tags)) {
             let is_new = guard.source.as_ref().is_none_or(|source| part.is_in(source.captures.other));
             // A pointer that is dereferenceable or null gives nothing away by being compared with null.
             let is_known = only_nullness
@@ -307,7 +321,7 @@ impl Encoder<'_, '_> {
                     || guard.attributes.dereferenceable_or_null > 0
                     || guard.attributes.nonnull);
             if self.side == Side::Target && is_new && !is_known && !part.is_in(guard.attributes.captures.other) {
-                self.doubt(based, "the target may capture an address that it promises not to");
+                self.unchecked_obligation(based, "the target may capture an address that it promises not to");
             }
         }
     }

@@ -62,7 +62,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// An instruction or constant expression that only computes a value.
     pub fn pure(&mut self, op: &'a Op, ty: &'a Type) -> Result<Value> {
-        self.world.lanes(ty)?;
+        self.context.lanes(ty)?;
         match op {
             Op::Binary { op, flags, left, right } => {
                 let [left, right] = self.operands([left, right])?;
@@ -79,7 +79,7 @@ impl<'a> Encoder<'a, '_> {
             }
             Op::Freeze(value) => {
                 let value = self.operand(value)?;
-                Ok(self.world.freeze(self.side, &value))
+                Ok(self.context.freeze(self.side, &value))
             }
             Op::ExtractElement { vector, index } => self.extract_element(vector, index),
             Op::InsertElement { vector, element, index } => self.insert_element(vector, element, index),

@@ -1,14 +1,16 @@
 //! What each instruction means, as terms.
 //!
-//! A [`World`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
-//! an [`Execution`]. The world also says when one side's values or memory refine the other's.
+//! A [`PairContext`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
+//! an [`Execution`]. The context also says when one side's values or memory refine the other's.
 
+mod analysis;
 mod annotation;
 mod attributes;
 mod calls;
 mod choice;
 mod comparison;
 mod constant;
+mod context;
 mod control;
 mod encoder;
 mod environment;
@@ -26,15 +28,14 @@ mod run;
 mod settings;
 mod side;
 mod stop;
-mod survey;
 mod tables;
 mod undef;
 mod uses;
 mod value;
-mod world;
 
 pub use calls::library::known::{LibraryModel, is_library_function, library_functions};
 pub use comparison::runs::Runs;
+pub use context::PairContext;
 pub use execution::*;
 pub use llrefine_ir::Subject;
 pub use memory::object::ObjectName;
@@ -47,4 +48,3 @@ pub use tables::choices::{Choice, ChoiceKind};
 pub use tables::objects::Allocation;
 pub use tables::symbols::Role;
 pub use value::{Lane, Pointer, Provenance, Value, select};
-pub use world::World;

@@ -14,7 +14,7 @@ use llrefine_smt::{Term, TermMap, Terms};
 use crate::calls::site::{callee_of, with_callee};
 use crate::memory::object;
 use crate::value::{terms_of, with_terms};
-use crate::{Lane, Provenance, Settings, Side, Subject, Value, World, mark};
+use crate::{Lane, Provenance, Settings, Side, Subject, Value, PairContext, mark};
 
 /// The bits that name the object of a pointer whose origin is not known.
 pub const OBJECT_WIDTH: u32 = object::WIDTH - 1;
@@ -61,7 +61,7 @@ impl Meaning {
         let subject = Subject { module: host.module, function: &function };
         let world = world_of(t, reading, subject)?;
         let run = world.run_target().ok()?;
-        let is_exact = run.approximations.is_empty() && run.doubts.is_empty() && run.assumptions.is_empty();
+        let is_exact = run.approximations.is_empty() && run.unchecked_obligations.is_empty() && run.assumptions.is_empty();
         let is_pure = run.events.is_empty() && run.queries.is_empty() && world.choices(Side::Target).is_empty();
         let (result, ub) = (run.returns?.value, t.any(run.faults.iter().map(|fault| fault.0)));
         let is_closed = terms_of(&result).into_iter().chain([ub]).all(|term| t.marks(term) & !mark::INPUT == 0);
@@ -108,14 +108,14 @@ pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (
     (callee, with_callee(caller, call, callee))
 }
 
-fn world_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<World<'a>> {
+fn world_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<PairContext<'a>> {
     let mut lanes = subject.function.locals.iter().map(|local| local.ty.scalar());
     if lanes.any(|ty| ty.holds_pointer() && *ty != Type::Ptr(0)) {
         return None;
     }
     // One instruction cannot take long, so it needs no deadline of its caller's.
     let settings = Settings { undef_inputs: false, ..Settings::new(Instant::now() + Duration::from_secs(3600)) };
-    World::new(t, reading, subject, subject, settings).ok()
+    PairContext::new(t, reading, subject, subject, settings).ok()
 }
 
 /// A function that returns the operation's result. Of the host's attributes it keeps those that instructions consult.

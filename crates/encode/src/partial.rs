@@ -7,7 +7,7 @@ use llrefine_semantics::Axis;
 use llrefine_smt::{Term, Terms};
 
 use crate::value::split;
-use crate::{Role, World, mark};
+use crate::{PairContext, Role, mark};
 
 /// The most picks of the target's that one of the source's chooses among. Fewer only leave the source less choice.
 pub(crate) const PICK_LIMIT: usize = 12;
@@ -26,7 +26,7 @@ fn arms(t: &Terms, plain: Term) -> Vec<(Term, Term)> {
     found
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// Whether an undef input may be any set.
     pub fn has_partial_sets(&self) -> bool {
         self.settings.partial_sets && self.reading.of(Axis::UNDEF).inputs_may_be_partial()

@@ -6,7 +6,7 @@ use crate::memory::object;
 use crate::tables::byte::Byte;
 use crate::tables::undefs::Shape;
 use crate::value::{terms_of, with_terms};
-use crate::{Argument, Execution, Interaction, Lane, Side, Value, World, mark};
+use crate::{Argument, Execution, Interaction, Lane, PairContext, Side, Value, mark};
 
 /// The outcome of comparing two values.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub struct Difference {
     pub members: [Value; 2],
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// Compares a value of the source's with one of the target's.
     pub fn difference(&self, source: &[Lane], target: &[Lane]) -> Difference {
         let t = self.t;
@@ -68,7 +68,7 @@ impl World<'_> {
             return Term::FALSE;
         }
         // `inttoptr` reaches only objects whose addresses have been taken.
-        let exposed = if self.survey.source_exposes {
+        let exposed = if self.analysis.source_exposes {
             Term::TRUE
         } else {
             self.observe("object.exposed".into(), crate::Role::Common, &[old.object], Sort::Bool)
@@ -115,7 +115,7 @@ impl World<'_> {
         let (mut old, mut new, mut direct) = (Vec::new(), Vec::new(), Vec::new());
         let mut taken: TermSet =
             self.placeholders(&target.iter().map(|byte| byte.bits).collect::<Vec<_>>()).into_iter().collect();
-        if self.survey.has_integer_pointers {
+        if self.analysis.has_integer_pointers {
             direct.extend(self.narrowed_pointers(source, target));
         }
         for (source, target) in source.iter().zip(target) {

@@ -3,13 +3,13 @@
 use llrefine_smt::Term;
 
 use crate::Execution;
+use crate::context::PairContext;
 use crate::encoder::Encoder;
 use crate::ops::float::{guess, licence};
 use crate::side::Side;
 use crate::stop::Result;
-use crate::world::World;
 
-impl<'a> World<'a> {
+impl<'a> PairContext<'a> {
     /// Runs the target. It goes first, because the source's choices may depend on it.
     ///
     /// # Errors
@@ -33,9 +33,11 @@ impl<'a> World<'a> {
         let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
         source.faults.extend(target.excluded_inputs.iter().map(|&excluded| (excluded, 0)));
         if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
-            source.doubts.push((Term::TRUE, "the target uses another allocator than the source does".into()));
+            source
+                .unchecked_obligations
+                .push((Term::TRUE, "the target uses another allocator than the source does".into()));
         }
-        licence::doubt_new_licences(self.t, target, &mut source);
+        licence::unchecked_new_licences(self.t, target, &mut source);
         guess::improve_guesses(self, target, &source);
         Ok(source)
     }

@@ -13,7 +13,7 @@ use crate::tables::choices::{Choice, ChoiceKind};
 use crate::tables::undefs::Shape;
 use crate::uses::{corresponding_uses, goals_by_answer};
 use crate::value::{join, split, terms_of, with_terms};
-use crate::{Lane, Side, Stop, Value, World, mark};
+use crate::{Lane, PairContext, Side, Stop, Value, mark};
 
 /// The most uses of one undef value that may meet in one expression.
 const USE_LIMIT: usize = 200;
@@ -21,7 +21,7 @@ const USE_LIMIT: usize = 200;
 const FORCING_LIMIT: usize = 6;
 const PLAIN_CASE: usize = 4;
 
-impl World<'_> {
+impl PairContext<'_> {
     fn placeholder(&self, plain: Term, index: usize) -> Term {
         let undefs = &mut *self.undefs.borrow_mut();
         let all = undefs.placeholders.entry(plain).or_default();
@@ -128,7 +128,7 @@ impl World<'_> {
     }
 
     /// A value after its [`Self::renaming`].
-    pub(crate) fn apart(&self, value: Value, taken: &mut TermSet) -> Result<Value> {
+    pub(crate) fn freshen_undef(&self, value: Value, taken: &mut TermSet) -> Result<Value> {
         let renaming = self.renaming(&value, taken)?;
         if renaming.is_empty() {
             return Ok(value);

@@ -29,7 +29,7 @@ pub type Value = Vec<Lane>;
 /// A well-defined pointer, about to be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pointer {
-    /// Its address, in the world's address width.
+    /// Its address, in the context's address width.
     pub address: Term,
     /// The object's number.
     pub object: Term,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use llrefine_encode::{ChoiceKind, Settings, Side, World, mark};
+use llrefine_encode::{ChoiceKind, PairContext, Settings, Side, mark};
 use llrefine_ir::{Module, Subject};
 use llrefine_kernel::region::{Obligation, Question, Region, Witness};
 use llrefine_kernel::{Claim, Proof, Rejection, module};
@@ -26,21 +26,25 @@ fn with_reading<T>(work: impl FnOnce(&Reading<'_>) -> T) -> T {
 }
 
 /// The source's choices stay open, so that only a witness can set them.
-fn with_world<T>(module: &Module, change: fn(&mut Settings), work: impl for<'a> FnOnce(&'a World<'a>) -> T) -> T {
+fn with_context<T>(
+    module: &Module,
+    change: fn(&mut Settings),
+    work: impl for<'a> FnOnce(&'a PairContext<'a>) -> T,
+) -> T {
     with_reading(|reading| {
         let (terms, [source, target]) = (Terms::default(), subjects(module));
         let mut settings = Settings { copy_choices: false, ..Settings::new(deadline()) };
         change(&mut settings);
-        work(&World::new(&terms, reading, source, target, settings).unwrap())
+        work(&PairContext::new(&terms, reading, source, target, settings).unwrap())
     })
 }
 
-fn with_region<T>(text: &str, work: impl for<'a> FnOnce(&'a World<'a>, &Region<'a>) -> T) -> T {
-    with_world(&read(text), |_| {}, |world| work(world, &refinement(world)))
+fn with_region<T>(text: &str, work: impl for<'a> FnOnce(&'a PairContext<'a>, &Region<'a>) -> T) -> T {
+    with_context(&read(text), |_| {}, |context| work(context, &refinement(context)))
 }
 
-fn refinement<'a>(world: &'a World<'a>) -> Region<'a> {
-    Region::new(world, Claim::Refinement, &[], |_| None).unwrap()
+fn refinement<'a>(context: &'a PairContext<'a>) -> Region<'a> {
+    Region::new(context, Claim::Refinement, &[], |_| None).unwrap()
 }
 
 /// Hands each part to the solver, and goes on whatever it says.
@@ -51,20 +55,20 @@ fn solve(obligation: &mut Obligation<'_>) {
     }
 }
 
-fn prove<'a>(world: &'a World<'a>, region: &Region<'a>, witness: &Witness) -> Result<Proof, Rejection> {
-    let mut within = Obligation::new(world, region.within_bound(), witness)?;
-    let mut beyond = Obligation::new(world, region.beyond_bound(), witness)?;
+fn prove<'a>(context: &'a PairContext<'a>, region: &Region<'a>, witness: &Witness) -> Result<Proof, Rejection> {
+    let mut within = Obligation::new(context, region.within_bound(), witness)?;
+    let mut beyond = Obligation::new(context, region.beyond_bound(), witness)?;
     solve(&mut within);
     solve(&mut beyond);
     region.conclude(&[&within, &beyond])
 }
 
-fn choices(world: &World<'_>, side: Side, kind: ChoiceKind) -> Vec<Term> {
-    world.choices(side).iter().filter(|it| it.kind == kind).map(|it| it.variable).collect()
+fn choices(context: &PairContext<'_>, side: Side, kind: ChoiceKind) -> Vec<Term> {
+    context.choices(side).iter().filter(|it| it.kind == kind).map(|it| it.variable).collect()
 }
 
-fn probe(world: &World<'_>, region: &Region<'_>) -> Term {
-    world.t.variables(&region.within_bound().ways, mark::PROBE)[0]
+fn probe(context: &PairContext<'_>, region: &Region<'_>) -> Term {
+    context.t.variables(&region.within_bound().failures, mark::PROBE)[0]
 }
 
 const FROZEN: &str = "
@@ -78,23 +82,23 @@ define i8 @tgt(i8 noundef %x) {
 
 #[test]
 fn only_the_right_term_for_a_choice_gives_a_proof() {
-    with_region(FROZEN, |world, region| {
-        let (choice, x) = (choices(world, Side::Source, ChoiceKind::Freeze)[0], world.arguments()[0][0].bits);
-        let with = |term| prove(world, region, &Witness::from_iter([(choice, term)])).map(|proof| proof.claim());
+    with_region(FROZEN, |context, region| {
+        let (choice, x) = (choices(context, Side::Source, ChoiceKind::Freeze)[0], context.arguments()[0][0].bits);
+        let with = |term| prove(context, region, &Witness::from_iter([(choice, term)])).map(|proof| proof.claim());
         assert_eq!(with(x), Ok(Claim::Refinement));
-        assert_eq!(with(world.t.bvnot(x)), Err(Rejection::Incomplete));
+        assert_eq!(with(context.t.bvnot(x)), Err(Rejection::Incomplete));
         assert_eq!(with(choice), Err(Rejection::Incomplete));
-        assert_eq!(with(world.t.zero(16)), Err(Rejection::NotAChoice));
+        assert_eq!(with(context.t.zero(16)), Err(Rejection::NotAChoice));
     });
 }
 
 #[test]
 fn a_witness_sets_neither_inputs_nor_compound_terms() {
-    with_region(FROZEN, |world, region| {
-        let (t, choice) = (world.t, choices(world, Side::Source, ChoiceKind::Freeze)[0]);
-        for key in [world.arguments()[0][0].bits, t.bvnot(choice)] {
+    with_region(FROZEN, |context, region| {
+        let (t, choice) = (context.t, choices(context, Side::Source, ChoiceKind::Freeze)[0]);
+        for key in [context.arguments()[0][0].bits, t.bvnot(choice)] {
             let witness = Witness::from_iter([(choice, t.zero(8)), (key, t.zero(8))]);
-            assert_eq!(prove(world, region, &witness).err(), Some(Rejection::NotAChoice));
+            assert_eq!(prove(context, region, &witness).err(), Some(Rejection::NotAChoice));
         }
     });
 }
@@ -110,20 +114,21 @@ define i1 @tgt() {
 
 #[test]
 fn a_freeze_cannot_foresee_the_observer() {
-    with_region(THAWED, |world, region| {
-        let witness = Witness::from_iter([(choices(world, Side::Source, ChoiceKind::Freeze)[0], probe(world, region))]);
-        assert_eq!(prove(world, region, &witness).err(), Some(Rejection::Foresight));
-        let mut obligation = Obligation::new(world, region.within_bound(), &Witness::default()).unwrap();
+    with_region(THAWED, |context, region| {
+        let witness =
+            Witness::from_iter([(choices(context, Side::Source, ChoiceKind::Freeze)[0], probe(context, region))]);
+        assert_eq!(prove(context, region, &witness).err(), Some(Rejection::Foresight));
+        let mut obligation = Obligation::new(context, region.within_bound(), &Witness::default()).unwrap();
         assert_eq!(obligation.instantiate(0, &witness), Err(Rejection::Foresight));
     });
 }
 
 #[test]
 fn each_way_to_freeze_meets_its_own_observer() {
-    with_region(THAWED, |world, region| {
-        let choice = choices(world, Side::Source, ChoiceKind::Freeze)[0];
-        let [zero, one] = [0, 1].map(|bit| Witness::from_iter([(choice, world.t.int(1, bit))]));
-        let mut obligation = Obligation::new(world, region.within_bound(), &zero).unwrap();
+    with_region(THAWED, |context, region| {
+        let choice = choices(context, Side::Source, ChoiceKind::Freeze)[0];
+        let [zero, one] = [0, 1].map(|bit| Witness::from_iter([(choice, context.t.int(1, bit))]));
+        let mut obligation = Obligation::new(context, region.within_bound(), &zero).unwrap();
         obligation.instantiate(0, &one).unwrap();
         solve(&mut obligation);
         assert_eq!(region.conclude(&[&obligation]).err(), Some(Rejection::Incomplete));
@@ -132,10 +137,10 @@ fn each_way_to_freeze_meets_its_own_observer() {
 
 #[test]
 fn a_list_of_instances_gives_a_proof_only_if_it_is_complete() {
-    with_region(&FROZEN.replace("i8", "i1"), |world, region| {
-        let choice = choices(world, Side::Source, ChoiceKind::Freeze)[0];
-        let [zero, one] = [0, 1].map(|bit| Witness::from_iter([(choice, world.t.int(1, bit))]));
-        let mut obligation = Obligation::new(world, region.within_bound(), &zero).unwrap();
+    with_region(&FROZEN.replace("i8", "i1"), |context, region| {
+        let choice = choices(context, Side::Source, ChoiceKind::Freeze)[0];
+        let [zero, one] = [0, 1].map(|bit| Witness::from_iter([(choice, context.t.int(1, bit))]));
+        let mut obligation = Obligation::new(context, region.within_bound(), &zero).unwrap();
         solve(&mut obligation);
         assert_eq!(region.conclude(&[&obligation]).err(), Some(Rejection::Incomplete));
         obligation.instantiate(0, &one).unwrap();
@@ -146,12 +151,13 @@ fn a_list_of_instances_gives_a_proof_only_if_it_is_complete() {
 
 #[test]
 fn parts_that_look_alike_under_one_witness_are_refuted_apart() {
-    with_region(FROZEN, |world, _| {
-        let (t, x) = (world.t, world.t.var("x", Sort::Bv(8)));
+    with_region(FROZEN, |context, _| {
+        let (t, x) = (context.t, context.t.var("x", Sort::Bv(8)));
         let [free, odd] = [(); 2].map(|()| t.marked_var("answer", Sort::Bv(8), mark::ANSWER));
-        let question = Question { premise: Term::TRUE, ways: vec![t.ne(x, free), t.ne(x, t.bvor(odd, t.int(8, 1)))] };
+        let question =
+            Question { premise: Term::TRUE, failures: vec![t.ne(x, free), t.ne(x, t.bvor(odd, t.int(8, 1)))] };
         let first = Witness::from_iter([(free, t.int(8, 1)), (odd, t.int(8, 1))]);
-        let mut obligation = Obligation::new(world, question, &first).unwrap();
+        let mut obligation = Obligation::new(context, question, &first).unwrap();
         assert_eq!(obligation.parts()[0].instance, obligation.parts()[1].instance);
         obligation.instantiate(0, &Witness::from_iter([(free, x)])).unwrap();
         solve(&mut obligation);
@@ -161,10 +167,10 @@ fn parts_that_look_alike_under_one_witness_are_refuted_apart() {
 
 #[test]
 fn an_unsolved_or_unrelated_obligation_proves_nothing() {
-    with_region(FROZEN, |world, region| {
-        let unsolved = Obligation::new(world, region.within_bound(), &Witness::default()).unwrap();
+    with_region(FROZEN, |context, region| {
+        let unsolved = Obligation::new(context, region.within_bound(), &Witness::default()).unwrap();
         let easier = Question { premise: Term::FALSE, ..region.within_bound() };
-        let mut easier = Obligation::new(world, easier, &Witness::default()).unwrap();
+        let mut easier = Obligation::new(context, easier, &Witness::default()).unwrap();
         solve(&mut easier);
         assert!(easier.is_refuted(0));
         assert_eq!(region.conclude(&[&unsolved, &easier]).err(), Some(Rejection::Incomplete));
@@ -185,11 +191,11 @@ define i64 @tgt() {
 
 #[test]
 fn an_allocation_cannot_be_put_just_anywhere() {
-    with_region(SLOTS, |world, region| {
-        let [a, b] = choices(world, Side::Source, ChoiceKind::Address)[..] else { panic!("there are two slots") };
-        let taken = world.allocations(Side::Target)[0].placement;
-        for witness in [vec![(a, world.t.zero(64))], vec![(a, b)], vec![(a, taken), (b, taken)]] {
-            assert_eq!(prove(world, region, &Witness::from_iter(witness)).err(), Some(Rejection::Misplaced));
+    with_region(SLOTS, |context, region| {
+        let [a, b] = choices(context, Side::Source, ChoiceKind::Address)[..] else { panic!("there are two slots") };
+        let taken = context.allocations(Side::Target)[0].placement;
+        for witness in [vec![(a, context.t.zero(64))], vec![(a, b)], vec![(a, taken), (b, taken)]] {
+            assert_eq!(prove(context, region, &Witness::from_iter(witness)).err(), Some(Rejection::Misplaced));
         }
     });
 }
@@ -197,18 +203,18 @@ fn an_allocation_cannot_be_put_just_anywhere() {
 #[test]
 fn two_allocations_cannot_share_a_partner() {
     let twice = vec![Some(0), Some(0)];
-    with_world(
+    with_context(
         &read(SLOTS),
         |_| {},
-        |world| {
-            assert_eq!(Region::new(world, Claim::Refinement, &twice, |_| None).err(), Some(Rejection::SharedPartner));
+        |context| {
+            assert_eq!(Region::new(context, Claim::Refinement, &twice, |_| None).err(), Some(Rejection::SharedPartner));
         },
     );
-    with_world(
+    with_context(
         &read(SLOTS),
         |_| {},
-        |world| {
-            let region = Region::new(world, Claim::Refinement, &[], |_| Some(twice.clone()));
+        |context| {
+            let region = Region::new(context, Claim::Refinement, &[], |_| Some(twice.clone()));
             assert_eq!(region.err(), Some(Rejection::SharedPartner));
         },
     );
@@ -232,12 +238,12 @@ define i8 @tgt(i8 noundef %n) {
   %r = and i8 %n, 15
   ret i8 %r
 }";
-    with_region(text, |world, region| {
-        let mut within = Obligation::new(world, region.within_bound(), &Witness::default()).unwrap();
+    with_region(text, |context, region| {
+        let mut within = Obligation::new(context, region.within_bound(), &Witness::default()).unwrap();
         solve(&mut within);
         assert!((0..within.parts().len()).all(|part| within.is_refuted(part)));
         assert_eq!(region.conclude(&[&within]).err(), Some(Rejection::Incomplete));
-        assert_eq!(prove(world, region, &Witness::default()).err(), Some(Rejection::Incomplete));
+        assert_eq!(prove(context, region, &Witness::default()).err(), Some(Rejection::Incomplete));
     });
 }
 
@@ -246,7 +252,9 @@ fn pair_with(header: &str) -> Module {
 }
 
 fn claim_of(module: &Module, claim: Claim, change: fn(&mut Settings)) -> Result<Proof, Rejection> {
-    with_world(module, change, |world| prove(world, &Region::new(world, claim, &[], |_| None)?, &Witness::default()))
+    with_context(module, change, |context| {
+        prove(context, &Region::new(context, claim, &[], |_| None)?, &Witness::default())
+    })
 }
 
 #[test]

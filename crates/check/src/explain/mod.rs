@@ -4,7 +4,7 @@ mod trace;
 mod values;
 
 use llrefine_encode::{Difference, Mismatch, ObjectName, Runs, Side};
-use llrefine_kernel::region::{Kind, Way};
+use llrefine_kernel::region::{FailureCondition, FailureKind};
 use llrefine_smt::{Model, Term, TermMap};
 
 use crate::search::batch;
@@ -22,17 +22,18 @@ struct Complaint {
 /// The reason and the evidence, unless the model shows no failure after all.
 pub(crate) fn counterexample(
     runs: Runs<'_, '_>,
-    (premise, ways): (Term, &[Way]),
+    (premise, failures): (Term, &[FailureCondition]),
     model: Model,
     guess: &TermMap<Term>,
 ) -> Option<(String, Counterexample)> {
-    let world = runs.world;
+    let context = runs.context;
     let mut roots = vec![premise];
-    for way in ways {
-        roots.push(way.condition);
-        let lanes = match &way.kind {
-            Kind::Argument(.., Some(Difference { members, .. })) | Kind::Value(Difference { members, .. }) => members,
-            Kind::Memory(_, mismatch) => {
+    for failure in failures {
+        roots.push(failure.condition);
+        let lanes = match &failure.kind {
+            FailureKind::Argument(.., Some(Difference { members, .. }))
+            | FailureKind::Value(Difference { members, .. }) => members,
+            FailureKind::Memory(_, mismatch) => {
                 roots.extend([mismatch.object, mismatch.position]);
                 &mismatch.bytes
             }
@@ -40,29 +41,29 @@ pub(crate) fn counterexample(
         };
         roots.extend(lanes.iter().flatten().flat_map(|lane| lane.terms()));
     }
-    roots.extend(world.arguments().iter().flatten().flat_map(|lane| lane.terms()));
+    roots.extend(context.arguments().iter().flatten().flat_map(|lane| lane.terms()));
     trace::roots(runs.source, &mut roots);
     trace::roots(runs.target, &mut roots);
-    let replay = Replay::new(world, model, guess, &roots);
-    let failing = ways.iter().filter(|way| replay.holds(premise) && replay.holds(way.condition));
-    let way = failing.min_by_key(|way| (position(runs, &way.kind), batch(&way.kind)))?;
+    let replay = Replay::new(context, model, guess, &roots);
+    let failing = failures.iter().filter(|failure| replay.holds(premise) && replay.holds(failure.condition));
+    let failure = failing.min_by_key(|failure| (position(runs, &failure.kind), batch(&failure.kind)))?;
 
-    let parameters = world.subject(Side::Source).function.parameters().iter().zip(world.arguments());
+    let parameters = context.subject(Side::Source).function.parameters().iter().zip(context.arguments());
     let mut inputs: Vec<_> = parameters
         .map(|(it, value)| Input {
             name: format!("{} {}", it.ty, it.name),
             value: replay.show(Side::Source, &it.ty, value),
         })
         .collect();
-    let complaint = complain(runs, &replay, &way.kind)?;
+    let complaint = complain(runs, &replay, &failure.kind)?;
     let [source, target] = [Side::Source, Side::Target].map(|side| {
         let blamed = complaint.place.filter(|place| place.0 == side).map(|(_, step)| (step, complaint.reason.as_str()));
         trace::tell(runs, &replay, side, blamed)
     });
     let objects = replay.objects.borrow().clone();
     for (number, id) in (1..).zip(objects) {
-        if let ObjectName::Foreign(low, high, kind) = world.name_object(Side::Source, id) {
-            let [low, high] = [low, high].map(|end| replay.model.eval(world.t, end));
+        if let ObjectName::Foreign(low, high, kind) = context.name_object(Side::Source, id) {
+            let [low, high] = [low, high].map(|end| replay.model.eval(context.t, end));
             let value = format!("{kind} of {} bytes at {:#x}", high.sub(&low).to_big(), low.to_big());
             inputs.push(Input { name: format!("object{number}"), value });
         }
@@ -72,8 +73,12 @@ pub(crate) fn counterexample(
         story.extend((!story.contains(&remark)).then_some(remark));
     }
     story.truncate(12);
-    story.extend(target.origin.filter(|_| matches!(way.kind, Kind::Ub(_) | Kind::Poison | Kind::Argument(..))));
-    let needs_undef = crate::search::has_undef_input(world, &roots, &replay.model);
+    story.extend(
+        target
+            .origin
+            .filter(|_| matches!(failure.kind, FailureKind::Ub(_) | FailureKind::Poison | FailureKind::Argument(..))),
+    );
+    let needs_undef = crate::search::has_undef_input(context, &roots, &replay.model);
     let (obligation, source, target) = (complaint.obligation, source.trace, target.trace);
     Some((complaint.reason, Counterexample { obligation, inputs, needs_undef, story, source, target }))
 }
@@ -85,40 +90,40 @@ fn sentence(words: &str) -> String {
 }
 
 /// How far the target has run when a failure shows. The first one causes the others.
-fn position(runs: Runs<'_, '_>, kind: &Kind) -> usize {
+fn position(runs: Runs<'_, '_>, kind: &FailureKind) -> usize {
     match *kind {
-        Kind::Ub(step) | Kind::StackFree(step) | Kind::Claim(Some(step), _) => step,
-        Kind::LoneEvent(Side::Target, event) | Kind::Argument([_, event], ..) | Kind::Memory(Some([_, event]), _) => {
-            runs.target.events[event].step
-        }
-        Kind::LoneQuery(query) => runs.target.queries[query].step,
+        FailureKind::Ub(step) | FailureKind::StackFree(step) | FailureKind::Claim(Some(step), _) => step,
+        FailureKind::LoneEvent(Side::Target, event)
+        | FailureKind::Argument([_, event], ..)
+        | FailureKind::Memory(Some([_, event]), _) => runs.target.events[event].step,
+        FailureKind::LoneQuery(query) => runs.target.queries[query].step,
         _ => usize::MAX,
     }
 }
 
-fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Complaint> {
+fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &FailureKind) -> Option<Complaint> {
     let (target, at) = (runs.target, |step| Some((Side::Target, step)));
     let (obligation, reason, place) = match kind {
-        Kind::Ub(step) => {
+        FailureKind::Ub(step) => {
             let mut causes = target.steps[*step].causes.iter();
             let cause = causes.find(|it| it.kind == llrefine_encode::CauseKind::Ub && replay.holds(it.condition))?;
             (Obligation::UndefinedBehavior, format!("the target has undefined behavior: {}", cause.message), None)
         }
-        Kind::StackFree(step) => {
+        FailureKind::StackFree(step) => {
             let reason = "the callee frees an object that the target has moved to the stack".into();
             (Obligation::UndefinedBehavior, reason, at(*step))
         }
-        Kind::LoneEvent(side, index) => {
+        FailureKind::LoneEvent(side, index) => {
             let (event, [own, other]) = (&runs.of(*side).events[*index], names(*side));
             let reason = format!("the {own} makes {} where the {other} does not", event.title);
             (Obligation::Events, reason, Some((*side, event.step)))
         }
-        Kind::LoneQuery(index) => {
+        FailureKind::LoneQuery(index) => {
             let query = &target.queries[*index];
             let reason = format!("the source does not make {} with these inputs, so it may be UB", query.title);
             (Obligation::Events, reason, at(query.step))
         }
-        Kind::Argument([_, index], difference) => {
+        FailureKind::Argument([_, index], difference) => {
             let event = &target.events[*index];
             let reason = match difference {
                 Some(Difference { members: [old, new], .. }) => {
@@ -136,9 +141,11 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
             };
             (Obligation::Events, reason, at(event.step))
         }
-        Kind::Outcome => (Obligation::Outcome, "the target does not end in the way that the source does".into(), None),
-        Kind::Poison => (Obligation::Poison, "the target returns poison where the source does not".into(), None),
-        Kind::Value(Difference { members: [old, new], .. }) => {
+        FailureKind::Outcome => {
+            (Obligation::Outcome, "the target does not end in the way that the source does".into(), None)
+        }
+        FailureKind::Poison => (Obligation::Poison, "the target returns poison where the source does not".into(), None),
+        FailureKind::Value(Difference { members: [old, new], .. }) => {
             let exits = [runs.source, target].map(|run| run.returns.as_ref().filter(|exit| replay.holds(exit.reach)));
             let [Some(source), Some(target)] = exits else {
                 return Some(Complaint {
@@ -147,7 +154,7 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
                     place: None,
                 });
             };
-            let ty = &runs.world.subject(Side::Source).function.result;
+            let ty = &runs.context.subject(Side::Source).function.result;
             let (old, new) = (replay.show(Side::Source, ty, old), replay.show(Side::Target, ty, new));
             let varies = |exit: &llrefine_encode::Exit| exit.value.iter().any(|lane| replay.varies(lane));
             match (varies(source), varies(target)) {
@@ -158,7 +165,7 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
                 _ => (Obligation::Value, format!("the target returns {new} where the source returns {old}"), None),
             }
         }
-        Kind::Memory(event, mismatch) => {
+        FailureKind::Memory(event, mismatch) => {
             let event = event.map(|[_, index]| &target.events[index]);
             let when = event.map_or_else(|| "at the end".to_owned(), |event| format!("at {}", event.title));
             (
@@ -167,15 +174,15 @@ fn complain(runs: Runs<'_, '_>, replay: &Replay<'_>, kind: &Kind) -> Option<Comp
                 event.and_then(|event| at(event.step)),
             )
         }
-        Kind::Constant(name) => {
+        FailureKind::Constant(name) => {
             (Obligation::Memory, format!("the constant @{name} has other contents in the target"), None)
         }
-        Kind::NewStore(access) => {
+        FailureKind::NewStore(access) => {
             let reason = "the target writes memory that the source does not, which may race with another thread".into();
             (Obligation::Memory, reason, at(target.accesses[*access].step))
         }
-        Kind::Claim(step, reason) => (Obligation::Claim, (*reason).to_owned(), step.and_then(at)),
-        Kind::Doubt(_) => return None,
+        FailureKind::Claim(step, reason) => (Obligation::Claim, (*reason).to_owned(), step.and_then(at)),
+        FailureKind::UncheckedObligation(_) => return None,
     };
     Some(Complaint { obligation, reason, place })
 }

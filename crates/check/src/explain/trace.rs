@@ -34,7 +34,7 @@ pub(super) struct Told {
 
 /// Tells a side's run. `blamed` is a step with what is wrong there.
 pub(super) fn tell(runs: Runs<'_, '_>, replay: &Replay<'_>, side: Side, blamed: Option<(usize, &str)>) -> Told {
-    let (run, function) = (runs.of(side), runs.world.subject(side).function);
+    let (run, function) = (runs.of(side), runs.context.subject(side).function);
     let mut told = Told { trace: Trace::default(), remarks: Vec::new(), origin: None };
     told.trace.header.clone_from(&function.header);
     let (mut steps, mut label, mut is_ub) = (Vec::new(), None, false);

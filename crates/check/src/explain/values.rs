@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use llrefine_encode::{Lane, ObjectName, Side, World, mark};
+use llrefine_encode::{Lane, ObjectName, PairContext, Side, mark};
 use llrefine_ir::{FloatKind, Type};
 use llrefine_smt::{Bv, Evaluator, FloatOp, Format, Model, Term, TermMap};
 
@@ -10,7 +10,7 @@ use crate::search::Inputs;
 
 /// Both executions, evaluated on one counterexample.
 pub(super) struct Replay<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     pub model: Model,
     /// With undef as it would be if it were a plain value, and then with other choices for it.
     looks: Vec<Evaluator>,
@@ -20,16 +20,16 @@ pub(super) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     /// Evaluates `roots`, with the source's choices as in `guess`.
-    pub fn new(world: &'a World<'a>, mut model: Model, guess: &TermMap<Term>, roots: &[Term]) -> Self {
-        let t = world.t;
+    pub fn new(context: &'a PairContext<'a>, mut model: Model, guess: &TermMap<Term>, roots: &[Term]) -> Self {
+        let t = context.t;
         let placeholders = t.variables(roots, mark::PLACEHOLDER);
         let mut guess: Vec<_> = guess.iter().map(|(&variable, &term)| (variable, term)).collect();
         guess.sort_unstable();
-        for settings in [guess, placeholders.iter().map(|&any| (any, world.plain_of(any))).collect()] {
-            let values = Inputs::complete(world, &settings.iter().map(|it| it.1).collect::<Vec<_>>(), &mut model);
+        for settings in [guess, placeholders.iter().map(|&any| (any, context.plain_of(any))).collect()] {
+            let values = Inputs::complete(context, &settings.iter().map(|it| it.1).collect::<Vec<_>>(), &mut model);
             settings.iter().for_each(|&(variable, term)| model.set(variable, values.value(term)));
         }
-        let mut looks = vec![Inputs::complete(world, roots, &mut model)];
+        let mut looks = vec![Inputs::complete(context, roots, &mut model)];
         let members: [fn(u32, usize) -> Bv; 4] = [
             |width, _| Bv::new(width, 1),
             |width, _| Bv::ones(width),
@@ -39,9 +39,9 @@ impl<'a> Replay<'a> {
         for member in members.into_iter().filter(|_| !placeholders.is_empty()) {
             let mut other = model.clone();
             placeholders.iter().enumerate().for_each(|(index, &any)| other.set(any, member(t.width(any), index)));
-            looks.push(Inputs::complete(world, roots, &mut other));
+            looks.push(Inputs::complete(context, roots, &mut other));
         }
-        Self { world, model, looks, objects: RefCell::default() }
+        Self { context, model, looks, objects: RefCell::default() }
     }
 
     pub fn value(&self, term: Term) -> Bv {
@@ -82,7 +82,7 @@ impl<'a> Replay<'a> {
     /// Lanes whose types are not at hand.
     pub fn show_lanes(&self, side: Side, value: &[Lane]) -> String {
         let ty = |lane: &Lane| {
-            if lane.provenance.is_some() { Type::Ptr(0) } else { Type::Int(self.world.t.width(lane.bits)) }
+            if lane.provenance.is_some() { Type::Ptr(0) } else { Type::Int(self.context.t.width(lane.bits)) }
         };
         let shown: Vec<_> = value.iter().map(|lane| self.lane(side, &ty(lane), lane)).collect();
         if shown.len() == 1 { shown.concat() } else { format!("<{}>", shown.join(", ")) }
@@ -109,7 +109,7 @@ impl<'a> Replay<'a> {
         if !self.varies(lane) {
             return show(&self.looks[0]);
         }
-        let width = self.world.t.width(lane.bits);
+        let width = self.context.t.width(lane.bits);
         let takes = |value: Bv| self.looks.iter().any(|look| look.value(lane.bits) == value);
         if [Bv::new(width, 1), Bv::ones(width), Bv::signed_max(width)].into_iter().all(takes)
             || lane.provenance.is_some()
@@ -125,8 +125,8 @@ impl<'a> Replay<'a> {
 
     /// An object's name and first address.
     pub fn object(&self, side: Side, id: u64) -> Option<(String, Bv)> {
-        let t = self.world.t;
-        match self.world.name_object(side, id) {
+        let t = self.context.t;
+        match self.context.name_object(side, id) {
             ObjectName::None => None,
             ObjectName::Named(name, base) => Some((name, self.model.eval(t, base))),
             ObjectName::Foreign(low, ..) => {

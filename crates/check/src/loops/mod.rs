@@ -7,7 +7,7 @@ use llrefine_smt::Undecided;
 
 use crate::Shortcut;
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
-use crate::effort::Effort;
+use crate::budget::Budget;
 
 /// The bound, unless the user gives one.
 const USUAL_BOUND: u32 = 4;
@@ -16,41 +16,41 @@ const SHORT_LOOP: u32 = 33;
 /// From this many instructions on, a pair gets the full share of the time for each step.
 const LARGE_PAIR: f64 = 400.0;
 
-pub(crate) fn decide(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let unrolled = |unroll, certain_iterations, step_limit| Settings {
         unroll,
         certain_iterations,
         step_limit,
         ..settings.clone()
     };
-    let tested = |effort: &mut Effort<'_>, share, settings: Settings| {
-        Some(effort.within(share, |effort| attempt(effort, task, &settings, Depth::UnlessBounded)))
+    let tested = |budget: &mut Budget<'_>, share, settings: Settings| {
+        Some(budget.within(share, |budget| attempt(budget, task, &settings, Depth::UnlessBounded)))
             .filter(Attempt::is_decided)
     };
-    if let Some(found) = tested(effort, 0.05, unrolled(2, 40, 600)) {
+    if let Some(found) = tested(budget, 0.05, unrolled(2, 40, 600)) {
         return found;
     }
     // A small function whose proof does not come quickly seldom has one.
     let size = task.source.function.instructions().count() + task.target.function.instructions().count();
     let pace = (size as f64 / LARGE_PAIR).clamp(0.4, 1.0);
-    let found = tested(effort, 0.08, unrolled(USUAL_BOUND, 1100, 12_000))
-        .or_else(|| tested(effort, 0.04, unrolled(SHORT_LOOP, 0, 4000)));
+    let found = tested(budget, 0.08, unrolled(USUAL_BOUND, 1100, 12_000))
+        .or_else(|| tested(budget, 0.04, unrolled(SHORT_LOOP, 0, 4000)));
     if let Some(found) = found {
         return found;
     }
-    let bounded = bounded(effort, task, settings, pace);
-    if bounded.is_decided() || !effort.options.uses(Shortcut::Testing) {
+    let bounded = bounded(budget, task, settings, pace);
+    if bounded.is_decided() || !budget.options.uses(Shortcut::Testing) {
         return bounded;
     }
-    effort.within(0.2, |effort| deep::counterexample(effort, task, settings)).unwrap_or(bounded)
+    budget.within(0.2, |budget| deep::counterexample(budget, task, settings)).unwrap_or(bounded)
 }
 
 /// The greatest bound, up to the one wanted, that there is time for.
-fn bounded(effort: &mut Effort<'_>, task: Task<'_>, settings: &Settings, pace: f64) -> Attempt {
-    let (wanted, is_requested) = (effort.options.unroll.unwrap_or(USUAL_BOUND), effort.options.unroll.is_some());
+fn bounded(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, pace: f64) -> Attempt {
+    let (wanted, is_requested) = (budget.options.unroll.unwrap_or(USUAL_BOUND), budget.options.unroll.is_some());
     let mut at = |share, unroll, certain_iterations| {
         let settings = Settings { unroll, certain_iterations, ..settings.clone() };
-        effort.within(share, |effort| attempt(effort, task, &settings, Depth::Always))
+        budget.within(share, |budget| attempt(budget, task, &settings, Depth::Always))
     };
     let is_answer = Attempt::is_answer;
     // A greater bound is worth trying only if a smaller one was explored to the end.

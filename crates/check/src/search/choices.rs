@@ -3,16 +3,16 @@
 //! The source chooses first (`SOURCE`), then an observer looks at the target's undef values and memory (`PROBE`), and
 //! last the source answers from its own undef values (`ANSWER`). So each guess at the first kind gets its own probes.
 
-use llrefine_encode::{Choice, Role, Runs, Side, World, mark};
+use llrefine_encode::{Choice, PairContext, Role, Runs, Side, mark};
 use llrefine_kernel::region::{Obligation, Witness};
 use llrefine_smt::{Answer, Bv, Evaluator, Model, Sort, Term, TermMap, TermSet, Undecided};
 
 use super::guess::Guesser;
 use super::inputs::{Inputs, of_roles};
-use crate::effort::Effort;
+use crate::budget::Budget;
 
 pub(super) struct Chooser<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     guesser: Guesser<'a>,
     choices: Vec<Choice>,
     first: TermMap<Term>,
@@ -23,12 +23,12 @@ pub(super) const OPEN: u8 = mark::SOURCE | mark::ANSWER;
 
 impl<'a> Chooser<'a> {
     pub fn new(runs: Runs<'a, '_>) -> Self {
-        let (world, guesser) = (runs.world, Guesser::new(runs));
-        let (choices, mut first) = (world.choices(Side::Source), TermMap::default());
+        let (context, guesser) = (runs.context, Guesser::new(runs));
+        let (choices, mut first) = (context.choices(Side::Source), TermMap::default());
         for choice in &choices {
             first.insert(choice.variable, guesser.best(choice, &first));
         }
-        Self { world, guesser, choices, first }
+        Self { context, guesser, choices, first }
     }
 
     pub fn first_guess(&self) -> &TermMap<Term> {
@@ -37,35 +37,35 @@ impl<'a> Chooser<'a> {
 
     /// Whether a failure depends on choices that the source makes once for all ways.
     pub fn is_tied(&self, failure: Term) -> bool {
-        self.world.t.marks(failure) & mark::SOURCE != 0
+        self.context.t.marks(failure) & mark::SOURCE != 0
     }
 
     fn of_kind(&self, kind: u8) -> impl Iterator<Item = &Choice> {
-        self.choices.iter().filter(move |choice| self.world.t.marks(choice.variable) & kind != 0)
+        self.choices.iter().filter(move |choice| self.context.t.marks(choice.variable) & kind != 0)
     }
 
     /// The model as one observer's probes see it.
     fn seen_by(&self, probes: &TermMap<Term>, model: &Model) -> Model {
         let mut seen = model.clone();
         for (&probe, &copy) in probes {
-            seen.set(probe, model.eval(self.world.t, copy));
+            seen.set(probe, model.eval(self.context.t, copy));
         }
         seen
     }
 
     /// The terms that say where a failure's objects lie. The first guess may fold some of them out of the failure.
     pub fn layout(&self, failure: Term) -> Vec<Term> {
-        let mut places = of_roles(self.world, failure, &[Role::Placement, Role::Low, Role::High, Role::Lookup]);
+        let mut places = of_roles(self.context, failure, &[Role::Placement, Role::Low, Role::High, Role::Lookup]);
         places.push(failure);
-        self.world.t.substitute(&places, &self.first)
+        self.context.t.substitute(&places, &self.first)
     }
 
     /// When the source's choices explain a model for every observer so far.
     fn explanation(&self, obligation: &Obligation<'_>, failure: Term, model: &mut Model) -> Term {
-        let (world, t) = (self.world, self.world.t);
-        let placed = if self.is_tied(failure) { world.source_placement_is_valid(failure) } else { Term::TRUE };
+        let (context, t) = (self.context, self.context.t);
+        let placed = if self.is_tied(failure) { context.source_placement_is_valid(failure) } else { Term::TRUE };
         let roots = [self.layout(failure), t.substitute(&[placed], &self.first)].concat();
-        Inputs::complete(world, &roots, model);
+        Inputs::complete(context, &roots, model);
         let mut looks = vec![model.clone()];
         let probes = t.variables(&[failure], mark::PROBE);
         if self.is_tied(failure) && !probes.is_empty() {
@@ -91,29 +91,29 @@ impl<'a> Chooser<'a> {
     /// Whether it is certain that nothing explains a model.
     pub fn is_unexplained(
         &self,
-        effort: &mut Effort<'_>,
+        budget: &mut Budget<'_>,
         obligation: &Obligation<'_>,
         failure: Term,
         model: &mut Model,
     ) -> bool {
         let explanation = self.explanation(obligation, failure, model);
-        effort.solver.check(self.world.t, explanation) == Answer::Unsat
-            && self.world.broken_facts(&self.layout(failure), model).is_empty()
+        budget.solver.check(self.context.t, explanation) == Answer::Unsat
+            && self.context.broken_facts(&self.layout(failure), model).is_empty()
     }
 
     /// A guess that explains the model. It is `None` if nothing does.
     pub fn explain(
         &self,
-        effort: &mut Effort<'_>,
+        budget: &mut Budget<'_>,
         obligation: &Obligation<'_>,
         failure: Term,
         model: &mut Model,
     ) -> Result<Option<Witness>, Undecided> {
-        let t = self.world.t;
+        let t = self.context.t;
         let mut explanation = self.explanation(obligation, failure, model);
         let mut guess = TermMap::default();
         let mut look = model.clone();
-        if !self.choose(effort, mark::SOURCE, explanation, &mut look, &mut guess)? {
+        if !self.choose(budget, mark::SOURCE, explanation, &mut look, &mut guess)? {
             return Ok(None);
         }
         if self.is_tied(failure) {
@@ -122,7 +122,7 @@ impl<'a> Chooser<'a> {
             }
             explanation = t.specialize(&t.substitute(&[t.not(failure)], &guess), &look, mark::ANSWER)[0];
         }
-        if !self.choose(effort, mark::ANSWER, explanation, &mut look, &mut guess)? {
+        if !self.choose(budget, mark::ANSWER, explanation, &mut look, &mut guess)? {
             if !self.is_tied(failure) {
                 return Ok(None);
             }
@@ -134,13 +134,13 @@ impl<'a> Chooser<'a> {
     /// Adds terms for the choices of one kind to `guess`, under which `explanation` holds. Says whether there are any.
     fn choose(
         &self,
-        effort: &mut Effort<'_>,
+        budget: &mut Budget<'_>,
         kind: u8,
         explanation: Term,
         model: &mut Model,
         guess: &mut TermMap<Term>,
     ) -> Result<bool, Undecided> {
-        let t = self.world.t;
+        let t = self.context.t;
         let relevant: TermSet = t.variables(&[explanation], kind).into_iter().collect();
         if explanation == Term::FALSE {
             return Ok(false);
@@ -148,15 +148,15 @@ impl<'a> Chooser<'a> {
         let mut values = Model::default();
         if !relevant.is_empty() {
             let suggested = self.among_suggestions(explanation, &relevant, model);
-            values = match effort.solver.check_within(t, suggested, 0.1) {
+            values = match budget.solver.check_within(t, suggested, 0.1) {
                 Answer::Sat(values) => values,
-                Answer::Unsat | Answer::Unknown(_) => match effort.solver.check(t, explanation) {
+                Answer::Unsat | Answer::Unknown(_) => match budget.solver.check(t, explanation) {
                     Answer::Sat(values) => values,
                     Answer::Unsat => return Ok(false),
                     Answer::Unknown(reason) => return Err(reason),
                 },
             };
-        } else if kind == mark::ANSWER && effort.solver.check(t, explanation) == Answer::Unsat {
+        } else if kind == mark::ANSWER && budget.solver.check(t, explanation) == Answer::Unsat {
             return Ok(false);
         }
         let mut evaluator = Evaluator::new(t, &[explanation]);
@@ -184,7 +184,7 @@ impl<'a> Chooser<'a> {
 
     /// The explanation, with each choice held to the values of the encoder's suggestions.
     fn among_suggestions(&self, explanation: Term, relevant: &TermSet, model: &Model) -> Term {
-        let t = self.world.t;
+        let t = self.context.t;
         let limited = self.choices.iter().filter(|choice| relevant.contains(&choice.variable)).map(|choice| {
             let suggested: Vec<_> = self.guesser.suggested(choice, &self.first).collect();
             let is = |value: Bv| match t.sort(choice.variable) {

@@ -1,25 +1,25 @@
 //! Terms for the source's choices. A term that works on one input often works on all, where a constant would not.
 
-use llrefine_encode::{Choice, ChoiceKind, Runs, Side, World, mark};
+use llrefine_encode::{Choice, ChoiceKind, PairContext, Runs, Side, mark};
 use llrefine_smt::{Bv, Model, Sort, Term, TermMap};
 
 /// The most values of the target's that are tried for one choice.
 const HINT_LIMIT: usize = 200;
 
 pub(super) struct Guesser<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     /// Terms that show the target's values, which the source may want to imitate.
     hints: Vec<Term>,
 }
 
 impl<'a> Guesser<'a> {
     pub fn new(runs: Runs<'a, '_>) -> Self {
-        let world = runs.world;
-        let steps = if world.choices(Side::Source).is_empty() { &[] } else { &runs.target.steps[..] };
+        let context = runs.context;
+        let steps = if context.choices(Side::Source).is_empty() { &[] } else { &runs.target.steps[..] };
         let results = steps.iter().flat_map(|step| &step.result).flat_map(|it| &it.1);
-        let mut hints: Vec<_> = world.arguments().iter().flatten().chain(results).map(|lane| lane.bits).collect();
-        hints.extend(world.choices(Side::Target).iter().map(|choice| choice.variable));
-        Self { world, hints }
+        let mut hints: Vec<_> = context.arguments().iter().flatten().chain(results).map(|lane| lane.bits).collect();
+        hints.extend(context.choices(Side::Target).iter().map(|choice| choice.variable));
+        Self { context, hints }
     }
 
     /// The guess to make before any model has been seen. An address with no suggestion is left to the solver.
@@ -29,22 +29,22 @@ impl<'a> Guesser<'a> {
     }
 
     fn zero(&self, variable: Term) -> Term {
-        self.literal(variable, &Bv::zero(self.world.t.width(variable)))
+        self.literal(variable, &Bv::zero(self.context.t.width(variable)))
     }
 
     fn literal(&self, variable: Term, value: &Bv) -> Term {
-        let t = self.world.t;
+        let t = self.context.t;
         if t.sort(variable) == Sort::Bool { t.bool(!value.is_zero()) } else { t.constant(value.clone()) }
     }
 
     /// A term with the earlier choices filled in, if the choice may depend on everything in it.
     fn admit(&self, choice: &Choice, term: Term, earlier: &TermMap<Term>) -> Option<Term> {
-        let t = self.world.t;
+        let t = self.context.t;
         if term == choice.variable {
             return Some(term);
         }
         let open = mark::SOURCE | mark::ANSWER;
-        let term = self.world.member(term);
+        let term = self.context.member(term);
         let term = if t.marks(term) & open == 0 { term } else { t.substitute(&[term], earlier)[0] };
         let unseen =
             if t.marks(choice.variable) & mark::SOURCE == 0 { mark::ANSWER } else { mark::ANSWER | mark::PROBE };
@@ -67,7 +67,7 @@ impl<'a> Guesser<'a> {
         found: &Bv,
         fits: &mut dyn FnMut(Bv) -> bool,
     ) -> Term {
-        let (t, variable) = (self.world.t, choice.variable);
+        let (t, variable) = (self.context.t, choice.variable);
         let mut first_fit = |candidates: Vec<Term>| {
             let values = model.eval_all(t, &candidates);
             candidates.into_iter().zip(values).find(|(_, value)| fits(value.clone())).map(|(term, _)| term)
@@ -78,7 +78,7 @@ impl<'a> Guesser<'a> {
         if choice.kind == ChoiceKind::Address {
             let cleared = found.lshr_by(12.min(found.width() / 2)).shl_by(12.min(found.width() / 2));
             let value = if fits(cleared.clone()) { cleared } else { found.clone() };
-            let spare = self.world.spare_placement(variable, &value).unwrap_or(variable);
+            let spare = self.context.spare_placement(variable, &value).unwrap_or(variable);
             let high = t.variables(&[spare], mark::ADDRESS)[0];
             model.set(high, value.lshr_by(value.width() - t.width(high)).trunc(t.width(high)));
             return spare;
@@ -96,7 +96,7 @@ impl<'a> Guesser<'a> {
 
     /// Terms that may make the choice's goals come true, by undoing what the source does to it.
     fn solutions(&self, choice: &Choice) -> Vec<Term> {
-        let (t, variable) = (self.world.t, choice.variable);
+        let (t, variable) = (self.context.t, choice.variable);
         let mut found = Vec::new();
         for &(term, wanted) in choice.goals.iter().filter(|(term, _)| t.sort(*term) != Sort::Bool) {
             found.extend(t.solve_for(variable, term, wanted));

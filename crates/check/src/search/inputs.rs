@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use llrefine_encode::{Role, World};
+use llrefine_encode::{PairContext, Role};
 use llrefine_smt::{Bv, Evaluator, Missing, Model, Term, Terms};
 
 /// How many terms testing may evaluate in all.
 const WORK: usize = 150_000;
 
 pub(crate) struct Inputs<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     state: u64,
     run: usize,
     runs: usize,
@@ -23,14 +23,14 @@ pub(crate) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(world: &'a World<'a>, formula: Term) -> Self {
-        let (t, mut constants) = (world.t, BTreeMap::<_, Vec<_>>::new());
+    pub fn new(context: &'a PairContext<'a>, formula: Term) -> Self {
+        let (t, mut constants) = (context.t, BTreeMap::<_, Vec<_>>::new());
         let terms = t.subterms(&[formula]);
         for value in terms.iter().filter_map(|&term| t.as_const(term)) {
             constants.entry(value.width()).or_default().push(value);
         }
         let runs = (WORK / terms.len()).clamp(16, 200);
-        Self { world, state: 0, run: 0, runs, constants, given: Vec::new(), placed: 0 }
+        Self { context, state: 0, run: 0, runs, constants, given: Vec::new(), placed: 0 }
     }
 
     /// How many runs cost about as much as one easy query.
@@ -48,17 +48,17 @@ impl<'a> Inputs<'a> {
     /// Evaluates with fresh values for what a model lacks.
     pub fn extend(&mut self, evaluator: &mut Evaluator, model: &mut Model) {
         self.given.clear();
-        let roles = model.variables().map(|it| self.world.role_of(it));
-        let roles = roles.chain(model.entries().map(|(symbol, ..)| self.world.role_of_symbol(symbol)));
+        let roles = model.variables().map(|it| self.context.role_of(it));
+        let roles = roles.chain(model.entries().map(|(symbol, ..)| self.context.role_of_symbol(symbol)));
         self.placed = roles.filter(|&role| role == Some(Role::Placement)).count() as u64;
         evaluator.run(model, &mut |missing| self.pick(missing));
         self.run += 1;
     }
 
     /// Gives the plainest values to whatever some terms need and a model lacks.
-    pub fn complete(world: &'a World<'a>, roots: &[Term], model: &mut Model) -> Evaluator {
-        let mut evaluator = Evaluator::new(world.t, roots);
-        Self::new(world, Term::TRUE).extend(&mut evaluator, model);
+    pub fn complete(context: &'a PairContext<'a>, roots: &[Term], model: &mut Model) -> Evaluator {
+        let mut evaluator = Evaluator::new(context.t, roots);
+        Self::new(context, Term::TRUE).extend(&mut evaluator, model);
         evaluator
     }
 
@@ -82,17 +82,17 @@ impl<'a> Inputs<'a> {
     }
 
     fn pick(&mut self, missing: Missing<'_>) -> Bv {
-        let (world, width) = (self.world, Self::zero(self.world.t, missing).width());
+        let (context, width) = (self.context, Self::zero(self.context.t, missing).width());
         let role = match missing {
-            Missing::Var(variable) => world.role_of(variable),
-            Missing::Entry(symbol, ..) => world.role_of_symbol(symbol),
+            Missing::Var(variable) => context.role_of(variable),
+            Missing::Entry(symbol, ..) => context.role_of_symbol(symbol),
         };
         // All pointers lead into one large object, which takes up the second quarter of the address space or 1 GB.
-        let room = world.address_width().clamp(8, 32) - 2;
+        let room = context.address_width().clamp(8, 32) - 2;
         let number = |value: u64| Bv::new(width, value.into());
         let is_late = self.run * 4 >= self.runs * 3;
         match role {
-            Some(Role::Object | Role::Lookup) => number(World::ordinary_object(0, self.run % 2 == 1)),
+            Some(Role::Object | Role::Lookup) => number(PairContext::ordinary_object(0, self.run % 2 == 1)),
             Some(Role::Low) => number(1 << room),
             Some(Role::High) => number(2 << room),
             Some(Role::Size) => number(1 << (room - 6).min(12)),
@@ -103,7 +103,7 @@ impl<'a> Inputs<'a> {
             Some(Role::Placement) => {
                 self.placed += 1;
                 let address =
-                    Bv::new(world.address_width(), ((2 << room) + (self.placed << (room - 6).min(18))).into());
+                    Bv::new(context.address_width(), ((2 << room) + (self.placed << (room - 6).min(18))).into());
                 address.lshr_by(address.width().saturating_sub(width)).resize(width, false)
             }
             _ if self.run == 0 => Bv::new(width, (role == Some(Role::Common)).into()),
@@ -115,8 +115,10 @@ impl<'a> Inputs<'a> {
             Some(Role::Rare) if width == 1 => number(1),
             Some(Role::Common) => Bv::from_bool(self.below(4) != 0).zext(width),
             // In these runs every word of memory is a pointer that leads somewhere.
-            Some(Role::Byte) if self.run % 5 > 2 && world.loads_pointers() => match missing {
-                Missing::Entry(_, [.., position], _) => world.byte_of_pointer(&self.address(room, (64, 10)), position),
+            Some(Role::Byte) if self.run % 5 > 2 && context.loads_pointers() => match missing {
+                Missing::Entry(_, [.., position], _) => {
+                    context.byte_of_pointer(&self.address(room, (64, 10)), position)
+                }
                 _ => number(0),
             },
             // Memory is mostly read in wider units, which should often be small numbers too.
@@ -202,8 +204,8 @@ impl<'a> Inputs<'a> {
 }
 
 /// The variables and applications in a formula that have one of some roles.
-pub(super) fn of_roles(world: &World<'_>, formula: Term, roles: &[Role]) -> Vec<Term> {
-    let mut found = world.t.subterms(&[formula]);
-    found.retain(|&term| world.role_of_input(term).is_some_and(|role| roles.contains(&role)));
+pub(super) fn of_roles(context: &PairContext<'_>, formula: Term, roles: &[Role]) -> Vec<Term> {
+    let mut found = context.t.subterms(&[formula]);
+    found.retain(|&term| context.role_of_input(term).is_some_and(|role| roles.contains(&role)));
     found
 }

@@ -12,29 +12,29 @@ const WORK: usize = 600_000;
 
 impl Search<'_, '_, '_> {
     pub fn minimise(&mut self, mut model: Model) -> Model {
-        let (world, t, formula) = (self.world, self.world.t, self.obligation.guessed());
-        let unusual = of_roles(world, formula, &[Role::Undef, Role::Poison, Role::Rare]);
+        let (context, t, formula) = (self.context, self.context.t, self.obligation.guessed());
+        let unusual = of_roles(context, formula, &[Role::Undef, Role::Poison, Role::Rare]);
         model = self.shrink(model, &unusual);
         let learnt = t.all(self.obligation.instances().filter(|&instance| model.holds(t, instance)));
         for roles in [&[Role::Undef, Role::Poison][..], &[Role::Undef]] {
-            if model.holds(t, t.any(of_roles(world, formula, roles)))
+            if model.holds(t, t.any(of_roles(context, formula, roles)))
                 && let Some(plainer) = self.without(t.and(formula, learnt), roles, 0.03)
             {
                 model = self.shrink(plainer, &unusual);
             }
         }
-        let mut numbers = of_roles(world, formula, &[Role::Integer, Role::Float, Role::Byte]);
+        let mut numbers = of_roles(context, formula, &[Role::Integer, Role::Float, Role::Byte]);
         numbers.extend(
             t.variables(&[formula], mark::TARGET | mark::PROBE)
                 .into_iter()
-                .filter(|&it| world.role_of_input(it).is_none()),
+                .filter(|&it| context.role_of_input(it).is_none()),
         );
         self.shrink(model, &numbers)
     }
 
     /// Gives smaller values to some variables and applications, as long as the failure stays.
     fn shrink(&mut self, original: Model, inputs: &[Term]) -> Model {
-        let (t, formula) = (self.world.t, self.obligation.guessed());
+        let (t, formula) = (self.context.t, self.obligation.guessed());
         let has_choices = t.marks(self.whole()) & OPEN != 0;
         let mut evaluator = Evaluator::new(t, &[formula]);
         let (mut runs, mut confirmations) = ((WORK / t.subterms(&[formula]).len()).max(8), 24);
@@ -50,7 +50,7 @@ impl Search<'_, '_, '_> {
             let mut current = symbol.map_or_else(|| model.get(input), |symbol| model.entry(symbol, &point)).cloned();
             while let Some(value) = current.take() {
                 for candidate in smaller(&value) {
-                    if runs == 0 || confirmations == 0 || self.effort.solver.exhausted().is_some() {
+                    if runs == 0 || confirmations == 0 || self.budget.solver.exhausted().is_some() {
                         return model;
                     }
                     runs -= 1;
@@ -60,7 +60,7 @@ impl Search<'_, '_, '_> {
                         None => trial.set(input, candidate.clone()),
                     }
                     evaluator.run(&mut trial, &mut |missing| Inputs::zero(t, missing));
-                    if evaluator.holds(formula) && self.world.broken_facts(&[formula], &trial).is_empty() {
+                    if evaluator.holds(formula) && self.context.broken_facts(&[formula], &trial).is_empty() {
                         confirmations -= usize::from(has_choices);
                         if self.is_confirmed(&mut trial) {
                             (model, current) = (trial, Some(candidate));

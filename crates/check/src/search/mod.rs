@@ -11,12 +11,12 @@ mod minimise;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use llrefine_encode::{Runs, World, mark};
-use llrefine_kernel::region::{Kind, Obligation, Question, Way};
+use llrefine_encode::{PairContext, Runs, mark};
+use llrefine_kernel::region::{FailureCondition, FailureKind, Obligation, Question};
 use llrefine_smt::{Answer, Bv, Evaluator, Model, Term, TermMap, TermSet, Undecided};
 
 use crate::Shortcut;
-use crate::effort::Effort;
+use crate::budget::Budget;
 use choices::{Chooser, OPEN};
 pub(crate) use inputs::Inputs;
 
@@ -32,8 +32,8 @@ pub(crate) enum Finding {
 }
 
 pub(crate) struct Search<'a, 'e, 'o> {
-    world: &'a World<'a>,
-    effort: &'e mut Effort<'o>,
+    context: &'a PairContext<'a>,
+    budget: &'e mut Budget<'o>,
     chooser: Chooser<'a>,
     /// The kernel's record of the guesses so far, and of what they have refuted.
     pub obligation: Obligation<'a>,
@@ -44,25 +44,34 @@ pub(crate) struct Search<'a, 'e, 'o> {
 }
 
 /// Ways of one batch go to the solver together. The earlier batches explain a failure better.
-pub(crate) fn batch(kind: &Kind) -> usize {
+pub(crate) fn batch(kind: &FailureKind) -> usize {
     match kind {
-        Kind::Ub(_) | Kind::StackFree(_) | Kind::Claim(..) => 0,
-        Kind::LoneEvent(..) | Kind::Argument(..) | Kind::LoneQuery(_) | Kind::Outcome | Kind::Memory(Some(_), _) => 1,
-        Kind::Poison => 2,
-        Kind::Value(_) => 3,
-        Kind::Memory(None, _) | Kind::Constant(_) | Kind::NewStore(_) => 4,
-        Kind::Doubt(_) => 5,
+        FailureKind::Ub(_) | FailureKind::StackFree(_) | FailureKind::Claim(..) => 0,
+        FailureKind::LoneEvent(..)
+        | FailureKind::Argument(..)
+        | FailureKind::LoneQuery(_)
+        | FailureKind::Outcome
+        | FailureKind::Memory(Some(_), _) => 1,
+        FailureKind::Poison => 2,
+        FailureKind::Value(_) => 3,
+        FailureKind::Memory(None, _) | FailureKind::Constant(_) | FailureKind::NewStore(_) => 4,
+        FailureKind::UncheckedObligation(_) => 5,
     }
 }
 
 impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// `ways` says what the question's first ways are.
-    pub fn new(runs: Runs<'a, '_>, effort: &'e mut Effort<'o>, question: Question, ways: &[Way]) -> Self {
-        let (world, chooser) = (runs.world, Chooser::new(runs));
-        let mut batches: Vec<_> = ways.iter().map(|way| batch(&way.kind)).collect();
-        batches.resize(question.ways.len(), 0);
-        let obligation = Obligation::new(world, question, chooser.first_guess()).expect("a guess is admissible");
-        Self { world, effort, chooser, premise_is_possible: obligation.premise() == Term::TRUE, obligation, batches }
+    pub fn new(
+        runs: Runs<'a, '_>,
+        budget: &'e mut Budget<'o>,
+        question: Question,
+        failures: &[FailureCondition],
+    ) -> Self {
+        let (context, chooser) = (runs.context, Chooser::new(runs));
+        let mut batches: Vec<_> = failures.iter().map(|failure| batch(&failure.kind)).collect();
+        batches.resize(question.failures.len(), 0);
+        let obligation = Obligation::new(context, question, chooser.first_guess()).expect("a guess is admissible");
+        Self { context, budget, chooser, premise_is_possible: obligation.premise() == Term::TRUE, obligation, batches }
     }
 
     /// The source's choices under the first guess.
@@ -81,21 +90,21 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     /// Runs both functions on boundary and random inputs.
     pub fn test(&mut self) -> Option<Model> {
-        let (t, formula) = (self.world.t, self.obligation.guessed());
-        if formula == Term::FALSE || !self.effort.options.uses(Shortcut::Testing) {
+        let (t, formula) = (self.context.t, self.obligation.guessed());
+        if formula == Term::FALSE || !self.budget.options.uses(Shortcut::Testing) {
             return None;
         }
         let mut evaluator = Evaluator::new(t, &[formula, self.obligation.premise()]);
-        let mut inputs = Inputs::new(self.world, formula);
+        let mut inputs = Inputs::new(self.context, formula);
         let mut explained = 0;
         for _ in 0..inputs.affordable_runs() {
             let mut model = inputs.run(&mut evaluator);
             self.premise_is_possible |= evaluator.holds(self.obligation.premise());
-            if !evaluator.holds(formula) || !self.world.broken_facts(&[formula], &model).is_empty() {
+            if !evaluator.holds(formula) || !self.context.broken_facts(&[formula], &model).is_empty() {
                 continue;
             }
             if self.is_confirmed(&mut model) {
-                self.effort.count("refuted by testing");
+                self.budget.count("refuted by testing");
                 return Some(model);
             }
             explained += 1;
@@ -109,14 +118,14 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// A model from another search, if it shows a failure here too.
     pub fn adopt(&mut self, mut model: Model) -> Option<Model> {
         let formula = self.obligation.guessed();
-        let holds = Inputs::complete(self.world, &[formula], &mut model).holds(formula);
-        (holds && self.world.broken_facts(&[formula], &model).is_empty() && self.is_confirmed(&mut model))
+        let holds = Inputs::complete(self.context, &[formula], &mut model).holds(formula);
+        (holds && self.context.broken_facts(&[formula], &model).is_empty() && self.is_confirmed(&mut model))
             .then_some(model)
     }
 
     /// A model in which the bytes with these objects, where the environment supplies them, are no part of a pointer.
     pub fn without_provenance(&self, mut model: Model, objects: &[Term]) -> Model {
-        let t = self.world.t;
+        let t = self.context.t;
         let (mut pending, mut seen, mut supplied) =
             (t.substitute(objects, self.first_guess()), TermSet::default(), Vec::new());
         while let Some(term) = pending.pop() {
@@ -127,7 +136,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 _ => pending.extend(t.operands(term)),
             }
         }
-        let state = Inputs::complete(self.world, &supplied.iter().map(|it| it.0).collect::<Vec<_>>(), &mut model);
+        let state = Inputs::complete(self.context, &supplied.iter().map(|it| it.0).collect::<Vec<_>>(), &mut model);
         for (term, (symbol, at)) in supplied {
             model.set_entry(symbol, at.iter().map(|&it| state.value(it)).collect(), Bv::zero(t.width(term)));
         }
@@ -137,8 +146,8 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     /// Whether no choice of the source's explains a model of the first guess.
     fn is_confirmed(&mut self, model: &mut Model) -> bool {
         let whole = self.whole();
-        self.world.t.marks(whole) & OPEN == 0
-            || self.effort.within(0.1, |effort| self.chooser.is_unexplained(effort, &self.obligation, whole, model))
+        self.context.t.marks(whole) & OPEN == 0
+            || self.budget.within(0.1, |budget| self.chooser.is_unexplained(budget, &self.obligation, whole, model))
     }
 
     /// Settles the problem with the solver.
@@ -162,14 +171,14 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 _ if is_retry => 0.6,
                 _ => 0.2,
             };
-            let whole = self.effort.solver.narrow(share);
+            let whole = self.budget.solver.narrow(share);
             let finding = self.solve_part(&part);
-            let ran_out = self.effort.solver.exhausted().is_some();
-            self.effort.solver.restore(whole);
+            let ran_out = self.budget.solver.exhausted().is_some();
+            self.budget.solver.restore(whole);
             match finding {
                 Finding::Refuted => {}
                 Finding::Failure(_) => return finding,
-                Finding::Open(_) if self.effort.solver.exhausted().is_some() => return finding,
+                Finding::Open(_) if self.budget.solver.exhausted().is_some() => return finding,
                 Finding::Open(_) if part.len() > 1 => {
                     pending.extend(part.chunks(part.len().div_ceil(8)).map(|piece| (piece.to_vec(), false)));
                 }
@@ -181,7 +190,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
     }
 
     fn solve_part(&mut self, part: &[usize]) -> Finding {
-        let t = self.world.t;
+        let t = self.context.t;
         let is_tied = self.obligation.parts()[part[0]].tie.is_some();
         for round in 0..GUESS_LIMIT {
             // The search for a rule may be long, and must not hide a counterexample that needs no undef.
@@ -190,7 +199,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
             {
                 return Finding::Failure(model);
             }
-            let mut model = match self.obligation.refute(&mut self.effort.solver, part) {
+            let mut model = match self.obligation.refute(&mut self.budget.solver, part) {
                 Answer::Unsat => return Finding::Refuted,
                 Answer::Unknown(reason) => return Finding::Open(reason),
                 Answer::Sat(model) => model,
@@ -203,7 +212,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 if t.marks(open) & OPEN == 0 {
                     return Finding::Failure(model);
                 }
-                match self.chooser.explain(self.effort, &self.obligation, open, &mut model) {
+                match self.chooser.explain(self.budget, &self.obligation, open, &mut model) {
                     // In an impossible layout it means nothing that the source has no explanation.
                     Ok(None) if self.obligation.learn_layout(&self.chooser.layout(open), &model) => {}
                     Ok(None) => return Finding::Failure(model),
@@ -214,7 +223,7 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                     }
                     Err(reason) => return Finding::Open(reason),
                 }
-                self.effort.count("guesses refined");
+                self.budget.count("guesses refined");
             }
         }
         Finding::Open(Undecided::Other("no general rule was found for the source's undef or other choices".into()))
@@ -222,8 +231,8 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     /// A failure that satisfies `formula`, with every input of some roles false.
     fn without(&mut self, formula: Term, roles: &[llrefine_encode::Role], share: f64) -> Option<Model> {
-        let t = self.world.t;
-        let flags = inputs::of_roles(self.world, formula, roles);
+        let t = self.context.t;
+        let flags = inputs::of_roles(self.context, formula, roles);
         let answer = self.satisfy_within(t.and(formula, t.not(t.any(flags))), share);
         let Answer::Sat(mut model) = answer else { return None };
         self.is_confirmed(&mut model).then_some(model)
@@ -231,9 +240,9 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     /// A model in which the objects are laid out as they can be, found with at most `share` of what is left.
     fn satisfy_within(&mut self, query: Term, share: f64) -> Answer {
-        let whole = self.effort.solver.narrow(share);
-        let answer = self.obligation.satisfy(&mut self.effort.solver, query);
-        self.effort.solver.restore(whole);
+        let whole = self.budget.solver.narrow(share);
+        let answer = self.obligation.satisfy(&mut self.budget.solver, query);
+        self.budget.solver.restore(whole);
         answer
     }
 
@@ -242,13 +251,13 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
         if self.premise_is_possible || self.obligation.premise() == Term::FALSE {
             return Ok(self.premise_is_possible);
         }
-        let mut evaluator = Evaluator::new(self.world.t, &[self.obligation.premise()]);
-        let mut inputs = Inputs::new(self.world, self.obligation.premise());
+        let mut evaluator = Evaluator::new(self.context.t, &[self.obligation.premise()]);
+        let mut inputs = Inputs::new(self.context, self.obligation.premise());
         let runs = inputs.affordable_runs();
         let satisfies = |_| {
             let model = inputs.run(&mut evaluator);
             evaluator.holds(self.obligation.premise())
-                && self.world.broken_facts(&[self.obligation.premise()], &model).is_empty()
+                && self.context.broken_facts(&[self.obligation.premise()], &model).is_empty()
         };
         if (0..runs).any(satisfies) {
             return Ok(true);
@@ -259,14 +268,14 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
 
     /// Whether the premise is known to fail on every input.
     pub fn is_vacuous(&mut self) -> bool {
-        self.possibility(if self.effort.options.always_check_vacuity { 1.0 } else { 0.005 }) == Ok(false)
+        self.possibility(if self.budget.options.always_check_vacuity { 1.0 } else { 0.005 }) == Ok(false)
     }
 }
 
 /// Whether a model makes some input of `roots` undef.
-pub(crate) fn has_undef_input(world: &World<'_>, roots: &[Term], model: &Model) -> bool {
+pub(crate) fn has_undef_input(context: &PairContext<'_>, roots: &[Term], model: &Model) -> bool {
     let is_undef = |role| role == Some(llrefine_encode::Role::Undef);
-    let mut arguments = world.t.variables(roots, mark::INPUT).into_iter().filter(|&it| is_undef(world.role_of(it)));
-    arguments.any(|flag| model.holds(world.t, flag))
-        || model.entries().any(|(symbol, _, value)| is_undef(world.role_of_symbol(symbol)) && value.is_one())
+    let mut arguments = context.t.variables(roots, mark::INPUT).into_iter().filter(|&it| is_undef(context.role_of(it)));
+    arguments.any(|flag| model.holds(context.t, flag))
+        || model.entries().any(|(symbol, _, value)| is_undef(context.role_of_symbol(symbol)) && value.is_one())
 }

@@ -22,7 +22,7 @@ use llrefine_kernel::module;
 use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation, promotable_slots};
 
 use crate::attempt::{Attempt, Conclusion, Task};
-use crate::effort::Effort;
+use crate::budget::Budget;
 use prover::Prover;
 use walker::{Failure, Path, Walker};
 
@@ -55,7 +55,7 @@ pub(crate) struct Obstacle {
 }
 
 /// A proof, or what stood in the way of one.
-pub(crate) fn prove(effort: &mut Effort<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
+pub(crate) fn prove(effort: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
     let declined = |refusal| Obstacle { reason: explain(&refusal), is_region: false };
     let terms = effort.new_terms();
     let subjects = [task.source, task.target];

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::focus::{Authors, REACHES, focus};
 use super::samples::{Sample, Samples};
-use crate::effort::Effort;
+use crate::budget::Budget;
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ const CONGRUENCE_DEPTH: u32 = 400;
 
 pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
-    pub effort: &'e mut Effort<'o>,
+    pub effort: &'e mut Budget<'o>,
     pub samples: Samples,
     authors: Authors,
     /// The source's nodes, by their samples.
@@ -35,7 +35,7 @@ pub(super) struct Prover<'a, 'e, 'o> {
 }
 
 impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
-    pub fn new(simulation: Simulation<'a>, effort: &'e mut Effort<'o>) -> Self {
+    pub fn new(simulation: Simulation<'a>, effort: &'e mut Budget<'o>) -> Self {
         let (authors, lookalikes, failures) = Default::default();
         Self { simulation, effort, samples: Samples::default(), authors, lookalikes, failures }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use llrefine_encode::{LibraryModel, Settings, Stop, Subject, World, library_functions};
+use llrefine_encode::{LibraryModel, PairContext, Settings, Stop, Subject, library_functions};
 use llrefine_semantics::{Reading, Registry};
 use llrefine_smt::Terms;
 
@@ -20,10 +20,10 @@ fn status(example: &str) -> &'static str {
     let (terms, semantics) = (Terms::default(), Registry::builtin().parse("llvm-22").unwrap());
     let (reading, subject) =
         (Reading::new(&semantics), Subject { module: &module, function: module.function("f").unwrap() });
-    let world =
-        World::new(&terms, &reading, subject, subject, Settings::new(Instant::now() + Duration::from_secs(600)))
+    let context =
+        PairContext::new(&terms, &reading, subject, subject, Settings::new(Instant::now() + Duration::from_secs(600)))
             .unwrap();
-    match world.run_target().and_then(|target| Ok([world.run_source(&target, &[])?, target])) {
+    match context.run_target().and_then(|target| Ok([context.run_source(&target, &[])?, target])) {
         Ok(runs) if runs.iter().all(|run| run.approximations.is_empty() && run.annotations.is_empty()) => "Exact",
         Ok(_) => "Approximated",
         Err(Stop::Unsupported { .. }) => "Unsupported",

@@ -35,7 +35,7 @@ impl<'a> Encoder<'a, '_> {
     /// The callee, if its body is to be run.
     pub(super) fn body_to_run(&self, site: &Site<'a>) -> Option<&'a Function> {
         let is_plain = site.call.bundles.iter().all(|bundle| bundle.tag == "funclet");
-        site.callee.filter(|it| is_plain && self.world.runs_body(it) && has_body(it) && !uses_extra_arguments(it))
+        site.callee.filter(|it| is_plain && self.context.runs_body(it) && has_body(it) && !uses_extra_arguments(it))
     }
 
     pub(super) fn call_body(
@@ -52,7 +52,7 @@ impl<'a> Encoder<'a, '_> {
                 self.ub(Term::TRUE, "", "the call is recursive, which breaks `norecurse`");
             }
         }
-        let unforeseen = (self.world.choices.borrow().count, self.run.queries.len());
+        let unforeseen = (self.context.choices.borrow().count, self.run.queries.len());
         let descent =
             Descent { call: site.call, callee, arguments: arguments.clone(), state: self.state.clone(), unforeseen };
         if self.recurs_for_ever(&descent) {
@@ -62,15 +62,15 @@ impl<'a> Encoder<'a, '_> {
         if site.is_builtin && known::is_redefined(callee) {
             self.approximate(Term::TRUE, format!("the optimiser may take {} for the library's function", site.title()));
         }
-        if depth > self.world.settings.unroll as usize {
+        if depth > self.context.settings.unroll as usize {
             self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, self.reach);
             self.reach = Term::FALSE;
             return self.poison_value(ty);
         }
         let mut attributes = Rc::clone(&site.attributes);
         for index in (0..callee.parameter_count).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
-            self.charge_original_at_site(site, index);
-            if self.world.reading.of(Axis::BYVAL).call_site_describes_original() {
+            self.check_byval_site_attributes(site, index);
+            if self.context.reading.of(Axis::BYVAL).call_site_describes_original() {
                 let (merged, declared) =
                     (&mut Rc::make_mut(&mut attributes).parameters[index], &callee.attributes.parameters[index]);
                 (merged.access, merged.captures) = (declared.access, declared.captures);

@@ -25,11 +25,11 @@ impl<'a> Encoder<'a, '_> {
             let is_scalar = matches!(self.type_of(&site.call.arguments[index]), Type::Ptr(_));
             let allowed = if is_scalar { memory.argument } else { memory.argument.or(memory.other) };
             let allowed = allowed.and(site.attributes.parameters[index].access);
-            let matters = t.and(access.reach, t.not(self.world.is_constant(access.pointer.object)));
+            let matters = t.and(access.reach, t.not(self.context.is_constant(access.pointer.object)));
             if access.writes && !allowed.write || allowed == ir::Access::NONE {
                 self.ub(matters, "", "it accesses memory in a way that the attributes of the call rule out");
             } else if !access.writes && !allowed.read {
-                self.doubt(matters, "a read by a call that is promised only to write is not modelled");
+                self.unchecked_obligation(matters, "a read by a call that is promised only to write is not modelled");
             }
         }
         if let [read, write] = &accesses[..]
@@ -37,10 +37,10 @@ impl<'a> Encoder<'a, '_> {
             && own.parameters.iter().any(|it| it.noalias)
         {
             let overlap =
-                t.and(write.reach, self.world.overlap((read.pointer, read.size), (write.pointer, write.size)));
+                t.and(write.reach, self.context.overlap((read.pointer, read.size), (write.pointer, write.size)));
             // `llvm.memcpy` is declared with `noalias`, and yet allows equal pointers.
             if site.intrinsic().is_some_and(|name| name.starts_with("memcpy")) {
-                self.doubt_new_attributes(site.call, overlap);
+                self.unchecked_new_attributes(site.call, overlap);
             } else {
                 self.ub(overlap, "noalias", "memory that is modified is accessed both ways");
             }
@@ -48,7 +48,7 @@ impl<'a> Encoder<'a, '_> {
         let keeps_less = ty.is_pointer() && own.parameters.iter().any(|it| it.captures != Captures::default());
         let flags = &own.function;
         if keeps_less || own.result.noalias || flags.nocreateundeforpoison || own.parameters.iter().any(is_unchecked) {
-            self.doubt_new_attributes(site.call, Term::TRUE);
+            self.unchecked_new_attributes(site.call, Term::TRUE);
         }
     }
 
@@ -60,19 +60,19 @@ impl<'a> Encoder<'a, '_> {
         if own.function.memory != MemoryEffects::default()
             || frees && (own.function.nofree || own.parameters.iter().any(restricts))
         {
-            self.doubt_new_attributes(site.call, Term::TRUE);
+            self.unchecked_new_attributes(site.call, Term::TRUE);
         }
     }
 
-    /// A doubt, unless every call of the source's to that function has the same attributes.
-    fn doubt_new_attributes(&mut self, call: &Call, when: Term) {
-        let calls = self.world.subject(Side::Source).function.instructions().filter_map(|it| match &it.op {
+    /// An unchecked obligation, unless every call of the source's to that function has the same attributes.
+    fn unchecked_new_attributes(&mut self, call: &Call, when: Term) {
+        let calls = self.context.subject(Side::Source).function.instructions().filter_map(|it| match &it.op {
             Op::Call(other) if other.callee == call.callee => Some(other.attributes == call.attributes),
             _ => None,
         });
         if self.side == Side::Source || calls.reduce(|all, same| all && same) != Some(true) {
             let name = call.callee_name().unwrap_or_default();
-            self.doubt(when, format!("the attributes of the call to @{name} are not modelled"));
+            self.unchecked_obligation(when, format!("the attributes of the call to @{name} are not modelled"));
         }
     }
 }

@@ -20,12 +20,12 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<()> {
         let site = visit.site;
         for index in (0..arguments.len()).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
-            let lane = self.world.member_of(&arguments[index])[0];
-            let original = self.resolve(self.world.pointer(lane, self.type_of(&site.call.arguments[index])));
+            let lane = self.context.member_of(&arguments[index])[0];
+            let original = self.resolve(self.context.pointer(lane, self.type_of(&site.call.arguments[index])));
             let found = self.follow_pointers(&[(original.object, Term::TRUE)], false)?;
             self.keep_found(&found, false);
             if is_event {
-                self.charge_kept(&visit.occasion, &found);
+                self.check_kept_pointer_attributes(&visit.environment_step, &found);
             }
             self.observe_address(Provenance { object: original.object, tags: found.tags }, false);
         }
@@ -34,7 +34,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// The attributes that describe the copy behind a `byval` argument.
     fn copy_attributes(&self, site: &Site<'a>, index: usize) -> ValueAttributes {
-        if self.world.reading.of(Axis::BYVAL).call_site_describes_original() {
+        if self.context.reading.of(Axis::BYVAL).call_site_describes_original() {
             site.callee.and_then(|callee| callee.attributes.parameters.get(index).cloned()).unwrap_or_default()
         } else {
             site.attributes.parameters[index].clone()
@@ -43,7 +43,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// What the callee may do to the copy.
     pub(super) fn copy_access(&self, site: &Site<'a>, index: usize) -> ir::Access {
-        let is_local = self.world.reading.of(Axis::BYVAL).copy_is_local();
+        let is_local = self.context.reading.of(Axis::BYVAL).copy_is_local();
         self.copy_attributes(site, index).access.and(if is_local {
             ir::Access::ANY
         } else {
@@ -52,12 +52,12 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// What the callee does to its `byval` copies, and what that means for the originals.
-    pub(super) fn charge_copies(&mut self, visit: &Visit<'a, '_>, arguments: &[Value]) {
-        let (t, world, site) = (self.t, self.world, visit.site);
+    pub(super) fn check_byval_attributes(&mut self, visit: &Visit<'a, '_>, arguments: &[Value]) {
+        let (t, context, site) = (self.t, self.context, visit.site);
         for index in (0..arguments.len()).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
-            let (reading, allowed) = (world.reading.of(Axis::BYVAL), self.copy_access(site, index));
+            let (reading, allowed) = (context.reading.of(Axis::BYVAL), self.copy_access(site, index));
             let [reads, writes, captures] = ["reads", "writes", "captures"]
-                .map(|act| world.does(&visit.occasion, &format!("{act}_copy{index}"), Role::Common));
+                .map(|act| context.does(&visit.environment_step, &format!("{act}_copy{index}"), Role::Common));
             let forbidden = |allowed: bool, act| t.and(t.bool(!allowed), act);
             self.ub(
                 forbidden(allowed.read, t.or(reads, t.bool(reading.callee_reads_to_copy()))),
@@ -72,19 +72,19 @@ impl<'a> Encoder<'a, '_> {
             let may_capture =
                 !reading.may_be_captured() || self.copy_attributes(site, index).captures.other != ir::Components::NONE;
             self.ub(forbidden(may_capture, captures), "captures", "the callee captures its copy");
-            self.charge_original_at_site(site, index);
+            self.check_byval_site_attributes(site, index);
             let original = self.resolve(
-                world.pointer(world.member_of(&arguments[index])[0], self.type_of(&site.call.arguments[index])),
+                context.pointer(context.member_of(&arguments[index])[0], self.type_of(&site.call.arguments[index])),
             );
-            self.charge_callee(original, ir::Access::READ, reading.caller_reads_original(t, reads));
+            self.check_callee_attributes(original, ir::Access::READ, reading.caller_reads_original(t, reads));
         }
     }
 
     /// Where a call site's attributes describe the original of a `byval` argument, they must allow reading it.
-    pub fn charge_original_at_site(&mut self, site: &Site<'a>, index: usize) {
+    pub fn check_byval_site_attributes(&mut self, site: &Site<'a>, index: usize) {
         let own = &site.call.attributes;
         let may_read = own.parameters[index].access.and(own.function.memory.argument).read;
-        if !may_read && self.world.reading.of(Axis::BYVAL).call_site_describes_original() {
+        if !may_read && self.context.reading.of(Axis::BYVAL).call_site_describes_original() {
             self.ub(Term::TRUE, "byval", "making the copy reads the original, which the call site's attributes forbid");
         }
     }

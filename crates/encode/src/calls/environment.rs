@@ -1,7 +1,7 @@
 //! A call to a function whose body is not run.
 //!
-//! The callee does whatever its attributes allow, as a function of the call's [`Occasion`]. A behaviour that only
-//! some of the callee's call sites allow is a flag of the occasion, and UB at the others. So corresponding calls
+//! The callee does whatever its attributes allow, as a function of the call's [`EnvironmentStep`]. A behaviour that only
+//! some of the callee's call sites allow is a flag of the step, and UB at the others. So corresponding calls
 //! behave alike whatever attributes each has.
 
 use std::fmt::Write;
@@ -9,6 +9,7 @@ use std::fmt::Write;
 use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
+use crate::analysis::Family;
 use crate::calls::library;
 use crate::calls::permissions::{Behaviour, Part, Permissions};
 use crate::calls::site::{Site, bundle_access, has_body, may_call};
@@ -17,9 +18,8 @@ use crate::frame::Effect;
 use crate::memory::escape::Found;
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::Result;
-use crate::survey::Family;
 use crate::tables::log::{Node, Reach};
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
 
 /// A call being made.
@@ -27,17 +27,18 @@ pub(super) struct Visit<'a, 's> {
     pub site: &'s Site<'a>,
     pub own: Permissions,
     pub family: &'a Family,
-    pub occasion: Occasion,
+    pub environment_step: EnvironmentStep,
     /// The pointers passed, each with the position of its argument.
     pub pointers: Vec<(usize, Pointer)>,
 }
 
 impl<'a> Encoder<'a, '_> {
     pub fn call_environment(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
-        let (t, world, call) = (self.t, self.world, site.call);
+        let (t, context, call) = (self.t, self.context, site.call);
         self.note_opaque(site);
         let name = site.name;
-        let (own, family) = (Permissions::of(&site.attributes, call, self.function()), &world.survey.families[name]);
+        let (own, family) =
+            (Permissions::of(&site.attributes, call, self.function()), &context.analysis.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
         let title = format!("the call to {}", site.title());
         if family.may_be_merged() {
@@ -45,11 +46,11 @@ impl<'a> Encoder<'a, '_> {
         }
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
-            let lanes = world.member_of(value).into_iter().zip(self.type_of(operand).lanes());
+            let lanes = context.member_of(value).into_iter().zip(self.type_of(operand).lanes());
             for (lane, scalar) in
                 lanes.filter(|(lane, _)| lane.provenance.is_some() && site.attributes.parameters[index].byval.is_none())
             {
-                pointers.push((index, self.resolve(world.pointer(lane, scalar))));
+                pointers.push((index, self.resolve(context.pointer(lane, scalar))));
             }
         }
         self.leak_addresses(
@@ -61,18 +62,19 @@ impl<'a> Encoder<'a, '_> {
                 .collect::<Vec<_>>(),
             Term::TRUE,
         );
-        let occasion = Occasion { key: Some(self.state.events), ..world.entry_occasion(&format!("@{name}")) };
-        let mut visit = Visit { site, own, family, occasion, pointers };
+        let environment_step =
+            EnvironmentStep { key: Some(self.state.events), ..context.entry_step(&format!("@{name}")) };
+        let mut visit = Visit { site, own, family, environment_step, pointers };
         let discerns = |&(index, pointer): &(usize, Pointer)| {
             // An empty object may lie anywhere.
-            let takes_room = |it| !t.unsigned_range(world.allocation(self.side, it).size).0.is_zero();
+            let takes_room = |it| !t.unsigned_range(context.allocation(self.side, it).size).0.is_zero();
             let may = |behaviour| visit.own.allows(Some(index), behaviour);
-            world.candidates(self.side, pointer.object).allocations().all(takes_room)
+            context.candidates(self.side, pointer.object).allocations().all(takes_room)
                 && may(Behaviour::Writes)
                 && may(Behaviour::Captures(Part::Address))
                 && !site.attributes.parameters[index].noalias
         };
-        if !world.survey.source_promises_aliasing && visit.pointers.iter().all(discerns) {
+        if !context.analysis.source_promises_aliasing && visit.pointers.iter().all(discerns) {
             self.run.discerning_calls.insert(self.step);
         }
         let declined = self.clear_initialised(&visit);
@@ -91,17 +93,17 @@ impl<'a> Encoder<'a, '_> {
             visit.pointers.iter().map(|&(index, pointer)| (pointer.object, reads(self, Some(index), ""))).collect();
         let everything = reads(self, None, "");
         if visit.own.allows(None, Behaviour::ReadsErrno) && everything != Term::TRUE {
-            handed.push((world.object_id(object::ERRNO), t.bool(!visit.own.allows(None, Behaviour::Reads))));
+            handed.push((context.object_id(object::ERRNO), t.bool(!visit.own.allows(None, Behaviour::Reads))));
         }
-        let (view, found) = self.view(everything, self.shield(t.zero(TAG_WIDTH)), handed)?;
+        let (view, found) = self.view(everything, self.noalias_mask(t.zero(TAG_WIDTH)), handed)?;
         let reads_hidden_state = visit.own.allows(None, Behaviour::ReadsHidden);
         let (signature, passed) = self.passed(site, &arguments, ty)?;
         // A function that calls itself cannot lean on its own claim to end.
         let is_safe = |callee: &ir::Function| {
             // Nothing checks what the target newly says of a declaration.
-            let old = world.subjects[0].module.function(&callee.name).filter(|it| !has_body(it));
+            let old = context.subjects[0].module.function(&callee.name).filter(|it| !has_body(it));
             old.into_iter().chain([callee]).all(|it| it.attributes.function.speculatable)
-                && !(has_body(callee) && may_call(self.module, callee, world.subject(self.side).function))
+                && !(has_body(callee) && may_call(self.module, callee, context.subject(self.side).function))
         };
         let mut interaction = Interaction {
             reach: self.reach,
@@ -120,10 +122,11 @@ impl<'a> Encoder<'a, '_> {
             self.add_event(interaction)?;
         } else {
             interaction.key = self.outcome_key(&interaction);
-            visit.occasion = Occasion { key: Some(interaction.key), ..world.entry_occasion(&format!("query@{name}")) };
+            visit.environment_step =
+                EnvironmentStep { key: Some(interaction.key), ..context.entry_step(&format!("query@{name}")) };
             self.run.queries.push(interaction);
         }
-        self.charge_copies(&visit, &arguments);
+        self.check_byval_attributes(&visit, &arguments);
         for (pointer, size) in declined {
             self.initialised.push((self.reach, pointer, size));
         }
@@ -163,7 +166,7 @@ impl<'a> Encoder<'a, '_> {
             self.approximate(Term::TRUE, format!("the call through the alias {title} was not followed"));
         } else if site.call.callee_name().is_some_and(super::intrinsic::is_approximated) {
             self.approximate(Term::TRUE, format!("the intrinsic {title} is not modelled"));
-        } else if site.is_builtin && site.callee.is_some_and(|callee| library::may_be_rewritten(self.world, callee)) {
+        } else if site.is_builtin && site.callee.is_some_and(|callee| library::may_be_rewritten(self.context, callee)) {
             self.approximate(Term::TRUE, format!("the library function {title} is not modelled"));
         }
         if self
@@ -190,20 +193,20 @@ impl<'a> Encoder<'a, '_> {
             return Term::FALSE;
         }
         let is_access = matches!(behaviour, Reads | Writes | ReadsHidden | WritesHidden | ReadsErrno | WritesErrno);
-        let is_certain = aspect == "own" || is_access && !self.world.survey.restricted;
+        let is_certain = aspect == "own" || is_access && !self.context.analysis.restricted;
         if is_certain && visit.family.always.allows(argument, behaviour) {
             return Term::TRUE;
         }
         let role = if is_access || matches!(behaviour, Captures(_) | Returns) { Role::Common } else { Role::Rare };
-        let flag = self.world.does(
-            &visit.occasion,
+        let flag = self.context.does(
+            &visit.environment_step,
             &format!("{behaviour:?}{}{aspect}", argument.map_or(String::new(), |index| index.to_string())),
             role,
         );
         // A call that never ends does not unwind.
         let flag = match behaviour {
             Unwinds if visit.family.ever.allows(None, Diverges) => {
-                self.t.and(flag, self.t.not(self.world.does(&visit.occasion, "Diverges", Role::Rare)))
+                self.t.and(flag, self.t.not(self.context.does(&visit.environment_step, "Diverges", Role::Rare)))
             }
             _ => flag,
         };
@@ -221,18 +224,18 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// The `noalias` tags that keep the environment away, when it acts through a pointer with the tags `through`.
-    pub fn shield(&self, through: Term) -> Term {
+    pub fn noalias_mask(&self, through: Term) -> Term {
         self.noalias_tags_except(self.t.bvor(through, self.state.escaped_tags))
     }
 
     fn noalias_tags_except(&self, held: Term) -> Term {
-        self.t.bvand(self.t.int(TAG_WIDTH, self.world.noalias_tags(false).into()), self.t.bvnot(held))
+        self.t.bvand(self.t.int(TAG_WIDTH, self.context.noalias_tags(false).into()), self.t.bvnot(held))
     }
 
-    /// [`Self::shield`] against writing, which neither a `readonly` parameter nor a read-only capture allows.
-    pub fn write_shield(&self, through: Term) -> Term {
+    /// [`Self::noalias_mask`] against writing, which neither a `readonly` parameter nor a read-only capture allows.
+    pub fn noalias_write_mask(&self, through: Term) -> Term {
         let unheld = self.noalias_tags_except(self.t.bvor(through, self.state.writable_tags));
-        self.t.bvor(unheld, self.t.int(TAG_WIDTH, self.world.noalias_tags(true).into()))
+        self.t.bvor(unheld, self.t.int(TAG_WIDTH, self.context.noalias_tags(true).into()))
     }
 
     /// The signature of a call, and what it passes.
@@ -271,7 +274,7 @@ impl<'a> Encoder<'a, '_> {
             passed.push(match parameter.byval {
                 None => Argument::Value(untagged(self, value)),
                 Some((size, _)) => {
-                    let original = self.byval_original(value, ty, self.world.size(size));
+                    let original = self.byval_original(value, ty, self.context.size(size));
                     Argument::Copy(self.snapshot(original, 1)?, size, self.copy_access(site, index).read)
                 }
             });
@@ -293,78 +296,86 @@ impl<'a> Encoder<'a, '_> {
         found: &Found,
         is_event: bool,
     ) -> Result<Vec<(Pointer, Term)>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let no_tags = t.zero(TAG_WIDTH);
         let (mut writes, mut frees, mut returnable) = (Vec::new(), Vec::new(), Vec::new());
         let outside = self.effect(visit, None, "");
         let own_locals = self.effect(visit, None, "own");
         if is_event {
             self.keep_found(found, own_locals.read != Term::FALSE);
-            self.charge_kept(&visit.occasion, found);
+            self.check_kept_pointer_attributes(&visit.environment_step, found);
         }
         let before = self.state.memory.clone();
         let reachable_tags = t.bvor(self.state.escaped_tags, found.tags);
         let writable_tags = t.bvor(self.state.writable_tags, found.tags);
 
-        self.charge_within(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
-        self.doubt_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside);
-        let mut everywhere =
-            Reach { object: None, writes: outside.write, reads: outside.read, shield: self.write_shield(no_tags) };
-        if reachable_tags != no_tags && world.survey.restricted {
+        self.check_outer_attributes(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
+        self.unchecked_if_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside);
+        let mut everywhere = Reach {
+            object: None,
+            writes: outside.write,
+            reads: outside.read,
+            noalias_mask: self.noalias_write_mask(no_tags),
+        };
+        if reachable_tags != no_tags && context.analysis.restricted {
             let effect = self.effect(visit, None, "escaped");
-            let writes = self.charge_escaped(&visit.occasion, found, effect);
+            let writes = self.check_escaped_pointer_attributes(&visit.environment_step, found, effect);
             everywhere.writes = t.or(everywhere.writes, writes);
         }
         writes.push(everywhere);
         let [read, write] =
             [Behaviour::ReadsHidden, Behaviour::WritesHidden].map(|behaviour| self.behaves(visit, None, behaviour, ""));
-        self.charge_hidden(Effect { read, write });
+        self.check_hidden_memory_attributes(Effect { read, write });
         self.state.hidden_writes = self.count(self.state.hidden_writes, t.and(t.bool(is_event), write));
         if everywhere.writes != Term::TRUE {
             let [read, write] = [Behaviour::ReadsErrno, Behaviour::WritesErrno]
                 .map(|behaviour| self.behaves(visit, None, behaviour, ""));
             let errno = self.some_pointer(object::ERRNO, no_tags);
-            self.charge_within(errno, Effect { read, write }, self.frames.len());
+            self.check_outer_attributes(errno, Effect { read, write }, self.frames.len());
             writes.push(Reach {
                 object: Some(errno.object),
                 writes: write,
                 reads: Term::FALSE,
-                shield: everywhere.shield,
+                noalias_mask: everywhere.noalias_mask,
             });
         }
         let frees_outside = t.and(self.behaves(visit, None, Behaviour::Frees, ""), everywhere.writes);
         frees.push((None, frees_outside));
-        self.charge_free(self.some_pointer(object::PLAIN, writable_tags), frees_outside, Term::FALSE);
+        self.check_free_attributes(self.some_pointer(object::PLAIN, writable_tags), frees_outside, Term::FALSE);
 
         for (index, pointer) in visit.pointers.clone() {
             let effect = self.effect(visit, Some(index), "");
-            self.charge_within(pointer, effect, self.frames.len());
-            self.doubt_unrecorded(pointer, effect);
+            self.check_outer_attributes(pointer, effect, self.frames.len());
+            self.unchecked_if_unrecorded(pointer, effect);
             writes.push(Reach {
                 object: Some(pointer.object),
                 writes: effect.write,
                 reads: effect.read,
-                shield: self.write_shield(pointer.tags),
+                noalias_mask: self.noalias_write_mask(pointer.tags),
             });
             let freed = t.and(self.behaves(visit, Some(index), Behaviour::Frees, ""), effect.write);
             frees.push((Some(pointer.object), freed));
-            self.charge_free(pointer, freed, Term::FALSE);
+            self.check_free_attributes(pointer, freed, Term::FALSE);
             self.capture_argument(visit, index, pointer);
             returnable.push((pointer, self.behaves(visit, Some(index), Behaviour::Returns, "own")));
             self.check_tail(visit, index, pointer);
         }
-        self.doubt_new_noalias(visit, t.or(outside.read, outside.write));
+        self.unchecked_new_noalias(visit, t.or(outside.read, outside.write));
 
         let synchronises = self.behaves(visit, None, Behaviour::Synchronises, "");
-        self.charge_sync(synchronises);
+        self.check_sync_attributes(synchronises);
         let calls_back = self.behaves(visit, None, Behaviour::CallsBack, "");
-        self.charge_flag(
+        self.check_function_attributes(
             calls_back,
             |it| it.norecurse,
             "the callee calls this function again, which breaks `norecurse`",
         );
         if visit.site.callee.is_some_and(|callee| self.frames.iter().any(|frame| frame.function.name == callee.name)) {
-            self.charge_flag(Term::TRUE, |it| it.norecurse, "the function calls itself, which breaks `norecurse`");
+            self.check_function_attributes(
+                Term::TRUE,
+                |it| it.norecurse,
+                "the function calls itself, which breaks `norecurse`",
+            );
         }
 
         let mut known: Vec<_> = self.state.memory.each_local().map(|(index, local)| (index, local.captured)).collect();
@@ -372,14 +383,15 @@ impl<'a> Encoder<'a, '_> {
             *when = t.or(*when, found.allocations.get(index).copied().unwrap_or(Term::FALSE));
         }
         known.retain(|&(_, when)| when != Term::FALSE);
-        (visit.occasion.known, visit.occasion.tags) = (known.into(), t.bvor(self.state.escaped_tags, reachable_tags));
+        (visit.environment_step.known, visit.environment_step.tags) =
+            (known.into(), t.bvor(self.state.escaped_tags, reachable_tags));
         if is_event {
             self.state.epoch =
                 self.count(self.state.epoch, t.bool(visit.family.ever.allows(None, Behaviour::Synchronises)));
             let locals = before.each_local().map(|(index, local)| {
                 (index, Effect { write: t.and(local.captured_for_writing, own_locals.write), ..own_locals })
             });
-            self.clobber(&visit.occasion, &writes, &locals.collect::<Vec<_>>());
+            self.clobber(&visit.environment_step, &writes, &locals.collect::<Vec<_>>());
             let by_thread = t.and(synchronises, t.bool(visit.family.ever.allows(None, Behaviour::Writes)));
             self.free_during_call(visit, frees, by_thread, &before)?;
         }
@@ -387,67 +399,81 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// The environment may keep any of the pointers that it finds in memory.
-    pub(super) fn charge_kept(&mut self, occasion: &Occasion, found: &Found) {
+    pub(super) fn check_kept_pointer_attributes(&mut self, environment_step: &EnvironmentStep, found: &Found) {
         if found.tags != self.t.zero(TAG_WIDTH) {
-            let kept = self.world.outcome(occasion, "keeps", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
-            self.charge_capture(self.t.bvand(found.tags, kept), |_| Term::TRUE);
+            let kept = self.context.outcome(environment_step, "keeps", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
+            self.check_capture_attributes(self.t.bvand(found.tags, kept), |_| Term::TRUE);
         }
     }
 
     /// The environment may have an effect through any of the pointers that it holds or finds. Gives when it writes.
-    pub(super) fn charge_escaped(&mut self, occasion: &Occasion, found: &Found, effect: Effect) -> Term {
+    pub(super) fn check_escaped_pointer_attributes(
+        &mut self,
+        environment_step: &EnvironmentStep,
+        found: &Found,
+        effect: Effect,
+    ) -> Term {
         let (t, none) = (self.t, Term::FALSE);
-        let used = self.world.outcome(occasion, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
+        let used = self.context.outcome(environment_step, "through", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
         let (escaped, writable) = (self.state.escaped_tags, self.state.writable_tags);
-        let mut charge = |held, read, write| {
+        let mut check = |held, read, write| {
             let through = t.bvand(t.bvor(held, found.tags), used);
             let [read, write] = [read, write].map(|flag| t.and(flag, t.not(t.is_zero(through))));
-            self.charge_within(self.some_pointer(object::PLAIN, through), Effect { read, write }, self.frames.len());
+            self.check_outer_attributes(
+                self.some_pointer(object::PLAIN, through),
+                Effect { read, write },
+                self.frames.len(),
+            );
             write
         };
-        charge(escaped, effect.read, none);
-        charge(writable, none, effect.write)
+        check(escaped, effect.read, none);
+        check(writable, none, effect.write)
     }
 
     fn capture_argument(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer) {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let [for_reading, for_writing] = [Part::ReadProvenance, Part::Provenance]
             .map(|part| self.behaves(visit, Some(index), Behaviour::Captures(part), "own"));
-        for allocation in world.candidates(self.side, pointer.object).allocations() {
+        for allocation in context.candidates(self.side, pointer.object).allocations() {
             self.capture(
                 allocation,
-                t.and(world.is_allocation(pointer.object, allocation), t.or(for_reading, for_writing)),
+                t.and(context.is_allocation(pointer.object, allocation), t.or(for_reading, for_writing)),
                 for_writing,
             );
         }
-        self.state.escape_when(world, pointer.tags, for_reading, for_writing);
+        self.state.escape_when(context, pointer.tags, for_reading, for_writing);
         let captured = Part::ALL.map(|part| self.behaves(visit, Some(index), Behaviour::Captures(part), ""));
-        self.charge_capture(pointer.tags, |part| captured[part as usize]);
+        self.check_capture_attributes(pointer.tags, |part| captured[part as usize]);
     }
 
     /// The environment writes: the caller's objects and those named within `reaches`, and the given allocations.
-    pub fn clobber(&mut self, occasion: &Occasion, reaches: &[Reach], locals: &[(usize, Effect)]) {
-        let (t, world) = (self.t, self.world);
+    pub fn clobber(&mut self, environment_step: &EnvironmentStep, reaches: &[Reach], locals: &[(usize, Effect)]) {
+        let (t, context) = (self.t, self.context);
         let clobbered = |previous, mut reaches: Vec<Reach>| {
             reaches.retain(|reach| reach.writes != Term::FALSE);
             if reaches.is_empty() {
                 previous
             } else {
-                world.add_node(Node::Clobber { previous, occasion: occasion.clone(), reaches: reaches.into() })
+                context.add_node(Node::Clobber {
+                    previous,
+                    environment_step: environment_step.clone(),
+                    reaches: reaches.into(),
+                })
             }
         };
         let shared =
-            reaches.iter().filter(|reach| reach.object.is_none_or(|object| world.is_shared(object) != Term::FALSE));
+            reaches.iter().filter(|reach| reach.object.is_none_or(|object| context.is_shared(object) != Term::FALSE));
         self.state.memory.shared = clobbered(self.state.memory.shared, shared.copied().collect());
         for &(index, effect) in locals {
             let named = reaches.iter().filter_map(|reach| {
                 Some(Reach {
                     object: None,
-                    writes: t.and(reach.writes, world.is_allocation(reach.object?, index)),
+                    writes: t.and(reach.writes, context.is_allocation(reach.object?, index)),
                     ..*reach
                 })
             });
-            let known = Reach { object: None, writes: effect.write, reads: effect.read, shield: t.zero(TAG_WIDTH) };
+            let known =
+                Reach { object: None, writes: effect.write, reads: effect.read, noalias_mask: t.zero(TAG_WIDTH) };
             let reaches: Vec<_> = named.chain([known]).collect();
             self.state.memory.update_local(index, |local| {
                 if local.alive != Term::FALSE {

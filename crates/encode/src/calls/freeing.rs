@@ -14,7 +14,7 @@ use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::Result;
 use crate::tables::log::{Node, Reach};
 use crate::tables::objects::Storage;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::{Lane, Role, Side};
 
 impl<'a> Encoder<'a, '_> {
@@ -25,11 +25,11 @@ impl<'a> Encoder<'a, '_> {
         synchronises: Term,
         before: &crate::Memory,
     ) -> Result<()> {
-        let (t, world, site) = (self.t, self.world, visit.site);
-        let mut by_thread = t.and(synchronises, world.does(&visit.occasion, "thread_frees", Role::Rare));
+        let (t, context, site) = (self.t, self.context, visit.site);
+        let mut by_thread = t.and(synchronises, context.does(&visit.environment_step, "thread_frees", Role::Rare));
         let mut allowed = "";
         if site.attributes.function.nofree && by_thread != Term::FALSE {
-            let broken = world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, by_thread));
+            let broken = context.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, by_thread));
             self.ub(broken, "nofree", "another thread frees an object meanwhile, which breaks strong `nofree`");
             allowed = ", which weak nofree allows";
             if broken == by_thread && !visit.family.ever.allows(None, Behaviour::Frees) {
@@ -41,16 +41,22 @@ impl<'a> Encoder<'a, '_> {
             let parameter = &site.attributes.parameters[index];
             protected.extend(self.protected_object(&[self.lane_of(pointer)], &Type::Ptr(pointer.space), parameter));
             if parameter.nofree && by_thread != Term::FALSE {
-                let freed = t.and(by_thread, world.picks_to_free(&visit.occasion, pointer.object));
+                let freed = t.and(by_thread, context.picks_to_free(&visit.environment_step, pointer.object));
                 self.ub(
-                    world.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, freed)),
+                    context.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, freed)),
                     "nofree",
                     "another thread frees the object meanwhile",
                 );
             }
         }
         let own = self.behaves(visit, None, Behaviour::Frees, "own");
-        self.release(&visit.occasion, &frees, own, by_thread, &format!("the call to {}{allowed}", site.title()))?;
+        self.environment_frees(
+            &visit.environment_step,
+            &frees,
+            own,
+            by_thread,
+            &format!("the call to {}{allowed}", site.title()),
+        )?;
         for &(_, pointer) in visit.pointers.iter().filter(|it| site.attributes.parameters[it.0].nofree) {
             let was_private = |index| before.local(index).map_or(Term::FALSE, |it| t.and(it.alive, t.not(it.captured)));
             let freed = t.and(self.for_allocation(pointer.object, was_private), t.not(self.is_alive(pointer.object)));
@@ -65,30 +71,34 @@ impl<'a> Encoder<'a, '_> {
 
     /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured
     /// allocations; another thread any captured object.
-    pub fn release(
+    pub fn environment_frees(
         &mut self,
-        occasion: &Occasion,
+        environment_step: &EnvironmentStep,
         frees: &[(Option<Term>, Term)],
         frees_captured: Term,
         by_thread: Term,
         during: &str,
     ) -> Result<()> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let no_tags = t.zero(TAG_WIDTH);
-        self.charge_free(self.some_pointer(object::PLAIN, t.bvnot(no_tags)), Term::FALSE, by_thread);
-        let reach =
-            |&(object, writes): &(Option<Term>, Term)| Reach { object, writes, reads: Term::TRUE, shield: no_tags };
+        self.check_free_attributes(self.some_pointer(object::PLAIN, t.bvnot(no_tags)), Term::FALSE, by_thread);
+        let reach = |&(object, writes): &(Option<Term>, Term)| Reach {
+            object,
+            writes,
+            reads: Term::TRUE,
+            noalias_mask: no_tags,
+        };
         let reaches: Rc<[_]> =
             frees.iter().chain(&[(None, by_thread)]).filter(|(_, when)| *when != Term::FALSE).map(reach).collect();
         let life = self.state.memory.life;
         if !reaches.is_empty() {
             self.state.memory.life =
-                world.add_node(Node::Clobber { previous: life, occasion: occasion.clone(), reaches });
+                context.add_node(Node::Clobber { previous: life, environment_step: environment_step.clone(), reaches });
         }
         let is_handed = |id| t.any(frees.iter().filter_map(|&(object, when)| Some(t.and(when, t.eq(object?, id)))));
         let mut victims = Vec::new();
         for (index, local) in self.state.memory.each_local().collect::<Vec<_>>() {
-            let (id, allocation) = (world.allocation_id(index), world.allocation(self.side, index));
+            let (id, allocation) = (context.allocation_id(index), context.allocation(self.side, index));
             let able = t.any([
                 is_handed(id),
                 t.and(local.captured_for_writing, frees_captured),
@@ -97,7 +107,7 @@ impl<'a> Encoder<'a, '_> {
             if able == Term::FALSE || allocation.storage == Storage::Copy {
                 continue;
             }
-            let freed = t.all([able, local.alive, world.picks_to_free(occasion, id)]);
+            let freed = t.all([able, local.alive, context.picks_to_free(environment_step, id)]);
             if allocation.is_heap() {
                 self.state.memory.update_local(index, |local| local.alive = t.and(local.alive, t.not(freed)));
                 victims.push((allocation.name, freed));
@@ -106,16 +116,17 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         if self.state.memory.life != life {
-            for (parameter, value) in world.subject(self.side).function.parameters().iter().zip(world.arguments()) {
+            for (parameter, value) in context.subject(self.side).function.parameters().iter().zip(context.arguments()) {
                 if let [Lane { provenance: Some(provenance), .. }] = value[..] {
                     let [before, after] =
-                        [life, self.state.memory.life].map(|node| world.is_alive(node, provenance.object));
+                        [life, self.state.memory.life].map(|node| context.is_alive(node, provenance.object));
                     victims.push((parameter.name.clone(), t.and(before, t.not(after))));
                 }
             }
-            for (guard, is_shielded) in self.guards_of(self.write_shield(no_tags)) {
+            for (guard, is_shielded) in self.guards_of(self.noalias_write_mask(no_tags)) {
                 let object = guard.pointer.object;
-                let freed = t.and(world.is_alive(life, object), t.not(world.is_alive(self.state.memory.life, object)));
+                let freed =
+                    t.and(context.is_alive(life, object), t.not(context.is_alive(self.state.memory.life, object)));
                 self.approximate(
                     t.all([is_shielded, freed, t.not(is_handed(object))]),
                     "whether a free through another pointer breaks `noalias` is not modelled",

@@ -49,8 +49,8 @@ impl<'a> Encoder<'a, '_> {
             }
             "invariant.start" => {
                 let address = self
-                    .world
-                    .member(self.world.pointer(arguments[1][0], self.type_of(&site.call.arguments[1])).address);
+                    .context
+                    .member(self.context.pointer(arguments[1][0], self.type_of(&site.call.arguments[1])).address);
                 let anchor = Anchor::Values(vec![address, arguments[0][0].bits, self.state.events]);
                 self.run.annotations.push(Annotation { reach: self.reach, promised: Promised::Invariant, anchor });
                 self.zero_value(ty)?
@@ -74,15 +74,15 @@ impl<'a> Encoder<'a, '_> {
 
     /// `llvm.objectsize`: the bytes from a pointer to the end of its object, or the value for "unknown".
     fn remaining_size(&mut self, operand: &'a Operand, arguments: &[Value], ty: &Type) -> Lane {
-        let (t, world, width) = (self.t, self.world, self.world.layout.width(ty));
+        let (t, context, width) = (self.t, self.context, self.context.layout.width(ty));
         let [wants_least, null_is_unknown] = [1, 2].map(|index| t.to_bool(arguments[index][0].bits));
-        let lane = world.member_of(&arguments[0])[0];
-        let pointer = self.resolve(world.pointer(lane, self.type_of(operand)));
+        let lane = context.member_of(&arguments[0])[0];
+        let pointer = self.resolve(context.pointer(lane, self.type_of(operand)));
         let is_sized = t.any(self.sized_results.iter().map(|&object| t.eq(object, pointer.object)));
         self.approximate(is_sized, "what `allocsize` tells `llvm.objectsize` is not modelled");
-        let inside = world.contains(self.side, pointer, world.size(0), self.null_is_valid(pointer.space));
-        let end = world.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high);
-        let remaining = t.ite(inside, t.sub(end, pointer.address), world.size(0));
+        let inside = context.contains(self.side, pointer, context.size(0), self.null_is_valid(pointer.space));
+        let end = context.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high);
+        let remaining = t.ite(inside, t.sub(end, pointer.address), context.size(0));
         let exact = t.resize(remaining, width, false);
         let null_is_unknown = t.or(null_is_unknown, t.bool(pointer.space != 0));
         let is_known = t.and(

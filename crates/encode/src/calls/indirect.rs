@@ -11,16 +11,16 @@ use crate::value::select;
 impl<'a> Encoder<'a, '_> {
     /// Makes a direct call to each likely callee when the pointer is its address, and an indirect call otherwise.
     pub(super) fn call_each_callee(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
-        let (t, world, call, step) = (self.t, self.world, site.call, self.step);
+        let (t, context, call, step) = (self.t, self.context, site.call, self.step);
         self.check_listed_callees(call)?;
         let (Callee::Pointer(operand), None) = (&call.callee, call.callee_name()) else {
             return self.call_site(site, arguments, ty);
         };
         let address = self.pointer_operand(operand)?.address;
         let (mut known, mut result) = (Vec::new(), self.poison_value(ty)?);
-        for callee in world.survey.likely_callees.iter().filter_map(|name| self.module.function(name)) {
-            let pointer = world.global_pointer(self.side, &callee.name, self.type_of(operand))?;
-            let meant = t.eq(address, world.pointer(pointer, self.type_of(operand)).address);
+        for callee in context.analysis.likely_callees.iter().filter_map(|name| self.module.function(name)) {
+            let pointer = context.global_pointer(self.side, &callee.name, self.type_of(operand))?;
+            let meant = t.eq(address, context.pointer(pointer, self.type_of(operand)).address);
             let direct = self.site(call, Some(callee));
             if direct.callee.is_none() {
                 self.approximate(meant, "a call whose type is not the callee's is not modelled");
@@ -33,11 +33,11 @@ impl<'a> Encoder<'a, '_> {
         }
         let unknown = t.not(t.any(known));
         let is_unfollowed = |name: &&str| {
-            !world.survey.likely_callees.contains(name) && self.module.function(name).is_some_and(has_body)
+            !context.analysis.likely_callees.contains(name) && self.module.function(name).is_some_and(has_body)
         };
-        for name in world.survey.taken_functions.iter().copied().filter(is_unfollowed).collect::<Vec<_>>() {
-            let pointer = world.global_pointer(self.side, name, self.type_of(operand))?;
-            let meant = t.eq(address, world.pointer(pointer, self.type_of(operand)).address);
+        for name in context.analysis.taken_functions.iter().copied().filter(is_unfollowed).collect::<Vec<_>>() {
+            let pointer = context.global_pointer(self.side, name, self.type_of(operand))?;
+            let meant = t.eq(address, context.pointer(pointer, self.type_of(operand)).address);
             self.approximate(meant, format!("the body of @{name} was not followed"));
         }
         let other = self.either(unknown, |this| this.call_site(site, arguments, ty), result.clone())?;
@@ -51,7 +51,7 @@ impl<'a> Encoder<'a, '_> {
         let (t, address) = (self.t, self.pointer_operand(operand)?.address);
         let mut matches = Vec::new();
         for callee in listed {
-            matches.push(t.eq(address, self.world.pointer(self.constant(callee)?[0], &callee.ty).address));
+            matches.push(t.eq(address, self.context.pointer(self.constant(callee)?[0], &callee.ty).address));
         }
         self.ub(t.not(t.any(matches)), "!callees", "the callee is not one of those listed");
         Ok(())

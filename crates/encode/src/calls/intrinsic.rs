@@ -41,7 +41,7 @@ impl<'a> Encoder<'a, '_> {
         // These differ from the plain ones in what a racing thread may see, and in needing whole elements.
         let (name, is_atomic) = name.strip_suffix(".element.unordered.atomic").map_or((name, false), |it| (it, true));
         if is_atomic {
-            let length = self.world.member(arguments[2][0].bits);
+            let length = self.context.member(arguments[2][0].bits);
             let rest = t.urem(length, t.resize(arguments[3][0].bits, t.width(length), false));
             self.ub(t.not(t.is_zero(rest)), "", "the length is not a multiple of the element size");
         }
@@ -73,8 +73,8 @@ impl<'a> Encoder<'a, '_> {
                 })?
             }
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
-                self.charge_sync(Term::TRUE);
-                self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
+                self.check_sync_attributes(Term::TRUE);
+                self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
                 if !name.starts_with("memset") {
                     return Ok(None);
                 }
@@ -88,27 +88,28 @@ impl<'a> Encoder<'a, '_> {
             }
             "ptrmask" => {
                 let mask = |(pointer, mask): (&Lane, &Lane)| {
-                    self.world
-                        .with_address(*pointer, t.bvand(self.world.address_of(*pointer, ty), mask.bits))
+                    self.context
+                        .with_address(*pointer, t.bvand(self.context.address_of(*pointer, ty), mask.bits))
                         .or_poison(t, mask.poison)
                 };
                 return Ok(Some(arguments[0].iter().zip(&arguments[1]).map(mask).collect()));
             }
             "load.relative" => {
-                let (base, world) = (self.defined(&arguments[0], "", "the pointer is poison or undef")[0], self.world);
+                let (base, context) =
+                    (self.defined(&arguments[0], "", "the pointer is poison or undef")[0], self.context);
                 let offset = self.defined(&arguments[1], "", "the offset is poison or undef")[0].bits;
-                let at = world.pointer(base, ty).plus(t, t.resize(offset, world.address_width(), true));
+                let at = context.pointer(base, ty).plus(t, t.resize(offset, context.address_width(), true));
                 let relative = self.read_value(at, &Type::Int(32), 1)?[0];
                 self.approximate(Term::TRUE, "a relative pointer is taken to reach its target and any other object");
                 let bits = t.add(base.bits, t.resize(relative.bits, t.width(base.bits), true));
                 return Ok(Some(vec![Lane {
                     bits,
                     poison: relative.poison,
-                    provenance: Some(world.any_provenance()),
+                    provenance: Some(context.any_provenance()),
                 }]));
             }
             "returnaddress" | "addressofreturnaddress" | "frameaddress" | "sponentry" if self.frames.len() > 1 => {
-                self.run.doubts.push((self.reach, format!("`llvm.{name}` in a callee is not modelled")));
+                self.run.unchecked_obligations.push((self.reach, format!("`llvm.{name}` in a callee is not modelled")));
                 return Ok(None);
             }
             "threadlocal.address" => return Ok(Some(arguments[0].clone())),
@@ -117,8 +118,8 @@ impl<'a> Encoder<'a, '_> {
                 self.note_saved_stack();
                 return Ok(Some(vec![Lane {
                     bits: t.add(
-                        self.stack_base(self.world.layout.width(ty)),
-                        t.int(self.world.layout.width(ty), slots as u128),
+                        self.stack_base(self.context.layout.width(ty)),
+                        t.int(self.context.layout.width(ty), slots as u128),
                     ),
                     ..self.zero_value(ty)?[0]
                 }]));
@@ -130,7 +131,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn stack_base(&self, width: u32) -> Term {
-        self.world.observe("entry.stack".into(), crate::Role::Integer, &[], llrefine_smt::Sort::Bv(width))
+        self.context.observe("entry.stack".into(), crate::Role::Integer, &[], llrefine_smt::Sort::Bv(width))
     }
 
     /// The value of a saved stack pointer is the target machine's affair, so no counterexample may rest on it.
@@ -151,7 +152,7 @@ impl<'a> Encoder<'a, '_> {
         let saved = self.defined(&[saved], "", "the saved stack pointer is poison or undef")[0];
         let count = t.sub(saved.bits, self.stack_base(t.width(saved.bits)));
         for (position, slot) in self.frame().stack.clone().into_iter().enumerate() {
-            if self.world.allocation(self.side, slot).storage == Storage::Stack {
+            if self.context.allocation(self.side, slot).storage == Storage::Stack {
                 let kept = t.ult(t.int(t.width(saved.bits), position as u128), count);
                 self.state.memory.update_local(slot, |local| local.alive = t.and(local.alive, kept));
             }
@@ -160,7 +161,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn assume_bundle(&mut self, bundle: &'a Bundle) -> Result<()> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         if matches!(&*bundle.tag, "ignore" | "cold") {
             return Ok(());
         }
@@ -169,16 +170,16 @@ impl<'a> Encoder<'a, '_> {
             .iter()
             .map(|value| self.defined(value, "", "an operand of the assumption is poison or undef"))
             .collect();
-        let pointer = |index: usize| world.pointer(operands[index][0], self.type_of(&bundle.operands[index]));
+        let pointer = |index: usize| context.pointer(operands[index][0], self.type_of(&bundle.operands[index]));
         let is_pointer = operands.first().is_some_and(|value| matches!(value[..], [Lane { provenance: Some(_), .. }]));
         let number = |index: usize| {
-            operands.get(index).map_or(world.size(0), |value| t.resize(value[0].bits, world.address_width(), false))
+            operands.get(index).map_or(context.size(0), |value| t.resize(value[0].bits, context.address_width(), false))
         };
         let holds = match &*bundle.tag {
             "noundef" => Term::TRUE,
             "nonnull" if is_pointer => t.not(t.is_zero(pointer(0).address)),
             "align" if is_pointer => {
-                let (address, mask) = (t.sub(pointer(0).address, number(2)), t.sub(number(1), world.size(1)));
+                let (address, mask) = (t.sub(pointer(0).address, number(2)), t.sub(number(1), context.size(1)));
                 let is_power = t.and(t.not(t.is_zero(number(1))), t.is_zero(t.bvand(number(1), mask)));
                 t.is_zero(t.ite(is_power, t.bvand(address, mask), address))
             }
@@ -191,7 +192,7 @@ impl<'a> Encoder<'a, '_> {
                 ])
             }
             "separate_storage" if is_pointer => {
-                t.or(t.ne(pointer(0).object, pointer(1).object), world.has_no_object(pointer(0).object))
+                t.or(t.ne(pointer(0).object, pointer(1).object), context.has_no_object(pointer(0).object))
             }
             tag => return unsupported(format!("the assume bundle \"{tag}\"")),
         };

@@ -88,7 +88,7 @@ impl<'a> Encoder<'a, '_> {
     fn note_fixed_parts(&mut self, call: &Call) {
         let parts = call.fixed_parts();
         let Some(part) = parts.first() else { return };
-        let others = self.world.subjects[1 - self.side as usize].function.instructions();
+        let others = self.context.subjects[1 - self.side as usize].function.instructions();
         let mut is_changed = others.filter_map(|it| match &it.op {
             Op::Call(other) if other.callee == call.callee => {
                 Some(other.forwards == call.forwards && other.fixed_parts() != parts)

@@ -60,23 +60,23 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// A callee's accesses are not on record, so they cannot be held against a promise that the source did not make.
-    pub fn doubt_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
+    pub fn unchecked_if_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
         let t = self.t;
         let is_new = |guard: &Guard, of: fn(&llrefine_ir::ValueAttributes) -> bool| {
             of(&guard.attributes) && !guard.source.as_ref().is_some_and(of)
         };
         for (guard, based) in if self.side == Side::Target { self.guards_of(pointer.tags) } else { Vec::new() } {
             if is_new(&guard, |it| it.dead_on_return) || is_new(&guard, |it| it.dead_on_unwind) {
-                self.doubt(t.and(based, effect.write), "what a callee writes is not modelled as dead");
+                self.unchecked_obligation(t.and(based, effect.write), "what a callee writes is not modelled as dead");
             }
             let old = guard.source.as_ref().map_or(&[][..], |it| &it.initializes);
             for &(start, end) in guard.attributes.initializes.iter().filter(|range| !old.contains(range)) {
                 let is_unwritten = |offset: i64| {
-                    let byte = guard.pointer.plus(t, t.sint(self.world.address_width(), offset.into()));
+                    let byte = guard.pointer.plus(t, t.sint(self.context.address_width(), offset.into()));
                     t.not(t.or(self.has_written(byte, 0, Some(guard.tag)), self.callee_initialised(byte)))
                 };
                 let early = if end.abs_diff(start) > 256 { Term::TRUE } else { t.any((start..end).map(is_unwritten)) };
-                self.doubt(
+                self.unchecked_obligation(
                     t.all([based, effect.read, early]),
                     "a callee may read what the function `initializes` later",
                 );
@@ -86,7 +86,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// The callee cannot see what it `initializes`. Gives those ranges.
     pub(super) fn clear_initialised(&mut self, visit: &Visit<'a, '_>) -> Vec<(Pointer, Term)> {
-        let (t, world, attributes) = (self.t, self.world, &visit.site.attributes);
+        let (t, context, attributes) = (self.t, self.context, &visit.site.attributes);
         let mut ranges = Vec::new();
         for &(index, pointer) in &visit.pointers {
             let parameter = &attributes.parameters[index];
@@ -102,22 +102,22 @@ impl<'a> Encoder<'a, '_> {
                 t.bool(
                     attributes.function.nounwind
                         || parameter.dead_on_unwind
-                        || !world.survey.has_landing_pads && world.is_shared(pointer.object) == Term::FALSE,
+                        || !context.analysis.has_landing_pads && context.is_shared(pointer.object) == Term::FALSE,
                 ),
             );
             for &(start, end) in &parameter.initializes {
-                let start_at = pointer.plus(t, t.sint(world.address_width(), start.into()));
-                let size = world.size(end.abs_diff(start));
+                let start_at = pointer.plus(t, t.sint(context.address_width(), start.into()));
+                let size = context.size(end.abs_diff(start));
                 self.approximate(
                     t.not(is_private),
                     "`initializes` is not modelled where the callee has another way to the memory",
                 );
                 if is_private != Term::FALSE {
-                    self.poke(start_at, &Data::Fill { size, byte: world.poison_byte() }, 1, is_private);
+                    self.poke(start_at, &Data::Fill { size, byte: context.poison_byte() }, 1, is_private);
                 }
                 ranges.push((start_at, size));
             }
-            if parameter.dead_on_return || parameter.dead_on_unwind && world.survey.has_landing_pads {
+            if parameter.dead_on_return || parameter.dead_on_unwind && context.analysis.has_landing_pads {
                 self.approximate(Term::TRUE, "`dead_on_return` and `dead_on_unwind` on a call are not modelled");
             }
         }
@@ -129,7 +129,7 @@ impl<'a> Encoder<'a, '_> {
         let may_access = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(Some(index), it));
         if visit.site.call.tail && may_access {
             let on_stack = self.for_allocation(pointer.object, |slot| self.t.bool(self.frame().stack.contains(&slot)));
-            let touches = self.world.does(&visit.occasion, &format!("touches{index}"), Role::Common);
+            let touches = self.context.does(&visit.environment_step, &format!("touches{index}"), Role::Common);
             self.ub(self.t.and(on_stack, touches), "tail", "the callee accesses the caller's stack");
             if self.side == Side::Source {
                 self.approximate(
@@ -141,7 +141,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// A callee may access what a `noalias` parameter points to by other means. The source's promise rules that out.
-    pub(super) fn doubt_new_noalias(&mut self, visit: &Visit<'a, '_>, accesses_outside: Term) {
+    pub(super) fn unchecked_new_noalias(&mut self, visit: &Visit<'a, '_>, accesses_outside: Term) {
         let guards = self.frames.iter().flat_map(|frame| &frame.guards);
         let new: Vec<_> = guards
             .filter(|guard| guard.attributes.noalias && guard.source.as_ref().is_none_or(|it| !it.noalias))
@@ -151,7 +151,10 @@ impl<'a> Encoder<'a, '_> {
             && !new.is_empty()
             && (accesses_outside != Term::FALSE || !visit.pointers.is_empty())
         {
-            self.doubt(Term::TRUE, "what a callee does to the memory of this `noalias` parameter is not modelled");
+            self.unchecked_obligation(
+                Term::TRUE,
+                "what a callee does to the memory of this `noalias` parameter is not modelled",
+            );
         }
     }
 }

@@ -12,11 +12,11 @@ const KEY_WIDTH: u32 = 24;
 impl Encoder<'_, '_> {
     /// The outcome of a call may depend on what the source has chosen, so the source cannot choose to suit it.
     fn keyed_on_choices(&self, key: Term, query: &Interaction) -> Term {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let bits: Vec<_> = query.arguments.iter().flat_map(Argument::lanes).map(|lane| lane.bits).collect();
         let mut chosen = t.variables(&bits, mark::SOURCE);
         if query.view.everything != Term::FALSE || !query.view.handed.is_empty() {
-            let choices = world.choices.borrow();
+            let choices = context.choices.borrow();
             chosen.extend(choices.source.iter().map(|it| it.variable).filter(|&it| t.marks(it) == mark::SOURCE));
         }
         let sorts: Vec<_> = chosen.iter().map(|&it| t.sort(it)).collect();
@@ -24,12 +24,12 @@ impl Encoder<'_, '_> {
         if chosen.is_empty() {
             key
         } else {
-            t.bvxor(key, world.observe(name, Role::Rare, &chosen, Sort::Bv(KEY_WIDTH)))
+            t.bvxor(key, context.observe(name, Role::Rare, &chosen, Sort::Bv(KEY_WIDTH)))
         }
     }
 
     pub(super) fn outcome_key(&mut self, query: &Interaction) -> Term {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let own = t.int(KEY_WIDTH, (2 * self.run.queries.len() + self.side as usize) as u128);
         let Some(target) = self.target else { return own };
         let own = self.keyed_on_choices(own, query);
@@ -41,12 +41,12 @@ impl Encoder<'_, '_> {
         candidates.sort_by_key(|other| (other.reach != query.reach, earlier.iter().any(|used| used.key == other.key)));
         let is_twin = |other: &&&Interaction| {
             (other.reach, &other.arguments) == (query.reach, &query.arguments)
-                && world.query_differs(query, Side::Target, other) == Term::FALSE
+                && context.query_differs(query, Side::Target, other) == Term::FALSE
         };
-        if world.settings.copy_choices
+        if context.settings.copy_choices
             && let Some(twin) = candidates.iter().find(is_twin)
         {
-            world.choices.borrow_mut().copied |= theirs.len() + earlier.len() > 1;
+            context.choices.borrow_mut().copied |= theirs.len() + earlier.len() > 1;
             return twin.key;
         }
         let mut options = Vec::new();
@@ -55,7 +55,7 @@ impl Encoder<'_, '_> {
             .map(|it| (Side::Target, it))
             .chain(earlier.iter().rev().take(8).map(|it| (Side::Source, it)))
         {
-            let matches = t.not(world.query_differs(query, side, other));
+            let matches = t.not(context.query_differs(query, side, other));
             // The outcome of the target's only call is a possible one even if that call is not made.
             let made = if side == Side::Target && theirs.len() == 1 { Term::TRUE } else { other.reach };
             options.extend((matches != Term::FALSE).then(|| (t.and(made, matches), other.key)));
@@ -64,8 +64,8 @@ impl Encoder<'_, '_> {
         if options.len() < 2 || theirs.len() < 2 {
             return first;
         }
-        if world.settings.copy_choices {
-            world.choices.borrow_mut().copied = true;
+        if context.settings.copy_choices {
+            context.choices.borrow_mut().copied = true;
             return first;
         }
         let pick = self.choose(ChoiceKind::Other, own, t.zero(8));

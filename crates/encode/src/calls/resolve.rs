@@ -27,8 +27,10 @@ impl<'a> Encoder<'a, '_> {
         let (callee, caller) = (named.filter(fits), Subject { module: self.module, function: self.function() });
         let attributes = match callee {
             None => with_callee(caller, call, None),
-            Some(callee) if self.world.runs_body(callee) && has_body(callee) => with_callee(caller, call, Some(callee)),
-            Some(_) => attributes_at(self.world.subjects, caller, call, callee),
+            Some(callee) if self.context.runs_body(callee) && has_body(callee) => {
+                with_callee(caller, call, Some(callee))
+            }
+            Some(_) => attributes_at(self.context.subjects, caller, call, callee),
         };
         Site {
             call,

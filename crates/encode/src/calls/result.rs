@@ -23,14 +23,15 @@ impl<'a> Encoder<'a, '_> {
         arguments: &[Value],
         ty: &'a Type,
     ) -> Result<Value> {
-        let (t, world, site) = (self.t, self.world, visit.site);
+        let (t, context, site) = (self.t, self.context, visit.site);
         let diverges = self.behaves(visit, None, Behaviour::Diverges, "");
         let unwinds = self.behaves(visit, None, Behaviour::Unwinds, "");
         self.remark(diverges, || format!("the call to {} does not return", site.title()));
         self.remark(unwinds, || format!("the call to {} unwinds", site.title()));
         self.diverge(diverges);
-        if unwinds != Term::FALSE && world.survey.has_landing_pads {
-            self.state.exception = world.supplied(&visit.occasion, "exception", &world.exception_type(), true)?;
+        if unwinds != Term::FALSE && context.analysis.has_landing_pads {
+            self.state.exception =
+                context.supplied(&visit.environment_step, "exception", &context.exception_type(), true)?;
         }
         self.throw(unwinds, site.call.invoke)?;
         self.state.exception.clear();
@@ -44,7 +45,7 @@ impl<'a> Encoder<'a, '_> {
             if is_promised || own == ty && !visit.family.always.allows(Some(index), Behaviour::Strays) {
                 let strays = self.behaves(visit, Some(index), Behaviour::Strays, "");
                 let value = match own != ty && !ty.is_pointer() {
-                    true => world.regroup(&arguments[index], world.layout.width(ty.scalar())),
+                    true => context.regroup(&arguments[index], context.layout.width(ty.scalar())),
                     false => arguments[index].clone(),
                 };
                 if is_promised {
@@ -67,25 +68,30 @@ impl<'a> Encoder<'a, '_> {
         arguments: &[Value],
         ty: &'a Type,
     ) -> Result<Value> {
-        let (t, world, site) = (self.t, self.world, visit.site);
+        let (t, context, site) = (self.t, self.context, visit.site);
         if matches!(ty, Type::Ptr(_)) && !visit.family.ever.allows(None, Behaviour::Aliases) {
             return self.fresh_result(visit, ty);
         }
         if site.attributes.result.noalias {
-            self.doubt(Term::TRUE, "a `noalias` result is not modelled unless every call to the function has one");
-        }
-        let mut occasion = visit.occasion.clone();
-        let mut known = occasion.known.to_vec();
-        for &(pointer, when) in &returnable {
-            occasion.tags = t.bvor(occasion.tags, t.ite(when, pointer.tags, t.zero(TAG_WIDTH)));
-            let allocations = world.candidates(self.side, pointer.object);
-            known.extend(
-                allocations.allocations().map(|index| (index, t.and(when, world.is_allocation(pointer.object, index)))),
+            self.unchecked_obligation(
+                Term::TRUE,
+                "a `noalias` result is not modelled unless every call to the function has one",
             );
         }
-        occasion.known = known.into();
-        let value = world.supplied(
-            &occasion,
+        let mut environment_step = visit.environment_step.clone();
+        let mut known = environment_step.known.to_vec();
+        for &(pointer, when) in &returnable {
+            environment_step.tags = t.bvor(environment_step.tags, t.ite(when, pointer.tags, t.zero(TAG_WIDTH)));
+            let allocations = context.candidates(self.side, pointer.object);
+            known.extend(
+                allocations
+                    .allocations()
+                    .map(|index| (index, t.and(when, context.is_allocation(pointer.object, index)))),
+            );
+        }
+        environment_step.known = known.into();
+        let value = context.supplied(
+            &environment_step,
             "result",
             ty,
             site.callee.is_some_and(|it| it.attributes.function.allocsize.is_some()),
@@ -99,7 +105,7 @@ impl<'a> Encoder<'a, '_> {
         {
             let factors: Vec<_> =
                 [size].into_iter().chain(count).map(|index| arguments[index as usize][0].bits).collect();
-            let (pointer, (size, _)) = (world.pointer(*lane, ty), self.object_size(&factors));
+            let (pointer, (size, _)) = (context.pointer(*lane, ty), self.object_size(&factors));
             let holds = t.or(t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
             self.ub(t.not(holds), "allocsize", "the result does not point to that many bytes");
         }
@@ -108,12 +114,13 @@ impl<'a> Encoder<'a, '_> {
 
     /// A `noalias` result: null, or an object that nothing else points to.
     fn fresh_result(&mut self, visit: &Visit<'a, '_>, ty: &Type) -> Result<Value> {
-        let (t, world) = (self.t, self.world);
-        let width = world.address_width();
-        let supplied = |aspect, role, width| world.outcome(&visit.occasion, aspect, role, &[], Sort::Bv(width));
+        let (t, context) = (self.t, self.context);
+        let width = context.address_width();
+        let supplied =
+            |aspect, role, width| context.outcome(&visit.environment_step, aspect, role, &[], Sort::Bv(width));
         let (size, placement) =
             (t.zext(supplied("size", Role::Size, width - 1), width), Some(supplied("address", Role::Placement, width)));
-        let contents = world.add_node(Node::Supplied(visit.occasion.clone()));
+        let contents = context.add_node(Node::Supplied(visit.environment_step.clone()));
         let request = Request {
             storage: Storage::Supplied,
             name: self.result_name(),
@@ -124,9 +131,9 @@ impl<'a> Encoder<'a, '_> {
             placement,
         };
         let (pointer, _) = self.allocate(request)?;
-        let is_null = world.does(&visit.occasion, "null", Role::Rare);
-        let poison = if world.settings.poison_inputs {
-            world.does(&visit.occasion, "result0.poison", Role::Poison)
+        let is_null = context.does(&visit.environment_step, "null", Role::Rare);
+        let poison = if context.settings.poison_inputs {
+            context.does(&visit.environment_step, "result0.poison", Role::Poison)
         } else {
             Term::FALSE
         };

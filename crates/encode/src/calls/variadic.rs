@@ -9,7 +9,7 @@ use crate::calls::site::Site;
 use crate::calls::va_list::operation;
 use crate::encoder::Encoder;
 use crate::stop::Result;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::{Lane, Role, Value};
 
 /// No target has a smaller `va_list`.
@@ -24,10 +24,10 @@ impl<'a> Encoder<'a, '_> {
         arguments: &[Value],
         ty: &'a Type,
     ) -> Result<Option<Value>> {
-        let (t, world) = (self.t, self.world);
-        let is_modelled = world.survey.argument_lists_are_opaque && self.frames.len() == 1;
+        let (t, context) = (self.t, self.context);
+        let is_modelled = context.analysis.argument_lists_are_opaque && self.frames.len() == 1;
         let Some(operation) = operation(site.call).filter(|_| is_modelled) else { return Ok(None) };
-        let list = |index: usize| world.pointer(arguments[index][0], self.type_of(&site.call.arguments[index]));
+        let list = |index: usize| context.pointer(arguments[index][0], self.type_of(&site.call.arguments[index]));
         let (list, read) = (list(0), list(arguments.len() - 1));
         let mut result = Vec::new();
         let next = match operation {
@@ -38,10 +38,15 @@ impl<'a> Encoder<'a, '_> {
                 let mut cursor = self.defined(&cursor, "", "the argument list is not open");
                 if operation == "arg" {
                     let family = format!("va_arg.{ty}");
-                    let occasion = Occasion { key: Some(cursor[0].bits), ..world.entry_occasion(&family) };
-                    self.ub(world.does(&occasion, "missing", Role::Rare), "", "no argument of this type is left");
-                    result = world.supplied(&occasion, "argument", ty, false)?;
-                    cursor[0].bits = world.outcome(&occasion, "next", Role::Integer, &[], Sort::Bv(CURSOR_WIDTH));
+                    let environment_step = EnvironmentStep { key: Some(cursor[0].bits), ..context.entry_step(&family) };
+                    self.ub(
+                        context.does(&environment_step, "missing", Role::Rare),
+                        "",
+                        "no argument of this type is left",
+                    );
+                    result = context.supplied(&environment_step, "argument", ty, false)?;
+                    cursor[0].bits =
+                        context.outcome(&environment_step, "next", Role::Integer, &[], Sort::Bv(CURSOR_WIDTH));
                 }
                 cursor
             }

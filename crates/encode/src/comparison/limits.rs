@@ -7,8 +7,9 @@ use crate::{Annotation, Interaction, Promise, Promised};
 
 impl Runs<'_, '_> {
     /// When the target may break a promise that is not modelled, and in words. No proof stands while one can arise.
-    pub fn doubts(&self) -> Vec<(Term, String)> {
-        let (t, mut found) = (self.world.t, [&self.target.doubts[..], &self.source.doubts].concat());
+    pub fn unchecked_obligations(&self) -> Vec<(Term, String)> {
+        let (t, mut found) =
+            (self.context.t, [&self.target.unchecked_obligations[..], &self.source.unchecked_obligations].concat());
         let lists =
             [(&self.source.events, &self.target.events, true), (&self.source.queries, &self.target.queries, false)];
         for (old, new, is_ordered) in lists {
@@ -25,10 +26,10 @@ impl Runs<'_, '_> {
         }
         if !self.target.events.is_empty() {
             let why = "the target reads through a `noalias` parameter what the source accesses another way";
-            found.push((self.world.borrowed_protection(self.source, self.target), why.into()));
+            found.push((self.context.borrowed_protection(self.source, self.target), why.into()));
         }
         found.extend(self.new_promises());
-        found.extend(self.thread_doubts().map(|(when, why)| (when, why.into())));
+        found.extend(self.unchecked_thread_obligations().map(|(when, why)| (when, why.into())));
         found
     }
 

@@ -34,8 +34,8 @@ fn by_place(run: &Execution<'_>) -> HashMap<(Term, bool), Vec<usize>> {
 impl Runs<'_, '_> {
     /// When `access` is made, and one of its bytes is in none of `others`.
     pub(super) fn is_uncovered<'x>(&self, access: &Access, others: impl IntoIterator<Item = &'x Access>) -> Term {
-        let t = self.world.t;
-        let offset = self.world.probe("byte", Sort::Bv(self.world.address_width()));
+        let t = self.context.t;
+        let offset = self.context.probe("byte", Sort::Bv(self.context.address_width()));
         let covers = |other: &Access| {
             let distance = t.sub(access.pointer.address, other.pointer.address);
             let whole = t.and(t.ule(access.size, other.size), t.ule(distance, t.sub(other.size, access.size)));
@@ -60,7 +60,7 @@ impl Runs<'_, '_> {
     }
 
     fn new_annotations(&self) -> Vec<(Term, String)> {
-        let (t, source, target) = (self.world.t, self.source, self.target);
+        let (t, source, target) = (self.context.t, self.source, self.target);
         // Scopes are modelled exactly, but for calls.
         let is_on_call =
             |it: &Annotation<'_>| matches!((&it.promised, &it.anchor), (Promised::Scopes(..), Anchor::Values(_)));
@@ -102,7 +102,7 @@ impl Runs<'_, '_> {
 
     /// When an access promises more than the source's. Of those, it may stand for `originals`, and `promising` imply it.
     fn is_promise_new(&self, access: &Access, originals: &[usize], promising: &[usize]) -> Term {
-        let (t, old) = (self.world.t, &self.source.accesses);
+        let (t, old) = (self.context.t, &self.source.accesses);
         let (strong, weak): (Vec<_>, Vec<_>) = originals.iter().partition(|it| promising.contains(it));
         let is_twin = |&it: &usize| (old[it].reach, old[it].size) == (access.reach, access.size);
         let stands_for_weaker = t.and(access.reach, t.any(weak.iter().map(|&it: &usize| old[it].reach)));
@@ -115,12 +115,12 @@ impl Runs<'_, '_> {
 
     /// An argument that is neither a size nor a constant alignment may mean anything, so it must stay as it is.
     fn new_allocator_arguments(&self) -> Term {
-        let (t, old) = (self.world.t, &self.source.allocator_calls);
+        let (t, old) = (self.context.t, &self.source.allocator_calls);
         let has_requests = old.iter().any(|it| it.freed.is_none() && !it.others.is_empty());
         let is_new = |new: &AllocatorCall<'_>| {
             let same = |old: &AllocatorCall<'_>| {
                 let frees_same = old.freed.zip(new.freed).map_or(Term::TRUE, |(old, new)| t.eq(old, new));
-                t.all([old.reach, frees_same, t.not(self.world.differs(&old.others, &new.others))])
+                t.all([old.reach, frees_same, t.not(self.context.differs(&old.others, &new.others))])
             };
             let sorts = |it: &AllocatorCall<'_>| it.others.iter().map(|lane| t.sort(lane.bits)).collect::<Vec<_>>();
             let alike = old.iter().filter(|old| old.name == new.name && sorts(old) == sorts(new));

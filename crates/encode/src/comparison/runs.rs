@@ -2,13 +2,13 @@
 
 use llrefine_smt::Term;
 
-use crate::{Execution, Side, World};
+use crate::{Execution, PairContext, Side};
 
 /// The two executions of one encoding.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
 pub struct Runs<'a, 'r> {
-    pub world: &'a World<'a>,
+    pub context: &'a PairContext<'a>,
     pub source: &'r Execution<'a>,
     pub target: &'r Execution<'a>,
 }
@@ -21,18 +21,18 @@ impl<'a, 'r> Runs<'a, 'r> {
 
     /// When the source has no undefined behavior.
     pub fn source_is_defined(&self) -> Term {
-        let t = self.world.t;
+        let t = self.context.t;
         t.all(self.source.faults.iter().map(|&(fault, _)| t.not(fault)))
     }
 
     /// When the source returns a value that is wholly poison.
     pub fn source_returns_poison(&self) -> Term {
-        let (t, exit) = (self.world.t, self.source.returns.as_ref().filter(|exit| !exit.value.is_empty()));
+        let (t, exit) = (self.context.t, self.source.returns.as_ref().filter(|exit| !exit.value.is_empty()));
         exit.map_or(Term::FALSE, |exit| t.and(exit.reach, t.all(exit.value.iter().map(|lane| lane.poison))))
     }
 
     /// When the encoding follows the target to its end.
     pub fn target_is_followed(&self) -> Term {
-        self.world.t.not(self.target.exceeds_bound)
+        self.context.t.not(self.target.exceeds_bound)
     }
 }

@@ -17,12 +17,12 @@ impl<'r> Runs<'_, 'r> {
 
     /// When both accesses are made, and share a byte.
     fn meet(&self, one: &Access, other: &Access) -> Term {
-        let overlap = self.world.overlap((one.pointer, one.size), (other.pointer, other.size));
-        self.world.t.all([one.reach, other.reach, overlap])
+        let overlap = self.context.overlap((one.pointer, one.size), (other.pointer, other.size));
+        self.context.t.all([one.reach, other.reach, overlap])
     }
 
     /// When the target may race, tear or fault where the source does not, and in words.
-    pub(super) fn thread_doubts(&self) -> [(Term, &'static str); 3] {
+    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 3] {
         [
             (self.reads_after_release(), "the target reads after a release what another thread may then write"),
             (self.weakened_atomics(), "the target splits an atomic access or makes it plain"),
@@ -31,14 +31,14 @@ impl<'r> Runs<'_, 'r> {
     }
 
     fn reads_after_release(&self) -> Term {
-        let (t, mut found) = (self.world.t, Vec::new());
+        let (t, mut found) = (self.context.t, Vec::new());
         for release in self.target.barriers.iter().filter(|it| it.releases) {
             let is_after = |it: &Access| t.ule(release.epoch, it.epoch);
             let later: Vec<_> =
                 self.source.accesses.iter().map(|it| Access { reach: t.and(it.reach, is_after(it)), ..*it }).collect();
             for read in Self::unmatched(self.target, self.source).into_iter().filter(|it| !it.writes) {
                 let is_used = t.any(self.source.accesses.iter().map(|old| self.meet(old, read)));
-                let is_open = t.and(read.shared, t.not(self.world.is_exclusive(read.pointer)));
+                let is_open = t.and(read.shared, t.not(self.context.is_exclusive(read.pointer)));
                 found.push(t.all([release.reach, is_after(read), is_open, is_used, self.is_uncovered(read, &later)]));
             }
             for query in self.target.queries.iter().filter(|it| it.view.reads_memory()) {
@@ -53,7 +53,7 @@ impl<'r> Runs<'_, 'r> {
 
     /// An atomic access may go, but what takes its place must be atomic too.
     fn weakened_atomics(&self) -> Term {
-        let t = self.world.t;
+        let t = self.context.t;
         let is_weakened = |old: &&Access| {
             let alike = || self.target.accesses.iter().filter(|new| new.writes == old.writes);
             let is_whole = |new: &&Access| new.atomic_size >= old.atomic_size;
@@ -67,7 +67,7 @@ impl<'r> Runs<'_, 'r> {
     }
 
     fn stray_volatiles(&self) -> Term {
-        let (t, mut found) = (self.world.t, Vec::new());
+        let (t, mut found) = (self.context.t, Vec::new());
         for new in &self.target.volatile_accesses {
             for old in self.source.volatile_accesses.iter().filter(|old| old.is_valid != new.is_valid) {
                 found.push(t.all([t.eq(old.key, new.key), old.reach, new.reach, old.is_valid, t.not(new.is_valid)]));
@@ -78,7 +78,7 @@ impl<'r> Runs<'_, 'r> {
 
     /// When the target has moved an access down past an acquire or up past a release, which LLVM allows.
     pub(super) fn moved_into_critical_section(&self) -> Term {
-        let (t, mut found) = (self.world.t, Vec::new());
+        let (t, mut found) = (self.context.t, Vec::new());
         for barrier in self.target.barriers.iter().filter(|it| it.acquires != it.releases) {
             let is_inside = |it: &Access| t.eq(t.ule(barrier.epoch, it.epoch), t.bool(barrier.acquires));
             for new in Self::unmatched(self.target, self.source) {

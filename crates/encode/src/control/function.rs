@@ -6,13 +6,13 @@ use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, 
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
+use crate::analysis::restricts;
 use crate::calls::permissions::Part;
 use crate::encoder::Encoder;
 use crate::frame::{ARGUMENT_TAG, Edge, Effect, Frame, Guard};
 use crate::memory::allocation::{Request, slots_with_lifetimes};
 use crate::memory::object::TAG_WIDTH;
 use crate::stop::{Result, unsupported};
-use crate::survey::restricts;
 use crate::tables::log::{Data, Node};
 use crate::tables::objects::Storage;
 use crate::value::{identical, space_of};
@@ -27,14 +27,14 @@ pub(crate) struct Ending {
 impl<'a> Encoder<'a, '_> {
     /// Runs the function being checked.
     pub fn run(mut self) -> Result<Execution<'a>> {
-        let function = self.world.subject(self.side).function;
+        let function = self.context.subject(self.side).function;
         let attributes = Rc::new(function.attributes.clone());
-        let mut ending = self.run_body(function, Rc::clone(&attributes), self.world.arguments.clone(), false)?;
+        let mut ending = self.run_body(function, Rc::clone(&attributes), self.context.arguments.clone(), false)?;
         if self.side == Side::Target
-            && self.world.settings.repeat_target
+            && self.context.settings.repeat_target
             && self.follow(ending.returns.take()).is_some()
         {
-            let again = self.run_body(function, attributes, self.world.arguments.clone(), false)?;
+            let again = self.run_body(function, attributes, self.context.arguments.clone(), false)?;
             ending = Ending {
                 returns: again.returns,
                 unwinds: self.merge(ending.unwinds.into_iter().chain(again.unwinds).collect()),
@@ -56,9 +56,9 @@ impl<'a> Encoder<'a, '_> {
         for provenance in value.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
             // A pointer to a stack slot is now only an address.
             let dangles = self.has_storage(provenance.object, &[Storage::Stack, Storage::Copy]);
-            provenance.object = t.ite(dangles, self.world.no_provenance().object, provenance.object);
+            provenance.object = t.ite(dangles, self.context.no_provenance().object, provenance.object);
             provenance.tags = t.zero(TAG_WIDTH);
-            handed.push((self.world.member(provenance.object), Term::TRUE));
+            handed.push((self.context.member(provenance.object), Term::TRUE));
         }
         self.leak_addresses(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
         let view = self.view(Term::TRUE, t.zero(TAG_WIDTH), handed)?.0;
@@ -69,16 +69,16 @@ impl<'a> Encoder<'a, '_> {
     pub fn view(
         &mut self,
         everything: Term,
-        shield: Term,
+        noalias_mask: Term,
         handed: Vec<(Term, Term)>,
     ) -> Result<(View, crate::memory::escape::Found)> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let follows = everything != Term::FALSE;
         let found = self.follow_pointers(&handed, follows)?;
         for &(object, _) in &handed {
-            let escapes = world.candidates(self.side, object);
+            let escapes = context.candidates(self.side, object);
             self.run.escapes.extend(
-                escapes.allocations().map(|index| (t.and(self.reach, world.is_allocation(object, index)), index)),
+                escapes.allocations().map(|index| (t.and(self.reach, context.is_allocation(object, index)), index)),
             );
         }
         self.run.escapes.extend(found.stored.iter().map(|(&index, &when)| (t.and(self.reach, when), index)));
@@ -87,7 +87,7 @@ impl<'a> Encoder<'a, '_> {
         let view = View {
             memory: state.memory.clone(),
             everything,
-            shield: t.bvand(shield, t.bvnot(found.tags)),
+            noalias_mask: t.bvand(noalias_mask, t.bvnot(found.tags)),
             handed,
             found: visible,
             is_final: self.frames.is_empty(),
@@ -157,11 +157,11 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn bind_parameters(&mut self, arguments: Vec<Value>) -> Result<()> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let (function, attributes, is_outermost) =
             (self.function(), Rc::clone(&self.frame().attributes), self.frames.len() == 1);
         // The function being checked gets the same tags on both sides, so that equal code has equal terms.
-        let both = world.subjects.map(|subject| &subject.function.attributes);
+        let both = context.subjects.map(|subject| &subject.function.attributes);
         let deciding = if is_outermost { both.to_vec() } else { vec![&*attributes] };
         if deciding.iter().any(|it| it.function.memory.argument != it.function.memory.other) {
             self.frame_mut().argument_tag = Some(if is_outermost { ARGUMENT_TAG } else { self.new_tag()? });
@@ -169,7 +169,7 @@ impl<'a> Encoder<'a, '_> {
         if is_outermost {
             self.next_tag = 0;
         }
-        let before_copies = world.objects.borrow().allocations[self.side as usize].len();
+        let before_copies = context.objects.borrow().allocations[self.side as usize].len();
         for (index, (mut value, parameter)) in arguments.into_iter().zip(function.parameters()).enumerate() {
             let own = &attributes.parameters[index];
             if let Some((size, align)) = own.byval {
@@ -192,7 +192,7 @@ impl<'a> Encoder<'a, '_> {
                 for provenance in value.iter_mut().filter_map(|lane| lane.provenance.as_mut()) {
                     provenance.tags = t.bvor(provenance.tags, t.int(TAG_WIDTH, tags));
                 }
-                let pointer = world.pointer(world.member_of(&value)[0], &parameter.ty);
+                let pointer = context.pointer(context.member_of(&value)[0], &parameter.ty);
                 let source = (is_outermost && self.side == Side::Target).then(|| both[0].parameters[index].clone());
                 let protected = self.protected_object(&value, &parameter.ty, own);
                 let frame = self.frame_mut();
@@ -207,13 +207,17 @@ impl<'a> Encoder<'a, '_> {
             }
             self.frame_mut().values[index] = Some(value);
         }
-        let after_copies = world.objects.borrow().allocations[self.side as usize].len();
-        let copy_is_local = before_copies != after_copies && world.reading.of(Axis::BYVAL).copy_is_local();
+        let after_copies = context.objects.borrow().allocations[self.side as usize].len();
+        let copy_is_local = before_copies != after_copies && context.reading.of(Axis::BYVAL).copy_is_local();
         self.frame_mut().first_allocation = if copy_is_local { before_copies } else { after_copies };
         for index in (0..function.parameter_count).filter(|&index| attributes.parameters[index].byval.is_some()) {
-            if world.reading.of(Axis::BYVAL).callee_reads_to_copy() {
+            if context.reading.of(Axis::BYVAL).callee_reads_to_copy() {
                 let copy = self.frame().values[index].as_ref().expect("the parameter is bound")[0];
-                self.charge_callee(world.pointer(copy, &function.locals[index].ty), ir::Access::READ, Term::TRUE);
+                self.check_callee_attributes(
+                    context.pointer(copy, &function.locals[index].ty),
+                    ir::Access::READ,
+                    Term::TRUE,
+                );
             }
         }
         Ok(())
@@ -228,20 +232,20 @@ impl<'a> Encoder<'a, '_> {
                 .max(attributes.sret.map_or(0, |it| it.0));
             if size > 0 {
                 self.ub(
-                    self.t.and(self.t.not(self.t.is_zero(pointer.address)), self.world.is_constant(pointer.object)),
+                    self.t.and(self.t.not(self.t.is_zero(pointer.address)), self.context.is_constant(pointer.object)),
                     "writable",
                     "the object is constant",
                 );
-                self.run.writable.push((pointer, self.world.size(size)));
+                self.run.writable.push((pointer, self.context.size(size)));
             }
         }
     }
 
     /// Makes the hidden copy behind a `byval` parameter.
     fn copy_argument(&mut self, index: usize, argument: &[Lane], size: u64, align: u64) -> Result<Lane> {
-        let (world, parameter, depth) = (self.world, &self.function().locals[index], self.frames.len() - 1);
-        let occasion = world.entry_occasion(&format!("byval{index}"));
-        let (size, contents) = (world.size(size), world.add_node(Node::Supplied(occasion)));
+        let (context, parameter, depth) = (self.context, &self.function().locals[index], self.frames.len() - 1);
+        let environment_step = context.entry_step(&format!("byval{index}"));
+        let (size, contents) = (context.size(size), context.add_node(Node::Supplied(environment_step)));
         let request = Request {
             storage: Storage::Copy,
             name: parameter.name.clone(),
@@ -252,14 +256,14 @@ impl<'a> Encoder<'a, '_> {
             placement: None,
         };
         let (copy, _) = self.allocate(request)?;
-        let slot = self.world.allocation_of(copy).expect("the pointer is to the new allocation");
+        let slot = self.context.allocation_of(copy).expect("the pointer is to the new allocation");
         self.frame_mut().stack.push(slot);
         if depth > 0 {
             let original = self.byval_original(argument, &parameter.ty, size);
             self.transfer((copy, 1), (original, 1), size)?;
-            let always = world.reading.of(Axis::BYVAL).caller_reads_original(self.t, Term::FALSE);
-            self.charge_within(original, Effect { read: always, write: Term::FALSE }, depth);
-            world.objects.borrow_mut().allocations[self.side as usize]
+            let always = context.reading.of(Axis::BYVAL).caller_reads_original(self.t, Term::FALSE);
+            self.check_outer_attributes(original, Effect { read: always, write: Term::FALSE }, depth);
+            context.objects.borrow_mut().allocations[self.side as usize]
                 .last_mut()
                 .expect("the copy was made")
                 .original = Some((original, depth));
@@ -271,7 +275,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn byval_original(&mut self, argument: &[Lane], ty: &Type, size: Term) -> Pointer {
         self.ub(self.object_varies(argument[0]), "byval", "the pointer's object is undef");
         let original = self.defined(argument, "byval", "the pointer is poison or undef")[0];
-        let original = self.resolve(self.world.pointer(original, ty));
+        let original = self.resolve(self.context.pointer(original, ty));
         let readable = self.t.or(self.t.is_zero(size), self.is_dereferenceable(original, size));
         self.ub(self.t.not(readable), "byval", "the bytes to copy are not all in a live object");
         original
@@ -290,17 +294,17 @@ impl<'a> Encoder<'a, '_> {
             .filter(|argument| argument.len() == value.len())
         {
             let bare = |value: &[Lane]| {
-                self.world.member_of(value).iter().map(|lane| Lane::defined(lane.bits)).collect::<Vec<_>>()
+                self.context.member_of(value).iter().map(|lane| Lane::defined(lane.bits)).collect::<Vec<_>>()
             };
             if argument.iter().zip(&value).all(|(one, other)| t.sort(one.bits) == t.sort(other.bits)) {
-                let lenient = self.world.member(t.any(argument.iter().chain(&value).map(|lane| lane.poison)));
+                let lenient = self.context.member(t.any(argument.iter().chain(&value).map(|lane| lane.poison)));
                 self.ub(
                     t.not(t.or(lenient, identical(t, &bare(&argument), &bare(&value)))),
                     "ret",
                     "the result is not the `returned` argument",
                 );
                 // The caller may use the argument in its place.
-                for (lane, argument) in value.iter_mut().zip(self.world.member_of(&argument)) {
+                for (lane, argument) in value.iter_mut().zip(self.context.member_of(&argument)) {
                     *lane = lane.or_poison(t, argument.poison);
                 }
             }
@@ -312,22 +316,23 @@ impl<'a> Encoder<'a, '_> {
         }
         let value = self.constrain(value, &function.result, &attributes.result)?;
         self.state.memory = memory;
-        for lane in self.world.member_of(&value) {
+        for lane in self.context.member_of(&value) {
             let Some(provenance) = lane.provenance else { continue };
             for guard in self.frame().guards.clone() {
                 let may_return = Part::ALL.into_iter().all(|part| {
                     part.is_in(guard.attributes.captures.returned)
                         || part == Part::Provenance && !guard.attributes.access.write
                 });
-                let based = t.and(t.not(lane.poison), self.world.has_tag(provenance.tags, guard.tag));
+                let based = t.and(t.not(lane.poison), self.context.has_tag(provenance.tags, guard.tag));
                 if guard.attributes.captures.returned == ir::Components::NONE {
                     self.ub(based, "ret", "the result is based on a parameter that is promised not to be captured");
                 } else if !may_return && guard.source.is_none_or(|source| source.captures != guard.attributes.captures)
                 {
-                    self.doubt(based, "the result may capture more of a parameter than is promised");
+                    self.unchecked_obligation(based, "the result may capture more of a parameter than is promised");
                 }
             }
-            let is_new = self.frames.len() > 1 || !self.world.subject(Side::Source).function.attributes.result.noalias;
+            let is_new =
+                self.frames.len() > 1 || !self.context.subject(Side::Source).function.attributes.result.noalias;
             if attributes.result.noalias && self.side == Side::Target && is_new {
                 let known = self.follow_pointers(&[], true)?.allocations;
                 let is_known = |index| known.get(&index).copied().unwrap_or(Term::FALSE);
@@ -335,7 +340,7 @@ impl<'a> Encoder<'a, '_> {
                     self.has_storage(provenance.object, &[Storage::Heap, Storage::Supplied]),
                     t.not(self.for_allocation(provenance.object, is_known)),
                 );
-                self.doubt(
+                self.unchecked_obligation(
                     t.not(t.any([lane.poison, t.is_zero(lane.bits), fresh])),
                     "the target's `noalias` result may not be a fresh object",
                 );
@@ -368,39 +373,42 @@ impl<'a> Encoder<'a, '_> {
 
     /// What the attributes of the parameters say about the moment of leaving.
     fn settle_parameters(&mut self, returns: bool) -> Result<()> {
-        let (t, world, since) = (self.t, self.world, self.frame().first_access);
+        let (t, context, since) = (self.t, self.context, self.frame().first_access);
         self.check_invariants()?;
         for guard in self.frame().guards.clone() {
             let attributes = &guard.attributes;
             if let Some(thrown) = self.state.exception.first().filter(|_| !returns) {
-                let thrown = world.member_of(&[*thrown])[0];
-                let based = thrown.provenance.map_or(Term::FALSE, |it| world.has_tag(it.tags, guard.tag));
+                let thrown = context.member_of(&[*thrown])[0];
+                let based = thrown.provenance.map_or(Term::FALSE, |it| context.has_tag(it.tags, guard.tag));
                 let (based, kept) = (t.and(based, t.not(thrown.poison)), attributes.captures.other);
                 if kept == ir::Components::NONE {
                     self.ub(based, "", "a pointer is thrown, which breaks `captures`");
                 } else if kept != ir::Components::default()
                     && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
                 {
-                    self.doubt(based, "a thrown pointer may capture more of a parameter than is promised");
+                    self.unchecked_obligation(
+                        based,
+                        "a thrown pointer may capture more of a parameter than is promised",
+                    );
                 }
             }
             if !attributes.captures.other.provenance && !self.state.stored.is_empty() {
                 // A pointer left in the caller's memory outlives the call.
                 let outside = self.state.memory.each_local().map(|(index, local)| (index, local.alive));
                 let outside = outside.filter(|&(index, _)| {
-                    world.objects.borrow().place(self.side, index) < Some(self.frame().first_allocation)
+                    context.objects.borrow().place(self.side, index) < Some(self.frame().first_allocation)
                 });
                 let outside: Vec<_> = outside
                     .filter(|(index, _)| !self.frame().stack.contains(index))
-                    .map(|(index, alive)| (world.allocation_id(index), alive))
+                    .map(|(index, alive)| (context.allocation_id(index), alive))
                     .collect();
-                let left = world.has_tag(self.follow_pointers(&outside, true)?.tags, guard.tag);
+                let left = context.has_tag(self.follow_pointers(&outside, true)?.tags, guard.tag);
                 if !attributes.captures.other.read_provenance {
                     self.ub(left, "", "a pointer is left in memory, which breaks `captures`");
                 } else if attributes.access.write
                     && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
                 {
-                    self.doubt(left, "a pointer left in memory may be used for more than reading");
+                    self.unchecked_obligation(left, "a pointer left in memory may be used for more than reading");
                 }
             }
             if attributes.dead_on_return || attributes.dead_on_unwind && !returns {
@@ -411,23 +419,23 @@ impl<'a> Encoder<'a, '_> {
                     .collect();
                 written.extend(self.run.writable.iter().map(|&(pointer, size)| (Term::TRUE, pointer, size)));
                 for (reach, pointer, size) in written {
-                    let when = t.and(reach, world.has_tag(pointer.tags, guard.tag));
+                    let when = t.and(reach, context.has_tag(pointer.tags, guard.tag));
                     if when != Term::FALSE {
-                        self.poke(pointer, &Data::Fill { size, byte: world.poison_byte() }, 1, when);
+                        self.poke(pointer, &Data::Fill { size, byte: context.poison_byte() }, 1, when);
                     }
                 }
             }
             for &(start, end) in if returns { &attributes.initializes[..] } else { &[] } {
                 if end.saturating_sub(start) > 256 {
-                    self.doubt_new(Term::TRUE, "`initializes` is not modelled for over 256 bytes");
+                    self.unchecked_if_new(Term::TRUE, "`initializes` is not modelled for over 256 bytes");
                     continue;
                 }
                 for offset in start..end {
-                    let byte = guard.pointer.plus(t, t.sint(world.address_width(), offset.into()));
+                    let byte = guard.pointer.plus(t, t.sint(context.address_width(), offset.into()));
                     let missed =
                         t.not(t.or(self.has_written(byte, since, Some(guard.tag)), self.callee_initialised(byte)));
                     if missed != Term::FALSE {
-                        self.poke(byte, &Data::Bytes(Rc::new([world.undef_byte()])), 1, missed);
+                        self.poke(byte, &Data::Bytes(Rc::new([context.undef_byte()])), 1, missed);
                     }
                 }
             }

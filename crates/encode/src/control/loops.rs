@@ -44,7 +44,7 @@ impl Encoder<'_, '_> {
         loop {
             let arrival = self.arrive(info.header).and_then(|arrival| self.unless_repeated(info, arrival, &arrivals));
             if let Some(arrival) = arrival {
-                if spent > self.world.settings.unroll {
+                if spent > self.context.settings.unroll {
                     self.run.exceeds_bound = self.t.or(self.run.exceeds_bound, arrival.reach);
                     break;
                 }
@@ -56,7 +56,9 @@ impl Encoder<'_, '_> {
             let exits = self.frame().loop_exits[index];
             self.run_regions(&info.body)?;
             // An iteration that is certain to be followed by another does not count towards the bound.
-            if can_leave && exits == self.frame().loop_exits[index] && certain < self.world.settings.certain_iterations
+            if can_leave
+                && exits == self.frame().loop_exits[index]
+                && certain < self.context.settings.certain_iterations
             {
                 certain += 1;
             } else {
@@ -85,7 +87,7 @@ impl Encoder<'_, '_> {
         let values = arrival.values.concat();
         let repeats = |old: &Edge| {
             let old_values = old.values.concat();
-            let has_sets = self.world.has_sets(&old_values) || self.world.has_sets(&values);
+            let has_sets = self.context.has_sets(&old_values) || self.context.has_sets(&values);
             match () {
                 () if old.state != arrival.state || !info.reducible => Term::FALSE,
                 () if has_sets => t.bool(old_values == values),

@@ -34,7 +34,7 @@ impl<'a> Encoder<'a, '_> {
             t.all(conjuncts[0].iter().copied().filter(|it| common.contains(it)).chain([t.any(own.iter().copied())]));
         let mut merged = Edge { reach, ..edges.pop()? };
         for (edge, &taken) in edges.iter().zip(&own).rev() {
-            merged.state = State::select(self.world, taken, &edge.state, &merged.state);
+            merged.state = State::select(self.context, taken, &edge.state, &merged.state);
             for (merged, value) in merged.values.iter_mut().zip(&edge.values) {
                 *merged = value::select(t, taken, value, merged);
             }
@@ -79,7 +79,7 @@ impl<'a> Encoder<'a, '_> {
         let skipped = self.state.clone();
         self.reach = inside;
         let value = body(self)?;
-        self.state = State::select(self.world, condition, &self.state, &skipped);
+        self.state = State::select(self.context, condition, &self.state, &skipped);
         self.reach = if self.reach == inside { before } else { t.and(before, t.implies(condition, self.reach)) };
         Ok(value::select(t, condition, &value, &otherwise))
     }
@@ -168,13 +168,17 @@ impl<'a> Encoder<'a, '_> {
     /// The bits that a branch or a switch decides on.
     fn decision(&mut self, operand: &'a Operand) -> Result<Term> {
         let value = self.operand(operand)?;
-        if value[0].poison == Term::FALSE && !self.world.is_set(value[0].bits) {
+        if value[0].poison == Term::FALSE && !self.context.is_set(value[0].bits) {
             return Ok(value[0].bits);
         }
-        let reading = self.world.reading.of(Axis::BRANCH_ON_POISON);
+        let reading = self.context.reading.of(Axis::BRANCH_ON_POISON);
         self.ub(reading.ub(self.t, self.ill_defined(&value)), "", "the condition is poison or undef");
         let is_always_ub = reading.ub(self.t, Term::TRUE) == Term::TRUE;
-        Ok(if is_always_ub { self.world.member(value[0].bits) } else { self.world.freeze(self.side, &value)[0].bits })
+        Ok(if is_always_ub {
+            self.context.member(value[0].bits)
+        } else {
+            self.context.freeze(self.side, &value)[0].bits
+        })
     }
 
     pub fn branch(&mut self, condition: &'a Operand, then: BlockId, otherwise: BlockId) -> Result<()> {
@@ -228,15 +232,18 @@ impl<'a> Encoder<'a, '_> {
     fn clause_applies(&mut self, catches: bool, clause: &'a Operand) -> Result<Term> {
         let (t, types) = (self.t, self.operand(clause)?);
         let matches = |kind: &crate::Lane| {
-            let about = [self.world.member(self.state.exception[0].bits), kind.bits];
-            t.or(t.is_zero(kind.bits), self.world.observe("exception.matches".into(), Role::Common, &about, Sort::Bool))
+            let about = [self.context.member(self.state.exception[0].bits), kind.bits];
+            t.or(
+                t.is_zero(kind.bits),
+                self.context.observe("exception.matches".into(), Role::Common, &about, Sort::Bool),
+            )
         };
         let listed = t.any(types.iter().map(matches));
         Ok(if catches { listed } else { t.not(listed) })
     }
 
     fn check_exception_type(&self, ty: &Type) -> Result<()> {
-        let is_usual = ty.lanes() == self.world.exception_type().lanes();
+        let is_usual = ty.lanes() == self.context.exception_type().lanes();
         if is_usual { Ok(()) } else { unsupported(format!("an exception of type {ty}")) }
     }
 
@@ -245,9 +252,9 @@ impl<'a> Encoder<'a, '_> {
         self.check_exception_type(ty)?;
         let (t, mut selector) = (self.t, self.t.zero(32));
         for (catches, clause) in clauses.iter().rev() {
-            let types: Vec<_> = self.operand(clause)?.iter().map(|lane| self.world.member(lane.bits)).collect();
+            let types: Vec<_> = self.operand(clause)?.iter().map(|lane| self.context.member(lane.bits)).collect();
             let name = format!("exception.selector.{catches}{}", types.len());
-            let number = self.world.observe(name, Role::Integer, &types, Sort::Bv(31));
+            let number = self.context.observe(name, Role::Integer, &types, Sort::Bv(31));
             let number = t.concat(t.int(1, (!catches).into()), t.ite(t.is_zero(number), t.int(31, 1), number));
             selector = t.ite(self.clause_applies(*catches, clause)?, number, selector);
         }
@@ -262,7 +269,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Execution goes on for ever, or ends the program, when `condition` holds.
     pub fn diverge(&mut self, condition: Term) {
-        self.charge_flag(condition, |it| it.willreturn, "it does not return, which breaks `willreturn`");
+        self.check_function_attributes(condition, |it| it.willreturn, "it does not return, which breaks `willreturn`");
         self.run.diverges = self.t.or(self.run.diverges, self.t.and(self.reach, condition));
     }
 }

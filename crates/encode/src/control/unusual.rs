@@ -26,12 +26,12 @@ impl<'a> Encoder<'a, '_> {
                 outer = Some(block);
                 continue;
             };
-            let mut about = vec![self.world.member(exception[0].bits)];
+            let mut about = vec![self.context.member(exception[0].bits)];
             for value in self.operand_list(&catchpad.arguments[1..])? {
-                about.extend(value.iter().map(|lane| self.world.member(lane.bits)));
+                about.extend(value.iter().map(|lane| self.context.member(lane.bits)));
             }
             let name = format!("catchpad.matches{:?}", about.iter().map(|&it| t.width(it)).collect::<Vec<_>>());
-            let matches = self.world.observe(name, Role::Common, &about, Sort::Bool);
+            let matches = self.context.observe(name, Role::Common, &about, Sort::Bool);
             self.approximate(Term::TRUE, "which exceptions a `catchpad` accepts is not modelled");
             self.jump(t.and(uncaught, matches), block)?;
             uncaught = t.and(uncaught, t.not(matches));
@@ -45,12 +45,12 @@ impl<'a> Encoder<'a, '_> {
 
     /// `blockaddress`: some address other than null. Blocks correspond by their positions.
     pub fn label(&mut self, function: &str, block: BlockId, ty: &Type) -> Lane {
-        let (t, width) = (self.t, self.world.layout.width(ty));
+        let (t, width) = (self.t, self.context.layout.width(ty));
         self.approximate(Term::TRUE, "the addresses of blocks are matched by the blocks' positions");
-        let owner = if *self.world.subject(self.side).function.name == *function { "" } else { function };
-        let bits = self.world.observe(format!("label@{owner} {}", block.0), Role::Integer, &[], Sort::Bv(width));
+        let owner = if *self.context.subject(self.side).function.name == *function { "" } else { function };
+        let bits = self.context.observe(format!("label@{owner} {}", block.0), Role::Integer, &[], Sort::Bv(width));
         let bits = t.ite(t.is_zero(bits), t.int(width, 1), bits);
-        Lane { bits, poison: Term::FALSE, provenance: Some(self.world.no_provenance()) }
+        Lane { bits, poison: Term::FALSE, provenance: Some(self.context.no_provenance()) }
     }
 
     /// `indirectbr`.
@@ -66,7 +66,9 @@ impl<'a> Encoder<'a, '_> {
         // No real program has two blocks at one address, so the source's runs in which they are do not count.
         match self.side {
             Side::Source => self.ub(coincide, "", "two blocks have one address"),
-            Side::Target => self.doubt(coincide, "the target jumps to a computed label where the source does not"),
+            Side::Target => {
+                self.unchecked_obligation(coincide, "the target jumps to a computed label where the source does not")
+            }
         }
         self.ub(t.all(places.keys().map(|&label| t.ne(bits, label))), "", "the address is not of a listed block");
         places.into_iter().try_for_each(|(label, block)| self.jump(t.eq(bits, label), block))
@@ -78,7 +80,7 @@ impl<'a> Encoder<'a, '_> {
         if call.labels.len() > 1 && self.run.events.last().is_none_or(|event| event.step != self.step) {
             return unsupported("a `callbr` that writes nothing");
         }
-        let exit = self.world.observe("callbr.exit".into(), Role::Integer, &[self.state.events], Sort::Bv(16));
+        let exit = self.context.observe("callbr.exit".into(), Role::Integer, &[self.state.events], Sort::Bv(16));
         let mut ways = std::collections::BTreeMap::<_, Vec<_>>::new();
         for (index, &block) in (0..).zip(&call.labels) {
             let is_last = index + 1 == call.labels.len() as u128;

@@ -20,19 +20,19 @@ const BYTE_LIMIT: u64 = 1 << 17;
 impl<'a> Encoder<'a, '_> {
     /// Gives a pointer from `inttoptr` the object that holds `address`.
     fn resolve_at(&mut self, pointer: Pointer, address: Term) -> Pointer {
-        let (t, world) = (self.t, self.world);
-        let is_any = world.is_object(pointer.object, object::ANY);
+        let (t, context) = (self.t, self.context);
+        let is_any = context.is_object(pointer.object, object::ANY);
         if is_any == Term::FALSE {
             return pointer;
         }
-        let found = world.observe("object.at".into(), Role::Lookup, &[address], Sort::Bv(object::WIDTH - 1));
+        let found = context.observe("object.at".into(), Role::Lookup, &[address], Sort::Bv(object::WIDTH - 1));
         let mut found = t.zext(found, object::WIDTH);
         for (index, local) in self.state.memory.each_local() {
             let known = t.and(local.alive, t.or(local.exposed, local.captured));
             if known != Term::FALSE {
-                let allocation = world.allocation(self.side, index);
-                let inside = t.ult(world.offset(address, allocation.address), allocation.size);
-                found = t.ite(t.and(known, inside), world.allocation_id(index), found);
+                let allocation = context.allocation(self.side, index);
+                let inside = t.ult(context.offset(address, allocation.address), allocation.size);
+                found = t.ite(t.and(known, inside), context.allocation_id(index), found);
             }
         }
         Pointer { object: t.ite(is_any, found, pointer.object), ..pointer }
@@ -46,7 +46,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn are_in_bounds(&mut self, pointers: &[Pointer]) -> Term {
         let t = self.t;
         let (first, last) = (pointers[0], pointers[pointers.len() - 1].address);
-        let is_any = self.world.is_object(first.object, object::ANY) != Term::FALSE;
+        let is_any = self.context.is_object(first.object, object::ANY) != Term::FALSE;
         let object = if is_any {
             self.resolve_at(first, t.ite(t.ult(last, first.address), last, first.address)).object
         } else {
@@ -54,30 +54,30 @@ impl<'a> Encoder<'a, '_> {
         };
         let null_is_valid = self.null_is_valid(first.space);
         t.all(pointers.iter().map(|&pointer| {
-            self.world.contains(self.side, Pointer { object, ..pointer }, self.world.size(0), null_is_valid)
+            self.context.contains(self.side, Pointer { object, ..pointer }, self.context.size(0), null_is_valid)
         }))
     }
 
     /// Combines what holds of each allocation that an object may be.
     pub fn for_allocation(&self, object: Term, holds: impl Fn(usize) -> Term) -> Term {
-        let candidates = self.world.candidates(self.side, object);
+        let candidates = self.context.candidates(self.side, object);
         self.t.any(
-            candidates.allocations().map(|index| self.t.and(self.world.is_allocation(object, index), holds(index))),
+            candidates.allocations().map(|index| self.t.and(self.context.is_allocation(object, index), holds(index))),
         )
     }
 
     pub fn has_storage(&self, object: Term, wanted: &[Storage]) -> Term {
         self.for_allocation(object, |index| {
-            self.t.bool(wanted.contains(&self.world.allocation(self.side, index).storage))
+            self.t.bool(wanted.contains(&self.context.allocation(self.side, index).storage))
         })
     }
 
     pub fn is_alive(&self, object: Term) -> Term {
         let (t, memory) = (self.t, &self.state.memory);
         let own = self.for_allocation(object, |index| memory.local(index).map_or(Term::FALSE, |local| local.alive));
-        match self.world.is_shared(object) {
+        match self.context.is_shared(object) {
             Term::FALSE => own,
-            shared => t.or(own, t.and(shared, self.world.is_alive(memory.life, object))),
+            shared => t.or(own, t.and(shared, self.context.is_alive(memory.life, object))),
         }
     }
 
@@ -85,14 +85,14 @@ impl<'a> Encoder<'a, '_> {
     pub fn is_captured(&self, object: Term) -> Term {
         let own = self
             .for_allocation(object, |index| self.state.memory.local(index).map_or(Term::FALSE, |local| local.captured));
-        self.t.or(self.world.is_shared(object), own)
+        self.t.or(self.context.is_shared(object), own)
     }
 
     pub fn is_dereferenceable(&mut self, pointer: Pointer, size: Term) -> Term {
         let pointer = self.resolve(pointer);
         self.t.and(
             self.is_alive(pointer.object),
-            self.world.contains(self.side, pointer, size, self.null_is_valid(pointer.space)),
+            self.context.contains(self.side, pointer, size, self.null_is_valid(pointer.space)),
         )
     }
 
@@ -104,7 +104,7 @@ impl<'a> Encoder<'a, '_> {
     /// Checks and records an access of at least one byte. Gives the pointer with its object, and when a read is poison.
     pub fn access(&mut self, pointer: Pointer, size: Term, align: u64, kind: ir::Access) -> (Pointer, Term) {
         let (t, pointer) = (self.t, self.resolve(pointer));
-        let inside = self.world.contains(self.side, pointer, size, self.null_is_valid(pointer.space));
+        let inside = self.context.contains(self.side, pointer, size, self.null_is_valid(pointer.space));
         self.ub(t.not(inside), "", "the access is outside the pointer's object");
         let dead = t.not(self.is_alive(pointer.object));
         // LangRef makes one exception: a stack slot outside its lifetime reads as poison.
@@ -112,7 +112,7 @@ impl<'a> Encoder<'a, '_> {
         self.ub(t.and(dead, t.not(excused)), "", "the object is not alive");
         self.ub(self.is_misaligned(pointer.address, align), "align", "the address is not aligned");
         if kind.write {
-            self.ub(self.world.is_unwritable(self.side, pointer.object), "", "the object is constant");
+            self.ub(self.context.is_unwritable(self.side, pointer.object), "", "the object is constant");
         }
         if self.instruction().is_some_and(|it| matches!(&it.op, Op::Call(call) if call.tail && self.is_builtin(call))) {
             self.ub(
@@ -138,7 +138,7 @@ impl<'a> Encoder<'a, '_> {
             epoch: self.state.epoch,
             step: self.step,
         };
-        let unreadable = self.charge(&access, kind);
+        let unreadable = self.check_access_attributes(&access, kind);
         self.check_aliasing(&access);
         self.run.accesses.push(access);
         unreadable
@@ -146,10 +146,10 @@ impl<'a> Encoder<'a, '_> {
 
     /// The logs that hold what a pointer points to now.
     pub fn snapshot(&mut self, pointer: Pointer, align: u64) -> Result<Snapshot> {
-        let (t, world) = (self.t, self.world);
-        let mut candidates = world.candidates(self.side, pointer.object);
-        for &name in world.survey.compared_constants.iter().filter(|_| candidates.foreign) {
-            candidates.known.insert(world.global(self.side, name)?.id);
+        let (t, context) = (self.t, self.context);
+        let mut candidates = context.candidates(self.side, pointer.object);
+        for &name in context.analysis.compared_constants.iter().filter(|_| candidates.foreign) {
+            candidates.known.insert(context.global(self.side, name)?.id);
         }
         let (mut parts, mut shared) = (Vec::new(), candidates.foreign);
         for &id in &candidates.known {
@@ -157,9 +157,10 @@ impl<'a> Encoder<'a, '_> {
                 Some(index) => self.state.memory.local(index).map(|local| local.contents),
                 None => self.table(id)?,
             };
-            match node.zip(world.known_extent(self.side, id)) {
+            match node.zip(context.known_extent(self.side, id)) {
                 Some((node, (base, _))) => {
-                    let (when, place) = (world.is_object(pointer.object, id), self.place_in(id, base, pointer, align));
+                    let (when, place) =
+                        (context.is_object(pointer.object, id), self.place_in(id, base, pointer, align));
                     parts.push((when, self.affordable(node, place.position, when), place));
                 }
                 None => shared |= id != object::NONE && id < object::ANY,
@@ -167,10 +168,10 @@ impl<'a> Encoder<'a, '_> {
         }
         if shared {
             let place = Place { object: pointer.object, position: pointer.address, tags: pointer.tags, align };
-            let constant = world.is_constant(pointer.object);
+            let constant = context.is_constant(pointer.object);
             if candidates.foreign {
                 let named =
-                    t.and(world.is_named_constant(pointer.object), t.not(t.any(parts.iter().map(|part| part.0))));
+                    t.and(context.is_named_constant(pointer.object), t.not(t.any(parts.iter().map(|part| part.0))));
                 self.approximate(
                     named,
                     "a constant's contents are not modelled when a pointer from outside leads to it",
@@ -188,8 +189,8 @@ impl<'a> Encoder<'a, '_> {
 
     fn place_in(&self, id: u64, base: Term, pointer: Pointer, align: u64) -> Place {
         Place {
-            object: self.world.object_id(id),
-            position: self.world.offset(pointer.address, base),
+            object: self.context.object_id(id),
+            position: self.context.offset(pointer.address, base),
             tags: pointer.tags,
             align,
         }
@@ -200,14 +201,14 @@ impl<'a> Encoder<'a, '_> {
         if let Some(&node) = self.tables.get(&id) {
             return Ok(node);
         }
-        let global = self.world.global_by_id(id).and_then(|global| self.module.globals.get(global.name));
+        let global = self.context.global_by_id(id).and_then(|global| self.module.globals.get(global.name));
         let global = global.filter(|global| {
             global.constant && !global.externally_initialized && global.linkage != Linkage::Interposable
         });
         let node = match global.and_then(|global| global.initializer.as_deref()) {
             None => None,
             Some(Constant { kind: ConstantKind::Zero, .. }) => {
-                Some(Node::Uniform(self.world.plain_byte(self.t.zero(8))))
+                Some(Node::Uniform(self.context.plain_byte(self.t.zero(8))))
             }
             Some(initializer) => {
                 // The table serves every later read too, so what is noted about it must not depend on this path.
@@ -217,13 +218,13 @@ impl<'a> Encoder<'a, '_> {
                 Some(Node::Table(table?))
             }
         };
-        let node = node.map(|node| self.world.add_node(node));
+        let node = node.map(|node| self.context.add_node(node));
         self.tables.insert(id, node);
         Ok(node)
     }
 
     fn byte_count(&self, ty: &Type) -> Result<usize> {
-        match self.world.layout.store_size(ty) {
+        match self.context.layout.store_size(ty) {
             size if size > BYTE_LIMIT => unsupported(format!("values of over {BYTE_LIMIT} bytes")),
             size => Ok(as_len(size)),
         }
@@ -232,18 +233,18 @@ impl<'a> Encoder<'a, '_> {
     /// Bytes as they are now, with no check.
     pub fn peek(&mut self, pointer: Pointer, count: usize, align: u64) -> Result<Vec<Byte>> {
         let snapshot = self.snapshot(pointer, align)?;
-        Ok(self.world.read_snapshot(&snapshot, self.world.size(0), count))
+        Ok(self.context.read_snapshot(&snapshot, self.context.size(0), count))
     }
 
     /// Changes bytes, with no check.
     pub fn poke(&mut self, pointer: Pointer, data: &Data, align: u64, when: Term) {
-        let (t, world) = (self.t, self.world);
-        let candidates = world.candidates(self.side, pointer.object);
-        let write = |previous, when, place| world.add_node(Node::Write { previous, when, place, data: data.clone() });
+        let (t, context) = (self.t, self.context);
+        let candidates = context.candidates(self.side, pointer.object);
+        let write = |previous, when, place| context.add_node(Node::Write { previous, when, place, data: data.clone() });
         for index in candidates.allocations() {
             let id = object::ANY + 1 + index as u64;
-            let place = self.place_in(id, world.allocation(self.side, index).address, pointer, align);
-            let when = t.and(when, world.is_object(pointer.object, id));
+            let place = self.place_in(id, context.allocation(self.side, index).address, pointer, align);
+            let when = t.and(when, context.is_object(pointer.object, id));
             self.state.memory.update_local(index, |local| local.contents = write(local.contents, when, place));
         }
         if candidates.may_be_shared() {
@@ -254,34 +255,35 @@ impl<'a> Encoder<'a, '_> {
 
     /// A checked load of any type.
     pub fn read_value(&mut self, pointer: Pointer, ty: &Type, align: u64) -> Result<Value> {
-        let (t, count) = (self.t, self.world.lanes(ty).and_then(|_| self.byte_count(ty))?);
+        let (t, count) = (self.t, self.context.lanes(ty).and_then(|_| self.byte_count(ty))?);
         if count == 0 {
             return self.poison_value(ty);
         }
-        let (pointer, poison) = self.access(pointer, self.world.size(count as u64), align, ir::Access::READ);
+        let (pointer, poison) = self.access(pointer, self.context.size(count as u64), align, ir::Access::READ);
         let bytes = self.peek(pointer, count, align)?;
         self.note_punning(&bytes, ty);
         self.assume_own_type(pointer, ty, align)?;
-        let value: Value = self.world.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
+        let value: Value =
+            self.context.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
         self.note_read_only_copies(&value);
         Ok(value)
     }
 
     /// LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
     fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let (mut punned, mut torn, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         for (member, offset) in members(ty, 0) {
-            let bytes = &bytes[as_len(offset)..][..as_len(world.layout.store_size(member))];
+            let bytes = &bytes[as_len(offset)..][..as_len(context.layout.store_size(member))];
             spare.extend(
-                bytes.iter().filter(|_| !world.layout.width(member.scalar()).is_multiple_of(8)).map(|it| it.undef),
+                bytes.iter().filter(|_| !context.layout.width(member.scalar()).is_multiple_of(8)).map(|it| it.undef),
             );
-            for lane in bytes.chunks(as_len(world.layout.store_size(member.scalar()))) {
-                let plain = |byte: &Byte| world.has_no_object(byte.provenance.object);
+            for lane in bytes.chunks(as_len(context.layout.store_size(member.scalar()))) {
+                let plain = |byte: &Byte| context.has_no_object(byte.provenance.object);
                 let numbers = &lane[member.is_pointer().into()..];
                 punned.extend(numbers.iter().map(|byte| t.not(plain(byte))));
                 self.run.read_as_numbers.extend(numbers.iter().map(|byte| byte.provenance.object));
-                for cell in lane.chunks(as_len(world.survey.granule)) {
+                for cell in lane.chunks(as_len(context.analysis.granule)) {
                     torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));
                 }
             }
@@ -301,22 +303,22 @@ impl<'a> Encoder<'a, '_> {
         if count == 0 {
             return Ok(());
         }
-        let (pointer, _) = self.access(pointer, self.world.size(count as u64), align, ir::Access::WRITE);
-        if self.side == crate::Side::Source && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
-            let is_undef = self.world.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
+        let (pointer, _) = self.access(pointer, self.context.size(count as u64), align, ir::Access::WRITE);
+        if self.side == crate::Side::Source && !self.context.layout.width(ty.scalar()).is_multiple_of(8) {
+            let is_undef = self.context.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
             self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
         }
-        if self.side == crate::Side::Target && !self.world.layout.width(ty.scalar()).is_multiple_of(8) {
+        if self.side == crate::Side::Target && !self.context.layout.width(ty.scalar()).is_multiple_of(8) {
             self.run
                 .assumptions
                 .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
         }
         // One load may take bytes from several stores, whose undef choices are independent.
-        let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.world.known_extent(self.side, id));
-        let is_shaped = value.iter().all(|lane| self.world.shape_of(lane.bits).is_some());
-        let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.world.size(count as u64));
-        let value = if is_alone { value } else { self.world.apart(value, &mut self.stored_undefs)? };
-        let bytes = self.world.bytes_of(&value, ty);
+        let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.context.known_extent(self.side, id));
+        let is_shaped = value.iter().all(|lane| self.context.shape_of(lane.bits).is_some());
+        let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.context.size(count as u64));
+        let value = if is_alone { value } else { self.context.freshen_undef(value, &mut self.stored_undefs)? };
+        let bytes = self.context.bytes_of(&value, ty);
         self.write_bytes(pointer, bytes, align);
         Ok(())
     }
@@ -348,7 +350,7 @@ impl<'a> Encoder<'a, '_> {
         let value = self.operand(value)?;
         if self.is_observable(pointer, mode) {
             // Only a plain store counts for `initializes`.
-            self.doubt_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });
+            self.unchecked_if_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });
             self.observable_store(pointer, value, ty, mode)
         } else {
             self.write_value(pointer, value, ty, mode.align)
@@ -357,7 +359,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// The lane for a pointer.
     pub fn lane_of(&self, pointer: Pointer) -> Lane {
-        let bits = self.t.resize(pointer.address, self.world.layout.pointer(pointer.space).width, false);
+        let bits = self.t.resize(pointer.address, self.context.layout.pointer(pointer.space).width, false);
         Lane {
             bits,
             poison: Term::FALSE,

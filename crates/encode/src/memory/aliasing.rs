@@ -6,9 +6,9 @@ use llrefine_smt::Term;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
-use crate::{Access, Execution, Pointer, Side, World};
+use crate::{Access, Execution, PairContext, Pointer, Side};
 
-impl World<'_> {
+impl PairContext<'_> {
     /// When two non-empty ranges within their objects share a byte.
     pub fn overlap(&self, (first, first_size): (Pointer, Term), (second, second_size): (Pointer, Term)) -> Term {
         let t = self.t;
@@ -76,14 +76,14 @@ impl<'a> Encoder<'a, '_> {
         if !earlier.writes && !later.writes {
             return Term::FALSE;
         }
-        self.t.and(earlier.reach, self.world.overlap((earlier.pointer, earlier.size), (later.pointer, later.size)))
+        self.t.and(earlier.reach, self.context.overlap((earlier.pointer, earlier.size), (later.pointer, later.size)))
     }
 
     /// LLVM moves a read past the conditions that kept it from conflicting, which LangRef neither allows nor
     /// forbids. So a conflict in the target refutes only a promise that the source did not make.
     fn aliasing_broken(&mut self, conflict: Term, keyword: &'static str) {
-        if self.side == Side::Target && self.world.survey.source_promises_aliasing {
-            self.doubt(conflict, format!("the target may break `{keyword}`"));
+        if self.side == Side::Target && self.context.analysis.source_promises_aliasing {
+            self.unchecked_obligation(conflict, format!("the target may break `{keyword}`"));
         } else {
             self.ub(conflict, keyword, "memory that is modified is accessed both ways");
         }
@@ -91,11 +91,11 @@ impl<'a> Encoder<'a, '_> {
 
     /// Holds a new access against the earlier ones.
     pub fn check_aliasing(&mut self, access: &Access) {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let mut conflicts = Vec::new();
         for frame in &self.frames {
             for guard in frame.guards.iter().filter(|guard| guard.attributes.noalias) {
-                let based = |access: &Access| world.has_tag(access.pointer.tags, guard.tag);
+                let based = |access: &Access| context.has_tag(access.pointer.tags, guard.tag);
                 for earlier in &self.run.accesses[frame.first_access..] {
                     let differ = t.xor(based(earlier), based(access));
                     if differ != Term::FALSE {
@@ -146,7 +146,8 @@ impl<'a> Encoder<'a, '_> {
         let on_entry = self.peek(pointer, count, align);
         self.state.memory.shared = current;
         self.ub(self.bytes_changed(&on_entry?, &now), "!invariant.load", "the memory has changed");
-        let outlives = self.t.and(self.is_captured(pointer.object), self.t.not(self.world.is_constant(pointer.object)));
+        let outlives =
+            self.t.and(self.is_captured(pointer.object), self.t.not(self.context.is_constant(pointer.object)));
         let load = self.run.accesses.last().filter(|it| it.step == self.step);
         self.run.invariant_loads.extend(load.map(|load| Access { reach: self.t.and(self.reach, outlives), ..*load }));
         self.scoped.invariants.push((self.reach, pointer, align, now));
@@ -168,6 +169,6 @@ impl<'a> Encoder<'a, '_> {
         let differs = |(old, new): (&Byte, &Byte)| {
             t.any([t.ne(old.bits, new.bits), t.ne(old.poison, new.poison), t.ne(old.undef, new.undef)])
         };
-        self.world.member(t.any(old.iter().zip(new).map(differs)))
+        self.context.member(t.any(old.iter().zip(new).map(differs)))
     }
 }

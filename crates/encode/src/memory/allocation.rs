@@ -36,7 +36,7 @@ pub(crate) struct Request {
 impl<'a> Encoder<'a, '_> {
     /// The target's allocation that the source's next one stands for.
     fn partner(&self, request: &Request) -> Option<Allocation> {
-        let objects = self.world.objects.borrow();
+        let objects = self.context.objects.borrow();
         let [own, others] = &objects.allocations;
         if self.side == Side::Target {
             return None;
@@ -64,9 +64,9 @@ impl<'a> Encoder<'a, '_> {
 
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
     pub fn allocate(&mut self, mut request: Request) -> Result<(Pointer, Term)> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let partner = self.partner(&request);
-        let made = world.objects.borrow().allocations.iter().map(Vec::len).sum();
+        let made = context.objects.borrow().allocations.iter().map(Vec::len).sum();
         if made >= ALLOCATION_LIMIT {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
         }
@@ -85,7 +85,7 @@ impl<'a> Encoder<'a, '_> {
         let fails = match &partner {
             _ if request.storage != Storage::Heap => Term::FALSE,
             None if self.side == Side::Target => {
-                world.variable("allocation.fails", Sort::Bool, Role::Rare, mark::INPUT)
+                context.variable("allocation.fails", Sort::Bool, Role::Rare, mark::INPUT)
             }
             None => Term::FALSE,
             Some(partner) if partner.reach == self.reach => partner.fails,
@@ -106,13 +106,16 @@ impl<'a> Encoder<'a, '_> {
             reuses,
             original: None,
         };
-        world.objects.borrow_mut().add(self.side, allocation);
+        context.objects.borrow_mut().add(self.side, allocation);
         let none = Term::FALSE;
         self.state.memory.set_local(
             index,
             Local { contents, alive: Term::TRUE, captured: none, captured_for_writing: none, exposed: none },
         );
-        Ok((Pointer { address, object: world.allocation_id(index), tags: world.no_provenance().tags, space }, fails))
+        Ok((
+            Pointer { address, object: context.allocation_id(index), tags: context.no_provenance().tags, space },
+            fails,
+        ))
     }
 
     fn dead_allocations(&self) -> BTreeSet<usize> {
@@ -121,32 +124,33 @@ impl<'a> Encoder<'a, '_> {
 
     /// Chooses an address. The source's best guess is its partner's.
     fn place(&mut self, request: &Request, partner: Option<&Allocation>) -> (Term, Term) {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         if let Some(placement) = request.placement {
-            return world.aligned(request.align, |_| placement);
+            return context.aligned(request.align, |_| placement);
         }
         let name = format!("&{}", request.name);
         if self.side == Side::Target {
-            return world.aligned(request.align, |sort| {
-                world.variable(&name, sort, Role::Placement, mark::TARGET | mark::ADDRESS)
+            return context.aligned(request.align, |sort| {
+                context.variable(&name, sort, Role::Placement, mark::TARGET | mark::ADDRESS)
             });
         }
         let suitable = partner
             .filter(|partner| partner.align >= request.align && t.ule(request.size, partner.size) != Term::FALSE);
-        if let Some(partner) = suitable.filter(|_| world.settings.copy_choices) {
-            world.choices.borrow_mut().copied = true;
+        if let Some(partner) = suitable.filter(|_| context.settings.copy_choices) {
+            context.choices.borrow_mut().copied = true;
             return (partner.address, partner.placement);
         }
-        let (address, placement) = world
-            .aligned(request.align, |sort| world.variable(&name, sort, Role::Placement, mark::SOURCE | mark::ADDRESS));
-        let top = world.address_width() - 1;
+        let (address, placement) = context.aligned(request.align, |sort| {
+            context.variable(&name, sort, Role::Placement, mark::SOURCE | mark::ADDRESS)
+        });
+        let top = context.address_width() - 1;
         let like = |other: &Allocation| t.extract(other.address, top, top + 1 - t.width(placement));
         let guess = suitable.map_or(placement, like);
         // An empty object takes no room, so it may lie wherever another begins.
         let is_host = |other: &&Allocation| t.as_u64(request.size) == Some(0) && other.align >= request.align;
         let hosts: Vec<_> =
-            world.objects.borrow().allocations[Side::Target as usize].iter().filter(is_host).map(like).collect();
-        world.choices.borrow_mut().source.push(Choice::new(
+            context.objects.borrow().allocations[Side::Target as usize].iter().filter(is_host).map(like).collect();
+        context.choices.borrow_mut().source.push(Choice::new(
             placement,
             ChoiceKind::Address,
             [vec![guess], hosts].concat(),
@@ -155,7 +159,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn uninitialised(&self) -> NodeId {
-        self.world.add_node(Node::Uniform(self.world.uninitialised_byte()))
+        self.context.add_node(Node::Uniform(self.context.uninitialised_byte()))
     }
 
     /// The name of the current instruction's result.
@@ -166,8 +170,8 @@ impl<'a> Encoder<'a, '_> {
 
     /// The product of some counts, in the address width, and when that is larger than an object may be.
     pub fn object_size(&self, factors: &[Term]) -> (Term, Term) {
-        let (t, width) = (self.t, self.world.address_width());
-        let (mut size, mut excess) = (self.world.size(1), Vec::new());
+        let (t, width) = (self.t, self.context.address_width());
+        let (mut size, mut excess) = (self.context.size(1), Vec::new());
         for &factor in factors {
             let narrow = t.resize(factor, width, false);
             excess.extend([t.ne(t.resize(narrow, t.width(factor), false), factor), t.umul_overflows(size, narrow)]);
@@ -194,7 +198,7 @@ impl<'a> Encoder<'a, '_> {
             contents,
             placement: None,
         })?;
-        let index = self.world.allocation_of(pointer).expect("the pointer is to the new allocation");
+        let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
         self.frame_mut().stack.push(index);
         if self
             .instruction()
@@ -209,17 +213,17 @@ impl<'a> Encoder<'a, '_> {
     /// `llvm.lifetime.start` and `llvm.lifetime.end`.
     pub fn set_lifetime(&mut self, slot: Lane, alive: bool) -> Result<()> {
         let Some(provenance) = slot.provenance.filter(|_| slot.poison != Term::TRUE) else { return Ok(()) };
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let (fresh, dead) = (self.uninitialised(), self.dead_allocations());
-        for index in world.candidates(self.side, provenance.object).allocations() {
-            let meant = world.is_allocation(provenance.object, index);
+        for index in context.candidates(self.side, provenance.object).allocations() {
+            let meant = context.is_allocation(provenance.object, index);
             self.state.memory.update_local(index, |local| {
                 local.alive = t.ite(meant, t.bool(alive), local.alive);
-                local.contents = world.merge_nodes(meant, fresh, local.contents);
+                local.contents = context.merge_nodes(meant, fresh, local.contents);
             });
             if alive {
                 // Two slots share an address only if neither ever comes to life beside the other.
-                for other in &mut world.objects.borrow_mut().allocations[self.side as usize] {
+                for other in &mut context.objects.borrow_mut().allocations[self.side as usize] {
                     let is_own = other.index == index;
                     other.reuses.retain(|&earlier| {
                         if is_own { dead.contains(&earlier) } else { earlier != index || dead.contains(&other.index) }
@@ -232,7 +236,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// A call to an `allockind` function, or `None` if the call is not one.
     pub fn allocator_call(&mut self, site: &Site<'a>, arguments: &[Value], ty: &Type) -> Result<Option<Value>> {
-        let (t, world, attributes) = (self.t, self.world, &site.attributes);
+        let (t, context, attributes) = (self.t, self.context, &site.attributes);
         let Some(kind) = attributes.function.allockind.filter(|_| site.is_builtin) else { return Ok(None) };
         let marked = |is: fn(&ir::ValueAttributes) -> bool| attributes.parameters.iter().position(is);
         let old = marked(|parameter| parameter.allocptr).filter(|_| kind.free || kind.realloc);
@@ -256,13 +260,13 @@ impl<'a> Encoder<'a, '_> {
         if self.run.allocators.len() > 1 {
             self.assume("Each object is freed by the family of allocators that made it.");
         }
-        self.charge_hidden(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
+        self.check_hidden_memory_attributes(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
         let mut defined =
             |index: usize| self.defined(&arguments[index], "", "an argument of the allocator is poison or undef")[0];
         let old = old.map(|index| (defined(index), &site.call.arguments[index]));
         let factors: Vec<_> = factors.into_iter().flatten().map(|index| defined(index as usize).bits).collect();
         let align = marked(|parameter| parameter.allocalign).map(|index| t.as_u64(defined(index).bits));
-        let old = old.map(|(lane, operand)| world.pointer(lane, self.type_of(operand)));
+        let old = old.map(|(lane, operand)| context.pointer(lane, self.type_of(operand)));
         if let Some(old) = old.filter(|_| !Permissions::of(attributes, site.call, self.function()).writes()) {
             self.ub(t.not(t.is_zero(old.address)), "memory", "freeing is a write, which the attributes rule out");
         }
@@ -280,10 +284,10 @@ impl<'a> Encoder<'a, '_> {
         }
 
         // The C library aligns to two pointers. `allockind` alone promises nothing.
-        let natural = if site.is_library(self.module) { u64::from(world.layout.width(ty)) / 4 } else { 1 };
+        let natural = if site.is_library(self.module) { u64::from(context.layout.width(ty)) / 4 } else { 1 };
         // An `align` that only the target has is a claim, to be held against the address.
         let is_claimed = |op: &Op| matches!(op, Op::Call(it) if it.callee == site.call.callee && it.attributes.result.align >= site.call.attributes.result.align);
-        let source = world.subject(Side::Source).function;
+        let source = context.subject(Side::Source).function;
         let is_old = site.call.attributes.result.align.is_none() || source.instructions().any(|it| is_claimed(&it.op));
         let stated = if is_old { attributes.result.align.unwrap_or(1) } else { 1 };
         let align = match align {
@@ -297,20 +301,20 @@ impl<'a> Encoder<'a, '_> {
         let (mut size, too_large) = self.object_size(&factors);
         if factors.is_empty() {
             self.approximate(Term::TRUE, "the allocator does not say how much it allocates");
-            let given: Vec<_> = arguments.iter().flatten().map(|lane| world.member(lane.bits)).collect();
+            let given: Vec<_> = arguments.iter().flatten().map(|lane| context.member(lane.bits)).collect();
             let name =
                 format!("{}.size{:?}", site.title(), given.iter().map(|&bits| t.width(bits)).collect::<Vec<_>>());
             size = t.zext(
-                world.observe(name, Role::Size, &given, Sort::Bv(world.address_width() - 1)),
-                world.address_width(),
+                context.observe(name, Role::Size, &given, Sort::Bv(context.address_width() - 1)),
+                context.address_width(),
             );
         }
         let contents = match () {
-            () if kind.zeroed => world.add_node(Node::Uniform(world.plain_byte(t.zero(8)))),
+            () if kind.zeroed => context.add_node(Node::Uniform(context.plain_byte(t.zero(8)))),
             () if kind.uninitialized || kind.realloc => self.uninitialised(),
             () => {
                 self.approximate(Term::TRUE, "the allocator does not say what its memory holds");
-                world.add_node(Node::Supplied(world.entry_occasion("allocator")))
+                context.add_node(Node::Supplied(context.entry_step("allocator")))
             }
         };
         let request = Request {
@@ -323,14 +327,15 @@ impl<'a> Encoder<'a, '_> {
             placement: None,
         };
         let (pointer, fails) = self.allocate(request)?;
-        let index = self.world.allocation_of(pointer).expect("the pointer is to the new allocation");
+        let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
         let mut fails = t.or(fails, too_large);
         self.remark(fails, || "the allocation fails".into());
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
         if !attributes.function.nounwind && site.throws_on_failure() {
-            if world.survey.has_landing_pads {
-                let occasion = world.entry_occasion("new");
-                self.state.exception = world.supplied(&occasion, "exception", &world.exception_type(), true)?;
+            if context.analysis.has_landing_pads {
+                let environment_step = context.entry_step("new");
+                self.state.exception =
+                    context.supplied(&environment_step, "exception", &context.exception_type(), true)?;
             }
             self.throw(fails, site.call.invoke)?;
             self.state.exception.clear();
@@ -345,7 +350,7 @@ impl<'a> Encoder<'a, '_> {
             );
             self.when(t.and(t.not(fails), t.not(t.is_zero(old.address))), |this| {
                 let old = this.resolve(old);
-                let held = world.by_extent(this.side, old.object, |_, size| size, |low, high| t.sub(high, low));
+                let held = context.by_extent(this.side, old.object, |_, size| size, |low, high| t.sub(high, low));
                 this.transfer((pointer, 1), (old, 1), t.ite(t.ult(held, size), held, size))?;
                 this.free(old)
             })?;
@@ -355,27 +360,27 @@ impl<'a> Encoder<'a, '_> {
 
     /// Frees a heap object, unless the pointer is null.
     fn free(&mut self, pointer: Pointer) -> Result<()> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         self.when(t.not(t.is_zero(pointer.address)), |this| {
             let pointer = this.resolve(pointer);
             let object = pointer.object;
             let on_heap =
-                t.or(world.is_shared_heap(object), this.has_storage(object, &[Storage::Heap, Storage::Supplied]));
+                t.or(context.is_shared_heap(object), this.has_storage(object, &[Storage::Heap, Storage::Supplied]));
             this.ub(t.not(on_heap), "", "the object is not on the heap");
             this.ub(t.not(this.is_alive(object)), "", "the object is already freed");
-            let base = world.by_extent(this.side, object, |base, _| base, |low, _| low);
+            let base = context.by_extent(this.side, object, |base, _| base, |low, _| low);
             this.ub(t.ne(base, pointer.address), "", "the pointer is not to the start of its object");
-            this.charge_free(pointer, Term::TRUE, Term::FALSE);
-            this.charge_callee(pointer, ir::Access::WRITE, Term::TRUE);
-            let candidates = world.candidates(this.side, object);
+            this.check_free_attributes(pointer, Term::TRUE, Term::FALSE);
+            this.check_callee_attributes(pointer, ir::Access::WRITE, Term::TRUE);
+            let candidates = context.candidates(this.side, object);
             for index in candidates.allocations() {
                 this.state.memory.update_local(index, |local| {
-                    local.alive = t.and(local.alive, t.not(world.is_allocation(object, index)))
+                    local.alive = t.and(local.alive, t.not(context.is_allocation(object, index)))
                 });
             }
             if candidates.may_be_shared() {
                 this.state.memory.life =
-                    world.add_node(Node::Free { previous: this.state.memory.life, when: Term::TRUE, object });
+                    context.add_node(Node::Free { previous: this.state.memory.life, when: Term::TRUE, object });
             }
             this.check_protected()
         })

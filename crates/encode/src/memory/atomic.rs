@@ -11,7 +11,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
 use crate::stop::Result;
 use crate::tables::log::{Data, Reach};
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::value::any_poison;
 use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Value, VolatileAccess};
 
@@ -42,9 +42,9 @@ impl<'a> Encoder<'a, '_> {
     pub fn is_observable(&self, pointer: Pointer, mode: &AccessMode) -> bool {
         let is_private = self.state.stored.is_empty()
             && self.is_captured(pointer.object) == Term::FALSE
-            && self.world.has_no_object(pointer.object) == Term::FALSE;
+            && self.context.has_no_object(pointer.object) == Term::FALSE;
         mode.volatile
-            || is_ordered(mode.ordering) && !is_private && self.world.is_constant(pointer.object) != Term::TRUE
+            || is_ordered(mode.ordering) && !is_private && self.context.is_constant(pointer.object) != Term::TRUE
     }
 
     /// How many bytes at a time the current instruction accesses atomically, in an access of `size` bytes.
@@ -63,14 +63,14 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Makes the event, and lets other threads act.
-    fn announce(&mut self, operation: Operation<'_>) -> Result<Occasion> {
-        let (t, world) = (self.t, self.world);
+    fn announce(&mut self, operation: Operation<'_>) -> Result<EnvironmentStep> {
+        let (t, context) = (self.t, self.context);
         let Operation { name, mode, pointer, operands, kind } = operation;
         let (acquires, releases) = (acquires(mode.ordering) && kind.read, releases(mode.ordering) && kind.write);
         if is_ordered(mode.ordering) {
             self.assume("Interleavings with other threads are not explored.");
             self.approximate(
-                t.bool(world.survey.atomics_rewritten),
+                t.bool(context.analysis.atomics_rewritten),
                 "rewriting or merging atomic operations is not modelled",
             );
         }
@@ -89,12 +89,12 @@ impl<'a> Encoder<'a, '_> {
         let mut contents = None;
         if let Some((pointer, (_, ty))) = pointer.zip(operands.first()).filter(|_| kind.read) {
             let pointer = self.resolve(pointer);
-            contents = Some(Argument::Copy(self.snapshot(pointer, mode.align)?, world.layout.store_size(ty), true));
+            contents = Some(Argument::Copy(self.snapshot(pointer, mode.align)?, context.layout.store_size(ty), true));
         }
         let signature = format!("{name} {:?} {} {types:?} {:?}", mode.ordering, mode.scope, pointer.map(|it| it.space));
         // Nobody can tell where a stack slot is until it is captured.
         let place = |it: Pointer| {
-            t.ite(t.or(self.is_captured(it.object), world.has_no_object(it.object)), it.address, world.size(0))
+            t.ite(t.or(self.is_captured(it.object), context.has_no_object(it.object)), it.address, context.size(0))
         };
         let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
         // What is stored can be seen at once, whatever the ordering.
@@ -107,7 +107,7 @@ impl<'a> Encoder<'a, '_> {
             .chain(contents)
             .collect();
         let handed = pointer.map(|pointer| (pointer.object, Term::FALSE)).into_iter().collect();
-        let (view, found) = self.view(t.bool(releases), self.shield(t.zero(TAG_WIDTH)), handed)?;
+        let (view, found) = self.view(t.bool(releases), self.noalias_mask(t.zero(TAG_WIDTH)), handed)?;
         let (reach, key, step) = (self.reach, self.state.events, self.step);
         let title = format!("the {name}");
         self.add_event(Interaction {
@@ -124,18 +124,18 @@ impl<'a> Encoder<'a, '_> {
             step,
         })?;
         if mode.volatile {
-            self.charge_hidden(Effect { read: Term::TRUE, write: Term::TRUE });
+            self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
             self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
         }
         let synchronises = acquires || releases;
-        self.charge_sync(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
+        self.check_sync_attributes(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
         self.state.epoch = self.count(self.state.epoch, t.bool(synchronises));
         if synchronises {
             self.run.barriers.push(Barrier { reach, key, epoch: self.state.epoch, acquires, releases });
         }
         if releases {
             self.keep_found(&found, true);
-            self.charge_capture(found.tags, |_| Term::TRUE);
+            self.check_capture_attributes(found.tags, |_| Term::TRUE);
         }
 
         let known = self
@@ -145,43 +145,45 @@ impl<'a> Encoder<'a, '_> {
             .map(|(index, local)| (index, local.captured))
             .filter(|(_, when)| *when != Term::FALSE)
             .collect();
-        let occasion =
-            Occasion { key: Some(key), known, tags: self.state.escaped_tags, ..world.entry_occasion("atomic") };
-        let shield = self.write_shield(t.zero(TAG_WIDTH));
-        let everywhere = Reach { object: None, writes: t.bool(acquires), reads: Term::FALSE, shield };
+        let environment_step =
+            EnvironmentStep { key: Some(key), known, tags: self.state.escaped_tags, ..context.entry_step("atomic") };
+        let noalias_mask = self.noalias_write_mask(t.zero(TAG_WIDTH));
+        let everywhere = Reach { object: None, writes: t.bool(acquires), reads: Term::FALSE, noalias_mask };
         let captured = |(index, local): (usize, crate::memory::Local)| {
             (index, Effect { read: Term::FALSE, write: t.and(t.bool(acquires), local.captured_for_writing) })
         };
         let locals: Vec<_> = self.state.memory.each_local().map(captured).collect();
         match pointer {
             // Without an acquire, only the bytes that are read may have been written by another thread.
-            Some(pointer) if is_ordered(mode.ordering) && kind.read && !acquires => self.refresh(&occasion, pointer),
-            _ => self.clobber(&occasion, &[everywhere], &locals),
+            Some(pointer) if is_ordered(mode.ordering) && kind.read && !acquires => {
+                self.refresh(&environment_step, pointer)
+            }
+            _ => self.clobber(&environment_step, &[everywhere], &locals),
         }
         if acquires {
-            self.release(
-                &occasion,
+            self.environment_frees(
+                &environment_step,
                 &[],
                 Term::FALSE,
-                world.does(&occasion, "thread_frees", Role::Rare),
+                context.does(&environment_step, "thread_frees", Role::Rare),
                 &format!("the {name}"),
             )?;
         }
-        Ok(occasion)
+        Ok(environment_step)
     }
 
     /// Another thread may have stored to what the current instruction reads.
-    fn refresh(&mut self, occasion: &Occasion, pointer: Pointer) {
-        let world = self.world;
+    fn refresh(&mut self, environment_step: &EnvironmentStep, pointer: Pointer) {
+        let context = self.context;
         let result = self.instruction().and_then(|it| it.result).map(|id| &self.function().locals[id.0].ty);
         let size = result.map_or(0, |ty| {
-            world.layout.store_size(if let Type::Struct { fields, .. } = ty { &fields[0].ty } else { ty })
+            context.layout.store_size(if let Type::Struct { fields, .. } = ty { &fields[0].ty } else { ty })
         });
         let pointer = self.resolve(pointer);
         let bytes = (0..size)
-            .map(|offset| world.supplied_byte(occasion, pointer.object, pointer.at(self.t, offset).address))
+            .map(|offset| context.supplied_byte(environment_step, pointer.object, pointer.at(self.t, offset).address))
             .collect();
-        let when = self.t.and(self.is_captured(pointer.object), self.t.not(world.is_constant(pointer.object)));
+        let when = self.t.and(self.is_captured(pointer.object), self.t.not(context.is_constant(pointer.object)));
         self.poke(pointer, &Data::Bytes(bytes), 1, when);
     }
 
@@ -189,7 +191,7 @@ impl<'a> Encoder<'a, '_> {
     fn touch_volatile(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode, kind: ir::Access) -> Pointer {
         self.ub(self.is_misaligned(pointer.address, mode.align), "align", "the address is not aligned");
         let pointer = self.resolve(pointer);
-        let size = self.world.size(self.world.layout.store_size(ty));
+        let size = self.context.size(self.context.layout.store_size(ty));
         let is_valid = self.is_dereferenceable(pointer, size);
         // A store comes before its event, and a load after it.
         let key = self.count(self.state.events, self.t.bool(kind.write));
@@ -201,24 +203,25 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn observable_load(&mut self, pointer: Pointer, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
         let operands = vec![(Vec::new(), ty)];
-        let occasion = self.announce(Operation {
+        let environment_step = self.announce(Operation {
             name: "load".into(),
             mode,
             pointer: Some(pointer),
             operands,
             kind: ir::Access::READ,
         })?;
-        if is_ordered(mode.ordering) && self.world.survey.restricted {
-            let writes = self.world.reading.of(Axis::ORDERED_LOAD).writes(self.t, Term::TRUE);
-            self.charge_effects_only(pointer, Effect { read: Term::FALSE, write: writes });
+        if is_ordered(mode.ordering) && self.context.analysis.restricted {
+            let writes = self.context.reading.of(Axis::ORDERED_LOAD).writes(self.t, Term::TRUE);
+            self.check_memory_attributes(pointer, Effect { read: Term::FALSE, write: writes });
         }
         if !mode.volatile {
             return self.read_value(pointer, ty, mode.align);
         }
         // The bytes change to whatever is read.
         let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::READ);
-        let value = self.world.supplied(&occasion, &format!("loaded {ty} "), ty, false)?;
-        let (bytes, changes) = (self.world.bytes_of(&value, ty), self.t.not(self.world.is_constant(pointer.object)));
+        let value = self.context.supplied(&environment_step, &format!("loaded {ty} "), ty, false)?;
+        let (bytes, changes) =
+            (self.context.bytes_of(&value, ty), self.t.not(self.context.is_constant(pointer.object)));
         if !bytes.is_empty() {
             self.poke(pointer, &Data::Bytes(bytes.into()), mode.align, changes);
         }
@@ -229,7 +232,7 @@ impl<'a> Encoder<'a, '_> {
         // The store comes first, so that a release publishes what it points to.
         if mode.volatile {
             let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::WRITE);
-            let bytes = self.world.bytes_of(&value, ty);
+            let bytes = self.context.bytes_of(&value, ty);
             if !bytes.is_empty() {
                 self.write_bytes(pointer, bytes, mode.align);
             }
@@ -237,7 +240,7 @@ impl<'a> Encoder<'a, '_> {
             self.write_value(pointer, value.clone(), ty, mode.align)?;
         }
         let operands = vec![(value, ty)];
-        let occasion = self.announce(Operation {
+        let environment_step = self.announce(Operation {
             name: "store".into(),
             mode,
             pointer: Some(pointer),
@@ -245,7 +248,7 @@ impl<'a> Encoder<'a, '_> {
             kind: ir::Access::WRITE,
         })?;
         if mode.volatile {
-            let stops = self.world.does(&occasion, "stops", Role::Rare);
+            let stops = self.context.does(&environment_step, "stops", Role::Rare);
             self.remark(stops, || "execution stops at the volatile store".into());
             self.diverge(stops);
             self.reach = self.t.and(self.reach, self.t.not(stops));
@@ -256,7 +259,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn fence(&mut self, ordering: Ordering, scope: &std::sync::Arc<str>) -> Result<()> {
         let mode = AccessMode { align: 1, volatile: false, ordering, scope: scope.clone() };
         if self.frames.iter().any(|frame| frame.attributes.function.memory.other != ir::Access::ANY) {
-            self.doubt_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
+            self.unchecked_if_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
         }
         self.announce(Operation {
             name: "fence".into(),
@@ -289,7 +292,8 @@ impl<'a> Encoder<'a, '_> {
         }
         let mut taken = Default::default();
         let old = self.read_value(pointer, ty, mode.align)?;
-        let (old, value) = (self.world.apart(old, &mut taken)?, self.world.apart(value, &mut taken)?);
+        let (old, value) =
+            (self.context.freshen_undef(old, &mut taken)?, self.context.freshen_undef(value, &mut taken)?);
         let (a, b) = (old[0].bits, value[0].bits);
         let (zero, one) = (t.zero(t.width(a)), t.int(t.width(a), 1));
         let named = |name| combine(t, name, a, b);
@@ -347,13 +351,14 @@ impl<'a> Encoder<'a, '_> {
         }
         let old = self.read_value(pointer, ty, mode.align)?;
         // The comparison is made once, whatever undef or poison goes into it.
-        let expected =
-            self.world.apart(expected, &mut self.world.placeholders(&[old[0].bits]).into_iter().collect())?;
-        let poison = self.world.member(t.or(any_poison(t, &old), any_poison(t, &expected)));
+        let expected = self
+            .context
+            .freshen_undef(expected, &mut self.context.placeholders(&[old[0].bits]).into_iter().collect())?;
+        let poison = self.context.member(t.or(any_poison(t, &old), any_poison(t, &expected)));
         let equal = Lane::new(t.to_bv(t.eq(old[0].bits, expected[0].bits)), poison);
-        let equal = t.to_bool(self.world.freeze(self.side, &[equal])[0].bits);
+        let equal = t.to_bool(self.context.freeze(self.side, &[equal])[0].bits);
         let succeeds = if weak { t.and(equal, self.choose(ChoiceKind::Other, equal, Term::TRUE)) } else { equal };
-        self.ub(self.world.is_constant(pointer.object), "", "the object is constant");
+        self.ub(self.context.is_constant(pointer.object), "", "the object is constant");
         self.when(succeeds, |this| this.write_value(pointer, new, ty, mode.align))?;
         Ok(vec![old[0], Lane::new(t.to_bv(succeeds), poison)])
     }

@@ -4,10 +4,10 @@ use llrefine_ir::Type;
 use llrefine_smt::{Sort, Term, TermSet};
 
 use crate::tables::byte::Byte;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::tables::undefs::Shape;
 use crate::value::{join, split};
-use crate::{Lane, Provenance, Role, Value, World};
+use crate::{Lane, PairContext, Provenance, Role, Value};
 
 /// The scalars and vectors in a type, each with its offset.
 pub(crate) fn members(ty: &Type, offset: u64) -> Vec<(&Type, u64)> {
@@ -28,7 +28,7 @@ pub(crate) fn as_len(size: u64) -> usize {
     usize::try_from(size).unwrap_or(usize::MAX)
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     pub(crate) fn plain_byte(&self, bits: Term) -> Byte {
         Byte { bits, poison: Term::FALSE, undef: Term::FALSE, provenance: self.any_provenance() }
     }
@@ -50,14 +50,14 @@ impl World<'_> {
         }
     }
 
-    pub(crate) fn supplied_byte(&self, occasion: &Occasion, object: Term, position: Term) -> Byte {
+    pub(crate) fn supplied_byte(&self, environment_step: &EnvironmentStep, object: Term, position: Term) -> Byte {
         let at = [object, position];
         let flag = |possible: bool, aspect, role| {
-            if possible { self.outcome(occasion, aspect, role, &at, Sort::Bool) } else { Term::FALSE }
+            if possible { self.outcome(environment_step, aspect, role, &at, Sort::Bool) } else { Term::FALSE }
         };
-        let provenance = self.supplied_provenance(occasion, "byte", &at);
+        let provenance = self.supplied_provenance(environment_step, "byte", &at);
         Byte {
-            bits: self.outcome(occasion, "byte", Role::Byte, &at, Sort::Bv(8)),
+            bits: self.outcome(environment_step, "byte", Role::Byte, &at, Sort::Bv(8)),
             poison: flag(self.settings.poison_inputs, "byte.poison", Role::Poison),
             undef: flag(self.environment_has_undef(), "byte.undef", Role::Undef),
             provenance,

@@ -12,7 +12,7 @@ use crate::memory::bytes::as_len;
 use crate::memory::object;
 use crate::tables::byte::Byte;
 use crate::tables::log::{Node, NodeId, Place, Snapshot};
-use crate::{Lane, Memory, Side, World};
+use crate::{Lane, Memory, PairContext, Side};
 
 /// A memory, and the part of it that a caller, a callee or another thread can read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub struct View {
     /// When it reads all of the caller's objects.
     pub(crate) everything: Term,
     /// What is accessed through these tags is hidden from it even so.
-    pub(crate) shield: Term,
+    pub(crate) noalias_mask: Term,
     /// Objects that it is handed, and when it reads them.
     pub(crate) handed: Vec<(Term, Term)>,
     /// Allocations that it finds by itself, and when.
@@ -63,7 +63,7 @@ struct History {
     freed: Vec<Term>,
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// Walks back until everything has been overwritten by an event that saw it first.
     fn recall(&self, node: NodeId, is_source: bool, history: &mut History) {
         let t = self.t;
@@ -98,7 +98,7 @@ impl World<'_> {
                         None => pending.push((*previous, tags, recent)),
                         Some(total) => {
                             history.roots.extend(recent.then_some(node));
-                            let tags = tags & t.as_u64(total.shield).unwrap_or(u64::MAX);
+                            let tags = tags & t.as_u64(total.noalias_mask).unwrap_or(u64::MAX);
                             pending.extend((tags != 0).then_some((*previous, tags, false)));
                         }
                     }
@@ -243,7 +243,7 @@ impl World<'_> {
                 false,
             ));
         }
-        let hides = |place: Place| t.not(t.is_zero(t.bvand(place.tags, view.shield)));
+        let hides = |place: Place| t.not(t.is_zero(t.bvand(place.tags, view.noalias_mask)));
         for &(place, size, by_source) in &writes {
             let visible = |at: Place, count: usize| {
                 // Only the source's own accesses through a `noalias` pointer keep a callee away.

@@ -28,7 +28,7 @@ impl Encoder<'_, '_> {
         for (offset, byte) in (0..).zip(bytes) {
             let Provenance { object, tags } = byte.provenance;
             if self.t.as_u64(tags) != Some(0)
-                || self.world.candidates(self.side, object).allocations().next().is_some()
+                || self.context.candidates(self.side, object).allocations().next().is_some()
                 || !self.addresses_in(&[byte.bits]).is_empty()
             {
                 self.remember(pointer.at(self.t, offset), Some(byte.provenance));
@@ -62,7 +62,7 @@ impl Encoder<'_, '_> {
             let variables = self.t.variables(terms, mark::ADDRESS);
             let calls = if self.returned_addresses.is_empty() { Vec::new() } else { self.t.applications(terms) };
             exposed.retain(|&(index, _)| {
-                variables.contains(&self.world.allocation(self.side, index).placement)
+                variables.contains(&self.context.allocation(self.side, index).placement)
                     || self.returned_addresses.iter().any(|(result, own)| *own == Some(index) && calls.contains(result))
             });
         }
@@ -74,11 +74,11 @@ impl Encoder<'_, '_> {
         let (t, exposed) = (self.t, self.state.exposed_tags);
         let is_new = t.bvor(self.state.writable_tags, exposed) != self.state.writable_tags;
         let is_address = |term| {
-            self.world.role_of(term) == Some(crate::Role::Address) || self.returned_addresses.contains(&(term, None))
+            self.context.role_of(term) == Some(crate::Role::Address) || self.returned_addresses.contains(&(term, None))
         };
         if is_new && t.subterms(terms).into_iter().any(is_address) {
             self.approximate(t.not(when), "the address in a parameter is taken to get out once it is stored");
-            self.state.escape(self.world, exposed);
+            self.state.escape(self.context, exposed);
         }
         if !self.read_only_addresses.is_empty() {
             let gets_out = t.applications(terms).iter().any(|it| self.read_only_addresses.contains(it));
@@ -92,30 +92,30 @@ impl Encoder<'_, '_> {
 
     /// The environment gets these values. It may write through them when `writes` holds, and `keeps` breaks `captures`.
     pub fn hand_over(&mut self, lanes: &[Lane], writes: Term, keeps: Term) {
-        let (world, lanes) = (self.world, self.world.member_of(lanes));
+        let (context, lanes) = (self.context, self.context.member_of(lanes));
         self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
         for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
-            for index in world.candidates(self.side, provenance.object).allocations() {
-                self.capture(index, world.is_allocation(provenance.object, index), writes);
+            for index in context.candidates(self.side, provenance.object).allocations() {
+                self.capture(index, context.is_allocation(provenance.object, index), writes);
             }
-            self.state.escape_when(world, provenance.tags, Term::TRUE, writes);
-            self.charge_capture(provenance.tags, |_| keeps);
+            self.state.escape_when(context, provenance.tags, Term::TRUE, writes);
+            self.check_capture_attributes(provenance.tags, |_| keeps);
         }
     }
 
     /// A callee may return a pointer, or its address as a number, when `returns` holds.
     pub fn expose_through(&mut self, pointer: Pointer, returns: Term, is_read_only: bool, result: &[Lane]) {
-        let (t, world, known) = (self.t, self.world, self.returned_addresses.len());
+        let (t, context, known) = (self.t, self.context, self.returned_addresses.len());
         let numbers = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1);
-        let numbers: Vec<_> = numbers.filter_map(|lane| Some(world.shape_of(lane.bits)?.plain)).collect();
+        let numbers: Vec<_> = numbers.filter_map(|lane| Some(context.shape_of(lane.bits)?.plain)).collect();
         if !numbers.is_empty() && returns != Term::FALSE && t.as_u64(pointer.tags) != Some(0) {
             self.observe_address(Provenance { object: pointer.object, tags: pointer.tags }, false);
             self.state.exposed_tags = t.bvor(self.state.exposed_tags, pointer.tags);
             self.returned_addresses.extend(numbers.iter().map(|&number| (number, None)));
         }
-        for index in world.candidates(self.side, pointer.object).allocations() {
-            let meant = t.all([returns, t.bool(!numbers.is_empty()), world.is_allocation(pointer.object, index)]);
-            if meant != Term::FALSE && self.is_captured(world.allocation_id(index)) != Term::TRUE {
+        for index in context.candidates(self.side, pointer.object).allocations() {
+            let meant = t.all([returns, t.bool(!numbers.is_empty()), context.is_allocation(pointer.object, index)]);
+            if meant != Term::FALSE && self.is_captured(context.allocation_id(index)) != Term::TRUE {
                 self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
                 self.returned_addresses.extend(numbers.iter().map(|&number| (number, Some(index))));
             }
@@ -137,7 +137,7 @@ impl Encoder<'_, '_> {
 
     /// A pointer that was captured only for reading may come back in a value, with nothing to mark it as read-only.
     pub fn note_read_only_copies(&mut self, value: &[Lane]) {
-        let (t, world, state) = (self.t, self.world, &self.state);
+        let (t, context, state) = (self.t, self.context, &self.state);
         let read_only = t.bvand(state.escaped_tags, t.bvnot(state.writable_tags));
         let mut comes_back = Vec::new();
         // The environment's pointers are never constants.
@@ -147,7 +147,7 @@ impl Encoder<'_, '_> {
             }
             for (index, local) in state.memory.each_local().filter(|_| t.as_const(object).is_none()) {
                 if local.captured != local.captured_for_writing {
-                    let meant = world.is_allocation(object, index);
+                    let meant = context.is_allocation(object, index);
                     comes_back.push(t.all([meant, local.captured, t.not(local.captured_for_writing)]));
                 }
             }
@@ -157,17 +157,17 @@ impl Encoder<'_, '_> {
 
     /// `ptrtoint`.
     pub fn expose(&mut self, provenance: Provenance) {
-        let (t, object) = (self.t, self.world.member(provenance.object));
-        self.state.exposed_tags = t.bvor(self.state.exposed_tags, self.world.member(provenance.tags));
-        for index in self.world.candidates(self.side, object).allocations() {
-            let meant = self.world.is_allocation(object, index);
+        let (t, object) = (self.t, self.context.member(provenance.object));
+        self.state.exposed_tags = t.bvor(self.state.exposed_tags, self.context.member(provenance.tags));
+        for index in self.context.candidates(self.side, object).allocations() {
+            let meant = self.context.is_allocation(object, index);
             self.state.memory.update_local(index, |local| local.exposed = t.or(local.exposed, meant));
         }
     }
 
     /// Follows pointers from the objects that it is `handed`, and from all captured memory if it reads `everything`.
     pub fn follow_pointers(&mut self, handed: &[(Term, Term)], everything: bool) -> Result<Found> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let captured = self
             .state
             .memory
@@ -175,27 +175,27 @@ impl Encoder<'_, '_> {
             .filter(|(_, local)| local.captured != Term::FALSE && local.alive != Term::FALSE);
         let captured: BTreeMap<_, _> = captured.map(|(index, local)| (index, local.captured)).collect();
         let mut found =
-            Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: world.no_provenance().tags };
+            Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: context.no_provenance().tags };
         let places = Rc::clone(&self.state.stored);
         // Each round follows one more pointer.
         for _ in 0..=places.len().min(self.state.memory.locals.len()) {
             let mut next =
-                Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: world.no_provenance().tags };
+                Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: context.no_provenance().tags };
             for &place in places.iter() {
                 let direct = t.any(handed.iter().map(|&(object, when)| t.and(when, t.eq(object, place.object))));
                 let known = self.for_allocation(place.object, |index| {
                     found.allocations.get(&index).copied().unwrap_or(Term::FALSE)
                 });
-                let open = t.or(direct, t.and(t.bool(everything), t.or(world.is_shared(place.object), known)));
+                let open = t.or(direct, t.and(t.bool(everything), t.or(context.is_shared(place.object), known)));
                 if open == Term::FALSE {
                     continue;
                 }
-                let open = t.and(open, t.or(world.is_shared(place.object), self.is_alive(place.object)));
+                let open = t.and(open, t.or(context.is_shared(place.object), self.is_alive(place.object)));
                 let byte = self.peek(place, 1, 1)?[0];
-                let (object, tags) = (world.member(byte.provenance.object), world.member(byte.provenance.tags));
+                let (object, tags) = (context.member(byte.provenance.object), context.member(byte.provenance.tags));
                 next.tags = t.bvor(next.tags, t.ite(open, tags, t.zero(t.width(tags))));
-                let candidates = world.candidates(self.side, object);
-                let pointed = candidates.allocations().map(|index| (index, world.is_allocation(object, index)));
+                let candidates = context.candidates(self.side, object);
+                let pointed = candidates.allocations().map(|index| (index, context.is_allocation(object, index)));
                 for (index, when) in pointed.chain(self.addresses_in(&[byte.bits])) {
                     for all in [&mut next.allocations, &mut next.stored] {
                         let so_far = all.entry(index).or_insert(Term::FALSE);
@@ -214,7 +214,7 @@ impl Encoder<'_, '_> {
 
     /// The environment keeps what it has found.
     pub fn keep_found(&mut self, found: &Found, everything: bool) {
-        self.state.escape(self.world, found.tags);
+        self.state.escape(self.context, found.tags);
         for (&index, &when) in &found.stored {
             self.capture(index, when, Term::TRUE);
         }

@@ -7,7 +7,7 @@ use llrefine_smt::{Bv, Model, Sort, Term, TermSet};
 
 use crate::memory::object;
 use crate::tables::objects::Storage;
-use crate::{Allocation, Choice, Role, Side, World, mark};
+use crate::{Allocation, Choice, PairContext, Role, Side, mark};
 
 enum Owner {
     /// One of the caller's objects, by its number.
@@ -23,7 +23,7 @@ struct Extent {
     high: Term,
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// The objects whose addresses a formula depends on, and the addresses that it looks up.
     fn extents(&self, formula: &[Term]) -> (Vec<Extent>, Vec<Term>) {
         let t = self.t;
@@ -79,7 +79,7 @@ impl World<'_> {
         let not_null = t.not(t.is_zero(*low));
         match extent.owner {
             Owner::Shared(object) => {
-                let real = t.and(fits, t.or(t.bool(self.survey.null_is_valid), not_null));
+                let real = t.and(fits, t.or(t.bool(self.analysis.null_is_valid), not_null));
                 t.ite(self.is_object(object, object::NONE), t.and(t.is_zero(*low), t.is_zero(*high)), real)
             }
             Owner::Global(_) | Owner::Local(..) => t.and(fits, not_null),

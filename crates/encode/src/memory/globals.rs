@@ -11,7 +11,7 @@ use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
-use crate::{Argument, Pointer, Side, World};
+use crate::{Argument, PairContext, Pointer, Side};
 
 /// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.
 fn is_one_way(module: &Module, name: &str) -> bool {
@@ -45,7 +45,7 @@ fn is_confined(module: &Module, name: &str, subjects: [&str; 2]) -> bool {
         && !others.any(|function| function.instructions().any(|it| may_store_anything(&it.op)))
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// When an object is a private variable that neither module reads, so that its contents are no behavior.
     pub(crate) fn is_never_read(&self, object: Term) -> Term {
         let modules = self.subjects.map(|subject| subject.module);
@@ -64,8 +64,8 @@ impl Encoder<'_, '_> {
     /// Where a variable may be stored back, the caller is taken to leave a number in it: no pointer, and poison in all
     /// of its bytes or in none. Otherwise no such store would ever be valid.
     pub fn assume_own_type(&mut self, pointer: Pointer, ty: &Type, align: u64) -> Result<()> {
-        let (t, world) = (self.t, self.world);
-        let Some(global) = t.as_u64(pointer.object).and_then(|id| world.global_by_id(id)) else { return Ok(()) };
+        let (t, context) = (self.t, self.context);
+        let Some(global) = t.as_u64(pointer.object).and_then(|id| context.global_by_id(id)) else { return Ok(()) };
         let variable = self.module.globals.get(global.name).filter(|it| !it.constant);
         if self.side == Side::Source
             || !matches!(ty, Type::Int(_) | Type::Float(_))
@@ -75,16 +75,17 @@ impl Encoder<'_, '_> {
                 .function()
                 .instructions()
                 .any(|it| matches!(&it.op, Op::Store { pointer, .. } if pointer.symbols() == [global.name]))
-            || world.reading.of(Axis::NEW_STORES).is_forbidden(t, Term::TRUE) != Term::FALSE
+            || context.reading.of(Axis::NEW_STORES).is_forbidden(t, Term::TRUE) != Term::FALSE
         {
             return Ok(());
         }
         let current = std::mem::replace(&mut self.state.memory.shared, self.run.entry.shared);
-        let bytes = self.peek(pointer, as_len(world.layout.store_size(ty)), align);
+        let bytes = self.peek(pointer, as_len(context.layout.store_size(ty)), align);
         self.state.memory.shared = current;
         let bytes = bytes?;
-        let is_odd =
-            |byte: &Byte| t.or(t.ne(byte.poison, bytes[0].poison), t.not(world.has_no_object(byte.provenance.object)));
+        let is_odd = |byte: &Byte| {
+            t.or(t.ne(byte.poison, bytes[0].poison), t.not(context.has_no_object(byte.provenance.object)))
+        };
         self.run.excluded_inputs.push(t.any(bytes.iter().map(is_odd)));
         self.assume("The caller leaves a value of its own type in each variable.");
         Ok(())
@@ -92,10 +93,11 @@ impl Encoder<'_, '_> {
 
     /// A constant that both modules define must hold the same on both sides, since a callee may read it.
     pub fn check_globals(&mut self) -> Result<()> {
-        let (world, modules) = (self.world, self.world.subjects.map(|subject| subject.module));
-        let subjects = world.subjects.map(|subject| &*subject.function.name);
+        let (context, modules) = (self.context, self.context.subjects.map(|subject| subject.module));
+        let subjects = context.subjects.map(|subject| &*subject.function.name);
         if !self.run.events.is_empty() {
-            for global in world.objects.borrow().globals.iter().filter(|it| is_confined(modules[0], it.name, subjects))
+            for global in
+                context.objects.borrow().globals.iter().filter(|it| is_confined(modules[0], it.name, subjects))
             {
                 let why = format!("that no callee outside the module can reach @{} is not modelled", global.name);
                 self.run.approximations.push((Term::TRUE, why));
@@ -104,7 +106,7 @@ impl Encoder<'_, '_> {
         if std::ptr::eq(modules[0], modules[1]) {
             return Ok(());
         }
-        let mut pending: Vec<_> = world.objects.borrow().globals.iter().map(|global| global.name).collect();
+        let mut pending: Vec<_> = context.objects.borrow().globals.iter().map(|global| global.name).collect();
         let mut seen = BTreeSet::new();
         while let Some(name) = pending.pop() {
             let variables = modules.map(|module| module.globals.get(name));
@@ -129,7 +131,7 @@ impl Encoder<'_, '_> {
             if source.zip(target).is_none_or(|(source, target)| source == target) {
                 continue;
             }
-            let global = world.global(self.side, name)?;
+            let global = context.global(self.side, name)?;
             match self.table(global.id)?.and(self.t.as_u64(global.size)) {
                 Some(size) => {
                     let start =
@@ -139,7 +141,7 @@ impl Encoder<'_, '_> {
                 }
                 None if self.side == Side::Target => {
                     self.run
-                        .doubts
+                        .unchecked_obligations
                         .push((Term::TRUE, format!("a change to the initial value of @{name} is not modelled")));
                 }
                 None => {}

@@ -6,19 +6,19 @@ use llrefine_smt::{Sort, Term};
 
 use crate::tables::byte::Byte;
 use crate::tables::log::{Data, Node, NodeId, Place, Reach, Snapshot};
-use crate::tables::symbols::Occasion;
-use crate::{Role, World};
+use crate::tables::symbols::EnvironmentStep;
+use crate::{PairContext, Role};
 
 impl Data {
-    pub fn size(&self, world: &World<'_>) -> Term {
+    pub fn size(&self, context: &PairContext<'_>) -> Term {
         match self {
-            Self::Bytes(bytes) => world.size(bytes.len() as u64),
+            Self::Bytes(bytes) => context.size(bytes.len() as u64),
             Self::Fill { size, .. } | Self::Copy { size, .. } => *size,
         }
     }
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     pub(crate) fn add_node(&self, node: Node) -> NodeId {
         let log = &mut *self.log.borrow_mut();
         *log.ids.entry(Rc::new(node)).or_insert_with_key(|node| {
@@ -66,8 +66,8 @@ impl World<'_> {
         let t = self.t;
         let positions = || (0..count as u64).map(|index| t.add(place.position, self.size(index)));
         let bytes: Rc<[Byte]> = match &*self.node(node) {
-            Node::Supplied(occasion) => {
-                positions().map(|position| self.supplied_byte(occasion, place.object, position)).collect()
+            Node::Supplied(environment_step) => {
+                positions().map(|position| self.supplied_byte(environment_step, place.object, position)).collect()
             }
             Node::Uniform(byte) => vec![*byte; count].into(),
             Node::Table(table) => positions().map(|position| self.table_byte(table, position)).collect(),
@@ -83,16 +83,21 @@ impl World<'_> {
                     same => self.overlay(*previous, place, self.hits(same, place, count, *written, data)),
                 }
             }
-            Node::Clobber { previous, occasion, reaches } => {
+            Node::Clobber { previous, environment_step, reaches } => {
                 let hit = |position| {
-                    let chosen =
-                        self.outcome(occasion, "writes_byte", Role::Common, &[place.object, position], Sort::Bool);
+                    let chosen = self.outcome(
+                        environment_step,
+                        "writes_byte",
+                        Role::Common,
+                        &[place.object, position],
+                        Sort::Bool,
+                    );
                     let written =
                         t.any(reaches.iter().map(|reach| t.and(self.covers(reach, place), t.or(reach.reads, chosen))));
                     if written == Term::FALSE {
                         Vec::new()
                     } else {
-                        vec![(written, self.supplied_byte(occasion, place.object, position))]
+                        vec![(written, self.supplied_byte(environment_step, place.object, position))]
                     }
                 };
                 self.overlay(*previous, place, positions().map(hit).collect())
@@ -105,7 +110,7 @@ impl World<'_> {
     fn covers(&self, reach: &Reach, place: Place) -> Term {
         let t = self.t;
         let meant = reach.object.map_or(Term::TRUE, |object| t.eq(object, place.object));
-        t.all([reach.writes, meant, t.is_zero(t.bvand(place.tags, reach.shield))])
+        t.all([reach.writes, meant, t.is_zero(t.bvand(place.tags, reach.noalias_mask))])
     }
 
     /// For each byte of a read, the bytes of a write that it may be, and when.
@@ -200,13 +205,13 @@ impl World<'_> {
             Node::Free { previous, when, object: freed } => {
                 t.and(self.is_alive(*previous, object), t.not(t.and(*when, t.eq(object, *freed))))
             }
-            Node::Clobber { previous, occasion, reaches } => {
+            Node::Clobber { previous, environment_step, reaches } => {
                 let meant =
                     |reach: &Reach| t.and(reach.writes, reach.object.map_or(Term::TRUE, |only| t.eq(only, object)));
                 let freed = t.all([
                     self.is_shared_heap(object),
                     t.any(reaches.iter().map(meant)),
-                    self.picks_to_free(occasion, object),
+                    self.picks_to_free(environment_step, object),
                 ]);
                 t.and(self.is_alive(*previous, object), t.not(freed))
             }
@@ -216,7 +221,7 @@ impl World<'_> {
     }
 
     /// When the environment frees an object, if it may.
-    pub(crate) fn picks_to_free(&self, occasion: &Occasion, object: Term) -> Term {
-        self.outcome(occasion, "frees_object", Role::Rare, &[object], Sort::Bool)
+    pub(crate) fn picks_to_free(&self, environment_step: &EnvironmentStep, object: Term) -> Term {
+        self.outcome(environment_step, "frees_object", Role::Rare, &[object], Sort::Bool)
     }
 }

@@ -27,7 +27,7 @@ impl<'a> Encoder<'a, '_> {
         arguments: &[Value],
         ty: &'a Type,
     ) -> Result<Option<Value>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let (placing, stores) = match name {
             "masked.load" | "masked.store" => (Placing::InPlace, name == "masked.store"),
             "masked.expandload" | "masked.compressstore" => (Placing::Packed, name == "masked.compressstore"),
@@ -38,10 +38,10 @@ impl<'a> Encoder<'a, '_> {
         let (pointers, mask, data) = (&arguments[first], &arguments[first + 1], &arguments[if stores { 0 } else { 2 }]);
         let whole = if stores { self.type_of(&site.call.arguments[0]) } else { ty };
         let (element, pointer_type) = (whole.scalar(), self.type_of(&site.call.arguments[first]).scalar());
-        if world.layout.width(element) % 8 != 0 {
+        if context.layout.width(element) % 8 != 0 {
             return Ok(None);
         }
-        let (size, align) = (world.layout.store_size(element), site.attributes.parameters[first].align.unwrap_or(1));
+        let (size, align) = (context.layout.store_size(element), site.attributes.parameters[first].align.unwrap_or(1));
         let pointer = |this: &mut Self, lane: Lane| this.accessed_pointer(lane, pointer_type);
         let access = |this: &mut Self, at: Pointer, data: &[Lane], ty: &Type, align| match stores {
             true => this.write_value(at, data.to_vec(), ty, align).map(|()| Vec::new()),
@@ -49,15 +49,15 @@ impl<'a> Encoder<'a, '_> {
         };
         // As in a `select`, an undef lane of the mask is on or off, and a poison one gives poison.
         let is_select = !stores && placing != Placing::Packed;
-        let mask_now = if is_select { mask.clone() } else { world.freeze(self.side, mask) };
-        let on = mask_now.iter().map(|lane| world.possibly(self.side, t.or(t.to_bool(lane.bits), lane.poison)));
+        let mask_now = if is_select { mask.clone() } else { context.freeze(self.side, mask) };
+        let on = mask_now.iter().map(|lane| context.possibly(self.side, t.or(t.to_bool(lane.bits), lane.poison)));
         let on: Vec<_> = on.collect();
         if placing != Placing::Scattered && mask.iter().all(|&lane| lane == Lane::defined(t.ones(1))) {
             let at = pointer(self, pointers[0]);
             return access(self, at, data, whole, align).map(Some);
         }
         let lane_align = if placing == Placing::Scattered { align } else { 1 << (align | size).trailing_zeros() };
-        let (mut offset, mut result) = (world.size(0), Vec::new());
+        let (mut offset, mut result) = (context.size(0), Vec::new());
         for (index, (&on, mask)) in on.iter().zip(mask).enumerate() {
             let lane = [if stores { data[index].or_poison(t, mask.poison) } else { data[index] }];
             let run = |this: &mut Self| {
@@ -69,7 +69,7 @@ impl<'a> Encoder<'a, '_> {
                 |loaded| if is_select { Lane::select(t, t.to_bool(mask.bits), loaded, lane[0]) } else { loaded };
             result.extend(value.into_iter().map(|loaded| chosen(loaded).or_poison(t, mask.poison)));
             let moves = if placing == Placing::Packed { on } else { t.bool(placing == Placing::InPlace) };
-            offset = t.add(offset, t.ite(moves, world.size(size), world.size(0)));
+            offset = t.add(offset, t.ite(moves, context.size(size), context.size(0)));
         }
         Ok(Some(result))
     }

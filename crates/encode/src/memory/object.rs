@@ -10,7 +10,7 @@ use llrefine_smt::{Sort, Term, TermSet};
 use crate::stop::{Result, unsupported};
 use crate::tables::objects::{Allocation, GlobalObject};
 use crate::value::space_of;
-use crate::{Lane, Pointer, Provenance, Role, Side, World, mark};
+use crate::{Lane, PairContext, Pointer, Provenance, Role, Side, mark};
 
 /// The bits in an object's number.
 pub(crate) const WIDTH: u32 = 16;
@@ -66,7 +66,7 @@ pub(crate) fn allocation_index(id: u64) -> Option<usize> {
     usize::try_from(id.checked_sub(ANY + 1)?).ok()
 }
 
-impl<'a> World<'a> {
+impl<'a> PairContext<'a> {
     pub(crate) fn object_id(&self, id: u64) -> Term {
         self.t.int(WIDTH, id.into())
     }
@@ -315,14 +315,14 @@ impl<'a> World<'a> {
 
     /// The distance from an object's first address. The address cancels even where the pointer came through a phi.
     pub(crate) fn offset(&self, address: Term, base: Term) -> Term {
-        fn through(world: &World<'_>, address: Term, base: Term, depth: u32) -> Term {
-            match world.t.as_ite(address) {
-                Some((condition, then, otherwise)) if depth < 5 => world.t.ite(
+        fn through(context: &PairContext<'_>, address: Term, base: Term, depth: u32) -> Term {
+            match context.t.as_ite(address) {
+                Some((condition, then, otherwise)) if depth < 5 => context.t.ite(
                     condition,
-                    through(world, then, base, depth + 1),
-                    through(world, otherwise, base, depth + 1),
+                    through(context, then, base, depth + 1),
+                    through(context, otherwise, base, depth + 1),
                 ),
-                _ => world.t.sub(address, base),
+                _ => context.t.sub(address, base),
             }
         }
         through(self, address, base, 0)
@@ -337,7 +337,7 @@ impl<'a> World<'a> {
             let width = self.layout.pointer(pointer.space).index_width;
             let fits = t.ule(high, t.resize(t.ones(width), self.address_width(), false));
             let clear_of_null =
-                if self.survey.null_is_valid && !null_is_valid { t.not(t.is_zero(low)) } else { Term::TRUE };
+                if self.analysis.null_is_valid && !null_is_valid { t.not(t.is_zero(low)) } else { Term::TRUE };
             let ends = t.and(t.not(t.uadd_overflows(pointer.address, size)), t.ule(t.add(pointer.address, size), high));
             t.all([t.ule(low, pointer.address), ends, fits, clear_of_null])
         };

@@ -6,7 +6,7 @@ use llrefine_smt::Term;
 
 use crate::memory::object::TAG_WIDTH;
 use crate::tables::log::{Node, NodeId};
-use crate::{Pointer, Value, World, value};
+use crate::{PairContext, Pointer, Value, value};
 
 /// The bits in a count of events.
 pub(crate) const COUNT_WIDTH: u32 = 40;
@@ -80,9 +80,9 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn on_entry(world: &World<'_>) -> Self {
-        let root = world.add_node(Node::Supplied(world.entry_occasion("entry")));
-        let (none, no_tags) = (world.t.zero(COUNT_WIDTH), world.t.zero(TAG_WIDTH));
+    pub fn on_entry(context: &PairContext<'_>) -> Self {
+        let root = context.add_node(Node::Supplied(context.entry_step("entry")));
+        let (none, no_tags) = (context.t.zero(COUNT_WIDTH), context.t.zero(TAG_WIDTH));
         Self {
             memory: Memory { shared: root, life: root, locals: Rc::default() },
             events: none,
@@ -97,24 +97,24 @@ impl State {
     }
 
     /// The environment gets pointers with these tags, to do anything with.
-    pub fn escape(&mut self, world: &World<'_>, tags: Term) {
-        self.escape_when(world, tags, Term::TRUE, Term::TRUE);
+    pub fn escape(&mut self, context: &PairContext<'_>, tags: Term) {
+        self.escape_when(context, tags, Term::TRUE, Term::TRUE);
     }
 
     /// The environment gets pointers with these tags for reading, for writing as well, or not at all.
-    pub fn escape_when(&mut self, world: &World<'_>, tags: Term, for_reading: Term, for_writing: Term) {
-        let t = world.t;
+    pub fn escape_when(&mut self, context: &PairContext<'_>, tags: Term, for_reading: Term, for_writing: Term) {
+        let t = context.t;
         let grown = |old, when| t.bvor(old, t.ite(when, tags, t.zero(TAG_WIDTH)));
         self.escaped_tags = grown(self.escaped_tags, t.or(for_reading, for_writing));
         self.writable_tags = grown(self.writable_tags, for_writing);
     }
 
-    pub fn select(world: &World<'_>, condition: Term, then: &Self, otherwise: &Self) -> Self {
-        let t = world.t;
+    pub fn select(context: &PairContext<'_>, condition: Term, then: &Self, otherwise: &Self) -> Self {
+        let t = context.t;
         let pick = |field: fn(&Self) -> Term| t.ite(condition, field(then), field(otherwise));
         let local = |index| match (then.memory.local(index), otherwise.memory.local(index)) {
             (Some(then), Some(otherwise)) if then != otherwise => Some(Local {
-                contents: world.merge_nodes(condition, then.contents, otherwise.contents),
+                contents: context.merge_nodes(condition, then.contents, otherwise.contents),
                 alive: t.ite(condition, then.alive, otherwise.alive),
                 captured: t.ite(condition, then.captured, otherwise.captured),
                 captured_for_writing: t.ite(condition, then.captured_for_writing, otherwise.captured_for_writing),
@@ -139,8 +139,8 @@ impl State {
         };
         Self {
             memory: Memory {
-                shared: world.merge_nodes(condition, then.memory.shared, otherwise.memory.shared),
-                life: world.merge_nodes(condition, then.memory.life, otherwise.memory.life),
+                shared: context.merge_nodes(condition, then.memory.shared, otherwise.memory.shared),
+                life: context.merge_nodes(condition, then.memory.life, otherwise.memory.life),
                 locals,
             },
             events: pick(|state| state.events),

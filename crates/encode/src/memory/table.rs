@@ -11,14 +11,14 @@ use crate::memory::bytes::as_len;
 use crate::stop::{Result, unsupported};
 use crate::tables::byte::Byte;
 use crate::tables::log::{Node, NodeId, Table};
-use crate::{Role, World};
+use crate::{PairContext, Role};
 
 /// The largest initialiser that is read.
 const TABLE_LIMIT: u64 = 1 << 26;
 /// The most bytes that a read at a variable offset chooses among. Each costs a term.
 const CHOICE_LIMIT: usize = 1 << 17;
 
-impl World<'_> {
+impl PairContext<'_> {
     /// The part of a table that an offset may be in, going by its leading bits. Outside the table it does not matter.
     fn window(&self, table: &Table, offset: Term) -> Range<usize> {
         let mut window = 0..table.plain.len();
@@ -56,7 +56,7 @@ impl World<'_> {
 
 impl<'a> Encoder<'a, '_> {
     pub(crate) fn lay_out(&mut self, initializer: &'a Constant) -> Result<Table> {
-        let size = self.world.layout.store_size(&initializer.ty);
+        let size = self.context.layout.store_size(&initializer.ty);
         if size > TABLE_LIMIT {
             return unsupported(format!("constants of over {} MiB", TABLE_LIMIT >> 20));
         }
@@ -66,19 +66,19 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn lay_out_at(&mut self, table: &mut Table, start: usize, constant: &'a Constant) -> Result<()> {
-        let world = self.world;
-        let place = start..start + as_len(world.layout.store_size(&constant.ty));
+        let context = self.context;
+        let place = start..start + as_len(context.layout.store_size(&constant.ty));
         match (&constant.kind, &constant.ty) {
             (ConstantKind::Zero, _) => {}
-            (ConstantKind::Undef, _) => table.special.extend(place.zip(std::iter::repeat(world.undef_byte()))),
-            (ConstantKind::Poison, _) => table.special.extend(place.zip(std::iter::repeat(world.poison_byte()))),
+            (ConstantKind::Undef, _) => table.special.extend(place.zip(std::iter::repeat(context.undef_byte()))),
+            (ConstantKind::Poison, _) => table.special.extend(place.zip(std::iter::repeat(context.poison_byte()))),
             (ConstantKind::Bytes(text), _) => table.plain[place].copy_from_slice(text),
             (ConstantKind::Bits(bits), ty @ (Type::Int(_) | Type::Float(_)))
-                if matches!(world.layout.width(ty), 8 | 16 | 32 | 64) =>
+                if matches!(context.layout.width(ty), 8 | 16 | 32 | 64) =>
             {
                 let bytes = &mut table.plain[place];
                 bytes.iter_mut().zip(bits.to_bytes_le()).for_each(|(byte, number)| *byte = number);
-                if world.layout.big_endian {
+                if context.layout.big_endian {
                     bytes.reverse();
                 }
             }
@@ -93,10 +93,10 @@ impl<'a> Encoder<'a, '_> {
                 }
             }
             (_, ty) => {
-                for (at, byte) in place.zip(world.bytes_of(&self.constant(constant)?, ty)) {
+                for (at, byte) in place.zip(context.bytes_of(&self.constant(constant)?, ty)) {
                     let number = self.t.as_u64(byte.bits).and_then(|number| u8::try_from(number).ok());
                     match number {
-                        Some(number) if byte == world.plain_byte(byte.bits) => table.plain[at] = number,
+                        Some(number) if byte == context.plain_byte(byte.bits) => table.plain[at] = number,
                         _ => _ = table.special.insert(at, byte),
                     }
                 }
@@ -107,14 +107,16 @@ impl<'a> Encoder<'a, '_> {
 
     /// What to read for a node at an offset: itself, unless it is a table with too many bytes to choose among.
     pub(crate) fn affordable(&mut self, node: NodeId, offset: Term, when: Term) -> NodeId {
-        match &*self.world.node(node) {
-            Node::Table(table) if table.special.is_empty() && self.world.window(table, offset).len() > CHOICE_LIMIT => {
+        match &*self.context.node(node) {
+            Node::Table(table)
+                if table.special.is_empty() && self.context.window(table, offset).len() > CHOICE_LIMIT =>
+            {
                 let size = CHOICE_LIMIT >> 10;
                 self.approximate(
                     when,
                     format!("what a variable offset finds in a table of over {size} KiB is not modelled"),
                 );
-                self.world.add_node(Node::OpaqueTable(node))
+                self.context.add_node(Node::OpaqueTable(node))
             }
             _ => node,
         }

@@ -23,7 +23,7 @@ impl Encoder<'_, '_> {
     ) -> Result<()> {
         let t = self.t;
         let length = self.defined(&[length], "", "the length is poison or undef")[0].bits;
-        let size = t.resize(length, self.world.address_width(), false);
+        let size = t.resize(length, self.context.address_width(), false);
         self.ub(t.ne(t.resize(size, t.width(length), false), length), "", "the length exceeds the address space");
         self.when(t.not(t.is_zero(size)), |this| {
             let pointers = pointers.map(|(lane, ty)| this.accessed_pointer(lane, ty));
@@ -37,12 +37,12 @@ impl Encoder<'_, '_> {
         let (source, unreadable) = self.access(from.0, size, 1, ir::Access::READ);
         let (destination, _) = self.access(to.0, size, 1, ir::Access::WRITE);
         if !may_overlap {
-            let overlap = self.world.overlap((destination, size), (source, size));
+            let overlap = self.context.overlap((destination, size), (source, size));
             self.ub(t.and(overlap, t.ne(destination.address, source.address)), "", "the two ranges overlap");
         }
         self.transfer((destination, to.1), (source, from.1), size)?;
         if unreadable != Term::FALSE {
-            self.poke(destination, &Data::Fill { size, byte: self.world.poison_byte() }, 1, unreadable);
+            self.poke(destination, &Data::Fill { size, byte: self.context.poison_byte() }, 1, unreadable);
         }
         Ok(())
     }
@@ -66,7 +66,7 @@ impl Encoder<'_, '_> {
 
     /// Sets at least one byte.
     pub fn fill(&mut self, (pointer, align): (Pointer, u64), value: Lane, size: Term) {
-        let byte: Byte = self.world.bytes_of(&[value], &Type::Int(8))[0];
+        let byte: Byte = self.context.bytes_of(&[value], &Type::Int(8))[0];
         let (pointer, _) = self.access(pointer, size, 1, ir::Access::WRITE);
         let data = match self.t.as_u64(size) {
             Some(count) if count <= SMALL => Data::Bytes(vec![byte; as_len(count)].into()),

@@ -63,12 +63,12 @@ impl<'a> Encoder<'a, '_> {
         let poison = self.poison_value(self.type_of(left).scalar())?[0];
         let lanes = self.operands([left, right])?.concat();
         // Each further copy of an undef lane is another use of it.
-        let mut taken = self.world.placeholders(&crate::value::terms_of(&lanes)).into_iter().collect();
+        let mut taken = self.context.placeholders(&crate::value::terms_of(&lanes)).into_iter().collect();
         let mut is_used = vec![false; lanes.len()];
         let pick = |index: &Option<u32>| match index.map(|index| index as usize) {
             None => Ok(poison),
             Some(index) if !std::mem::replace(&mut is_used[index], true) => Ok(lanes[index]),
-            Some(index) => Ok(self.world.apart(vec![lanes[index]], &mut taken)?[0]),
+            Some(index) => Ok(self.context.freshen_undef(vec![lanes[index]], &mut taken)?[0]),
         };
         mask.iter().map(pick).collect()
     }

@@ -5,7 +5,7 @@ use llrefine_ir::{CastOp, FastMath, Flags, Operand, Type};
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::{any_poison, join, split};
-use crate::{Lane, Value, World};
+use crate::{Lane, PairContext, Value};
 
 impl<'a> Encoder<'a, '_> {
     pub fn cast(
@@ -16,7 +16,7 @@ impl<'a> Encoder<'a, '_> {
         operand: &'a Operand,
         ty: &'a Type,
     ) -> Result<Value> {
-        let (t, from, width) = (self.t, self.type_of(operand), self.world.layout.width(ty.scalar()));
+        let (t, from, width) = (self.t, self.type_of(operand), self.context.layout.width(ty.scalar()));
         let mut value = self.operand(operand)?;
         for lane in &mut value {
             let negative = self.flag(flags.nneg, "nneg", "the operand is negative", |t| t.is_negative(lane.bits));
@@ -34,7 +34,7 @@ impl<'a> Encoder<'a, '_> {
             CastOp::ZExt => each(&mut |lane| Lane::new(t.zext(lane.bits, width), lane.poison)),
             CastOp::SExt => each(&mut |lane| Lane::new(t.sext(lane.bits, width), lane.poison)),
             CastOp::BitCast if ty.is_pointer() => Ok(value),
-            CastOp::BitCast => Ok(self.world.regroup(&value, width)),
+            CastOp::BitCast => Ok(self.context.regroup(&value, width)),
             CastOp::PtrToInt | CastOp::PtrToAddr => {
                 each(&mut |lane| self.pointer_to_integer(lane, from, op == CastOp::PtrToInt, width))
             }
@@ -47,7 +47,7 @@ impl<'a> Encoder<'a, '_> {
     }
 }
 
-impl World<'_> {
+impl PairContext<'_> {
     /// The same bits in lanes of another width. A lane is poison if any lane that it overlaps is.
     pub(crate) fn regroup(&self, value: &[Lane], width: u32) -> Value {
         let (t, old) = (self.t, self.t.width(value[0].bits));

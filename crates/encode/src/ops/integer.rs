@@ -113,7 +113,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn select(&mut self, operands: [&'a Operand; 3]) -> Result<Value> {
-        let (t, reading) = (self.t, self.world.reading.of(Axis::SELECT));
+        let (t, reading) = (self.t, self.context.reading.of(Axis::SELECT));
         let [conditions, then, otherwise] = self.operands(operands)?;
         let lane = |(index, (&then, &otherwise)): (usize, (&Lane, &Lane))| {
             let condition = conditions[index.min(conditions.len() - 1)];

@@ -6,9 +6,9 @@ use llrefine_smt::{Sort, Term};
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::space_of;
-use crate::{Lane, Provenance, Role, Value, World};
+use crate::{Lane, PairContext, Provenance, Role, Value};
 
-impl World<'_> {
+impl PairContext<'_> {
     /// A pointer's address: its low bits, where pointers are wider than their indices.
     pub(crate) fn address_of(&self, lane: Lane, ty: &Type) -> Term {
         self.t.trunc(lane.bits, self.layout.pointer(space_of(ty)).index_width)
@@ -42,7 +42,7 @@ impl<'a> Encoder<'a, '_> {
         });
         let operands = self.operand_list(std::iter::once(base).chain(indices))?;
         let is_scalable = steps.iter().any(|step| matches!(step, GepStep::Index { stride, .. } if stride.scalable));
-        let (t, width) = (self.t, self.world.layout.pointer(space_of(ty)).index_width);
+        let (t, width) = (self.t, self.context.layout.pointer(space_of(ty)).index_width);
         let vscale = if is_scalable { t.resize(self.vscale(), width, false) } else { t.int(width, 1) };
         let lane = |position: usize| {
             let mut lanes = operands.iter().map(|operand| operand[position.min(operand.len() - 1)]);
@@ -66,7 +66,7 @@ impl<'a> Encoder<'a, '_> {
     /// Adds each index, times its stride, to a pointer.
     pub fn offset_pointer(&mut self, flags: Flags, base: Lane, steps: &[(Lane, Term)], ty: &Type) -> Lane {
         let t = self.t;
-        let mut address = self.world.address_of(base, ty);
+        let mut address = self.context.address_of(base, ty);
         let width = t.width(address);
         let (mut total, mut addresses) = (t.zero(width), vec![address]);
         let (mut poison, mut moves, mut signed, mut unsigned) = (vec![base.poison], Vec::new(), Vec::new(), Vec::new());
@@ -97,46 +97,46 @@ impl<'a> Encoder<'a, '_> {
         if flags.inbounds && moves != Term::FALSE {
             addresses.dedup();
             let pointers: Vec<_> =
-                addresses.iter().map(|&at| self.world.pointer(self.world.with_address(base, at), ty)).collect();
+                addresses.iter().map(|&at| self.context.pointer(self.context.with_address(base, at), ty)).collect();
             let outside = t.and(moves, t.not(self.are_in_bounds(&pointers)));
             poison.push(self.poison(outside, "inbounds", "the pointer is not within its object"));
         }
         poison.push(self.poison(t.any(signed), if flags.inbounds { "inbounds" } else { "nusw" }, "the address wraps"));
         poison.push(self.poison(t.any(unsigned), "nuw", "the address wraps as an unsigned number"));
-        Lane { poison: t.any(poison), ..self.world.with_address(base, address) }
+        Lane { poison: t.any(poison), ..self.context.with_address(base, address) }
     }
 
     /// What `icmp` compares: an integer, or a pointer's address.
     pub fn compared_bits(&mut self, lane: Lane, other: Lane, ty: &Type) -> Term {
         let Some(provenance) = lane.provenance else { return lane.bits };
-        self.run.observed_addresses.insert((space_of(ty), self.world.member(lane.bits)));
+        self.run.observed_addresses.insert((space_of(ty), self.context.member(lane.bits)));
         self.observe_address(provenance, self.t.as_u64(other.bits) == Some(0));
-        self.world.address_of(lane, ty)
+        self.context.address_of(lane, ty)
     }
 
     pub fn pointer_to_integer(&mut self, lane: Lane, from: &Type, exposes: bool, width: u32) -> Lane {
         let provenance = lane.provenance.expect("the operand is a pointer");
-        self.run.observed_addresses.insert((space_of(from), self.world.member(lane.bits)));
+        self.run.observed_addresses.insert((space_of(from), self.context.member(lane.bits)));
         self.observe_address(provenance, false);
-        if self.world.layout.pointer(space_of(from)).non_integral {
+        if self.context.layout.pointer(space_of(from)).non_integral {
             self.approximate(Term::TRUE, "the integer value of a non-integral pointer is not modelled");
             self.assume("A non-integral pointer keeps one integer value.");
         }
         if exposes {
             self.expose(provenance);
-            for (guard, based) in self.guards_of(self.world.member(provenance.tags)) {
+            for (guard, based) in self.guards_of(self.context.member(provenance.tags)) {
                 if self.side == crate::Side::Source && !guard.attributes.captures.other.address {
                     let based = self.t.and(based, self.t.not(lane.poison));
                     self.approximate(based, "whether `ptrtoint` breaks `captures` is not modelled");
                 }
             }
         }
-        let bits = if exposes { lane.bits } else { self.world.address_of(lane, from) };
+        let bits = if exposes { lane.bits } else { self.context.address_of(lane, from) };
         Lane::new(self.t.resize(bits, width, false), lane.poison)
     }
 
     pub fn integer_to_pointer(&mut self, operand: &'a Operand, value: &[Lane], ty: &Type) -> Result<Value> {
-        let (t, width) = (self.t, self.world.layout.width(ty.scalar()));
+        let (t, width) = (self.t, self.context.layout.width(ty.scalar()));
         // LangRef bases the result on the pointers that the integer came from. In a round trip that is plain.
         if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = self.definition(operand)
             && self.type_of(pointer) == ty
@@ -148,11 +148,13 @@ impl<'a> Encoder<'a, '_> {
         let exposed = self.state.exposed_tags;
         let lane = |lane: &Lane| {
             let bits = t.resize(lane.bits, width, false);
-            let mut provenance = self.world.any_provenance();
+            let mut provenance = self.context.any_provenance();
             if t.as_u64(exposed) != Some(0) {
                 let name = format!("inttoptr{width}.tags");
-                provenance.tags =
-                    t.bvand(exposed, self.world.observe(name, Role::Rare, &[self.world.member(bits)], t.sort(exposed)));
+                provenance.tags = t.bvand(
+                    exposed,
+                    self.context.observe(name, Role::Rare, &[self.context.member(bits)], t.sort(exposed)),
+                );
             }
             Lane { bits, poison: lane.poison, provenance: Some(provenance) }
         };
@@ -175,13 +177,13 @@ impl<'a> Encoder<'a, '_> {
 
     /// The result points to the same memory. Its numbering is the target's affair.
     pub fn change_address_space(&mut self, lane: Lane, from: &Type, to: &Type) -> Lane {
-        let (t, width) = (self.t, self.world.layout.width(to.scalar()));
+        let (t, width) = (self.t, self.context.layout.width(to.scalar()));
         self.run.casts_address_spaces = true;
         self.approximate(Term::TRUE, "the effect of `addrspacecast` on an address is not modelled");
         let Provenance { object, .. } = lane.provenance.expect("the operand is a pointer");
         let name = format!("addrspacecast.{}.{}", space_of(from), space_of(to));
-        let renumbered = self.world.observe(name, Role::Address, &[self.world.member(lane.bits)], Sort::Bv(width));
-        let bits = t.ite(self.world.has_no_object(object), renumbered, t.resize(lane.bits, width, false));
+        let renumbered = self.context.observe(name, Role::Address, &[self.context.member(lane.bits)], Sort::Bv(width));
+        let bits = t.ite(self.context.has_no_object(object), renumbered, t.resize(lane.bits, width, false));
         Lane { bits, ..lane }
     }
 }

@@ -13,7 +13,7 @@ impl Encoder<'_, '_> {
     pub fn vscale(&mut self) -> Term {
         let t = self.t;
         self.assume("`vscale` is below 2^32.");
-        let any = self.world.observe("vscale".into(), Role::Integer, &[], Sort::Bv(32));
+        let any = self.context.observe("vscale".into(), Role::Integer, &[], Sort::Bv(32));
         let vscale = t.ite(t.is_zero(any), t.int(32, 1), any);
         if let Some((least, greatest)) = self.function().attributes.function.vscale_range {
             let is_power = t.is_zero(t.bvand(vscale, t.sub(vscale, t.int(32, 1))));
@@ -26,7 +26,7 @@ impl Encoder<'_, '_> {
 
     /// The result of a vector intrinsic, or `None` if the name is not one.
     pub fn vector_intrinsic(&mut self, name: &str, arguments: &[Value], ty: &Type) -> Result<Option<Value>> {
-        let (t, width, count) = (self.t, self.world.layout.width(ty.scalar()), self.world.lanes(ty)?.len());
+        let (t, width, count) = (self.t, self.context.layout.width(ty.scalar()), self.context.lanes(ty)?.len());
         let position = || usize::try_from(t.as_u64(arguments.last()?.first()?.bits)?).ok();
         let range = |len: usize| position().map(|start| start..start.saturating_add(len));
         let numbers = |width| (0..).take(count).map(move |index| t.int(width, index));

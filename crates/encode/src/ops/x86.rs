@@ -126,7 +126,7 @@ impl Encoder<'_, '_> {
         }
         let (t, name) = (self.t, mnemonic(name)?);
         let (a, b) = (arguments.first()?, arguments.get(1).unwrap_or(&arguments[0]));
-        let (width, count) = (self.world.layout.width(ty.scalar()), ty.lanes().len());
+        let (width, count) = (self.context.layout.width(ty.scalar()), ty.lanes().len());
         let block = (128 / t.width(a.first()?.bits).min(128)) as usize;
         let blocks = || a.chunks(block).zip(b.chunks(block));
         let at = |index: usize| arguments.iter().map(|value| value[index.min(value.len() - 1)]).collect::<Vec<_>>();

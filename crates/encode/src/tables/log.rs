@@ -7,7 +7,7 @@ use llrefine_smt::Term;
 use rustc_hash::FxHashMap;
 
 use crate::tables::byte::Byte;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 
 /// An initialiser as bytes. Its padding is zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,13 +53,13 @@ pub(crate) struct Reach {
     /// When it has seen their contents. Then it could write back what it leaves alone, so every byte counts as written.
     pub reads: Term,
     /// What is accessed through these tags stays as it is, because of `noalias`.
-    pub shield: Term,
+    pub noalias_mask: Term,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
     /// Whatever the environment put there.
-    Supplied(Occasion),
+    Supplied(EnvironmentStep),
     Uniform(Byte),
     Table(Table),
     /// A table whose bytes are left open.
@@ -73,7 +73,7 @@ pub(crate) enum Node {
     /// In a log of contents, the environment writes. In a log of lifetimes, it frees.
     Clobber {
         previous: NodeId,
-        occasion: Occasion,
+        environment_step: EnvironmentStep,
         reaches: Rc<[Reach]>,
     },
     Free {

@@ -39,7 +39,7 @@ pub struct Allocation {
     pub(crate) fails: Term,
     /// The allocations that are dead whenever this one comes to life, so that it may reuse their addresses.
     pub(crate) reuses: BTreeSet<usize>,
-    /// For a `byval` copy whose reads are charged to the callers: the original, and how many callers there are.
+    /// For a `byval` copy whose reads fall under the callers' attributes: the original, and how many callers there are.
     pub(crate) original: Option<(Pointer, usize)>,
 }
 

@@ -47,9 +47,9 @@ pub(crate) struct Symbols {
     pub variables: TermMap<Role>,
 }
 
-/// One act of the environment, such as a call. Equal occasions have equal outcomes on the two sides.
+/// One act of the environment, such as a call. Equal steps have equal outcomes on the two sides.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Occasion {
+pub(crate) struct EnvironmentStep {
     /// The callee or the kind of event.
     pub family: Rc<str>,
     /// Which one it is. The entry to the function has none.

@@ -6,20 +6,23 @@
 use llrefine_encode::{Runs, Side, mark};
 use llrefine_smt::{Term, TermSet};
 
-use super::failure::{Kind, Way};
+use super::failure::{FailureCondition, FailureKind};
 
 /// When the source has no undefined behavior that counts, and when it has some after leaving the target's events.
-pub fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
-    let (t, events) = (runs.world.t, &runs.source.events);
+pub fn premise(runs: Runs<'_, '_>, failures: &[FailureCondition]) -> (Term, Term) {
+    let (t, events) = (runs.context.t, &runs.source.events);
     let is_chosen = |term| t.marks(term) & mark::SOURCE != 0;
     // Each way in which a choice changes an event: the source's step, the condition, and whether the source must go on.
-    let departure = |way: &Way| match way.kind {
-        Kind::Argument([event, _], _) | Kind::Memory(Some([event, _]), _) | Kind::LoneEvent(Side::Source, event) => {
-            Some((events[event].step, way.condition, !events[event].may_stop))
+    let departure = |failure: &FailureCondition| match failure.kind {
+        FailureKind::Argument([event, _], _)
+        | FailureKind::Memory(Some([event, _]), _)
+        | FailureKind::LoneEvent(Side::Source, event) => {
+            Some((events[event].step, failure.condition, !events[event].may_stop))
         }
         _ => None,
     };
-    let mut departures: Vec<_> = ways.iter().filter(|way| is_chosen(way.condition)).filter_map(departure).collect();
+    let mut departures: Vec<_> =
+        failures.iter().filter(|failure| is_chosen(failure.condition)).filter_map(departure).collect();
     if departures.is_empty() {
         return (runs.source_is_defined(), Term::FALSE);
     }
@@ -45,9 +48,9 @@ pub fn premise(runs: Runs<'_, '_>, ways: &[Way]) -> (Term, Term) {
 
 /// The subterms that depend on something that the environment does after the entry.
 fn dependent_on_answers(runs: Runs<'_, '_>, roots: &[Term]) -> TermSet {
-    let (t, mut found) = (runs.world.t, TermSet::default());
+    let (t, mut found) = (runs.context.t, TermSet::default());
     for term in t.subterms(roots) {
-        let is_answer = t.as_apply(term).is_some() && !runs.world.is_fixed_on_entry(term);
+        let is_answer = t.as_apply(term).is_some() && !runs.context.is_fixed_on_entry(term);
         if is_answer || t.operands(term).iter().any(|operand| found.contains(operand)) {
             found.insert(term);
         }

@@ -11,6 +11,6 @@ mod obligation;
 mod rule;
 mod units;
 
-pub use failure::{Kind, Way};
+pub use failure::{FailureCondition, FailureKind};
 pub use obligation::{Obligation, Part, Question, Witness};
 pub use rule::{Partners, Region};

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use llrefine_encode::{World, mark};
+use llrefine_encode::{PairContext, mark};
 use llrefine_smt::{Answer, Model, Solver, Term, TermMap, TermSet};
 
 use super::units;
@@ -20,7 +20,7 @@ pub type Witness = TermMap<Term>;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Question {
     pub premise: Term,
-    pub ways: Vec<Term>,
+    pub failures: Vec<Term>,
 }
 
 /// A piece of the ways that shares no answer with another, so that it can have instances of its own.
@@ -36,7 +36,7 @@ pub struct Part {
 }
 
 pub struct Obligation<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     question: Question,
     /// The premise under the witnesses so far.
     premise: Term,
@@ -51,9 +51,9 @@ pub struct Obligation<'a> {
 }
 
 impl<'a> Obligation<'a> {
-    pub fn new(world: &'a World<'a>, question: Question, first: &Witness) -> Result<Self, Rejection> {
-        let (t, observers) = (world.t, vec![(admit(world, first)?, TermMap::default())]);
-        let units = units::units(t, &question.ways);
+    pub fn new(context: &'a PairContext<'a>, question: Question, first: &Witness) -> Result<Self, Rejection> {
+        let (t, observers) = (context.t, vec![(admit(context, first)?, TermMap::default())]);
+        let units = units::units(t, &question.failures);
         let roots: Vec<_> = units.iter().map(|unit| unit.0).chain([question.premise]).collect();
         let instances = t.substitute(&roots, first);
         let premise = instances[units.len()];
@@ -65,7 +65,7 @@ impl<'a> Obligation<'a> {
         };
         let parts = units.iter().zip(instances).zip(ties).map(part).collect();
         let (instances, lemmas, refuted) = Default::default();
-        Ok(Self { world, question, premise, parts, instances, observers, lemmas, refuted })
+        Ok(Self { context, question, premise, parts, instances, observers, lemmas, refuted })
     }
 
     pub fn premise(&self) -> Term {
@@ -86,7 +86,7 @@ impl<'a> Obligation<'a> {
 
     /// The failure in some parts, with the source's choices open.
     pub fn open(&self, parts: impl IntoIterator<Item = usize>) -> Term {
-        self.world.t.and(self.question.premise, self.world.t.any(parts.into_iter().map(|it| self.parts[it].open)))
+        self.context.t.and(self.question.premise, self.context.t.any(parts.into_iter().map(|it| self.parts[it].open)))
     }
 
     /// The failure that a witness for one part must explain: its own, or its whole group's.
@@ -99,12 +99,12 @@ impl<'a> Obligation<'a> {
 
     /// The failure in any part, under the witnesses for the parts alone.
     pub fn guessed(&self) -> Term {
-        self.world.t.and(self.premise, self.world.t.any(self.parts.iter().map(|part| part.instance)))
+        self.context.t.and(self.premise, self.context.t.any(self.parts.iter().map(|part| part.instance)))
     }
 
     /// Adds the instance of [`Self::open_around`] at another witness.
     pub fn instantiate(&mut self, part: usize, witness: &Witness) -> Result<(), Rejection> {
-        let (world, t, chosen) = (self.world, self.world.t, admit(self.world, witness)?);
+        let (context, t, chosen) = (self.context, self.context.t, admit(self.context, witness)?);
         let (instance, tie) = (t.substitute(&[self.open_around(part)], witness)[0], self.parts[part].tie);
         if tie.is_none() {
             self.parts[part].instance = t.and(self.parts[part].instance, instance);
@@ -118,7 +118,7 @@ impl<'a> Obligation<'a> {
         let copies = &mut self.observers[observer].1;
         if observer > 0 {
             for probe in t.variables(&[instance], mark::PROBE) {
-                copies.entry(probe).or_insert_with(|| world.probe("probe", t.sort(probe)));
+                copies.entry(probe).or_insert_with(|| context.probe("probe", t.sort(probe)));
             }
         }
         self.instances.entry(tie).or_default().push(t.substitute(&[instance], copies)[0]);
@@ -127,7 +127,7 @@ impl<'a> Obligation<'a> {
 
     /// The failure in some parts under every witness so far. The instances are those of the first part's group.
     pub fn query(&self, parts: &[usize]) -> Term {
-        let (t, tie) = (self.world.t, parts.first().and_then(|&first| self.parts[first].tie));
+        let (t, tie) = (self.context.t, parts.first().and_then(|&first| self.parts[first].tie));
         let failure = t.and(self.premise, t.any(parts.iter().map(|&it| self.parts[it].instance)));
         t.all(self.instances.get(&tie).into_iter().flatten().copied().chain([failure]))
     }
@@ -143,9 +143,9 @@ impl<'a> Obligation<'a> {
 
     /// A model of any formula, in which the objects are laid out as they can be.
     pub fn satisfy(&mut self, solver: &mut Solver, formula: Term) -> Answer {
-        let t = self.world.t;
+        let t = self.context.t;
         loop {
-            let query = t.all([formula, self.world.facts(formula)].into_iter().chain(self.lemmas.iter().copied()));
+            let query = t.all([formula, self.context.facts(formula)].into_iter().chain(self.lemmas.iter().copied()));
             match solver.check(t, query) {
                 Answer::Sat(model) if self.learn_layout(&[query], &model) => {}
                 answer => return answer,
@@ -156,25 +156,25 @@ impl<'a> Obligation<'a> {
     /// Keeps the facts about the objects in some terms that a model breaks, and says whether there are any.
     pub fn learn_layout(&mut self, roots: &[Term], model: &Model) -> bool {
         let known = self.lemmas.len();
-        self.lemmas.extend(self.world.broken_facts(roots, model));
+        self.lemmas.extend(self.context.broken_facts(roots, model));
         self.lemmas.len() > known
     }
 
     pub fn is_refuted(&self, part: usize) -> bool {
         let Part { instance, tie, .. } = self.parts[part];
-        self.refuted.contains(&(instance, tie)) || self.world.t.and(self.premise, instance) == Term::FALSE
+        self.refuted.contains(&(instance, tie)) || self.context.t.and(self.premise, instance) == Term::FALSE
     }
 
-    pub(super) fn refutes(&self, world: &World<'_>, question: &Question) -> bool {
-        std::ptr::addr_eq(self.world, world)
+    pub(super) fn refutes(&self, context: &PairContext<'_>, question: &Question) -> bool {
+        std::ptr::addr_eq(self.context, context)
             && self.question == *question
             && (self.guessed() == Term::FALSE || (0..self.parts.len()).all(|part| self.is_refuted(part)))
     }
 }
 
 /// The `SOURCE` choices of a witness, if each of its terms mentions only what its choice may depend on.
-fn admit(world: &World<'_>, witness: &Witness) -> Result<Witness, Rejection> {
-    let (t, mut chosen) = (world.t, Witness::default());
+fn admit(context: &PairContext<'_>, witness: &Witness) -> Result<Witness, Rejection> {
+    let (t, mut chosen) = (context.t, Witness::default());
     for (&choice, &term) in witness {
         let kind = t.marks(choice);
         if !t.is_var(choice) || kind & (mark::SOURCE | mark::ANSWER) == 0 || t.sort(choice) != t.sort(term) {
@@ -183,7 +183,7 @@ fn admit(world: &World<'_>, witness: &Witness) -> Result<Witness, Rejection> {
             continue;
         } else if t.marks(term) & (mark::PLACEHOLDER | mark::PROBE | mark::ANSWER) != 0 {
             return Err(Rejection::Foresight);
-        } else if kind & mark::ADDRESS != 0 && !world.may_place(choice, term) {
+        } else if kind & mark::ADDRESS != 0 && !context.may_place(choice, term) {
             return Err(Rejection::Misplaced);
         }
         chosen.insert(choice, term);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{Execution, Runs, Side, Stop, World, mark};
+use llrefine_encode::{Execution, PairContext, Runs, Side, Stop, mark};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use super::causality;
-use super::failure::{self, Way};
+use super::failure::{self, FailureCondition};
 use super::obligation::{Obligation, Question};
 use crate::{Claim, Proof, Rejection};
 
@@ -15,11 +15,11 @@ use crate::{Claim, Proof, Rejection};
 pub type Partners = Vec<Option<usize>>;
 
 pub struct Region<'a> {
-    world: &'a World<'a>,
+    context: &'a PairContext<'a>,
     claim: Claim,
     source: Execution<'a>,
     target: Execution<'a>,
-    ways: Vec<Way>,
+    failures: Vec<FailureCondition>,
     /// When the source has no undefined behavior that counts, and when it has some after leaving the target's events.
     definedness: (Term, Term),
     /// When the source goes past the bound, if that matters to the claim.
@@ -31,44 +31,45 @@ impl<'a> Region<'a> {
     ///
     /// Any one-to-one pairing is sound, since an object's number means nothing to a program.
     pub fn new(
-        world: &'a World<'a>,
+        context: &'a PairContext<'a>,
         claim: Claim,
         partners: &[Option<usize>],
         repair: impl FnOnce(Runs<'a, '_>) -> Option<Partners>,
     ) -> Result<Self, Rejection> {
-        if claim == Claim::Replacement || (claim == Claim::Repeatable) != world.settings.repeat_target {
+        if claim == Claim::Replacement || (claim == Claim::Repeatable) != context.settings.repeat_target {
             return Err(Rejection::Incomplete);
         }
-        let target = world.run_target().map_err(Rejection::Stopped)?;
+        let target = context.run_target().map_err(Rejection::Stopped)?;
         let run_source = |partners: &[Option<usize>]| {
             let mut taken = BTreeSet::new();
             if !partners.iter().flatten().all(|partner| taken.insert(partner)) {
                 return Err(Rejection::SharedPartner);
             }
-            world.run_source(&target, partners).map_err(Rejection::Stopped)
+            context.run_source(&target, partners).map_err(Rejection::Stopped)
         };
         let mut source = run_source(partners)?;
-        if let Some(better) = repair(Runs { world, source: &source, target: &target }) {
+        if let Some(better) = repair(Runs { context, source: &source, target: &target }) {
             source = run_source(&better)?;
         }
-        let runs = Runs { world, source: &source, target: &target };
-        let ways = if claim == Claim::Speculatable { failure::speculation(runs) } else { failure::refinement(runs) };
-        if world.overran.get() {
+        let runs = Runs { context, source: &source, target: &target };
+        let failures =
+            if claim == Claim::Speculatable { failure::speculation(runs) } else { failure::refinement(runs) };
+        if context.overran.get() {
             return Err(Rejection::Stopped(Stop::Timeout));
         }
         let (definedness, source_exceeds) = match claim {
             Claim::Speculatable => ((Term::TRUE, Term::FALSE), Term::FALSE),
-            _ => (causality::premise(runs, &ways), source.exceeds_bound),
+            _ => (causality::premise(runs, &failures), source.exceeds_bound),
         };
-        Ok(Self { world, claim, source, target, ways, definedness, source_exceeds })
+        Ok(Self { context, claim, source, target, failures, definedness, source_exceeds })
     }
 
     pub fn runs(&self) -> Runs<'a, '_> {
-        Runs { world: self.world, source: &self.source, target: &self.target }
+        Runs { context: self.context, source: &self.source, target: &self.target }
     }
 
-    pub fn ways(&self) -> &[Way] {
-        &self.ways
+    pub fn failures(&self) -> &[FailureCondition] {
+        &self.failures
     }
 
     /// When the source has undefined behavior that may or may not excuse a failure.
@@ -78,36 +79,36 @@ impl<'a> Region<'a> {
 
     /// When a loop or recursion goes past the bound.
     pub fn exceeds_bound(&self) -> Term {
-        self.world.t.or(self.source_exceeds, self.target.exceeds_bound)
+        self.context.t.or(self.source_exceeds, self.target.exceeds_bound)
     }
 
     /// Can the target fail while the source is defined and stays within the bound?
     pub fn within_bound(&self) -> Question {
-        let premise = self.world.t.and(self.definedness.0, self.world.t.not(self.source_exceeds));
-        Question { premise, ways: self.ways.iter().map(|way| way.condition).collect() }
+        let premise = self.context.t.and(self.definedness.0, self.context.t.not(self.source_exceeds));
+        Question { premise, failures: self.failures.iter().map(|failure| failure.condition).collect() }
     }
 
     /// Can a defined execution go past the bound? If a choice of the source's bears on that, the same one must also
     /// avoid every failure.
     pub fn beyond_bound(&self) -> Question {
-        let (t, premise, exceeds) = (self.world.t, self.definedness.0, self.exceeds_bound());
+        let (t, premise, exceeds) = (self.context.t, self.definedness.0, self.exceeds_bound());
         let is_tied = (t.marks(exceeds) | t.marks(premise)) & mark::SOURCE != 0;
-        let failures = if is_tied { &self.ways[..] } else { &[] };
-        Question { premise, ways: failures.iter().map(|way| way.condition).chain([exceeds]).collect() }
+        let failures = if is_tied { &self.failures[..] } else { &[] };
+        Question { premise, failures: failures.iter().map(|failure| failure.condition).chain([exceeds]).collect() }
     }
 
     /// The proof, if both questions are among the obligations and are refuted.
     pub fn conclude(&self, obligations: &[&Obligation<'a>]) -> Result<Proof, Rejection> {
-        let (world, settings) = (self.world, &self.world.settings);
-        let has_all_sets = settings.partial_sets || !world.reading.of(Axis::UNDEF).inputs_may_be_partial();
+        let (context, settings) = (self.context, &self.context.settings);
+        let has_all_sets = settings.partial_sets || !context.reading.of(Axis::UNDEF).inputs_may_be_partial();
         if !has_all_sets || settings.fixed_arguments.iter().any(Option::is_some) {
             return Err(Rejection::NarrowInputs);
         }
-        let is_refuted = |question| obligations.iter().any(|it| it.refutes(world, &question));
+        let is_refuted = |question| obligations.iter().any(|it| it.refutes(context, &question));
         if !is_refuted(self.within_bound()) || self.exceeds_bound() != Term::FALSE && !is_refuted(self.beyond_bound()) {
             return Err(Rejection::Incomplete);
         }
-        let mut proof = Proof::about(self.claim, [Side::Source, Side::Target].map(|side| world.subject(side)));
+        let mut proof = Proof::about(self.claim, [Side::Source, Side::Target].map(|side| context.subject(side)));
         proof.assumptions.extend(settings.assumptions());
         for run in [&self.source, &self.target] {
             proof.assumptions.extend(run.assumptions.iter().cloned());

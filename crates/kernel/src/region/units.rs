@@ -8,11 +8,11 @@ const PIECE_LIMIT: usize = 64;
 
 /// Conditions with the same disjunction as `ways`, each with the first way that it comes from. No two depend on one
 /// answer of the source's, which could otherwise be given twice.
-pub(super) fn units(t: &Terms, ways: &[Term]) -> Vec<(Term, usize)> {
-    let pieces: Vec<_> = ways
+pub(super) fn units(t: &Terms, failures: &[Term]) -> Vec<(Term, usize)> {
+    let pieces: Vec<_> = failures
         .iter()
         .enumerate()
-        .flat_map(|(origin, &way)| split(t, way).into_iter().map(move |piece| (piece, origin)))
+        .flat_map(|(origin, &failure)| split(t, failure).into_iter().map(move |piece| (piece, origin)))
         .collect();
     let mut sets = petgraph::unionfind::UnionFind::new(pieces.len());
     let mut users = TermMap::default();
@@ -31,30 +31,32 @@ pub(super) fn units(t: &Terms, ways: &[Term]) -> Vec<(Term, usize)> {
 /// For each way, a number that it shares with the ways that the same choices of the source's bear on.
 ///
 /// Such a choice is made once for all of its ways, so they stand or fall together.
-pub(super) fn ties(t: &Terms, premise: Term, ways: &[(Term, usize)]) -> Vec<Option<usize>> {
+pub(super) fn ties(t: &Terms, premise: Term, failures: &[(Term, usize)]) -> Vec<Option<usize>> {
     if t.marks(premise) & mark::SOURCE != 0 {
-        return vec![Some(0); ways.len()];
+        return vec![Some(0); failures.len()];
     }
-    let mut sets = petgraph::unionfind::UnionFind::new(ways.len());
+    let mut sets = petgraph::unionfind::UnionFind::new(failures.len());
     let mut users = TermMap::default();
-    for (index, &(way, _)) in ways.iter().enumerate() {
-        for choice in t.variables(&[way], mark::SOURCE) {
+    for (index, &(failure, _)) in failures.iter().enumerate() {
+        for choice in t.variables(&[failure], mark::SOURCE) {
             // The addresses of allocations must keep clear of each other, so they count as one choice.
             let choice = if t.marks(choice) & mark::ADDRESS == 0 { choice } else { Term::TRUE };
             sets.union(*users.entry(choice).or_insert(index), index);
         }
     }
-    (0..ways.len()).map(|index| (t.marks(ways[index].0) & mark::SOURCE != 0).then(|| sets.find(index))).collect()
+    (0..failures.len())
+        .map(|index| (t.marks(failures[index].0) & mark::SOURCE != 0).then(|| sets.find(index)))
+        .collect()
 }
 
 /// A way is usually a guard and then a case for each lane or byte, which is the newest of its conjuncts.
-fn split(t: &Terms, way: Term) -> Vec<Term> {
-    let mut guard = t.conjuncts(way);
+fn split(t: &Terms, failure: Term) -> Vec<Term> {
+    let mut guard = t.conjuncts(failure);
     match guard.pop().map(|last| t.disjuncts(last)) {
         Some(cases) if (2..=PIECE_LIMIT).contains(&cases.len()) => {
             let guard = t.all(guard);
             cases.into_iter().map(|case| t.and(guard, case)).collect()
         }
-        _ => vec![way],
+        _ => vec![failure],
     }
 }

@@ -15,7 +15,7 @@ use crate::{Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {
     pub(super) fn copy_call(&mut self, request: &Request<'a, '_>) -> Result<Option<Value>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let unchecked = request.name.strip_prefix("__").and_then(|name| name.strip_suffix("_chk"));
         let (name, count) =
             (unchecked.unwrap_or(request.name), request.arguments.len() - usize::from(unchecked.is_some()));
@@ -42,7 +42,7 @@ impl<'a> Encoder<'a, '_> {
         Ok(Some(match name {
             "bcopy" | "bzero" => Vec::new(),
             "mempcpy" => {
-                let (start, lane) = (world.pointer(request.lane(0), request.result), request.lane(0));
+                let (start, lane) = (context.pointer(request.lane(0), request.result), request.lane(0));
                 vec![self.lane_of(start.plus(t, size)).or_poison(t, lane.poison)]
             }
             _ => request.arguments[0].clone(),
@@ -61,7 +61,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Whether it is worth taking apart a call on a string, rather than leaving it to the environment.
     pub(super) fn is_tractable(&mut self, start: Pointer) -> Result<bool> {
-        let is_rewritten = !self.world.survey.changed_library_calls.is_empty();
+        let is_rewritten = !self.context.analysis.changed_library_calls.is_empty();
         Ok(is_rewritten || self.room_after(start) <= OPEN_STEPS || self.constant_string(start)?.is_some())
     }
 
@@ -72,7 +72,7 @@ impl<'a> Encoder<'a, '_> {
         count: usize,
         room: Option<Term>,
     ) -> Result<Option<Value>> {
-        let (t, world, duplicates) = (self.t, self.world, name.ends_with("dup"));
+        let (t, context, duplicates) = (self.t, self.context, name.ends_with("dup"));
         let limit = (&name[3..4] == "n").then(|| self.size_argument(request, count - 1));
         let used = limit.map_or(Term::TRUE, |limit| t.not(t.is_zero(limit)));
         let from = self.pointer_argument(request, usize::from(!duplicates), used);
@@ -84,9 +84,9 @@ impl<'a> Encoder<'a, '_> {
             return self.duplicate(request, from, length).map(Some);
         }
         let start = self.pointer_argument(request, 0, t.or(used, t.bool(name.ends_with("cat"))));
-        let kept = if name.ends_with("cat") { self.string_length(start, None)? } else { world.size(0) };
+        let kept = if name.ends_with("cat") { self.string_length(start, None)? } else { context.size(0) };
         // `strncpy` pads to its limit, and the others write one terminator.
-        let size = limit.filter(|_| name.ends_with("cpy")).unwrap_or(t.add(length, world.size(1)));
+        let size = limit.filter(|_| name.ends_with("cpy")).unwrap_or(t.add(length, context.size(1)));
         self.check_room(room, t.add(kept, size));
         let to = start.plus(t, kept);
         if name.ends_with("cat") && (limit.is_some() || t.as_u64(length) == Some(0)) {
@@ -113,13 +113,13 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn duplicate(&mut self, request: &Request<'a, '_>, from: Pointer, length: Term) -> Result<Value> {
-        let (t, size) = (self.t, self.t.add(length, self.world.size(1)));
-        self.charge_hidden(Effect::when(t, Access::ANY, Term::TRUE));
+        let (t, size) = (self.t, self.t.add(length, self.context.size(1)));
+        self.check_hidden_memory_attributes(Effect::when(t, Access::ANY, Term::TRUE));
         let (name, contents, space) = (self.result_name(), self.uninitialised(), space_of(request.result));
         let allocation = Allocation { storage: Storage::Heap, name, size, align: 1, space, contents, placement: None };
         let (copy, fails) = self.allocate(allocation)?;
         self.write_string(copy, from, length, size)?;
-        let index = self.world.allocation_of(copy).expect("the pointer is to the new allocation");
+        let index = self.context.allocation_of(copy).expect("the pointer is to the new allocation");
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
         self.remark(fails, || "the allocation fails".into());
         Ok(vec![Lane::select(t, fails, self.zero_value(request.result)?[0], self.lane_of(copy))])

@@ -31,7 +31,7 @@ impl<'a> Encoder<'a, '_> {
         if request.types[0].is_pointer() {
             return self.parse_call(request);
         }
-        let (t, operand, width) = (self.t, request.lane(0), self.world.layout.width(request.result));
+        let (t, operand, width) = (self.t, request.lane(0), self.context.layout.width(request.result));
         let (x, number) = (operand.bits, |value: u32| t.int(t.width(operand.bits), value.into()));
         // A test gives any value but zero for "yes".
         let truth = |this: &Self, holds| {
@@ -56,7 +56,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Only a constant that parses and fits is modelled, since anything else may set `errno`.
     fn parse_call(&mut self, request: &Request<'a, '_>) -> Result<Option<Value>> {
-        let (t, world, width) = (self.t, self.world, self.world.layout.width(request.result));
+        let (t, context, width) = (self.t, self.context, self.context.layout.width(request.result));
         let start = self.pointer_argument(request, 0, Term::TRUE);
         let base =
             request.arguments.get(2).filter(|base| base[0].poison == Term::FALSE).map(|base| t.as_u64(base[0].bits));
@@ -76,7 +76,7 @@ impl<'a> Encoder<'a, '_> {
             return Ok(None);
         }
         self.assume("Numbers are parsed as in the \"C\" locale.");
-        self.read_range(start, world.size(end as u64 + 1))?;
+        self.read_range(start, context.size(end as u64 + 1))?;
         if request.arguments.len() > 1 {
             let (place, end) = (self.pointer_argument(request, 1, Term::TRUE), self.lane_of(start.at(t, end as u64)));
             self.when(t.not(t.is_zero(place.address)), |this| this.write_value(place, vec![end], request.types[0], 1))?;

@@ -73,7 +73,7 @@ fn parameter_attributes(word: &str, effects: Effects) -> ValueAttributes {
     it
 }
 
-fn attributes_of(row: &Row, name: &str) -> Attributes {
+pub(super) fn attributes_of(row: &Row, name: &str) -> Attributes {
     use Effects::*;
     let (effects, words) = (row.effects, row.ty.split(' ').skip(1).filter(|word| *word != "..."));
     let parameters = words.clone().map(|word| parameter_attributes(word, effects)).collect();

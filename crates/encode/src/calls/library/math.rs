@@ -54,9 +54,9 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn set_errno(&mut self, request: &Request<'a, '_>, result: Lane) -> Result<()> {
-        let (t, world, ty) = (self.t, self.world, request.result);
+        let (t, context, ty) = (self.t, self.context, request.result);
         let floats = request.arguments.iter().zip(&request.types).filter(|(_, own)| **own == ty);
-        let operands: Vec<_> = floats.map(|(value, _)| world.member(value[0].bits)).collect();
+        let operands: Vec<_> = floats.map(|(value, _)| context.member(value[0].bits)).collect();
         let mut any_in = |values: &[Term], classes| {
             values
                 .iter()
@@ -64,7 +64,7 @@ impl<'a> Encoder<'a, '_> {
                 .collect::<Result<Vec<_>>>()
                 .map(|it| t.any(it))
         };
-        let bits = [world.member(result.bits)];
+        let bits = [context.member(result.bits)];
         let outside = t.and(any_in(&bits, NAN)?, t.not(any_in(&operands, NAN)?));
         let overflows = t.and(any_in(&bits, INFINITE)?, t.not(any_in(&operands, INFINITE)?));
         let underflows = t.and(any_in(&bits, ZERO | SUBNORMAL)?, t.not(any_in(&operands, ZERO | INFINITE)?));
@@ -75,14 +75,14 @@ impl<'a> Encoder<'a, '_> {
             _ => (overflows, underflows),
         };
         // With `nnan` or `ninf`, LLVM takes the error not to happen.
-        let fails = t.and(t.any([outside, overflows, underflows]), t.not(world.member(result.poison)));
+        let fails = t.and(t.any([outside, overflows, underflows]), t.not(context.member(result.poison)));
         self.approximate(fails, "when a math function sets `errno` depends on the library");
-        let errno = self.some_pointer(object::ERRNO, world.no_provenance().tags);
-        self.charge_callee(errno, Access::WRITE, fails);
+        let errno = self.some_pointer(object::ERRNO, context.no_provenance().tags);
+        self.check_callee_attributes(errno, Access::WRITE, fails);
         if fails != Term::FALSE {
-            let address = world.by_extent(self.side, errno.object, |base, _| base, |low, _| low);
+            let address = context.by_extent(self.side, errno.object, |base, _| base, |low, _| low);
             let code = Lane::defined(t.ite(outside, t.int(32, DOMAIN_ERROR), t.int(32, RANGE_ERROR)));
-            let bytes = world.bytes_of(&[code], &Type::Int(32));
+            let bytes = context.bytes_of(&[code], &Type::Int(32));
             self.poke(Pointer { address, ..errno }, &Data::Bytes(bytes.into()), 1, fails);
         }
         Ok(())

@@ -20,14 +20,16 @@ use crate::calls::library::table::{Effects, Model};
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::stop::Result;
-use crate::{Lane, Pointer, Value, World};
+use crate::{Lane, PairContext, Pointer, Value};
 
 /// Whether a counterexample may rest on something that the optimiser knows about a function and the model does not.
-pub(super) fn may_be_rewritten(world: &World<'_>, function: &Function) -> bool {
-    let [source, target] = world.subjects.map(|it| it.module.function(&function.name).map(|it| &it.attributes));
-    match table::find(world.subjects[0].module, function).map(|(row, _)| row.model) {
+pub(super) fn may_be_rewritten(context: &PairContext<'_>, function: &Function) -> bool {
+    let [source, target] = context.subjects.map(|it| it.module.function(&function.name).map(|it| &it.attributes));
+    match table::find(context.subjects[0].module, function).map(|(row, _)| row.model) {
         Some(Model::Math | Model::Integer | Model::Search | Model::Copy | Model::Approximated) => true,
-        _ => table::is_known(&function.name) && (source != target || !world.survey.changed_library_calls.is_empty()),
+        _ => {
+            table::is_known(&function.name) && (source != target || !context.analysis.changed_library_calls.is_empty())
+        }
     }
 }
 
@@ -89,7 +91,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// A `size_t` argument, in the address width.
     fn size_argument(&mut self, request: &Request<'_, '_>, index: usize) -> Term {
-        self.t.resize(self.plain_argument(request, index), self.world.address_width(), false)
+        self.t.resize(self.plain_argument(request, index), self.context.address_width(), false)
     }
 
     /// A pointer argument, which must be well defined when it is `used`.
@@ -97,7 +99,7 @@ impl<'a> Encoder<'a, '_> {
         let value = &request.arguments[index];
         let is_unusable = self.t.or(self.ill_defined(value), self.object_varies(value[0]));
         self.ub(self.t.and(used, is_unusable), "", "the pointer is poison or undef");
-        self.resolve(self.world.pointer(self.assumed_defined(value)[0], request.types[index]))
+        self.resolve(self.context.pointer(self.assumed_defined(value)[0], request.types[index]))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::frame::Effect;
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::Result;
 use crate::tables::log::Reach;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl<'a> Encoder<'a, '_> {
             return self.zero_value(request.result).map(Some);
         }
         // Where no call was rewritten, the environment compares them as they are.
-        if !name.starts_with('s') && !self.world.survey.changed_library_calls.iter().any(is_output) {
+        if !name.starts_with('s') && !self.context.analysis.changed_library_calls.iter().any(is_output) {
             return Ok(None);
         }
         let byte = |lane: Lane| Piece::Byte(Lane { bits: t.trunc(lane.bits, 8), ..lane });
@@ -61,10 +61,10 @@ impl<'a> Encoder<'a, '_> {
     fn text(&mut self, request: &Request<'a, '_>, index: usize) -> Result<Vec<Piece>> {
         let start = self.pointer_argument(request, index, Term::TRUE);
         let Some(text) = self.constant_string(start)? else {
-            self.read_range(start, self.world.size(1))?;
+            self.read_range(start, self.context.size(1))?;
             return Ok(vec![Piece::Text(start)]);
         };
-        self.read_range(start, self.world.size(text.len() as u64 + 1))?;
+        self.read_range(start, self.context.size(text.len() as u64 + 1))?;
         Ok(text.into_iter().map(|byte| self.literal(byte)).collect())
     }
 
@@ -85,7 +85,7 @@ impl<'a> Encoder<'a, '_> {
             }
             next += usize::from(conversion != Some(b'%'));
         }
-        self.read_range(start, self.world.size(format.len() as u64 + 1))?;
+        self.read_range(start, self.context.size(format.len() as u64 + 1))?;
         Ok(Some(pieces))
     }
 
@@ -100,23 +100,23 @@ impl<'a> Encoder<'a, '_> {
         else {
             return Ok(None);
         };
-        self.read_range(start, self.world.size(size))?;
+        self.read_range(start, self.context.size(size))?;
         (0..size).map(|index| self.byte_at(start, index).map(Piece::Byte)).collect::<Result<_>>().map(Some)
     }
 
     /// `sprintf`, and `snprintf` where its limit and the length are constants.
     fn write_buffer(&mut self, request: &Request<'a, '_>, pieces: &[Piece]) -> Result<Option<Value>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let is_plain = pieces.iter().all(|piece| matches!(piece, Piece::Byte(_)));
         let limit = match t.as_u64(request.lane(1).bits) {
             _ if request.name == "sprintf" => u64::MAX,
             Some(limit) if is_plain && limit <= i32::MAX.unsigned_abs().into() => limit,
             _ => return Ok(None),
         };
-        let (start, mut length) = (self.pointer_argument(request, 0, t.bool(limit > 0)), world.size(0));
+        let (start, mut length) = (self.pointer_argument(request, 0, t.bool(limit > 0)), context.size(0));
         let kept = usize::try_from(limit.saturating_sub(1)).unwrap_or(usize::MAX).min(pieces.len());
         for &piece in pieces[..kept].iter().chain((limit > 0).then_some(&self.literal(0))) {
-            let (to, size) = (start.plus(t, length), world.size(1));
+            let (to, size) = (start.plus(t, length), context.size(1));
             let size = match piece {
                 Piece::Byte(lane) => self.write_value(to, vec![lane], &Type::Int(8), 1).map(|()| size)?,
                 Piece::Text(from) => {
@@ -126,22 +126,22 @@ impl<'a> Encoder<'a, '_> {
             };
             length = t.add(length, size);
         }
-        let length = if is_plain { world.size(pieces.len() as u64) } else { t.sub(length, world.size(1)) };
-        Ok(Some(vec![Lane::defined(t.resize(length, world.layout.width(request.result), false))]))
+        let length = if is_plain { context.size(pieces.len() as u64) } else { t.sub(length, context.size(1)) };
+        Ok(Some(vec![Lane::defined(t.resize(length, context.layout.width(request.result), false))]))
     }
 
     /// Like a call to the environment, it sees and may change all captured memory.
     fn write_stream(&mut self, request: &Request<'a, '_>, stream: Option<Lane>, pieces: &[Piece]) -> Result<Value> {
-        let (t, world, no_tags) = (self.t, self.world, self.t.zero(TAG_WIDTH));
+        let (t, context, no_tags) = (self.t, self.context, self.t.zero(TAG_WIDTH));
         if pieces.is_empty() {
             return self.zero_value(request.result);
         }
         self.assume("Sending the same bytes to the same stream has the same effect, whichever function does it.");
         self.approximate(Term::TRUE, format!("the effect of {} on its stream is not modelled", request.site.title()));
-        let stream = stream.map(|lane| self.resolve(world.pointer(world.member_of(&[lane])[0], &Type::Ptr(0))));
+        let stream = stream.map(|lane| self.resolve(context.pointer(context.member_of(&[lane])[0], &Type::Ptr(0))));
         let texts = pieces.iter().filter_map(|piece| if let Piece::Text(start) = piece { Some(*start) } else { None });
         let handed = texts.clone().chain(stream).map(|pointer| (pointer.object, Term::TRUE)).collect();
-        let (view, found) = self.view(Term::TRUE, self.shield(no_tags), handed)?;
+        let (view, found) = self.view(Term::TRUE, self.noalias_mask(no_tags), handed)?;
         let lane = |piece: Piece| match piece {
             Piece::Byte(lane) => lane,
             Piece::Text(start) => self.lane_of(Pointer { tags: no_tags, ..start }),
@@ -162,33 +162,37 @@ impl<'a> Encoder<'a, '_> {
             step: self.step,
         })?;
         self.keep_found(&found, true);
-        texts.for_each(|start| self.charge_callee(start, Access::READ, Term::TRUE));
+        texts.for_each(|start| self.check_callee_attributes(start, Access::READ, Term::TRUE));
         for pointer in stream.into_iter().chain([self.some_pointer(object::PLAIN, no_tags)]) {
-            self.charge_callee(pointer, Access::ANY, Term::TRUE);
+            self.check_callee_attributes(pointer, Access::ANY, Term::TRUE);
         }
-        self.charge_hidden(Effect::when(t, Access::ANY, Term::TRUE));
+        self.check_hidden_memory_attributes(Effect::when(t, Access::ANY, Term::TRUE));
         self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
         self.state.epoch = self.count(self.state.epoch, Term::TRUE);
 
-        let occasion = Occasion { key: Some(key), ..world.entry_occasion("output") };
-        self.charge_kept(&occasion, &found);
-        self.charge_escaped(&occasion, &found, Effect::when(t, Access::ANY, Term::TRUE));
-        let reach =
-            |object, tags| Reach { object, writes: Term::TRUE, reads: Term::TRUE, shield: self.write_shield(tags) };
+        let environment_step = EnvironmentStep { key: Some(key), ..context.entry_step("output") };
+        self.check_kept_pointer_attributes(&environment_step, &found);
+        self.check_escaped_pointer_attributes(&environment_step, &found, Effect::when(t, Access::ANY, Term::TRUE));
+        let reach = |object, tags| Reach {
+            object,
+            writes: Term::TRUE,
+            reads: Term::TRUE,
+            noalias_mask: self.noalias_write_mask(tags),
+        };
         let reaches: Vec<_> =
             stream.map(|it| reach(Some(it.object), it.tags)).into_iter().chain([reach(None, no_tags)]).collect();
         let locals = self.state.memory.each_local();
         let locals: Vec<_> =
             locals.map(|(index, it)| (index, Effect { read: Term::TRUE, write: it.captured_for_writing })).collect();
-        self.clobber(&occasion, &reaches, &locals);
-        self.charge_sync(world.does(&occasion, "synchronises", Role::Rare));
-        let blocks = world.does(&occasion, "blocks", Role::Rare);
+        self.clobber(&environment_step, &reaches, &locals);
+        self.check_sync_attributes(context.does(&environment_step, "synchronises", Role::Rare));
+        let blocks = context.does(&environment_step, "blocks", Role::Rare);
         self.diverge(blocks);
         self.reach = t.and(self.reach, t.not(blocks));
         // Each function reports in its own way.
-        let (aspect, width) = (format!("result.{}", request.name), world.layout.width(request.result));
+        let (aspect, width) = (format!("result.{}", request.name), context.layout.width(request.result));
         let sizes: Vec<_> =
             (1..3).filter(|_| request.name.starts_with("fwrite")).map(|index| request.lane(index).bits).collect();
-        Ok(vec![Lane::defined(world.outcome(&occasion, &aspect, Role::Integer, &sizes, Sort::Bv(width)))])
+        Ok(vec![Lane::defined(context.outcome(&environment_step, &aspect, Role::Integer, &sizes, Sort::Bv(width)))])
     }
 }

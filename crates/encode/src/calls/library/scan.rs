@@ -10,7 +10,7 @@ use crate::encoder::Encoder;
 use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::stop::Result;
-use crate::tables::symbols::Occasion;
+use crate::tables::symbols::EnvironmentStep;
 use crate::value::any_poison;
 use crate::{Argument, Interaction, Lane, Pointer, Role, Side};
 
@@ -55,8 +55,8 @@ impl Encoder<'_, '_> {
 
     /// The most bytes that can lie at or after a pointer.
     pub(super) fn room_after(&self, pointer: Pointer) -> u64 {
-        let (t, world) = (self.t, self.world);
-        let size = world.by_extent(self.side, pointer.object, |_, size| size, |_, _| t.ones(world.address_width()));
+        let (t, context) = (self.t, self.context);
+        let size = context.by_extent(self.side, pointer.object, |_, size| size, |_, _| t.ones(context.address_width()));
         self.greatest(size)
     }
 
@@ -66,7 +66,7 @@ impl Encoder<'_, '_> {
 
     pub(super) fn byte_at(&mut self, start: Pointer, index: u64) -> Result<Lane> {
         let bytes = self.peek(start.at(self.t, index), 1, 1)?;
-        Ok(self.world.value_of(&bytes, &Type::Int(8))[0])
+        Ok(self.context.value_of(&bytes, &Type::Int(8))[0])
     }
 
     /// The string at a pointer, if its bytes and its end are constants. Nothing is checked.
@@ -96,10 +96,10 @@ impl Encoder<'_, '_> {
     }
 
     pub(super) fn walk<const N: usize>(&mut self, walk: &Walk<'_, N>) -> Result<Stop<N>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let rooms = walk.starts.iter().map(|&start| self.room_after(start));
         let bound = rooms.chain(walk.limit.map(|limit| self.greatest(limit))).min().unwrap_or(u64::MAX);
-        let within = |index| walk.limit.map_or(Term::TRUE, |limit| t.ult(world.size(index), limit));
+        let within = |index| walk.limit.map_or(Term::TRUE, |limit| t.ult(context.size(index), limit));
         let (mut steps, mut open_steps, mut going) =
             (Vec::new(), if bound <= OPEN_STEPS { bound } else { 1 }, Term::TRUE);
         let (mut poison, mut late_poison, mut taken) = (Vec::new(), Vec::new(), TermSet::default());
@@ -108,8 +108,8 @@ impl Encoder<'_, '_> {
         if let Some(count @ 1..=16) = walk.limit.filter(|_| walk.reads_all).and_then(|limit| t.as_u64(limit)) {
             for start in walk.starts {
                 let ty = Type::Int(8 * u32::try_from(count).expect("the count is small"));
-                let word = world.value_of(&self.peek(start, as_len(count), 1)?, &ty);
-                words.push(world.regroup(&world.apart(word, &mut taken)?, 8));
+                let word = context.value_of(&self.peek(start, as_len(count), 1)?, &ty);
+                words.push(context.regroup(&context.freshen_undef(word, &mut taken)?, 8));
             }
         }
         for index in 0..bound.min(STEPS) {
@@ -122,7 +122,7 @@ impl Encoder<'_, '_> {
                 let lane = self.byte_at(start, index)?;
                 lanes.push(match words.get(side) {
                     Some(bytes) => Lane { bits: bytes[as_len(index)].bits, ..lane },
-                    None => world.apart(vec![lane], &mut taken)?[0],
+                    None => context.freshen_undef(vec![lane], &mut taken)?[0],
                 });
             }
             if walk.reads_all {
@@ -142,7 +142,7 @@ impl Encoder<'_, '_> {
 
         let passed = steps.len() as u64;
         let beyond = t.and(going, within(passed));
-        let end = walk.limit.unwrap_or(world.size(passed));
+        let end = walk.limit.unwrap_or(context.size(passed));
         let mut stop = Stop { index: end, found: Term::FALSE, bytes: [t.zero(8); N], poison: t.any(poison) };
         if passed == bound {
             self.ub(beyond, "", "the string does not end within its object");
@@ -150,13 +150,13 @@ impl Encoder<'_, '_> {
             stop = self.rest_of_walk(walk, passed, beyond, stop)?;
         }
         for (index, &(stops, bytes)) in steps.iter().enumerate().rev() {
-            stop.index = t.ite(stops, world.size(index as u64), stop.index);
+            stop.index = t.ite(stops, context.size(index as u64), stop.index);
             stop.found = t.or(stops, stop.found);
             stop.bytes = std::array::from_fn(|side| t.ite(stops, bytes[side], stop.bytes[side]));
         }
         let size = match walk.limit.filter(|_| walk.reads_all) {
             Some(limit) => limit,
-            None => t.add(stop.index, t.zext(t.to_bv(stop.found), world.address_width())),
+            None => t.add(stop.index, t.zext(t.to_bv(stop.found), context.address_width())),
         };
         walk.starts.into_iter().try_for_each(|start| self.read_range(start, size))?;
         Ok(stop)
@@ -170,18 +170,18 @@ impl Encoder<'_, '_> {
         beyond: Term,
         ended: Stop<N>,
     ) -> Result<Stop<N>> {
-        let (t, world, width) = (self.t, self.world, self.world.address_width());
+        let (t, context, width) = (self.t, self.context, self.context.address_width());
         self.approximate(beyond, format!("`{}` is not modelled on a string of unbounded length", walk.name));
-        let occasion = self.ask(walk, t.and(self.reach, world.member(beyond)))?;
-        let aspect = |name: &str, role, sort| world.outcome(&occasion, name, role, &[], sort);
+        let environment_step = self.ask(walk, t.and(self.reach, context.member(beyond)))?;
+        let aspect = |name: &str, role, sort| context.outcome(&environment_step, name, role, &[], sort);
         // No object fills half of the address space.
         let index = t.zext(aspect("index", Role::Integer, Sort::Bv(width - 1)), width);
-        let index = t.ite(t.ult(index, world.size(passed)), world.size(passed), index);
+        let index = t.ite(t.ult(index, context.size(passed)), context.size(passed), index);
         let found = walk.limit.map_or(Term::TRUE, |limit| t.ult(index, limit));
         if walk.name == "strlen" && self.side == Side::Source {
             // An outcome that the real function cannot have is left out, in the way that undefined behavior is.
             let last = self.peek(walk.starts[0].plus(t, index), 1, 1)?[0];
-            let ends = t.all([t.is_zero(world.member(last.bits)), t.not(last.poison), t.not(last.undef)]);
+            let ends = t.all([t.is_zero(context.member(last.bits)), t.not(last.poison), t.not(last.undef)]);
             self.ub(t.all([beyond, found, t.not(ends)]), "", "the string does not end where it is taken to");
         }
         let same_place = if N == 2 { t.eq(walk.starts[0].address, walk.starts[N - 1].address) } else { Term::FALSE };
@@ -194,10 +194,10 @@ impl Encoder<'_, '_> {
     }
 
     /// Makes the query for a walk.
-    fn ask<const N: usize>(&mut self, walk: &Walk<'_, N>, reach: Term) -> Result<Occasion> {
+    fn ask<const N: usize>(&mut self, walk: &Walk<'_, N>, reach: Term) -> Result<EnvironmentStep> {
         let (t, no_tags) = (self.t, self.t.zero(TAG_WIDTH));
         let handed = walk.starts.iter().map(|start| (start.object, Term::TRUE)).collect();
-        let (view, _) = self.view(Term::FALSE, self.shield(no_tags), handed)?;
+        let (view, _) = self.view(Term::FALSE, self.noalias_mask(no_tags), handed)?;
         let pointers = walk.starts.iter().map(|&start| self.lane_of(Pointer { tags: no_tags, ..start }));
         let numbers = walk.limit.iter().chain(walk.sought).map(|&number| Lane::defined(number));
         let lanes: Vec<_> = pointers.chain(numbers).collect();
@@ -215,8 +215,9 @@ impl Encoder<'_, '_> {
             step: self.step,
         };
         query.key = self.outcome_key(&query);
-        let occasion = Occasion { key: Some(query.key), ..self.world.entry_occasion(&format!("walk.{}", walk.name)) };
+        let environment_step =
+            EnvironmentStep { key: Some(query.key), ..self.context.entry_step(&format!("walk.{}", walk.name)) };
         self.run.queries.push(query);
-        Ok(occasion)
+        Ok(environment_step)
     }
 }

@@ -10,7 +10,7 @@ use crate::{ChoiceKind, Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {
     pub(super) fn search_call(&mut self, request: &Request<'a, '_>) -> Result<Option<Value>> {
-        let (t, name, width) = (self.t, request.name, self.world.layout.width(request.result));
+        let (t, name, width) = (self.t, request.name, self.context.layout.width(request.result));
         let has_limit = name == "strnlen" || request.arguments.len() == 3;
         let limit = has_limit.then(|| self.size_argument(request, request.arguments.len() - 1));
         let used = limit.map_or(Term::TRUE, |limit| t.not(t.is_zero(limit)));
@@ -29,7 +29,7 @@ impl<'a> Encoder<'a, '_> {
             _ => {
                 let sought = t.trunc(request.lane(1).bits, 8);
                 self.ub(t.and(used, self.ill_defined(&request.arguments[1])), "", "the character is poison or undef");
-                let Some(outcome) = self.find_byte(name, start, self.world.member(sought), limit)? else {
+                let Some(outcome) = self.find_byte(name, start, self.context.member(sought), limit)? else {
                     return Ok(None);
                 };
                 outcome
@@ -90,16 +90,16 @@ impl<'a> Encoder<'a, '_> {
         }
         let size = match limit {
             Some(limit) => limit,
-            None => t.add(self.string_length(start, None)?, self.world.size(1)),
+            None => t.add(self.string_length(start, None)?, self.context.size(1)),
         };
         self.read_range(start, size)?;
-        let (mut last, mut found, mut unclear) = (self.world.size(0), Term::FALSE, Term::FALSE);
+        let (mut last, mut found, mut unclear) = (self.context.size(0), Term::FALSE, Term::FALSE);
         for index in 0..bound {
-            let (lane, inside) = (self.byte_at(start, index)?, t.ult(self.world.size(index), size));
-            let matches = t.and(inside, t.eq(self.world.member(lane.bits), sought));
+            let (lane, inside) = (self.byte_at(start, index)?, t.ult(self.context.size(index), size));
+            let matches = t.and(inside, t.eq(self.context.member(lane.bits), sought));
             // The search runs backwards, so it does not look at what comes before a match.
             unclear = t.or(t.and(inside, self.ill_defined(&[lane])), t.and(unclear, t.not(matches)));
-            (last, found) = (t.ite(matches, self.world.size(index), last), t.or(found, matches));
+            (last, found) = (t.ite(matches, self.context.size(index), last), t.or(found, matches));
         }
         self.ub(unclear, "", "a byte of the string is poison or undef");
         Ok(Some((last, found)))
@@ -107,16 +107,16 @@ impl<'a> Encoder<'a, '_> {
 
     /// The searches for a set of bytes or a substring, which are modelled if that is a constant.
     fn find_among(&mut self, name: &str, start: Pointer, other: Pointer) -> Result<Option<(Term, Term)>> {
-        let (t, world) = (self.t, self.world);
+        let (t, context) = (self.t, self.context);
         let (text, set) = (self.constant_string(start)?, self.constant_string(other)?);
         let outcome = match (name, &text, set.as_deref()) {
-            ("strstr", _, Some([])) => (world.size(0), Term::TRUE),
-            ("strstr", _, None) if start == other => (world.size(0), Term::TRUE),
-            ("strspn" | "strcspn" | "strpbrk", Some(text), None) if text.is_empty() => (world.size(0), Term::FALSE),
+            ("strstr", _, Some([])) => (context.size(0), Term::TRUE),
+            ("strstr", _, None) if start == other => (context.size(0), Term::TRUE),
+            ("strspn" | "strcspn" | "strpbrk", Some(text), None) if text.is_empty() => (context.size(0), Term::FALSE),
             ("strstr", Some(text), Some(part)) => {
                 let place = text.windows(part.len()).position(|window| window == part);
-                self.read_range(start, world.size(place.map_or(text.len() + 1, |at| at + part.len()) as u64))?;
-                (world.size(place.unwrap_or(0) as u64), t.bool(place.is_some()))
+                self.read_range(start, context.size(place.map_or(text.len() + 1, |at| at + part.len()) as u64))?;
+                (context.size(place.unwrap_or(0) as u64), t.bool(place.is_some()))
             }
             ("strcspn", _, Some([])) => (self.string_length(start, None)?, Term::TRUE),
             ("strstr" | "strpbrk", _, Some(&[only])) => {
@@ -137,7 +137,7 @@ impl<'a> Encoder<'a, '_> {
             }
             _ => return Ok(None),
         };
-        self.read_range(other, world.size(set.map_or(0, |set| set.len() as u64) + 1))?;
+        self.read_range(other, context.size(set.map_or(0, |set| set.len() as u64) + 1))?;
         Ok(Some(outcome))
     }
 }

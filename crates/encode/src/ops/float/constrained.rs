@@ -82,7 +82,7 @@ impl<'a> Encoder<'a, '_> {
             let raises: Vec<_> =
                 positions(values).map(|lanes| self.raises(name, &lanes, types)).collect::<Result<_>>()?;
             let raises = self.t.any(raises);
-            let raises = self.t.or(self.world.member(raises), self.world.has_undef(&[raises]));
+            let raises = self.t.or(self.context.member(raises), self.context.has_undef(&[raises]));
             // As an event it must be matched by the same operation on the same operands.
             self.when(raises, |this| this.call_environment(site, arguments.to_vec(), types.to).map(drop))?;
         }
@@ -92,7 +92,7 @@ impl<'a> Encoder<'a, '_> {
     /// The position in [`Rounding::ALL`] of the mode in force. A call may change it.
     fn rounding_mode(&self) -> Term {
         let t = self.t;
-        let mode = self.world.observe("rounding".into(), Role::Integer, &[self.state.hidden_writes], Sort::Bv(3));
+        let mode = self.context.observe("rounding".into(), Role::Integer, &[self.state.hidden_writes], Sort::Bv(3));
         t.ite(t.ult(mode, t.int(3, 5)), mode, t.zero(3))
     }
 

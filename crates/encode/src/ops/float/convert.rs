@@ -73,7 +73,7 @@ impl Encoder<'_, '_> {
                 Lane::new(kind.pack(t, number), lane.poison)
             }
             CastOp::FpToUi | CastOp::FpToSi => {
-                let (kind, width) = (Kind::of(from)?, self.world.layout.width(to.scalar()));
+                let (kind, width) = (Kind::of(from)?, self.context.layout.width(to.scalar()));
                 let operand = self.take(kind, lane, mode);
                 let (bits, fits) = truncated(t, kind.format, operand.bits, width, op == CastOp::FpToSi);
                 Lane::new(

@@ -14,7 +14,7 @@ struct Flushing {
 
 impl Encoder<'_, '_> {
     fn flushing(&self, format: Format, is_input: bool) -> Flushing {
-        let function = self.frames.last().map_or(self.world.subject(self.side).function, |frame| frame.function);
+        let function = self.frames.last().map_or(self.context.subject(self.side).function, |frame| frame.function);
         let strings = &function.attributes.function.strings;
         let specific = strings.get("denormal-fp-math-f32").filter(|_| format == Format::SINGLE);
         let setting = specific.or(strings.get("denormal-fp-math")).map_or("ieee", String::as_str);
@@ -24,11 +24,16 @@ impl Encoder<'_, '_> {
             "positive-zero" => Flushing { applies: Term::TRUE, keeps_sign: Term::FALSE },
             "dynamic" => {
                 // In a `strictfp` function a call may change the mode.
-                let is_strict = self.world.subjects.iter().any(|it| it.function.attributes.function.strictfp);
+                let is_strict = self.context.subjects.iter().any(|it| it.function.attributes.function.strictfp);
                 let moment = if is_strict { vec![self.state.hidden_writes] } else { Vec::new() };
                 let [applies, keeps_sign] = ["flushes", "keeps_sign"].map(|part| {
                     let (direction, size) = (if is_input { "input" } else { "output" }, format.width());
-                    self.world.observe(format!("denormal.{direction}{size}.{part}"), Role::Common, &moment, Sort::Bool)
+                    self.context.observe(
+                        format!("denormal.{direction}{size}.{part}"),
+                        Role::Common,
+                        &moment,
+                        Sort::Bool,
+                    )
                 });
                 Flushing { applies, keeps_sign }
             }

@@ -6,7 +6,7 @@
 use llrefine_smt::{Term, TermMap, Terms};
 
 use crate::ops::float::ledger::Flip;
-use crate::{Execution, World, mark};
+use crate::{Execution, PairContext, mark};
 
 /// Beyond this many choices, finding the inputs of each would cost more than it saves.
 const LIMIT: usize = 512;
@@ -18,8 +18,8 @@ pub(super) fn inputs(t: &Terms, anchor: Term) -> Vec<Term> {
     found
 }
 
-pub(crate) fn improve_guesses(world: &World<'_>, target: &Execution<'_>, source: &Execution<'_>) {
-    let (t, own, theirs) = (world.t, &source.floats.flips, &target.floats.flips);
+pub(crate) fn improve_guesses(context: &PairContext<'_>, target: &Execution<'_>, source: &Execution<'_>) {
+    let (t, own, theirs) = (context.t, &source.floats.flips, &target.floats.flips);
     let is_alike = |one: &Flip, other: &Flip| t.sort(one.variable) == t.sort(other.variable);
     let is_unmatched =
         |flip: &&Flip, others: &[Flip]| !others.iter().any(|it| it.anchor == flip.anchor && is_alike(it, flip));
@@ -40,7 +40,7 @@ pub(crate) fn improve_guesses(world: &World<'_>, target: &Execution<'_>, source:
         }
         guesses.insert(flip.variable, [found, vec![t.zero(width)]].concat());
     }
-    for choice in &mut world.choices.borrow_mut().source {
+    for choice in &mut context.choices.borrow_mut().source {
         if let Some(better) = guesses.remove(&choice.variable) {
             choice.guesses.splice(..0, better);
         }

@@ -109,7 +109,7 @@ impl<'a> Encoder<'a, '_> {
             return Ok(Some(vec![self.convert(op, a, types.from, types.to, mode)?]));
         }
         let kind = Kind::of(types.from)?;
-        let width = types.to.lanes().last().map_or(0, |scalar| self.world.layout.width(scalar));
+        let width = types.to.lanes().last().map_or(0, |scalar| self.context.layout.width(scalar));
         if let Some(op) = ieee_operation(name) {
             return Ok(Some(vec![self.arithmetic(op, kind, lanes, mode)?]));
         }

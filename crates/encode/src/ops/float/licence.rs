@@ -42,7 +42,7 @@ pub(super) fn shared(a: FastMath, b: FastMath) -> FastMath {
 }
 
 /// Blocks a proof where the target may be rewritten in ways that the source may not.
-pub(crate) fn doubt_new_licences(t: &Terms, target: &Execution<'_>, source: &mut Execution<'_>) {
+pub(crate) fn unchecked_new_licences(t: &Terms, target: &Execution<'_>, source: &mut Execution<'_>) {
     let mut gains = Vec::new();
     // A new operation may have the licences of every operation on its inputs that it can have replaced.
     let inherited = |result| {
@@ -67,9 +67,13 @@ pub(crate) fn doubt_new_licences(t: &Terms, target: &Execution<'_>, source: &mut
         }
     }
     if target.floats.anywhere != 0 && !source.floats.fenced.is_subset(&target.floats.fenced) {
-        source.doubts.push((Term::TRUE, "the target drops an `llvm.arithmetic.fence` beside fast-math flags".into()));
+        source
+            .unchecked_obligations
+            .push((Term::TRUE, "the target drops an `llvm.arithmetic.fence` beside fast-math flags".into()));
     }
-    source.doubts.push((t.any(gains), "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
+    source
+        .unchecked_obligations
+        .push((t.any(gains), "the target adds `reassoc`, `contract`, `arcp` or `afn` to an operation".into()));
 }
 
 impl Encoder<'_, '_> {
@@ -93,13 +97,13 @@ impl Encoder<'_, '_> {
 
     /// Whether the source may settle a choice by doing as the target does. If so, it is taken to.
     pub(super) fn follows_target(&self) -> bool {
-        self.world.choices.borrow_mut().copied |= self.world.settings.copy_choices;
-        self.world.settings.copy_choices
+        self.context.choices.borrow_mut().copied |= self.context.settings.copy_choices;
+        self.context.settings.copy_choices
     }
 
     /// What identifies a value, whichever NaN or member of an undef set it is.
     pub(super) fn key(&self, kind: Kind, lane: Lane) -> Term {
-        self.world.member(self.t.float_number(kind.format, kind.unpack(self.t, lane.bits)))
+        self.context.member(self.t.float_number(kind.format, kind.unpack(self.t, lane.bits)))
     }
 
     pub(super) fn record_operation(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], flags: FastMath, result: Lane) {
@@ -126,7 +130,7 @@ impl Encoder<'_, '_> {
 
     fn record(&mut self, kind: Kind, node: Node, result: Lane) {
         // Equal values are not told apart, so the source's has only the flags of every instruction that computes it.
-        if self.side == Side::Source && self.world.survey.source_has_licences {
+        if self.side == Side::Source && self.context.analysis.source_has_licences {
             let key = self.key(kind, result);
             if let Some(known) = self.run.floats.nodes.get_mut(&key) {
                 known.flags = shared(known.flags, node.flags);
@@ -180,7 +184,7 @@ impl Encoder<'_, '_> {
             && !mode.constrained
             && mode.dynamic.is_none()
             && mode.rounding == Rounding::NearestEven;
-        if !is_free || self.target.is_none() || !self.world.settings.copy_choices {
+        if !is_free || self.target.is_none() || !self.context.settings.copy_choices {
             return Ok(None);
         }
         if self.target_computes(kind, self.plain(op, kind, lanes)) {
@@ -208,12 +212,12 @@ impl Encoder<'_, '_> {
     /// The lanes as separate uses.
     pub(super) fn uses(&self, lanes: &[Lane]) -> Result<Vec<Lane>> {
         let mut taken = TermSet::default();
-        lanes.iter().map(|&lane| Ok(self.world.apart(vec![lane], &mut taken)?[0])).collect()
+        lanes.iter().map(|&lane| Ok(self.context.freshen_undef(vec![lane], &mut taken)?[0])).collect()
     }
 
     /// `hypot` by its definition, if the target has that.
     pub(super) fn by_pythagoras(&mut self, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
-        if !mode.flags.afn || self.target.is_none() || !self.world.settings.copy_choices {
+        if !mode.flags.afn || self.target.is_none() || !self.context.settings.copy_choices {
             return Ok(None);
         }
         let uses = self.uses(&[lanes[0], lanes[0], lanes[1], lanes[1]])?;

@@ -148,7 +148,7 @@ impl Encoder<'_, '_> {
         }
         let sizes: Vec<_> = x.iter().map(|&operand| t.width(operand)).collect();
         let name = format!("{}{sizes:?}{}", function.name, format.exponent);
-        let any = self.world.observe(name, Role::Float, &arguments, Sort::Bv(format.width()));
+        let any = self.context.observe(name, Role::Float, &arguments, Sort::Bv(format.width()));
         let exceeds_one = |number| t.ult(t.float_magnitude(one), t.float_magnitude(number));
         let mut result = match (function.range, function.domain) {
             (_, Domain::Unknown) => any,

@@ -62,10 +62,10 @@ impl Encoder<'_, '_> {
         let plain = self.choose(kind, anchor, self.t.zero(width));
         let about: Vec<_> = sign.into_iter().chain([anchor]).collect();
         self.run.floats.flips.extend(sign.map(|sign| Flip { variable: plain, anchor, sign }));
-        if self.side == Side::Target || !about.iter().any(|&term| self.world.is_set(term)) || self.follows_target() {
+        if self.side == Side::Target || !about.iter().any(|&term| self.context.is_set(term)) || self.follows_target() {
             return plain;
         }
-        self.world.shaped(Shape { plain, undef: vec![self.world.has_undef(&about)] }, &mut TermSet::default())
+        self.context.shaped(Shape { plain, undef: vec![self.context.has_undef(&about)] }, &mut TermSet::default())
     }
 
     /// `nsz`: the same value, except that a zero has any sign.
@@ -89,7 +89,7 @@ impl Encoder<'_, '_> {
 
     /// Whether `nsz` frees the sign of a zero result. If so, most operations need not flip their operands too.
     fn frees_result(&self) -> bool {
-        self.world.reading.of(Axis::NSZ).result_may_flip(self.t, Term::TRUE) == Term::TRUE
+        self.context.reading.of(Axis::NSZ).result_may_flip(self.t, Term::TRUE) == Term::TRUE
     }
 
     /// Applies the flags to a value that is passed on unchanged.
@@ -142,7 +142,7 @@ impl Encoder<'_, '_> {
         let excluded = self.excluded(kind, number, mode.flags);
         let mut bits = self.flush_output(format, number);
         if mode.flags.nsz {
-            let may_flip = self.world.reading.of(Axis::NSZ).result_may_flip(t, t.float_is_zero(format, bits));
+            let may_flip = self.context.reading.of(Axis::NSZ).result_may_flip(t, t.float_is_zero(format, bits));
             bits = self.flipped_when(may_flip, format, number, bits);
         }
         if !mode.flags.nnan && t.float_is_nan(format, number) != Term::FALSE {

@@ -36,7 +36,7 @@ impl Family {
     }
 }
 
-pub(crate) struct Survey<'a> {
+pub(crate) struct PairAnalysis<'a> {
     pub address_width: u32,
     /// Whether some object may lie at address zero.
     pub null_is_valid: bool,
@@ -80,7 +80,7 @@ pub(crate) fn restricts(attributes: &ValueAttributes) -> bool {
         || !attributes.initializes.is_empty()
 }
 
-impl<'a> Survey<'a> {
+impl<'a> PairAnalysis<'a> {
     pub fn new(subjects: [Subject<'a>; 2], inline: bool) -> Self {
         let layout = &subjects[0].module.layout;
         let (likely_callees, taken_functions) = likely_callees(subjects, inline);
@@ -101,7 +101,7 @@ impl<'a> Survey<'a> {
         let mut metadata = bodies[0].iter().flat_map(|it| it.instructions()).filter_map(|it| it.metadata.as_ref());
         let source_has_scopes =
             metadata.any(|it| !it.noalias_scopes.is_empty()) || bodies[0][1..].iter().any(has_noalias);
-        let mut survey = Self {
+        let mut analysis = Self {
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
                 || functions().any(|function| function.attributes.function.null_pointer_is_valid),
@@ -144,12 +144,12 @@ impl<'a> Survey<'a> {
             for caller in callers {
                 for instruction in caller.instructions() {
                     if let Op::Call(call) = &instruction.op {
-                        survey.add_sites(subjects, side, caller, call);
+                        analysis.add_sites(subjects, side, caller, call);
                     }
                 }
             }
         }
-        survey
+        analysis
     }
 
     fn add_sites(&mut self, subjects: [Subject<'a>; 2], side: usize, caller: &Function, call: &'a Call) {

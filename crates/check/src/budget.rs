@@ -7,13 +7,13 @@ use llrefine_smt::{Config, Solver, SolverConfig, Terms};
 
 use crate::{Options, Shortcut};
 
-pub(crate) struct Effort<'o> {
+pub(crate) struct Budget<'o> {
     pub options: &'o Options,
     pub solver: Solver,
     counters: BTreeMap<&'static str, u64>,
 }
 
-impl<'o> Effort<'o> {
+impl<'o> Budget<'o> {
     pub fn new(options: &'o Options, name: &str, started: Instant) -> Self {
         // Some time is kept back for reporting what was found.
         let deadline = started + options.timeout.min(std::time::Duration::from_secs(1 << 30)).mul_f64(0.97);

@@ -7,10 +7,10 @@ use llrefine_semantics::Reading;
 use llrefine_smt::{Bv, Term, Terms};
 
 use crate::Value;
+use crate::analysis::PairAnalysis;
 use crate::settings::Settings;
 use crate::side::Side;
 use crate::stop::Result;
-use crate::survey::Survey;
 use crate::tables::choices::Choices;
 use crate::tables::log::Log;
 use crate::tables::objects::Objects;
@@ -18,7 +18,7 @@ use crate::tables::symbols::Symbols;
 use crate::tables::undefs::{PartialSets, Undefs};
 
 /// The inputs, objects and environment of one encoding of a pair.
-pub struct World<'a> {
+pub struct PairContext<'a> {
     /// The term table.
     pub t: &'a Terms,
     /// How the pair is encoded.
@@ -29,7 +29,7 @@ pub struct World<'a> {
     pub overran: Cell<bool>,
     pub(crate) layout: &'a Layout,
     pub(crate) subjects: [Subject<'a>; 2],
-    pub(crate) survey: Survey<'a>,
+    pub(crate) analysis: PairAnalysis<'a>,
     pub(crate) arguments: Vec<Value>,
     pub(crate) symbols: RefCell<Symbols>,
     pub(crate) undefs: RefCell<Undefs>,
@@ -39,7 +39,7 @@ pub struct World<'a> {
     pub(crate) log: RefCell<Log>,
 }
 
-impl<'a> World<'a> {
+impl<'a> PairContext<'a> {
     /// Makes the inputs for a pair with equal signatures.
     ///
     /// # Errors
@@ -52,9 +52,9 @@ impl<'a> World<'a> {
         settings: Settings,
     ) -> Result<Self> {
         let subjects = [source, target];
-        let mut world = Self {
+        let mut context = Self {
             t,
-            survey: Survey::new(subjects, settings.inline),
+            analysis: PairAnalysis::new(subjects, settings.inline),
             settings,
             reading,
             overran: Cell::new(false),
@@ -68,9 +68,9 @@ impl<'a> World<'a> {
             objects: RefCell::default(),
             log: RefCell::default(),
         };
-        world.arguments =
-            (0..source.function.parameter_count).map(|index| world.argument(index)).collect::<Result<_>>()?;
-        Ok(world)
+        context.arguments =
+            (0..source.function.parameter_count).map(|index| context.argument(index)).collect::<Result<_>>()?;
+        Ok(context)
     }
 
     /// One of the two functions.
@@ -90,12 +90,12 @@ impl<'a> World<'a> {
 
     /// The bits in an address.
     pub fn address_width(&self) -> u32 {
-        self.survey.address_width
+        self.analysis.address_width
     }
 
     /// Whether the source loads a pointer.
     pub fn loads_pointers(&self) -> bool {
-        self.survey.loads_pointers
+        self.analysis.loads_pointers
     }
 
     /// The byte at `position`, where every aligned word of memory holds `address`.
