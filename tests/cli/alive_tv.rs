@@ -82,25 +82,7 @@ fn the_other_switches_do_what_they_say() {
 
 #[test]
 fn a_bounded_result_carries_a_warning() {
-    let text = "
-        define i32 @src(i32 noundef %n) {
-        entry: br label %loop
-        loop:
-          %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-          %h = phi i32 [ 1, %entry ], [ %mixed, %loop ]
-          %mixed = mul i32 %h, 3
-          %next = add i32 %i, 1
-          %more = icmp ult i32 %next, %n
-          br i1 %more, label %loop, label %end
-        end:
-          %late = icmp eq i32 %h, 3901177523
-          %far = icmp ugt i32 %i, 1000000
-          %both = and i1 %late, %far
-          %r = zext i1 %both to i32
-          ret i32 %r
-        }
-        define i32 @tgt(i32 noundef %n) { ret i32 0 }";
-    let run = Folder::with(&[("a.ll", text)]).run("alive-tv a.ll -src-unroll=2 -smt-to=60000");
+    let run = Folder::with(&[("a.ll", LATE_DIFFERENCE)]).run("alive-tv a.ll -src-unroll=2 -smt-to=60000");
     run.exits(0).prints("WARNING: This result is only bounded").prints(CORRECT);
 }
 

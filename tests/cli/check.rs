@@ -207,3 +207,12 @@ fn a_source_that_always_returns_poison_is_flagged() {
     folder.run("compare a.ll --axis nonnull").prints("The source always returns poison");
     folder.run("alive-tv a.ll").prints("WARNING: Source function always returns poison.");
 }
+
+#[test]
+fn a_bound_is_at_least_one_iteration() {
+    let folder = Folder::with(&[("a.ll", LATE_DIFFERENCE)]);
+    for (bound, verdict) in [(0, "unknown"), (1, "bounded")] {
+        let run = folder.run(&format!("check a.ll --format json --timeout 60 --unroll {bound}")).exits(3);
+        assert_eq!(run.column("verdict"), [verdict]);
+    }
+}

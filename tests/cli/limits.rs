@@ -53,6 +53,7 @@ fn a_worker_that_ignores_its_timeout_is_stopped() {
 fn a_worker_that_outgrows_its_memory_is_stopped() {
     let run = Folder::with(&[("a.ll", HARD)]).run("check a.ll --format json --timeout 100 --memory-limit 12").exits(3);
     assert_eq!(run.column("reason"), ["out of memory: the worker was stopped at the limit of 12 MB"]);
+    assert_eq!(run.column("exhausted"), ["memory"]);
 }
 
 #[test]
@@ -68,4 +69,5 @@ fn a_busy_worker_ends_with_its_parent() {
 fn a_budget_ends_a_search_without_the_clock() {
     let run = Folder::with(&[("a.ll", HARD)]).run("check a.ll --format json --budget 100000").exits(3);
     assert!(run.column("reason")[0].contains("budget"), "{}", run.stdout);
+    assert_eq!(run.column("exhausted"), ["budget"]);
 }

@@ -45,6 +45,26 @@ define i1 @tgt_hard(i64 noundef %a, i64 noundef %b) {
 }
 ";
 
+/// A loop that differs from its target only after a million iterations.
+pub const LATE_DIFFERENCE: &str = "
+    define i32 @src(i32 noundef %n) {
+    entry: br label %loop
+    loop:
+      %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+      %h = phi i32 [ 1, %entry ], [ %mixed, %loop ]
+      %mixed = mul i32 %h, 3
+      %next = add i32 %i, 1
+      %more = icmp ult i32 %next, %n
+      br i1 %more, label %loop, label %end
+    end:
+      %late = icmp eq i32 %h, 3901177523
+      %far = icmp ugt i32 %i, 1000000
+      %both = and i1 %late, %far
+      %r = zext i1 %both to i32
+      ret i32 %r
+    }
+    define i32 @tgt(i32 noundef %n) { ret i32 0 }";
+
 /// A construct that has no model.
 pub const UNSUPPORTED: &str = "
 define void @src(ptr %p) {

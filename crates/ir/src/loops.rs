@@ -158,34 +158,6 @@ impl LoopNest {
             }
         }
     }
-
-    /// The values that are read, before being defined again, on some path from just after the phis of `block`.
-    pub fn live_at(&self, function: &Function, block: BlockId) -> BTreeSet<ValueId> {
-        let mut users = vec![BTreeSet::new(); function.locals.len()];
-        for (value, user) in uses(function) {
-            users[value.0].insert(user);
-        }
-        let is_phi_here = |value| {
-            let mut phis =
-                function.blocks[block.0].instructions.iter().take_while(|phi| matches!(phi.op, Op::Phi { .. }));
-            phis.any(|phi| phi.result == Some(value))
-        };
-        let is_live = |value: ValueId| {
-            let definition = self.defined_in[value.0];
-            if definition == Some(block) && !is_phi_here(value) {
-                return false;
-            }
-            let (mut seen, mut pending) = (BTreeSet::from([block]), vec![block]);
-            while let Some(next) = pending.pop() {
-                if users[value.0].contains(&next) {
-                    return true;
-                }
-                pending.extend(self.successors[next.0].iter().filter(|&&to| Some(to) != definition && seen.insert(to)));
-            }
-            false
-        };
-        (0..function.locals.len()).map(ValueId).filter(|&value| is_live(value)).collect()
-    }
 }
 
 /// Each use of a value, with the block that reads it. A phi reads at the end of the incoming block.

@@ -35,7 +35,8 @@ use llrefine_check::Pair;
 use llrefine_ir::Module;
 
 pub use llrefine_check::{
-    Counterexample, FunctionResult, Input, Note, Obligation, Options, PairingError, Shortcut, Step, Trace, Verdict,
+    Counterexample, FunctionResult, Input, Note, Obligation, Options, PairingError, Resource, Shortcut, Step, Trace,
+    Verdict,
 };
 pub use llrefine_llvm::Error as ReadError;
 pub use llrefine_semantics::{self as semantics, Registry, Semantics};
