@@ -20,7 +20,7 @@ fn the_file_is_versioned_sorted_and_relative_to_itself() {
     let folder = adopted();
     let written = folder.read("ci/known.jsonl");
     let expected = r#"{"llrefine_baseline":2}
-{"file":"../c/a.srctgt.ll","function":"src","verdict":"unsupported","digest":"3d87e07492e7d2cd"}
+{"file":"../c/a.srctgt.ll","function":"src","verdict":"unsupported","digest":"a6b993945c0c62c6"}
 {"file":"../c/b.srctgt.ll","function":"src","verdict":"incorrect","failure":"poison","digest":"7378a817e0d59034"}
 {"file":"../c/broken.srctgt.ll","failure":"broken.srctgt.ll: expected type"}
 "#;

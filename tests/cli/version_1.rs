@@ -15,7 +15,9 @@ fn the_configuration_and_the_baseline_still_open_and_an_update_upgrades_the_base
     assert!(run.stderr.contains("2 known failures may have changed unnoticed"), "{}", run.stderr);
     let (settings, old) = (&run.json()["settings"], folder.read("shard-1.json"));
     let old: serde_json::Value = serde_json::from_str(&old).unwrap();
-    for key in ["spec", "timeout", "budget", "unroll", "memory_limit", "undef_inputs", "allow"] {
+    // The configuration names a preset, which has since gained a setting.
+    assert_eq!(settings["spec"].as_str().unwrap().replace("undef=whole,", ""), old["settings"]["spec"]);
+    for key in ["timeout", "budget", "unroll", "memory_limit", "undef_inputs", "allow"] {
         assert_eq!(settings[key], old["settings"][key], "{key}");
     }
 

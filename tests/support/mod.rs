@@ -69,6 +69,7 @@ pub const LATE_DIFFERENCE: &str = "
 pub const UNSUPPORTED: &str = "
 define void @src(ptr %p) {
   %wide = sitofp i8 1 to ppc_fp128
+  store ppc_fp128 %wide, ptr %p
   ret void
 }
 define void @tgt(ptr %p) {

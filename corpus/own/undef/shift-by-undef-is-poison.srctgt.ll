@@ -12,4 +12,6 @@ define <2 x i32> @tgt(<2 x i32> %x, <2 x i32> %n) {
   %r = shl <2 x i32> %c, splat (i32 1)
   ret <2 x i32> %r
 }
+; An amount that is only partly undef may stay in range.
+; EXPECT: unknown
 ; EXPECT(undef=whole): correct

@@ -106,7 +106,8 @@ fn what_llvm_infers_for_a_declaration_follows_from_the_table() {
         writeln!(module, "{call} {result} ({types}) @{name}({parameters})\nret void\n}}").unwrap();
         names.push(format!("call.{name}"));
     }
-    let (source, target) = (read(&module), read(run_tool("opt", &["-passes=inferattrs"], &module)));
+    // Both go through `opt`, which fills in the data layout.
+    let [source, target] = ["-passes=verify", "-passes=inferattrs"].map(|it| read(run_tool("opt", &[it], &module)));
     assert_ne!(source.function("strlen"), target.function("strlen"));
     let faults: Vec<_> = names.iter().filter_map(|name| objection(&source, &target, name)).collect();
     assert!(faults.is_empty(), "{faults:#?}");

@@ -184,7 +184,7 @@ const OTHER_MATH: &str = "cabs nan nexttoward remquo scalbln sincos __sinpi __co
 
 /// Whether C forbids the buffers in a function's first two arguments to overlap.
 pub(super) fn has_restrict_pointers(name: &str) -> bool {
-    let listed = "memcpy mempcpy memccpy strcpy stpcpy strncpy stpncpy strcat strncat sprintf snprintf";
+    let listed = "memcpy __memcpy_chk mempcpy memccpy strcpy stpcpy strncpy stpncpy strcat strncat sprintf snprintf";
     listed.split(' ').any(|it| it == name)
 }
 
