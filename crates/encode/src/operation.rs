@@ -14,7 +14,7 @@ use llrefine_smt::{Term, TermMap, Terms};
 use crate::calls::site::{callee_of, with_callee};
 use crate::memory::object;
 use crate::value::{terms_of, with_terms};
-use crate::{Lane, Provenance, Settings, Side, Subject, Value, PairContext, mark};
+use crate::{Lane, PairContext, Provenance, Settings, Side, Subject, Value, mark};
 
 /// The bits that name the object of a pointer whose origin is not known.
 pub const OBJECT_WIDTH: u32 = object::WIDTH - 1;
@@ -61,7 +61,8 @@ impl Meaning {
         let subject = Subject { module: host.module, function: &function };
         let world = world_of(t, reading, subject)?;
         let run = world.run_target().ok()?;
-        let is_exact = run.approximations.is_empty() && run.unchecked_obligations.is_empty() && run.assumptions.is_empty();
+        let is_exact =
+            run.approximations.is_empty() && run.unchecked_obligations.is_empty() && run.assumptions.is_empty();
         let is_pure = run.events.is_empty() && run.queries.is_empty() && world.choices(Side::Target).is_empty();
         let (result, ub) = (run.returns?.value, t.any(run.faults.iter().map(|fault| fault.0)));
         let is_closed = terms_of(&result).into_iter().chain([ub]).all(|term| t.marks(term) & !mark::INPUT == 0);
@@ -72,7 +73,11 @@ impl Meaning {
     /// behavior is when no object can lie so.
     pub fn extent(t: &Terms, reading: &Reading<'_>, host: Subject<'_>) -> Option<Self> {
         let computation = Computation::Attributes(ValueAttributes::default());
-        let function = alone(host.function, &Operation { computation, operands: vec![Type::Ptr(0)], result: Type::Ptr(0) }, &[None]);
+        let function = alone(
+            host.function,
+            &Operation { computation, operands: vec![Type::Ptr(0)], result: Type::Ptr(0) },
+            &[None],
+        );
         let world = world_of(t, reading, Subject { module: host.module, function: &function })?;
         let (low, high) = world.extent(world.arguments()[0][0].provenance?.object);
         let ub = t.not(world.facts(t.ule(low, high)));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId};
+use llrefine_ir::{
+    BinaryOp, CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId,
+};
 use llrefine_kernel::simulation::{Graph, NodeId};
 use num_bigint::BigInt;
 
@@ -12,7 +14,9 @@ const SECOND: Operand = Operand::Value(ValueId(1));
 /// An integer, or null.
 pub(super) fn number(graph: &mut Graph, ty: &Type, value: i64) -> Option<NodeId> {
     let kind = match ty {
-        Type::Int(width) => ConstantKind::Bits((BigInt::from(value) & ((BigInt::from(1) << width) - 1_u8)).into_parts().1),
+        Type::Int(width) => {
+            ConstantKind::Bits((BigInt::from(value) & ((BigInt::from(1) << width) - 1_u8)).into_parts().1)
+        }
         Type::Ptr(_) if value == 0 => ConstantKind::Zero,
         _ => return None,
     };
@@ -20,13 +24,20 @@ pub(super) fn number(graph: &mut Graph, ty: &Type, value: i64) -> Option<NodeId>
 }
 
 pub(super) fn binary(graph: &mut Graph, op: BinaryOp, left: NodeId, right: NodeId) -> Option<NodeId> {
-    let ty = Some(graph.ty(left).clone()).filter(|ty| matches!(ty, Type::Int(_)) && graph.have_one_type(left, right))?;
+    let ty =
+        Some(graph.ty(left).clone()).filter(|ty| matches!(ty, Type::Int(_)) && graph.have_one_type(left, right))?;
     graph.compute(Op::Binary { op, flags: Flags::default(), left: FIRST, right: SECOND }, &[left, right], ty)
 }
 
 pub(super) fn compare(graph: &mut Graph, predicate: IntPredicate, left: NodeId, right: NodeId) -> Option<NodeId> {
     let is_scalar = matches!(graph.ty(left), Type::Int(_) | Type::Ptr(_)) && graph.have_one_type(left, right);
-    is_scalar.then(|| graph.compute(Op::ICmp { predicate, flags: Flags::default(), left: FIRST, right: SECOND }, &[left, right], Type::Int(1)))?
+    is_scalar.then(|| {
+        graph.compute(
+            Op::ICmp { predicate, flags: Flags::default(), left: FIRST, right: SECOND },
+            &[left, right],
+            Type::Int(1),
+        )
+    })?
 }
 
 /// The casts that can turn one integer type into another. `None` leaves it as it is.
@@ -43,7 +54,11 @@ pub(super) fn cast(graph: &mut Graph, op: Option<CastOp>, value: NodeId, ty: &Ty
     match op {
         _ if !casts(graph.ty(value), ty).contains(&op) => None,
         None => Some(value),
-        Some(op) => graph.compute(Op::Cast { op, flags: Flags::default(), fast_math: Default::default(), value: FIRST }, &[value], ty.clone()),
+        Some(op) => graph.compute(
+            Op::Cast { op, flags: Flags::default(), fast_math: Default::default(), value: FIRST },
+            &[value],
+            ty.clone(),
+        ),
     }
 }
 

@@ -48,13 +48,30 @@ fn expansion(simulation: &Simulation<'_>, node: NodeId) -> Option<Vec<NodeId>> {
     match simulation.graph.node(node) {
         Node::Apply(operation, _) if simulation.graph.makes_choice(*operation) => None,
         Node::Apply(..) | Node::Join { .. } => Some(simulation.graph.operands(node)),
-        Node::Outcome { of, .. } => simulation.graph.as_instruction(*of).filter(|it| matches!(it.0, llrefine_ir::Op::Freeze(_))).map(|it| it.1.to_vec()),
+        Node::Outcome { of, .. } => simulation
+            .graph
+            .as_instruction(*of)
+            .filter(|it| matches!(it.0, llrefine_ir::Op::Freeze(_)))
+            .map(|it| it.1.to_vec()),
         _ => None,
     }
 }
 
-pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Context, claim: &Fact, reach: Reach) -> Focus {
-    let mut chooser = Chooser { simulation, authors, reach, is_absurd: *claim == Fact::Absurd, focus: Focus::default(), present: FxHashSet::default() };
+pub(super) fn focus(
+    simulation: &Simulation<'_>,
+    authors: &Authors,
+    context: Context,
+    claim: &Fact,
+    reach: Reach,
+) -> Focus {
+    let mut chooser = Chooser {
+        simulation,
+        authors,
+        reach,
+        is_absurd: *claim == Fact::Absurd,
+        focus: Focus::default(),
+        present: FxHashSet::default(),
+    };
     let conditions = simulation.facts().all(context).take(FACTS_SEEN).filter(|it| matches!(it.1, Fact::Among(..)));
     let roots = match claim {
         Fact::Absurd => {
@@ -63,8 +80,13 @@ pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Con
                 simulation.graph.as_constant(base).is_some() && simulation.object(base).is_none()
             };
             let recent = simulation.facts().all(context).take(FACTS_SEEN);
-            let accessed = recent.filter_map(|it| if let Fact::Accessed { pointer, .. } = it.1 { Some(*pointer) } else { None });
-            conditions.take(1 + reach.rounds as usize).flat_map(|it| it.1.nodes()).chain(accessed.filter(is_wild).take(1)).collect()
+            let accessed =
+                recent.filter_map(|it| if let Fact::Accessed { pointer, .. } = it.1 { Some(*pointer) } else { None });
+            conditions
+                .take(1 + reach.rounds as usize)
+                .flat_map(|it| it.1.nodes())
+                .chain(accessed.filter(is_wild).take(1))
+                .collect()
         }
         _ => claim.nodes(),
     };
@@ -78,8 +100,8 @@ pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Con
         let present = chooser.present.clone();
         for wants_conditions in [true, false] {
             for &(entry, fact) in &known {
- chooser.consider(entry, fact, &present, (wants_conditions, false));
-}
+                chooser.consider(entry, fact, &present, (wants_conditions, false));
+            }
         }
     }
     chooser.focus
@@ -87,7 +109,10 @@ pub(super) fn focus(simulation: &Simulation<'_>, authors: &Authors, context: Con
 
 impl Chooser<'_, '_> {
     fn add(&mut self, node: NodeId, is_expanded: bool) {
-        if self.simulation.graph.as_constant(node).is_none() || self.simulation.graph.ty(node).is_pointer() && self.focus.facts.is_empty() && self.is_absurd || self.simulation.object(node).is_some() {
+        if self.simulation.graph.as_constant(node).is_none()
+            || self.simulation.graph.ty(node).is_pointer() && self.focus.facts.is_empty() && self.is_absurd
+            || self.simulation.object(node).is_some()
+        {
             self.present.insert(node);
         }
         self.focus.expanded.extend(is_expanded.then_some(node));
@@ -114,7 +139,13 @@ impl Chooser<'_, '_> {
     }
 
     /// Takes a fact if it speaks of a node in `present`, or if it is a condition and `is_needed`. Says whether it did.
-    fn consider(&mut self, entry: Context, fact: &Fact, present: &FxHashSet<NodeId>, (wants_conditions, is_needed): (bool, bool)) -> bool {
+    fn consider(
+        &mut self,
+        entry: Context,
+        fact: &Fact,
+        present: &FxHashSet<NodeId>,
+        (wants_conditions, is_needed): (bool, bool),
+    ) -> bool {
         let is_taken = self.focus.facts.contains(&entry);
         if self.focus.facts.len() >= self.reach.facts && !is_needed {
             return is_taken;
@@ -126,7 +157,9 @@ impl Chooser<'_, '_> {
                     return false;
                 }
                 let mut is_used = false;
-                for (own, fact) in arms.iter().flat_map(|&arm| facts.since(arm, facts.parent(entry)).take(FACTS_SEEN / 10)) {
+                for (own, fact) in
+                    arms.iter().flat_map(|&arm| facts.since(arm, facts.parent(entry)).take(FACTS_SEEN / 10))
+                {
                     let is_needed = is_selected && self.focus.facts.len() < 2 * self.reach.facts;
                     is_used |= self.consider(own, fact, present, (wants_conditions, is_needed));
                 }
@@ -134,8 +167,14 @@ impl Chooser<'_, '_> {
                 return is_used;
             }
             Fact::Among(..) | Fact::NotFalse(_) | Fact::Absurd if wants_conditions => fact.nodes(),
-            Fact::Accessed { pointer: node, .. } | Fact::Defined(node) | Fact::Aligned(node, _) if !wants_conditions => vec![*node],
-            Fact::Safe(node) if !wants_conditions && self.simulation.graph.as_instruction(*node).is_some() => vec![*node],
+            Fact::Accessed { pointer: node, .. } | Fact::Defined(node) | Fact::Aligned(node, _)
+                if !wants_conditions =>
+            {
+                vec![*node]
+            }
+            Fact::Safe(node) if !wants_conditions && self.simulation.graph.as_instruction(*node).is_some() => {
+                vec![*node]
+            }
             _ => return false,
         };
         if is_taken {
@@ -154,8 +193,13 @@ impl Chooser<'_, '_> {
         let is_pointer = |node: &NodeId| self.simulation.graph.ty(*node).is_pointer();
         let is_relevant = match fact {
             // Many pointers share a base, and little follows from that.
-            Fact::Accessed { .. } => present.contains(&roots[0]) || self.reach.rounds > 1 && leading.iter().any(|it| present.contains(it) && is_pointer(it)),
-            Fact::Defined(node) if is_pointer(node) => present.contains(node) || leading.iter().any(|it| !is_pointer(it)),
+            Fact::Accessed { .. } => {
+                present.contains(&roots[0])
+                    || self.reach.rounds > 1 && leading.iter().any(|it| present.contains(it) && is_pointer(it))
+            }
+            Fact::Defined(node) if is_pointer(node) => {
+                present.contains(node) || leading.iter().any(|it| !is_pointer(it))
+            }
             _ => !leading.is_empty() || is_needed && wants_conditions,
         };
         if !is_relevant {

@@ -26,9 +26,13 @@ impl Walker<'_, '_, '_> {
         if entry.contains_key(&key) {
             return vec![key];
         }
-        let Some(point) = shape.definitions.get(&variable).copied().flatten().filter(|_| distance > 0) else { return Vec::new() };
+        let Some(point) = shape.definitions.get(&variable).copied().flatten().filter(|_| distance > 0) else {
+            return Vec::new();
+        };
         match shape.program.at(point) {
-            Instruction::Load { .. } => Some(Key::Cell(point)).filter(|it| side == 0 && entry.contains_key(it)).into_iter().collect(),
+            Instruction::Load { .. } => {
+                Some(Key::Cell(point)).filter(|it| side == 0 && entry.contains_key(it)).into_iter().collect()
+            }
             step @ (Instruction::Apply { .. } | Instruction::Copy { .. }) => {
                 step.inputs().into_iter().flat_map(|it| self.sources_of(side, it, entry, distance - 1)).collect()
             }
@@ -50,8 +54,17 @@ impl Walker<'_, '_, '_> {
                 let [left, right] = self.shapes[side].program.at(point).inputs()[..] else { continue };
                 for (own, other) in [(left, right), (right, left)] {
                     if self.sources_of(side, own, entry, DISTANCE).into_iter().any(|it| leader(it) == key) {
-                        found.extend(if let Input::Constant(node) = other { graph.as_integer(node).map(Bound::Constant) } else { None });
-                        found.extend(self.sources_of(side, other, entry, 1).into_iter().filter(|&it| leader(it) != key).map(Bound::Value));
+                        found.extend(if let Input::Constant(node) = other {
+                            graph.as_integer(node).map(Bound::Constant)
+                        } else {
+                            None
+                        });
+                        found.extend(
+                            self.sources_of(side, other, entry, 1)
+                                .into_iter()
+                                .filter(|&it| leader(it) != key)
+                                .map(Bound::Value),
+                        );
                     }
                 }
             }
@@ -74,7 +87,9 @@ impl Walker<'_, '_, '_> {
         for &key in plan.bounded.iter().filter(|&&key| *plan.role(key) == Role::Free && entry.contains_key(&key)) {
             let graph = &self.prover.simulation.graph;
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
-            let mut compare = |predicates: &[_], bound| found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)));
+            let mut compare = |predicates: &[_], bound| {
+                found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)))
+            };
             match graph.ty(entry[&key]) {
                 &Type::Int(width @ 2..) => {
                     // Counting on from these would wrap.
@@ -139,13 +154,23 @@ impl Walker<'_, '_, '_> {
     }
 
     /// Drops the invariants that are not proved of a state. Says whether there were any.
-    pub fn fit_invariants(&mut self, plan: &mut Plan, goal: &mut Goal, region: usize, entry: &State, now: &State) -> bool {
+    pub fn fit_invariants(
+        &mut self,
+        plan: &mut Plan,
+        goal: &mut Goal,
+        region: usize,
+        entry: &State,
+        now: &State,
+    ) -> bool {
         let invariants = self.invariants(plan, points(goal), region, entry);
         let keys = entry.keys().filter(|_| !invariants.is_empty());
         let general: State = keys.filter_map(|&key| Some((key, self.planned(plan, key, entry, now)?))).collect();
         let refuted = plan.refuted_invariants.len();
         for invariant in invariants {
-            if !self.as_fact(invariant, entry, &general).is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess)) {
+            if !self
+                .as_fact(invariant, entry, &general)
+                .is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess))
+            {
                 plan.refuted_invariants.insert(invariant);
             }
         }

@@ -26,7 +26,8 @@ impl Walker<'_, '_, '_> {
     fn cells(&self, plan: &Plan, path: &Path, region: usize) -> Vec<Point> {
         let (own, theirs) = (&self.shapes[0].loops[region], self.shapes[1].loop_at(path.goal.point(Target)));
         let has_fewer = theirs.is_none_or(|it| self.shapes[1].loops[it].loads.len() < own.loads.len());
-        let mut cells: Vec<_> = own.loads.iter().filter(|_| has_fewer).chain(&self.lessons.followed_loads).copied().collect();
+        let mut cells: Vec<_> =
+            own.loads.iter().filter(|_| has_fewer).chain(&self.lessons.followed_loads).copied().collect();
         cells.retain(|it| own.writes && !plan.refuted_cells.contains(it));
         cells.sort_by_key(|it| (self.shapes[0].rank[it.block.0], it.step));
         cells.dedup();
@@ -36,7 +37,8 @@ impl Walker<'_, '_, '_> {
     /// If the two loops assign as many variables with each value on entry, guesses that those stay equal.
     fn pair_variables(&self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
         let Some(theirs) = self.shapes[1].loop_at(at[1]) else { return };
-        let (own, theirs, mut classes) = (&self.shapes[0].loops[region], &self.shapes[1].loops[theirs], BTreeMap::<_, Vec<_>>::new());
+        let (own, theirs, mut classes) =
+            (&self.shapes[0].loops[region], &self.shapes[1].loops[theirs], BTreeMap::<_, Vec<_>>::new());
         for (&key, &node) in entry {
             match key {
                 Key::Source(it) if own.assigned.contains(&it) => classes.entry(node).or_default().push(key),
@@ -46,7 +48,8 @@ impl Walker<'_, '_, '_> {
                 _ => {}
             }
         }
-        if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len()) {
+        if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len())
+        {
             for keys in classes.into_values() {
                 plan.roles.insert(keys[0], Role::Free);
                 plan.roles.extend(keys[1..].iter().map(|&key| (key, Role::Follows(keys[0], Form::Same))));
@@ -60,8 +63,13 @@ impl Walker<'_, '_, '_> {
             let cells = self.cells(plan, path, region);
             let entry = self.state_of(&mut path.goal, &cells);
             // Contents that the target does not have are of no use.
-            let is_held = |node| self.prover.is_by(Target, node) || self.prover.simulation.graph.as_constant(node).is_some() || path.goal.values(Target).values().any(|&it| it == node);
-            let useless: Vec<_> = cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
+            let is_held = |node| {
+                self.prover.is_by(Target, node)
+                    || self.prover.simulation.graph.as_constant(node).is_some()
+                    || path.goal.values(Target).values().any(|&it| it == node)
+            };
+            let useless: Vec<_> =
+                cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
             if useless.is_empty() {
                 if !std::mem::replace(&mut plan.has_started, true) && !plan.is_careful {
                     self.pair_variables(plan, points(&path.goal), region, &entry);
@@ -88,13 +96,32 @@ impl Walker<'_, '_, '_> {
                 plan.serial = serial;
                 let entry = this.fit_entry(plan, &mut path, region);
                 if super::debug::level() >= 1 {
-                    eprintln!("cut %{} %{} roles {:?} sets {:?} inv {:?} cells {}", this.shapes[0].label(at[0]), this.shapes[1].label(at[1]), plan.roles.iter().map(|(k, r)| format!("{}={}", this.key_name(*k), match r { super::plan::Role::Follows(o, f) => format!("{f:?}({})", this.key_name(*o)), r => format!("{r:?}") })).collect::<Vec<_>>(), plan.sets.len(), this.invariants(plan, at, region, &entry), entry.keys().filter(|k| matches!(k, Key::Cell(_))).count());
+                    eprintln!(
+                        "cut %{} %{} roles {:?} sets {:?} inv {:?} cells {}",
+                        this.shapes[0].label(at[0]),
+                        this.shapes[1].label(at[1]),
+                        plan.roles
+                            .iter()
+                            .map(|(k, r)| format!(
+                                "{}={}",
+                                this.key_name(*k),
+                                match r {
+                                    super::plan::Role::Follows(o, f) => format!("{f:?}({})", this.key_name(*o)),
+                                    r => format!("{r:?}"),
+                                }
+                            ))
+                            .collect::<Vec<_>>(),
+                        plan.sets.len(),
+                        this.invariants(plan, at, region, &entry),
+                        entry.keys().filter(|k| matches!(k, Key::Cell(_))).count()
+                    );
                 }
                 let (relation, owners) = this.relation(plan, &path.goal, &entry, region).ok_or(OUT_OF_STEP)?;
                 this.lessons.forwards_loads |= entry.keys().any(|key| matches!(key, Key::Cell(_)));
                 let (cut, goal) = this.prover.simulation.cut(relation)?;
                 let arguments: Vec<_> = owners.iter().map(|key| entry[key]).collect();
-                this.prover.apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.close(goal, &cut, &arguments))?;
+                this.prover
+                    .apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.close(goal, &cut, &arguments))?;
                 Ok((Active { cut, region, entry, owners, is_stale: false }, goal))
             });
             let goal = match stated {
@@ -131,12 +158,15 @@ impl Walker<'_, '_, '_> {
     /// A path is back at the cut point at this depth. Either it is dealt with, or the plan changes.
     pub fn come_round(&mut self, depth: usize, goal: &mut Goal) -> Result<(), Refusal> {
         let (entry, region) = (self.active[depth].entry.clone(), self.active[depth].region);
-        let mut cells: Vec<_> = entry.keys().filter_map(|key| if let Key::Cell(load) = key { Some(*load) } else { None }).collect();
+        let mut cells: Vec<_> =
+            entry.keys().filter_map(|key| if let Key::Cell(load) = key { Some(*load) } else { None }).collect();
         cells.sort_by_key(|it| (self.shapes[0].rank[it.block.0], it.step));
         let now = self.state_of(goal, &cells);
         let is_weaker = self.with_plan(points(goal), |this, plan| {
             let is_weaker = this.fit_roles(plan, goal, &entry, &now, true).map_err(Refusal::Unproved)?;
-            Ok(this.fit_invariants(plan, goal, region, &entry, &now) || is_weaker || !this.fit_rank(plan, goal, depth, &now))
+            Ok(this.fit_invariants(plan, goal, region, &entry, &now)
+                || is_weaker
+                || !this.fit_rank(plan, goal, depth, &now))
         })?;
         let active = &mut self.active[depth];
         active.is_stale |= is_weaker;

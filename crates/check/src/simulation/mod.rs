@@ -36,10 +36,13 @@ fn promoted(source: Subject<'_>, target: Subject<'_>) -> Vec<ValueId> {
         return Vec::new();
     }
     let (mut slots, kept) = (promotable_slots(source), promotable_slots(target));
-    let alloca = |it: Subject<'_>, slot| it.function.blocks[0].instructions.iter().find(|it| it.result == Some(slot)).map(|it| it.op.clone());
+    let alloca = |it: Subject<'_>, slot| {
+        it.function.blocks[0].instructions.iter().find(|it| it.result == Some(slot)).map(|it| it.op.clone())
+    };
     for kept in kept {
         let alike = || (0..slots.len()).rev().filter(|&it| alloca(source, slots[it]) == alloca(target, kept));
-        let namesake = alike().find(|&it| source.function.locals[slots[it].0].name == target.function.locals[kept.0].name);
+        let namesake =
+            alike().find(|&it| source.function.locals[slots[it].0].name == target.function.locals[kept.0].name);
         if let Some(position) = namesake.or_else(|| alike().next()) {
             slots.remove(position);
         }
@@ -60,7 +63,9 @@ pub(crate) fn prove(effort: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, 
     let terms = effort.new_terms();
     let subjects = [task.source, task.target];
     let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: effort.options.undef_inputs };
-    let opaque_bodies = module::shared_symbols(task.source, task.target).ok_or(Refusal::Inapplicable("a symbol that has changed")).map_err(declined)?;
+    let opaque_bodies = module::shared_symbols(task.source, task.target)
+        .ok_or(Refusal::Inapplicable("a symbol that has changed"))
+        .map_err(declined)?;
     let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(declined)?;
     effort.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, effort));
@@ -80,7 +85,8 @@ pub(crate) fn prove(effort: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, 
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
                 let (text, block, twin) = (new.text(target), new.label(target), old.label(source));
-                let reason = format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
+                let reason =
+                    format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
                 return Err(Obstacle { reason, is_region: true });
             }
         }

@@ -97,11 +97,18 @@ impl Plan {
             key
         };
         let is_across = |other: &&Key| matches!(other, Key::Target(_)) != matches!(key, Key::Target(_));
-        matches!(key, Key::Memory | Key::Life) || self.roles.keys().filter(is_across).any(|&other| leader(other) == leader(key))
+        matches!(key, Key::Memory | Key::Life)
+            || self.roles.keys().filter(is_across).any(|&other| leader(other) == leader(key))
     }
 
     /// Starts again from the strongest relation, now that more can be proved.
     pub fn reset(&mut self) {
-        *self = Self { serial: self.serial, bounded: std::mem::take(&mut self.bounded), relates_counters: self.relates_counters, is_careful: self.is_careful, ..Self::default() };
+        *self = Self {
+            serial: self.serial,
+            bounded: std::mem::take(&mut self.bounded),
+            relates_counters: self.relates_counters,
+            is_careful: self.is_careful,
+            ..Self::default()
+        };
     }
 }

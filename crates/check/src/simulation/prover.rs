@@ -66,10 +66,13 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     pub fn counterpart(&mut self, goal: &mut Goal, node: NodeId, exactly: bool) -> Option<NodeId> {
         let graph = &self.simulation.graph;
         let alike = self.lookalikes.get(&self.samples.of(graph, node))?.iter().rev().take(4 * CANDIDATES);
-        let mut alike: Vec<_> = alike.copied().filter(|&it| graph.have_one_type(it, node) && graph.as_constant(it).is_none()).collect();
+        let mut alike: Vec<_> =
+            alike.copied().filter(|&it| graph.have_one_type(it, node) && graph.as_constant(it).is_none()).collect();
         // Conditions agree by chance, so one that the target already has is not the one.
         alike.retain(|&it| *graph.ty(node) != llrefine_ir::Type::Int(1) || !self.is_by(Side::Target, it));
-        alike.sort_by_key(|&it| (self.simulation.congruent_operands(node, it, false).is_none(), self.is_by(Side::Target, it)));
+        alike.sort_by_key(|&it| {
+            (self.simulation.congruent_operands(node, it, false).is_none(), self.is_by(Side::Target, it))
+        });
         alike.into_iter().take(CANDIDATES).find(|&other| {
             self.prove(goal, &Fact::Refines(node, other), Strength::Quick)
                 && (!exactly || self.prove(goal, &Fact::Refines(other, node), Strength::Quick))
@@ -85,7 +88,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     ) -> Result<T, Refusal> {
         loop {
             match rule(&mut self.simulation, goal) {
-                Err(Refusal::Unproved(fact)) if !self.simulation.knows(goal.context(), &fact) && self.prove(goal, &fact, strength) => {}
+                Err(Refusal::Unproved(fact))
+                    if !self.simulation.knows(goal.context(), &fact) && self.prove(goal, &fact, strength) => {}
                 outcome => return outcome,
             }
         }
@@ -114,8 +118,12 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                     || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
             }
-            _ => self.by_refinement(goal, fact, Strength::Quick, depth)
- || self.by_queries(goal, fact, tried..wanted.min(2), strength) || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth) || self.by_queries(goal, fact, tried.max(2)..wanted, strength),
+            _ => {
+                self.by_refinement(goal, fact, Strength::Quick, depth)
+                    || self.by_queries(goal, fact, tried..wanted.min(2), strength)
+                    || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth)
+                    || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
+            }
         };
         if !is_proved {
             self.failures.extend([(key, wanted), ((goal.context(), fact.clone()), wanted)]);
@@ -125,20 +133,32 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
 
     fn by_choosing(&mut self, goal: &mut Goal, (one, other): (NodeId, NodeId), strength: Strength, depth: u32) -> bool {
         let graph = &self.simulation.graph;
-        let (&Node::Outcome { of: own, .. }, &Node::Outcome { of, .. }) = (graph.node(one), graph.node(other)) else { return false };
+        let (&Node::Outcome { of: own, .. }, &Node::Outcome { of, .. }) = (graph.node(one), graph.node(other)) else {
+            return false;
+        };
         goal.open_outcomes().contains(&other)
             && self.prove_within(goal, &Fact::Refines(own, of), strength, depth)
             && self.simulation.choose_outcome(goal, other, one).is_ok()
     }
 
     /// With a strength, only operands that look equal are tried.
-    fn by_congruence(&mut self, goal: &mut Goal, (one, other): (NodeId, NodeId), strength: Option<Strength>, depth: u32) -> bool {
+    fn by_congruence(
+        &mut self,
+        goal: &mut Goal,
+        (one, other): (NodeId, NodeId),
+        strength: Option<Strength>,
+        depth: u32,
+    ) -> bool {
         [false, true].into_iter().any(|swapped| {
-            let Some(pairs) = self.simulation.congruent_operands(one, other, swapped).filter(|_| depth > 0) else { return false };
+            let Some(pairs) = self.simulation.congruent_operands(one, other, swapped).filter(|_| depth > 0) else {
+                return false;
+            };
             let unlike = pairs.iter().filter(|&&(own, theirs)| !self.agree(own, theirs)).count();
             let is_computed = matches!(self.simulation.graph.node(one), Node::Apply(..));
             (unlike == 0 || strength.is_none() && unlike == 1 && is_computed)
-                && pairs.into_iter().all(|(own, theirs)| self.prove_within(goal, &Fact::Refines(own, theirs), strength.unwrap_or(Strength::Full), depth - 1))
+                && pairs.into_iter().all(|(own, theirs)| {
+                    self.prove_within(goal, &Fact::Refines(own, theirs), strength.unwrap_or(Strength::Full), depth - 1)
+                })
                 && self.simulation.by_congruence(goal, one, other, swapped).is_ok()
         })
     }
@@ -156,19 +176,35 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         let is_condition = *self.simulation.graph.ty(node) == llrefine_ir::Type::Int(1);
         alike.retain(|&other| !is_condition || self.simulation.congruent_operands(node, other, false).is_some());
         alike.into_iter().take(1).any(|other| {
-            self.prove_within(goal, &Fact::Refines(node, other), strength, depth) && self.simulation.by_refinement(goal, fact.clone(), other).is_ok()
+            self.prove_within(goal, &Fact::Refines(node, other), strength, depth)
+                && self.simulation.by_refinement(goal, fact.clone(), other).is_ok()
         })
     }
 
-    fn by_queries(&mut self, goal: &mut Goal, fact: &Fact, reaches: std::ops::Range<usize>, strength: Strength) -> bool {
+    fn by_queries(
+        &mut self,
+        goal: &mut Goal,
+        fact: &Fact,
+        reaches: std::ops::Range<usize>,
+        strength: Strength,
+    ) -> bool {
         for level in reaches {
             let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
             let share = if strength == Strength::Full { 0.12 } else { 0.02 };
             self.effort.count("region queries");
             let started = std::time::Instant::now();
-            let outcome = self.effort.within(share, |effort| self.simulation.by_query(goal, fact.clone(), &focus, &mut effort.solver));
+            let outcome = self
+                .effort
+                .within(share, |effort| self.simulation.by_query(goal, fact.clone(), &focus, &mut effort.solver));
             if super::debug::level() >= 2 {
-                eprintln!("  q{level} {:?} {}us {} [{}n {}f]", outcome.as_ref().map_err(|e| if let Refusal::Inapplicable(w) = e {w} else {"sat"}), started.elapsed().as_micros(), super::debug::fact(&self.simulation, fact, 3), focus.expanded.len(), focus.facts.len());
+                eprintln!(
+                    "  q{level} {:?} {}us {} [{}n {}f]",
+                    outcome.as_ref().map_err(|e| if let Refusal::Inapplicable(w) = e { w } else { "sat" }),
+                    started.elapsed().as_micros(),
+                    super::debug::fact(&self.simulation, fact, 3),
+                    focus.expanded.len(),
+                    focus.facts.len()
+                );
             }
             if outcome.is_ok() {
                 return true;

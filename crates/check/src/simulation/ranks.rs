@@ -40,8 +40,10 @@ impl Walker<'_, '_, '_> {
         let (active, kernel) = (&self.active[depth], &mut self.prover.simulation);
         let relation = active.cut.relation();
         let Some(rank) = relation.rank.filter(|_| !active.is_stale) else { return true };
-        let arguments = relation.parameters.iter().zip(&active.owners).filter_map(|(&it, key)| Some((it, *now.get(key)?)));
-        let shrinks = kernel.instance(&active.cut, rank, &mut arguments.collect()).ok().and_then(|now| kernel.shrinks(now, rank));
+        let arguments =
+            relation.parameters.iter().zip(&active.owners).filter_map(|(&it, key)| Some((it, *now.get(key)?)));
+        let shrinks =
+            kernel.instance(&active.cut, rank, &mut arguments.collect()).ok().and_then(|now| kernel.shrinks(now, rank));
         let holds = shrinks.is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess));
         plan.refuted_ranks += usize::from(!holds);
         holds

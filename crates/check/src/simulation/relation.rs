@@ -42,8 +42,13 @@ impl Walker<'_, '_, '_> {
         match program.at(point) {
             Instruction::Load { .. } => state.get(&Key::Cell(point)).copied(),
             Instruction::Copy { from, .. } => self.recompute(state, *from, depth.checked_sub(1)?),
-            Instruction::Apply { operation, operands, .. } if !self.prover.simulation.graph.makes_choice(*operation) => {
-                let operands = operands.iter().map(|&it| self.recompute(state, it, depth.checked_sub(1)?)).collect::<Option<_>>()?;
+            Instruction::Apply { operation, operands, .. }
+                if !self.prover.simulation.graph.makes_choice(*operation) =>
+            {
+                let operands = operands
+                    .iter()
+                    .map(|&it| self.recompute(state, it, depth.checked_sub(1)?))
+                    .collect::<Option<_>>()?;
                 Some(self.prover.simulation.graph.apply(*operation, operands))
             }
             _ => None,
@@ -53,19 +58,29 @@ impl Walker<'_, '_, '_> {
     /// The fact that a load of the source's would read `value` in a state.
     fn contents(&mut self, state: &State, load: Point, value: NodeId) -> Option<Fact> {
         let Instruction::Load { pointer, access, .. } = *self.shapes[0].program.at(load) else { return None };
-        Some(Fact::Holds { memory: state[&Key::Memory], pointer: self.recompute(state, pointer, POINTER_DEPTH)?, value, access })
+        Some(Fact::Holds {
+            memory: state[&Key::Memory],
+            pointer: self.recompute(state, pointer, POINTER_DEPTH)?,
+            value,
+            access,
+        })
     }
 
     /// A goal's values, with the contents of those of `cells` whose pointers it has. Cells come in program order.
     pub fn state_of(&mut self, goal: &mut Goal, cells: &[Point]) -> State {
-        let values = SIDES.into_iter().flat_map(|side| goal.values(side).iter().map(move |(&it, &node)| (key_of(side, it), node)));
+        let values = SIDES
+            .into_iter()
+            .flat_map(|side| goal.values(side).iter().map(move |(&it, &node)| (key_of(side, it), node)));
         let mut state: State = values.chain([(Key::Memory, goal.memory()), (Key::Life, goal.life())]).collect();
         state.extend(goal.pending().iter().enumerate().map(|(position, write)| (Key::Stored(position), write.value)));
         for &load in cells {
             if let Some(Fact::Holds { pointer, access, .. }) = self.contents(&state, load, goal.memory())
                 && let Instruction::Load { ty, .. } = self.prover.simulation.program(Source).at(load)
             {
-                state.insert(Key::Cell(load), self.prover.simulation.note_contents(goal, (pointer, ty), access, LOOKUP_FUEL));
+                state.insert(
+                    Key::Cell(load),
+                    self.prover.simulation.note_contents(goal, (pointer, ty), access, LOOKUP_FUEL),
+                );
             }
         }
         state
@@ -81,11 +96,14 @@ impl Walker<'_, '_, '_> {
             Form::Affine(op, ratio) => {
                 let counted = if ty.is_pointer() { Type::Int(64) } else { ty.clone() };
                 let [now, start] = [build::cast(graph, op, now, &counted)?, build::cast(graph, op, start, &counted)?];
-                let (gone, ratio) = (build::binary(graph, BinaryOp::Sub, now, start)?, build::number(graph, &counted, ratio)?);
+                let (gone, ratio) =
+                    (build::binary(graph, BinaryOp::Sub, now, start)?, build::number(graph, &counted, ratio)?);
                 let distance = build::binary(graph, BinaryOp::Mul, gone, ratio)?;
                 build::moved(graph, own_start, distance)?
             }
-            Form::Apply(operation, ref operands) => graph.apply(operation, operands.iter().map(|it| it.unwrap_or(now)).collect()),
+            Form::Apply(operation, ref operands) => {
+                graph.apply(operation, operands.iter().map(|it| it.unwrap_or(now)).collect())
+            }
         };
         graph.have_one_type(result, own_start).then_some(result)
     }
@@ -116,7 +134,8 @@ impl Walker<'_, '_, '_> {
             self.parameters.insert(parameter, (points(goal), key));
             free.insert(key, parameter);
         }
-        let general: State = entry.keys().map(|&key| Some((key, self.planned(plan, key, entry, &free)?))).collect::<Option<_>>()?;
+        let general: State =
+            entry.keys().map(|&key| Some((key, self.planned(plan, key, entry, &free)?))).collect::<Option<_>>()?;
         let (mut values, mut invariants) = (<[FxHashMap<_, _>; 2]>::default(), Vec::new());
         let mut pending = goal.pending().to_vec();
         for (&key, &node) in &general {
@@ -136,27 +155,53 @@ impl Walker<'_, '_, '_> {
         }
         let (memory, life, parameters) = (general[&Key::Memory], general[&Key::Life], free.into_values().collect());
         let rank = self.rank(plan, points(goal), region, entry, &general);
-        Some((Relation { points: points(goal), parameters, values, memory, life, pending, inherited: goal.context(), invariants, rank }, owners))
+        Some((
+            Relation {
+                points: points(goal),
+                parameters,
+                values,
+                memory,
+                life,
+                pending,
+                inherited: goal.context(),
+                invariants,
+                rank,
+            },
+            owners,
+        ))
     }
 
     /// Weakens the roles of a plan until they fit a state. Says whether it had to, or which fact needs more invariants.
-    pub fn fit_roles(&mut self, plan: &mut Plan, goal: &mut Goal, entry: &State, now: &State, may_ask: bool) -> Result<bool, Fact> {
+    pub fn fit_roles(
+        &mut self,
+        plan: &mut Plan,
+        goal: &mut Goal,
+        entry: &State,
+        now: &State,
+        may_ask: bool,
+    ) -> Result<bool, Fact> {
         let mut misfits = Vec::new();
         // A value that follows one of the target's comes after it.
         let mut keys: Vec<_> = entry.keys().copied().collect();
         keys.sort_by_key(|&key| matches!(plan.role(key), Role::Follows(Key::Target(_), _)));
         for key in keys {
             let Some(&own) = now.get(&key) else { continue };
-            let general = self.planned(plan, key, entry, now).filter(|&it| self.prover.simulation.graph.have_one_type(it, own));
+            let general =
+                self.planned(plan, key, entry, now).filter(|&it| self.prover.simulation.graph.have_one_type(it, own));
             if general == Some(own) {
                 continue;
             }
             if let Some(general) = general.filter(|_| matches!(key, Key::Source(_) | Key::Stored(_) | Key::Target(_))) {
                 let (fact, looks_true) = (fits(key, own, general), self.prover.agree(own, general));
                 // Two of the source's values that differ at all had better be apart, as they are in the target.
-                let is_twin = matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
+                let is_twin =
+                    matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
                 let is_needed = !is_twin && !self.has_equal(key, own, now);
-                if is_needed && (looks_true || *plan.role(key) != Role::Unchanged || matches!(self.prover.simulation.graph.node(own), Node::Join { .. })) {
+                if is_needed
+                    && (looks_true
+                        || *plan.role(key) != Role::Unchanged
+                        || matches!(self.prover.simulation.graph.node(own), Node::Join { .. }))
+                {
                     if self.prover.prove(goal, &fact, if looks_true { Strength::Full } else { Strength::Quick }) {
                         continue;
                     } else if looks_true && may_ask && self.could_bound(plan, points(goal), &fact) {
@@ -172,7 +217,9 @@ impl Walker<'_, '_, '_> {
         }
         // What the source alone carries may be a function of what the target does.
         for &key in misfits.iter().filter(|key| matches!(key, Key::Source(_) | Key::Stored(_))) {
-            if *plan.role(key) == Role::Free && !plan.roles.values().any(|it| matches!(it, Role::Follows(other, _) if *other == key)) {
+            if *plan.role(key) == Role::Free
+                && !plan.roles.values().any(|it| matches!(it, Role::Follows(other, _) if *other == key))
+            {
                 let role = self.next_role(plan, key, entry, now, |other| matches!(other, Key::Target(_)));
                 plan.roles.insert(key, role);
             }
@@ -189,14 +236,16 @@ impl Walker<'_, '_, '_> {
     /// Whether a value is just what a variable of the other side's has come to.
     fn has_equal(&self, key: Key, value: NodeId, now: &State) -> bool {
         let is_target = |key: &Key| matches!(key, Key::Target(_));
-        self.prover.simulation.graph.as_constant(value).is_none() && now.iter().any(|(other, &node)| node == value && is_target(other) != is_target(&key))
+        self.prover.simulation.graph.as_constant(value).is_none()
+            && now.iter().any(|(other, &node)| node == value && is_target(other) != is_target(&key))
     }
 
     /// The strongest role that has not been refuted and that fits the samples of two states.
     fn next_role(&mut self, plan: &Plan, key: Key, entry: &State, now: &State, may_lead: impl Fn(Key) -> bool) -> Role {
         let is_value = |key| !matches!(key, Key::Memory | Key::Life);
         let (is_target, mut best) = (matches!(key, Key::Target(_)), None);
-        for &other in now.keys().filter(|&&it| is_value(it) && is_value(key) && may_lead(it) && entry.contains_key(&it)) {
+        for &other in now.keys().filter(|&&it| is_value(it) && is_value(key) && may_lead(it) && entry.contains_key(&it))
+        {
             let is_across = is_target != matches!(other, Key::Target(_));
             match plan.role(other) {
                 Role::Free => {}
@@ -214,14 +263,27 @@ impl Walker<'_, '_, '_> {
                 if !is_allowed || plan.refuted_roles.contains(&(key, role.clone())) {
                     continue;
                 }
-                let values = [entry, now].map(|state| Some((state[&key], self.in_role(plan, key, &role, entry, state)?)));
+                let values =
+                    [entry, now].map(|state| Some((state[&key], self.in_role(plan, key, &role, entry, state)?)));
                 let [Some(first), Some(second)] = values else { continue };
-                let is_undefined = |it| self.prover.simulation.graph.as_constant(it).is_some_and(|it| matches!(it.kind, llrefine_ir::ConstantKind::Undef | llrefine_ir::ConstantKind::Poison));
+                let is_undefined = |it| {
+                    self.prover.simulation.graph.as_constant(it).is_some_and(|it| {
+                        matches!(it.kind, llrefine_ir::ConstantKind::Undef | llrefine_ir::ConstantKind::Poison)
+                    })
+                };
                 let is_open = [first, second].map(|(own, general)| is_undefined(if is_target { general } else { own }));
-                let unlike = [first, second].into_iter().zip(is_open).filter(|&((own, general), is_open)| !is_open && !self.prover.agree(own, general)).count();
+                let unlike = [first, second]
+                    .into_iter()
+                    .zip(is_open)
+                    .filter(|&((own, general), is_open)| !is_open && !self.prover.agree(own, general))
+                    .count();
                 let exact = [first, second].iter().filter(|(own, general)| own == general).count();
                 // The samples know nothing of the facts, so a value that is the same in one state may be in the other.
-                let is_plausible = unlike == 0 || unlike == 1 && exact == 1 && is_across && (second.0 == second.1 || self.prover.simulation.graph.as_constant(first.0).is_none());
+                let is_plausible = unlike == 0
+                    || unlike == 1
+                        && exact == 1
+                        && is_across
+                        && (second.0 == second.1 || self.prover.simulation.graph.as_constant(first.0).is_none());
                 let score = (unlike, !is_across, cost, 2 - exact);
                 if is_plausible && best.as_ref().is_none_or(|(known, _)| score < *known) {
                     best = Some((score, role));
@@ -238,7 +300,9 @@ impl Walker<'_, '_, '_> {
         forms.extend(build::casts(from, ty).iter().flatten().map(|&op| Form::Cast(op)));
         for state in [now, entry] {
             if let Node::Apply(operation, operands) = graph.node(state[&key]) {
-                let operands = operands.iter().map(|&it| if it == state[&other] { Some(None) } else { graph.as_constant(it).map(|_| Some(it)) });
+                let operands = operands
+                    .iter()
+                    .map(|&it| if it == state[&other] { Some(None) } else { graph.as_constant(it).map(|_| Some(it)) });
                 let operands = operands.collect::<Option<Vec<_>>>().filter(|it| it.contains(&None));
                 forms.extend(operands.map(|it| Form::Apply(*operation, it)));
             }

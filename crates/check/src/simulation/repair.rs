@@ -39,7 +39,10 @@ impl Walker<'_, '_, '_> {
 
     /// [`Self::could_bound`], while no plan is being changed.
     pub fn lacks_invariants(&self, fact: &Fact) -> bool {
-        self.active.last().map(|it| it.cut.relation().points).is_some_and(|at| self.could_bound(&self.lessons.plans[&at], at, fact))
+        self.active
+            .last()
+            .map(|it| it.cut.relation().points)
+            .is_some_and(|at| self.could_bound(&self.lessons.plans[&at], at, fact))
     }
 
     /// Deals with a goal that a rule has refused, if nothing satisfies it. Otherwise learns what it can.
@@ -49,9 +52,25 @@ impl Walker<'_, '_, '_> {
         }
         let at = points(goal);
         if super::debug::level() >= 1 {
-            let why = match &refusal { Refusal::Unproved(f) => super::debug::fact(&self.prover.simulation, f, 5), r => format!("{r:?}") };
-            eprintln!("FAIL %{} `{}` || %{} `{}`\n   {why}", self.shapes[0].label(at[0]), self.shapes[0].text(at[0]), self.shapes[1].label(at[1]), self.shapes[1].text(at[1]));
-            for (_, f) in self.prover.simulation.facts().all(goal.context()).filter(|f| matches!(f.1, Fact::Among(..) | Fact::NotFalse(..)| Fact::Arms(..))).take(if super::debug::level() >= 2 {12} else {3}) {
+            let why = match &refusal {
+                Refusal::Unproved(f) => super::debug::fact(&self.prover.simulation, f, 5),
+                r => format!("{r:?}"),
+            };
+            eprintln!(
+                "FAIL %{} `{}` || %{} `{}`\n   {why}",
+                self.shapes[0].label(at[0]),
+                self.shapes[0].text(at[0]),
+                self.shapes[1].label(at[1]),
+                self.shapes[1].text(at[1])
+            );
+            for (_, f) in self
+                .prover
+                .simulation
+                .facts()
+                .all(goal.context())
+                .filter(|f| matches!(f.1, Fact::Among(..) | Fact::NotFalse(..) | Fact::Arms(..)))
+                .take(if super::debug::level() >= 2 { 12 } else { 3 })
+            {
                 eprintln!("     | {}", super::debug::fact(&self.prover.simulation, f, 3));
             }
         }
@@ -105,8 +124,12 @@ impl Walker<'_, '_, '_> {
 
     /// Changes the plans of the parameters in a cone, where `change` says that it has.
     fn replan(&mut self, cone: &[NodeId], change: impl Fn(&mut Plan, Key) -> bool) -> Option<usize> {
-        let parameters = cone.iter().filter_map(|it| self.parameters.get(it)).filter(|it| !matches!(it.1, Key::Memory | Key::Life));
-        let mut changed: Vec<_> = parameters.filter(|(at, key)| self.lessons.plans.get_mut(at).is_some_and(|plan| change(plan, *key))).map(|it| it.0).collect();
+        let parameters =
+            cone.iter().filter_map(|it| self.parameters.get(it)).filter(|it| !matches!(it.1, Key::Memory | Key::Life));
+        let mut changed: Vec<_> = parameters
+            .filter(|(at, key)| self.lessons.plans.get_mut(at).is_some_and(|plan| change(plan, *key)))
+            .map(|it| it.0)
+            .collect();
         changed.dedup();
         let redo = changed.iter().map(|at| self.lessons.plans[at].serial).min()?;
         // What later loops have given up may have been for want of this.

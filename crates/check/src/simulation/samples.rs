@@ -69,7 +69,8 @@ impl Samples {
 }
 
 fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
-    let anything = || if graph.ty(node).is_pointer() { (hash((node, run)) % 4096 + 1) << 16 } else { hash((node, run)) % 61 + 3 };
+    let anything =
+        || if graph.ty(node).is_pointer() { (hash((node, run)) % 4096 + 1) << 16 } else { hash((node, run)) % 61 + 3 };
     match graph.node(node) {
         Node::Constant(constant) => match &constant.kind {
             ConstantKind::Bits(bits) => bits.iter_u64_digits().next().unwrap_or(0),
@@ -82,7 +83,8 @@ fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
             Computation::Attributes(_) => operands[0],
             Computation::Instruction(op) => {
                 let widths: Vec<_> = inputs.iter().map(|&input| width(graph.ty(input))).collect();
-                compute(op, operands, &widths).unwrap_or_else(|| hash((std::mem::discriminant(op), operands.iter().fold(0, |a, b| a ^ hash(b)))))
+                compute(op, operands, &widths)
+                    .unwrap_or_else(|| hash((std::mem::discriminant(op), operands.iter().fold(0, |a, b| a ^ hash(b)))))
             }
         },
         _ => anything(),
@@ -124,7 +126,8 @@ fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
         Op::Cast { .. } | Op::Freeze(_) => a,
         Op::Select { .. } => operands[if a & 1 == 1 { 1 } else { 2 }],
         Op::Gep { steps, .. } => {
-            let mut indices = operands.iter().zip(widths).skip(1).map(|(&index, &width)| signed(index, width).cast_unsigned());
+            let mut indices =
+                operands.iter().zip(widths).skip(1).map(|(&index, &width)| signed(index, width).cast_unsigned());
             steps.iter().try_fold(a, |sum, step| match step {
                 GepStep::Field { offset, .. } => Some(sum.wrapping_add(*offset)),
                 GepStep::Index { stride, .. } => Some(sum.wrapping_add(indices.next()?.wrapping_mul(stride.bytes))),
@@ -137,7 +140,11 @@ fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
             "smax" => x.max(y).cast_unsigned(),
             "abs" => x.unsigned_abs(),
             "expect" => a,
-            "fshl" => u64::try_from((u128::from(a) << widths[0] | u128::from(b)) << (operands[2] % u64::from(widths[0])) >> widths[0] & u128::from(u64::MAX)).ok()?,
+            "fshl" => u64::try_from(
+                (u128::from(a) << widths[0] | u128::from(b)) << (operands[2] % u64::from(widths[0])) >> widths[0]
+                    & u128::from(u64::MAX),
+            )
+            .ok()?,
             _ => return None,
         },
         _ => return None,

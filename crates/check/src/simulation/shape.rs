@@ -86,12 +86,16 @@ impl<'a> Shape<'a> {
         let compares = matches!(self.program.function.blocks[point.block.0].instructions[position].op, Op::ICmp { .. });
         for index in self.program.nest.loops_around(point.block) {
             let (summary, blocks) = (&mut self.loops[index], &self.program.nest.loops[index].blocks);
-            summary.assigned.extend(copied().filter(|copy| blocks.contains(&copy.0)).map(|copy| copy.1).chain(instruction.result()));
+            summary.assigned.extend(
+                copied().filter(|copy| blocks.contains(&copy.0)).map(|copy| copy.1).chain(instruction.result()),
+            );
             match instruction {
                 Instruction::Load { .. } => summary.loads.push(point),
                 Instruction::Apply { .. } if compares => summary.comparisons.push(point),
                 Instruction::Store { .. } => summary.writes = true,
-                Instruction::Effect(effect) => (summary.writes, summary.frees) = (true, summary.frees || effect.may_free),
+                Instruction::Effect(effect) => {
+                    (summary.writes, summary.frees) = (true, summary.frees || effect.may_free)
+                }
                 _ => {}
             }
         }
@@ -116,7 +120,9 @@ impl<'a> Shape<'a> {
         let mut reached = vec![block];
         (0..PREHEADER_DEPTH).any(|_| {
             let found = reached.iter().any(|&block| self.is_header(Point { block, step: 0 }));
-            let onward = |&from: &BlockId| self.program.nest.successors[from.0].iter().filter(move |to| self.rank[to.0] > self.rank[from.0]);
+            let onward = |&from: &BlockId| {
+                self.program.nest.successors[from.0].iter().filter(move |to| self.rank[to.0] > self.rank[from.0])
+            };
             reached = reached.iter().flat_map(onward).copied().take(PREHEADER_DEPTH * 4).collect();
             found
         })
@@ -138,7 +144,8 @@ impl<'a> Shape<'a> {
     pub fn after_test(&self, index: usize) -> Option<Point> {
         let (nest, header) = (&self.program.nest, self.program.nest.loops[index].header);
         let block = *nest.successors[header.0].iter().find(|it| nest.loop_of[it.0] == Some(index))?;
-        (nest.successors[header.0].len() == 2 && self.is_exiting(header) && !self.tests_last(index)).then_some(Point { block, step: 0 })
+        (nest.successors[header.0].len() == 2 && self.is_exiting(header) && !self.tests_last(index))
+            .then_some(Point { block, step: 0 })
     }
 
     pub fn label(&self, point: Point) -> &str {

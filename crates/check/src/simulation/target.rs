@@ -44,7 +44,13 @@ impl Walker<'_, '_, '_> {
     /// Moves the target on, if it has sunk a load that the source has made on this path alone.
     pub fn claim_loads(&mut self, path: &mut Path) {
         let unclaimed = |this: &Self, goal: &Goal| {
-            let recent = this.prover.simulation.facts().all(goal.context()).take(SUNK_DISTANCE).take_while(|it| !matches!(it.1, Fact::Arms(..)));
+            let recent = this
+                .prover
+                .simulation
+                .facts()
+                .all(goal.context())
+                .take(SUNK_DISTANCE)
+                .take_while(|it| !matches!(it.1, Fact::Arms(..)));
             recent.filter(|it| matches!(*it.1, Fact::Loaded { memory, value, .. } if memory == goal.memory() && !this.prover.is_by(Target, value))).count()
         };
         let mut left = unclaimed(self, &path.goal);
@@ -77,7 +83,9 @@ impl Walker<'_, '_, '_> {
                 self.prover.note(Target, goal.value(Target, Input::Variable(to))?);
             }
             other => {
-                let step = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.step(goal, Target));
+                let step = |this: &mut Self, goal: &mut Goal| {
+                    this.prover.apply(goal, urgency.strength(), |kernel, goal| kernel.step(goal, Target))
+                };
                 self.with_foresight(goal, urgency, step)?;
                 if let Instruction::Apply { to, .. } = *other {
                     self.adopt(goal, to);
@@ -97,7 +105,12 @@ impl Walker<'_, '_, '_> {
     }
 
     /// The edge that a side's branch is known to take, or with a strength, proved to.
-    pub fn decided_edge(&mut self, goal: &mut Goal, side: llrefine_encode::Side, strength: Option<Strength>) -> Option<usize> {
+    pub fn decided_edge(
+        &mut self,
+        goal: &mut Goal,
+        side: llrefine_encode::Side,
+        strength: Option<Strength>,
+    ) -> Option<usize> {
         let Instruction::Branch(input, edges) = self.prover.simulation.next(goal, side) else { return None };
         let value = goal.value(side, *input).ok()?;
         let ways: Vec<_> = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
@@ -105,11 +118,19 @@ impl Walker<'_, '_, '_> {
             return Some(known);
         }
         // A switch most likely goes where the source's last condition has gone.
-        let last = self.prover.simulation.facts().all(goal.context()).find_map(|(_, fact)| if let Fact::Among(_, cases) = fact { Some(cases.clone()) } else { None });
+        let last = self
+            .prover
+            .simulation
+            .facts()
+            .all(goal.context())
+            .find_map(|(_, fact)| if let Fact::Among(_, cases) = fact { Some(cases.clone()) } else { None });
         let mut order: Vec<_> = (0..ways.len()).collect();
         order.sort_by_key(|&edge| !matches!(&ways[edge], Fact::Among(_, cases) if Some(cases) == last.as_ref()));
         let strengths = [Strength::Quick, Strength::Full].into_iter().filter(|&it| Some(it) <= strength);
-        strengths.flat_map(|it| order.iter().map(move |&edge| (edge, it))).find(|&(edge, it)| self.prover.prove(goal, &ways[edge], it)).map(|it| it.0)
+        strengths
+            .flat_map(|it| order.iter().map(move |&edge| (edge, it)))
+            .find(|&(edge, it)| self.prover.prove(goal, &ways[edge], it))
+            .map(|it| it.0)
     }
 
     /// Tries a step, and then again with what the source is certain to do next.
@@ -137,8 +158,10 @@ impl Walker<'_, '_, '_> {
     pub fn adopt(&mut self, goal: &mut Goal, variable: Variable) {
         let Ok(mut node) = goal.value(Target, Input::Variable(variable)) else { return };
         if !self.prover.is_by(Source, node) {
-            let is_outcome = if let Node::Outcome { of, .. } = *self.prover.simulation.graph.node(node) { Some(of) } else { None };
-            let open = goal.open_outcomes().iter().copied().find(|&it| is_outcome.is_some() && self.prover.agree(it, node));
+            let is_outcome =
+                if let Node::Outcome { of, .. } = *self.prover.simulation.graph.node(node) { Some(of) } else { None };
+            let open =
+                goal.open_outcomes().iter().copied().find(|&it| is_outcome.is_some() && self.prover.agree(it, node));
             let open = open.filter(|&it| self.prover.prove(goal, &Fact::Refines(node, it), Strength::Quick));
             match open.or_else(|| self.prover.counterpart(goal, node, self.lessons.adopts_exactly)) {
                 Some(other) if self.prover.simulation.replace(goal, Target, variable, other).is_ok() => node = other,
@@ -149,8 +172,10 @@ impl Walker<'_, '_, '_> {
     }
 
     fn target_stores(&mut self, goal: &mut Goal, pointer: Input, urgency: Urgency) -> Result<(), Refusal> {
-        let (pointer, mut outcome) = (goal.value(Target, pointer)?, Err(Refusal::Inapplicable("a store that only the target makes")));
-        let mut positions: Vec<_> = (0..goal.pending().len()).map(|it| (!self.prover.agree(goal.pending()[it].pointer, pointer), it)).collect();
+        let (pointer, mut outcome) =
+            (goal.value(Target, pointer)?, Err(Refusal::Inapplicable("a store that only the target makes")));
+        let mut positions: Vec<_> =
+            (0..goal.pending().len()).map(|it| (!self.prover.agree(goal.pending()[it].pointer, pointer), it)).collect();
         positions.sort_unstable();
         for (_, position) in positions.into_iter().filter(|it| !it.0 || urgency == Urgency::Forced).take(COVERS) {
             let tried = self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_stores(goal, position));
@@ -163,14 +188,18 @@ impl Walker<'_, '_, '_> {
     }
 
     fn target_loads(&mut self, goal: &mut Goal, urgency: Urgency) -> Result<(), Refusal> {
-        let Instruction::Load { pointer, ty, access, .. } = self.prover.simulation.next(goal, Target).clone() else { return Ok(()) };
+        let Instruction::Load { pointer, ty, access, .. } = self.prover.simulation.next(goal, Target).clone() else {
+            return Ok(());
+        };
         let (pointer, memory, fuel) = (goal.value(Target, pointer)?, goal.memory(), self.lookup_fuel());
         let like = Fact::Loaded { memory, pointer, value: pointer, align: 1, access };
-        let exact: Vec<_> = self.prover.simulation.facts().similar(goal.context(), &like).take(COVERS).map(|it| Some(it.0)).collect();
+        let exact: Vec<_> =
+            self.prover.simulation.facts().similar(goal.context(), &like).take(COVERS).map(|it| Some(it.0)).collect();
         let mut outcome = Err(Refusal::Inapplicable("a load that only the target makes"));
         let mut try_covers = |this: &mut Self, goal: &mut Goal, covers: Vec<Option<Context>>| {
             covers.into_iter().any(|cover| {
-                let tried = this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_loads(goal, cover, fuel));
+                let tried =
+                    this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_loads(goal, cover, fuel));
                 if tried.is_ok() || !matches!(outcome, Err(Refusal::Unproved(_))) {
                     outcome = tried;
                 }
@@ -185,13 +214,22 @@ impl Walker<'_, '_, '_> {
     }
 
     /// The source's accesses that may be to the same bytes as a load, the likeliest first.
-    fn covers(&mut self, goal: &Goal, (pointer, ty): (NodeId, &llrefine_ir::Type), urgency: Urgency) -> Vec<Option<Context>> {
+    fn covers(
+        &mut self,
+        goal: &Goal,
+        (pointer, ty): (NodeId, &llrefine_ir::Type),
+        urgency: Urgency,
+    ) -> Vec<Option<Context>> {
         let (kernel, mut found) = (&self.prover.simulation, Vec::new());
         let like = Fact::Accessed { pointer, size: 0, align: 1, life: goal.life() };
         let recent = kernel.facts().all(goal.context()).take(ACCESSES_SEEN);
         for (entry, fact) in recent.chain(kernel.facts().similar(goal.context(), &like).take(1)) {
             let (other, loaded) = match *fact {
-                Fact::Loaded { memory, pointer, value, .. } if memory == goal.memory() && kernel.graph.ty(value) == ty => (pointer, Some(value)),
+                Fact::Loaded { memory, pointer, value, .. }
+                    if memory == goal.memory() && kernel.graph.ty(value) == ty =>
+                {
+                    (pointer, Some(value))
+                }
                 Fact::Accessed { pointer, life, .. } if life == goal.life() => (pointer, None),
                 _ => continue,
             };

@@ -57,9 +57,13 @@ impl Walker<'_, '_, '_> {
     /// Joins paths with the source at one point, as far as their targets can be brought to one.
     fn meet(&mut self, mut paths: Vec<Path>) -> Vec<Path> {
         let point = paths[0].goal.point(Source);
-        let is_uncut = |index| !self.active.iter().any(|it| it.region == index && self.shapes[0].is_header(it.cut.relation().points[0]));
+        let is_uncut = |index| {
+            !self.active.iter().any(|it| it.region == index && self.shapes[0].is_header(it.cut.relation().points[0]))
+        };
         let is_cut_here = self.active.iter().any(|it| it.cut.relation().points[0] == point);
-        let has_no_cut = self.shapes[0].loop_at(point).is_some_and(|index| is_uncut(index) && !self.active.iter().any(|it| it.region == index));
+        let has_no_cut = self.shapes[0]
+            .loop_at(point)
+            .is_some_and(|index| is_uncut(index) && !self.active.iter().any(|it| it.region == index));
         if self.shapes[0].is_header(point) || is_cut_here || has_no_cut {
             paths.iter_mut().for_each(|path| drop(self.catch_up(path, Urgency::Keen)));
         }
@@ -87,7 +91,9 @@ impl Walker<'_, '_, '_> {
         stuck.sort_by_key(|path| place(self, path));
         let is_closing = |path: &Path| self.active.iter().any(|it| it.cut.relation().points == points(&path.goal));
         let are_together = |one: &Path, other: &Path| {
-            (points(&one.goal), one.at_header, one.goal.pending()) == (points(&other.goal), other.at_header, other.goal.pending()) && !is_closing(one)
+            (points(&one.goal), one.at_header, one.goal.pending())
+                == (points(&other.goal), other.at_header, other.goal.pending())
+                && !is_closing(one)
         };
         let sizes: Vec<_> = stuck.chunk_by(are_together).map(<[_]>::len).collect();
         let mut stuck = stuck.into_iter();
@@ -100,7 +106,12 @@ impl Walker<'_, '_, '_> {
         let Ok(mut goal) = self.prover.simulation.join(&goals) else { return paths };
         self.selectors.insert(selector, goal.point(Source).block);
         for side in SIDES {
-            let mut new: Vec<_> = goal.values(side).iter().filter(|it| *it.1 > selector).map(|(&variable, &node)| (variable, node)).collect();
+            let mut new: Vec<_> = goal
+                .values(side)
+                .iter()
+                .filter(|it| *it.1 > selector)
+                .map(|(&variable, &node)| (variable, node))
+                .collect();
             new.sort_unstable();
             for (variable, node) in new {
                 if side == Source { self.prover.note(side, node) } else { self.adopt(&mut goal, variable) }
@@ -113,7 +124,16 @@ impl Walker<'_, '_, '_> {
         loop {
             let here = points(&path.goal);
             if super::debug::level() >= 3 {
-                eprintln!("{} %{}.{} {}  ||  %{}.{} {}", path.at_header, self.shapes[0].label(here[0]), here[0].step, self.shapes[0].text(here[0]), self.shapes[1].label(here[1]), here[1].step, self.shapes[1].text(here[1]));
+                eprintln!(
+                    "{} %{}.{} {}  ||  %{}.{} {}",
+                    path.at_header,
+                    self.shapes[0].label(here[0]),
+                    here[0].step,
+                    self.shapes[0].text(here[0]),
+                    self.shapes[1].label(here[1]),
+                    here[1].step,
+                    self.shapes[1].text(here[1])
+                );
             }
             if here[0].step.is_multiple_of(256) && self.prover.effort.solver.exhausted().is_some() {
                 return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
@@ -147,7 +167,10 @@ impl Walker<'_, '_, '_> {
 
     /// If the source is back at a cut point, tries hard to bring the target there. Refuses if an invariant might.
     fn finish_lap(&mut self, path: &mut Path) -> Result<(), Refusal> {
-        let is_back = |it: &Active| it.cut.relation().points[0] == path.goal.point(Source) && self.shapes[1].is_header(it.cut.relation().points[1]);
+        let is_back = |it: &Active| {
+            it.cut.relation().points[0] == path.goal.point(Source)
+                && self.shapes[1].is_header(it.cut.relation().points[1])
+        };
         if path.at_header || path.laps != 1 || !self.active.last().is_some_and(is_back) {
             return Ok(());
         }
@@ -166,36 +189,54 @@ impl Walker<'_, '_, '_> {
 
     fn wants_cut(&mut self, path: &mut Path) -> bool {
         let [source, target] = points(&path.goal);
-        let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else { return false };
+        let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else {
+            return false;
+        };
         let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
         if path.at_header {
             let is_settled = path.goal.pending().is_empty() || self.lessons.peeled.contains(&target);
             let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
-            return is_settled && is_due && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
+            return is_settled
+                && is_due
+                && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
         }
         // The source has gone round twice while the target stood still.
-        is_header && !is_cut && path.last_lap.replace(target) == Some(target) && path.laps >= LONE_LAPS && path.goal.pending().is_empty()
+        is_header
+            && !is_cut
+            && path.last_lap.replace(target) == Some(target)
+            && path.laps >= LONE_LAPS
+            && path.goal.pending().is_empty()
     }
 
     /// Where to cut a loop of the source's, if that is known. One that the target has rotated is cut after its test.
     fn cut_point(&self, region: usize, header: Point) -> Option<Point> {
-        let tests_last = self.shapes[1].loop_at(header).is_some_and(|it| self.shapes[1].after_test(it).is_none() && self.shapes[1].tests_last(it));
+        let tests_last = self.shapes[1]
+            .loop_at(header)
+            .is_some_and(|it| self.shapes[1].after_test(it).is_none() && self.shapes[1].tests_last(it));
         let [old, new] = [&self.shapes[0].program, &self.shapes[1].program];
         let is_same_test = old.blocks[old.nest.loops[region].header.0].len() == new.blocks[header.block.0].len()
             && self.shapes[1].is_exiting(header.block)
             && !new.nest.successors[header.block.0].contains(&header.block);
         let is_rotated = tests_last && !is_same_test;
-        self.lessons.cut_points.get(&(region, header)).copied().or_else(|| self.shapes[0].after_test(region).filter(|_| is_rotated))
+        self.lessons
+            .cut_points
+            .get(&(region, header))
+            .copied()
+            .or_else(|| self.shapes[0].after_test(region).filter(|_| is_rotated))
     }
 
     /// The target is back at its header, and the source is about to do more. So the source is cut in the wrong place.
     /// Gives the serial number of the walk to repeat.
     fn move_cut(&mut self, path: &mut Path) -> Option<usize> {
         let ([source, target], arrival) = (points(&path.goal), path.arrival?);
-        let does_more = matches!(self.shapes[0].program.at(source), Instruction::Store { .. } | Instruction::Effect(_) | Instruction::Branch(..));
+        let does_more = matches!(
+            self.shapes[0].program.at(source),
+            Instruction::Store { .. } | Instruction::Effect(_) | Instruction::Branch(..)
+        );
         let depth = self.active.iter().rposition(|it| it.cut.relation().points[1] == target).filter(|_| does_more)?;
         let region = self.active[depth].region;
-        let is_new = self.shapes[0].loop_at(arrival) == Some(region) && !self.lessons.cut_points.contains_key(&(region, target));
+        let is_new =
+            self.shapes[0].loop_at(arrival) == Some(region) && !self.lessons.cut_points.contains_key(&(region, target));
         // The target may have threaded a jump over a branch.
         let is_new = is_new && self.decided_edge(&mut path.goal, Source, Some(Strength::Quick)).is_none();
         is_new.then(|| self.lessons.cut_points.insert((region, target), arrival))?;
@@ -205,7 +246,8 @@ impl Walker<'_, '_, '_> {
     /// Whether the source is entering a loop while the target waits at a branch, which may choose between copies of it.
     fn wants_split(&mut self, path: &mut Path) -> bool {
         let [source, target] = points(&path.goal);
-        let is_entering = self.shapes[0].is_header(source) && !self.active.iter().any(|it| Some(it.region) == self.shapes[0].loop_at(source));
+        let is_entering = self.shapes[0].is_header(source)
+            && !self.active.iter().any(|it| Some(it.region) == self.shapes[0].loop_at(source));
         self.lessons.splits_early
             && is_entering
             && !path.at_header
@@ -214,8 +256,10 @@ impl Walker<'_, '_, '_> {
     }
 
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
-        let (program, point, fuel) = (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
-        let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.active.iter().any(|it| it.region == region));
+        let (program, point, fuel) =
+            (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
+        let is_cut =
+            self.shapes[0].loop_at(point).is_some_and(|region| self.active.iter().any(|it| it.region == region));
         if path.laps > if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS } {
             return Err(OUT_OF_STEP);
         }
@@ -271,8 +315,10 @@ impl Walker<'_, '_, '_> {
             _ => None,
         };
         let is_related = theirs.is_some_and(|it| self.prover.samples.are_related(&kernel.graph, it, condition));
-        let is_ground = kernel.graph.operands(condition).iter().all(|&it| self.prover.samples.is_fixed(&kernel.graph, it));
-        let are_exits = SIDES.into_iter().all(|side| self.shapes[side as usize].is_exiting(path.goal.point(side).block));
+        let is_ground =
+            kernel.graph.operands(condition).iter().all(|&it| self.prover.samples.is_fixed(&kernel.graph, it));
+        let are_exits =
+            SIDES.into_iter().all(|side| self.shapes[side as usize].is_exiting(path.goal.point(side).block));
         let is_switch = kernel.next(&path.goal, Source).edges().len() > 2;
         let strength = match () {
             () if theirs == Some(condition) => None,
@@ -307,11 +353,17 @@ impl Walker<'_, '_, '_> {
         if !matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Branch(..)) {
             return Err(refusal);
         }
-        let split = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.split(goal, Target));
+        let split = |this: &mut Self, goal: &mut Goal| {
+            this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.split(goal, Target))
+        };
         for (edge, goal) in self.with_foresight(&mut path.goal, Urgency::Forced, split)?.into_iter().enumerate() {
             let mut way = Path { goal, ..*path };
             self.target_jumps(&mut way, edge)?;
-            agenda.waiting.entry((self.shapes[0].rank[way.goal.point(Source).block.0], way.goal.point(Source).step)).or_default().push(way);
+            agenda
+                .waiting
+                .entry((self.shapes[0].rank[way.goal.point(Source).block.0], way.goal.point(Source).step))
+                .or_default()
+                .push(way);
         }
         Ok(Progress::Done)
     }
@@ -342,7 +394,9 @@ impl Walker<'_, '_, '_> {
 
     fn drop_stores(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
         while !goal.pending().is_empty() {
-            let dropped = self.prover.apply(goal, Strength::Quick, |kernel, goal| kernel.drop_store(goal, 0, super::walker::LOOKUP_FUEL));
+            let dropped = self
+                .prover
+                .apply(goal, Strength::Quick, |kernel, goal| kernel.drop_store(goal, 0, super::walker::LOOKUP_FUEL));
             dropped.map_err(|_| Refusal::Inapplicable("a store that only the source makes"))?;
         }
         Ok(())
@@ -356,7 +410,9 @@ impl Walker<'_, '_, '_> {
             Err(refusal) if !may_be_gone => return self.target_branches(path, refusal, agenda),
             Ok(()) if path.at_header && !may_be_gone => return self.cut_here(path),
             Ok(()) if !path.at_header => self.drop_stores(&mut path.goal).and_then(|()| {
-                let rule = |this: &mut Self, goal: &mut Goal| this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.share_effect(goal));
+                let rule = |this: &mut Self, goal: &mut Goal| {
+                    this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.share_effect(goal))
+                };
                 rule(self, &mut path.goal)
             }),
             _ => Err(Refusal::Unproved(Fact::Absurd)),
@@ -369,7 +425,10 @@ impl Walker<'_, '_, '_> {
                 let from = self.shapes[0].rank[path.goal.point(Source).block.0];
                 self.park(Path { goal: *goal, at_header, ..*path }, from, agenda);
             }
-            Err(_) if effect.is_dispensable && (may_be_gone || effect.result.is_none() && matches!(shared, Err(Refusal::Inapplicable(_)))) => {
+            Err(_)
+                if effect.is_dispensable
+                    && (may_be_gone || effect.result.is_none() && matches!(shared, Err(Refusal::Inapplicable(_)))) =>
+            {
                 // A slot that is about to end takes the stores to it along.
                 drop(self.drop_stores(&mut path.goal));
                 self.prover.simulation.skip_effect(&mut path.goal)?;

@@ -114,7 +114,11 @@ pub(super) fn points(goal: &Goal) -> [Point; 2] {
 impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
     pub fn new(prover: Prover<'a, 'e, 'o>) -> Self {
         let shapes = SIDES.map(|side| Shape::new(prover.simulation.program(side)));
-        let lessons = Lessons { forwards_loads: shapes[0].load_count != shapes[1].load_count, splits_early: shapes[0].loops.len() < shapes[1].loops.len(), ..Lessons::default() };
+        let lessons = Lessons {
+            forwards_loads: shapes[0].load_count != shapes[1].load_count,
+            splits_early: shapes[0].loops.len() < shapes[1].loops.len(),
+            ..Lessons::default()
+        };
         let (parameters, loads, selectors, early_outcomes) = Default::default();
         Self { prover, shapes, lessons, active: Vec::new(), serial: 0, parameters, loads, selectors, early_outcomes }
     }

@@ -2,7 +2,8 @@
 
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{
-    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Linkage, Metadata, Op, Operand, TailKind, Type, ValueAttributes,
+    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Linkage, Metadata, Op, Operand, TailKind, Type,
+    ValueAttributes,
 };
 
 use super::facts::Cases;
@@ -19,10 +20,16 @@ fn number(operand: &Operand) -> Option<u64> {
 /// Whether a call site promises no more than that its values are in range, which becomes steps of its own.
 fn promises_only_values(attributes: &Attributes) -> bool {
     let is_plain = |it: &ValueAttributes| {
-        let values = ValueAttributes { noundef: it.noundef, ranges: it.ranges.clone(), nofpclass: it.nofpclass, ..ValueAttributes::default() };
+        let values = ValueAttributes {
+            noundef: it.noundef,
+            ranges: it.ranges.clone(),
+            nofpclass: it.nofpclass,
+            ..ValueAttributes::default()
+        };
         *it == values
     };
-    attributes.function == FunctionAttributes { nounwind: attributes.function.nounwind, ..FunctionAttributes::default() }
+    attributes.function
+        == FunctionAttributes { nounwind: attributes.function.nounwind, ..FunctionAttributes::default() }
         && attributes.parameters.iter().chain([&attributes.result]).all(is_plain)
 }
 
@@ -41,11 +48,13 @@ impl<'a> Lowering<'a, '_> {
         if flags.returns_twice || flags.convergent || !flags.unsupported.is_empty() || !call.labels.is_empty() {
             return Err(Refusal::Inapplicable("an unusual call"));
         }
-        let is_transfer = matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
+        let is_transfer =
+            matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
         let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
         let arguments = self.arguments(call, &mut attributes, length)?;
 
-        let is_simple = call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
+        let is_simple =
+            call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
         let tail_kind = if call.tail_kind == TailKind::Tail { TailKind::None } else { call.tail_kind };
         let mut bare = Call { attributes: Attributes::default(), tail: false, tail_kind, invoke: None, ..call.clone() };
         bare.attributes.parameters.resize(arguments.len(), ValueAttributes::default());
@@ -54,9 +63,16 @@ impl<'a> Lowering<'a, '_> {
         match (result, makes_choice(op, intrinsic)) {
             (Some((to, _)), Some(makes_choice)) if is_simple => {
                 let operands = call.arguments.iter().map(|it| function.type_of(it).clone()).collect();
-                self.apply(to, Operation { computation: Computation::Instruction(bare), operands, result: ty.clone() }, arguments, makes_choice);
+                self.apply(
+                    to,
+                    Operation { computation: Computation::Instruction(bare), operands, result: ty.clone() },
+                    arguments,
+                    makes_choice,
+                );
             }
-            _ if intrinsic == Some("assume") && is_simple => self.push(Instruction::Require(arguments[0], Some(Cases::boolean(true)))),
+            _ if intrinsic == Some("assume") && is_simple => {
+                self.push(Instruction::Require(arguments[0], Some(Cases::boolean(true))))
+            }
             _ => {
                 let all = op.operands();
                 let mut operands = Vec::new();
@@ -84,12 +100,21 @@ impl<'a> Lowering<'a, '_> {
                 let may_synchronise = !call.bundles.is_empty() || memory.argument.write && !flags.nosync;
                 let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
                 let mut kept = attributes.clone();
-                kept.result = ValueAttributes { nonnull: false, not_poison: false, noundef: false, align: None, ranges: Vec::new(), nofpclass: 0, ..kept.result };
+                kept.result = ValueAttributes {
+                    nonnull: false,
+                    not_poison: false,
+                    noundef: false,
+                    align: None,
+                    ranges: Vec::new(),
+                    nofpclass: 0,
+                    ..kept.result
+                };
                 // A call with the wrong convention is undefined behavior, so that of the site must not change.
                 kept.convention = call.attributes.convention;
                 promises.value.dereferenceable = constraints.dereferenceable;
                 promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
-                let unwinds_to = call.invoke.filter(|_| !flags.nounwind).map(|(_, pad)| self.edge(pad, Cases::boolean(true)));
+                let unwinds_to =
+                    call.invoke.filter(|_| !flags.nounwind).map(|(_, pad)| self.edge(pad, Cases::boolean(true)));
                 let effect = Effect {
                     result: result.map(|(to, ty)| (to, ty.clone())),
                     op: bare,
@@ -127,13 +152,21 @@ impl<'a> Lowering<'a, '_> {
     fn variable_size(&self, operand: &Operand) -> u64 {
         let Operand::Constant(constant) = operand else { return 0 };
         let ConstantKind::Global(name) = &constant.kind else { return 0 };
-        self.subject.module.globals.get(name).filter(|it| it.linkage != Linkage::ExternWeak).and_then(|it| it.size).unwrap_or(0)
+        self.subject
+            .module
+            .globals
+            .get(name)
+            .filter(|it| it.linkage != Linkage::ExternWeak)
+            .and_then(|it| it.size)
+            .unwrap_or(0)
     }
 
     /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
     fn arguments(&mut self, call: &Call, attributes: &mut Attributes, length: Option<u64>) -> Lowered<Vec<Input>> {
         let mut arguments = Vec::new();
-        for ((operand, merged), own) in call.arguments.iter().zip(&mut attributes.parameters).zip(&call.attributes.parameters) {
+        for ((operand, merged), own) in
+            call.arguments.iter().zip(&mut attributes.parameters).zip(&call.attributes.parameters)
+        {
             let (ty, mut value) = (self.subject.function.type_of(operand), self.input(operand)?);
             if own.ranges != merged.ranges {
                 value = self.constrain(value, ty, &mut own.clone())?;

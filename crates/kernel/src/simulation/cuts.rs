@@ -72,9 +72,13 @@ impl Simulation<'_> {
         let mut parameters = relation.parameters.clone();
         parameters.sort_unstable();
         let is_fresh = |&it: &NodeId| {
-            matches!(self.graph.node(it), Node::Symbol { is_parameter: true, .. }) && it >= self.facts.horizon(relation.inherited)
+            matches!(self.graph.node(it), Node::Symbol { is_parameter: true, .. })
+                && it >= self.facts.horizon(relation.inherited)
         };
-        ensure(parameters.iter().all(is_fresh) && parameters.is_sorted_by(|a, b| a < b), "a parameter that is not new")?;
+        ensure(
+            parameters.iter().all(is_fresh) && parameters.is_sorted_by(|a, b| a < b),
+            "a parameter that is not new",
+        )?;
         ensure(!relation.invariants.iter().any(|it| matches!(it, Fact::Arms(..))), "a join as an invariant")?;
         let horizon = self.facts.horizon(relation.inherited);
         ensure(relation.pending.iter().all(|it| it.pointer < horizon), "a store whose place changes")?;
@@ -95,13 +99,23 @@ impl Simulation<'_> {
     }
 
     /// What a node of a cut comes to when its parameters have these values.
-    pub fn instance(&mut self, cut: &Cut, node: NodeId, arguments: &mut FxHashMap<NodeId, NodeId>) -> Result<NodeId, Refusal> {
+    pub fn instance(
+        &mut self,
+        cut: &Cut,
+        node: NodeId,
+        arguments: &mut FxHashMap<NodeId, NodeId>,
+    ) -> Result<NodeId, Refusal> {
         let oldest = self.facts.horizon(cut.relation.inherited);
         self.graph.substitute(node, oldest, arguments).ok_or(Refusal::Inapplicable("a parameter within an effect"))
     }
 
     /// [`Self::instance`] for a fact.
-    pub fn instance_of_fact(&mut self, cut: &Cut, fact: &Fact, arguments: &mut FxHashMap<NodeId, NodeId>) -> Result<Fact, Refusal> {
+    pub fn instance_of_fact(
+        &mut self,
+        cut: &Cut,
+        fact: &Fact,
+        arguments: &mut FxHashMap<NodeId, NodeId>,
+    ) -> Result<Fact, Refusal> {
         let mut fact = fact.clone();
         for node in fact.nodes_mut() {
             *node = self.instance(cut, *node, arguments)?;
@@ -135,8 +149,12 @@ impl Simulation<'_> {
         ensure(shared == [goal.memory, goal.life], "another memory")?;
         for side in [Side::Source, Side::Target] {
             for (&variable, &general) in &relation.values[side as usize] {
-                let (own, general) = (goal.value(side, Input::Variable(variable))?, self.instance(cut, general, arguments)?);
-                self.require(goal, if side == Side::Source { Fact::Refines(general, own) } else { Fact::Refines(own, general) })?;
+                let (own, general) =
+                    (goal.value(side, Input::Variable(variable))?, self.instance(cut, general, arguments)?);
+                self.require(
+                    goal,
+                    if side == Side::Source { Fact::Refines(general, own) } else { Fact::Refines(own, general) },
+                )?;
             }
         }
         for (own, general) in goal.pending.iter().zip(&relation.pending) {

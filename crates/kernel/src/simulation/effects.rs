@@ -25,7 +25,10 @@ pub enum Sequel {
 
 /// Whether the `!tbaa` tags of two accesses promise that they share no byte.
 pub(super) fn types_exclude(one: &Metadata, other: &Metadata) -> bool {
-    one.unmodelled.get("tbaa").zip(other.unmodelled.get("tbaa")).is_some_and(|(one, other)| !tbaa::may_alias(one, other))
+    one.unmodelled
+        .get("tbaa")
+        .zip(other.unmodelled.get("tbaa"))
+        .is_some_and(|(one, other)| !tbaa::may_alias(one, other))
 }
 
 impl Simulation<'_> {
@@ -40,17 +43,21 @@ impl Simulation<'_> {
     }
 
     fn keeps_scopes(&mut self, source: &[Scope], target: &[Scope]) -> bool {
-        let mut same = |(old, new): (&Scope, &Scope)| self.identify(old.id, new.id) && self.identify(old.domain, new.domain);
+        let mut same =
+            |(old, new): (&Scope, &Scope)| self.identify(old.id, new.id) && self.identify(old.domain, new.domain);
         target.is_empty() || source.len() == target.len() && source.iter().zip(target).all(&mut same)
     }
 
     /// Checks that the target's metadata promises no more than the source's.
     fn keeps_promises(&mut self, source: &Metadata, target: &Metadata) -> Result<(), Refusal> {
-        let Metadata { value, invariant_load, mustprogress: _, alias_scopes, noalias_scopes, callees, unmodelled } = target;
+        let Metadata { value, invariant_load, mustprogress: _, alias_scopes, noalias_scopes, callees, unmodelled } =
+            target;
         let is_kept = (*value == source.value || *value == Default::default())
             && *invariant_load <= source.invariant_load
             && (callees.is_empty() || *callees == source.callees)
-            && unmodelled.iter().all(|(kind, new)| source.unmodelled.get(kind).is_some_and(|old| old == new || kind == "tbaa" && tbaa::implies(old, new)))
+            && unmodelled.iter().all(|(kind, new)| {
+                source.unmodelled.get(kind).is_some_and(|old| old == new || kind == "tbaa" && tbaa::implies(old, new))
+            })
             && self.keeps_scopes(&source.alias_scopes, alias_scopes)
             && self.keeps_scopes(&source.noalias_scopes, noalias_scopes);
         ensure(is_kept, "a new promise about memory")
@@ -76,17 +83,25 @@ impl Simulation<'_> {
         let is_same = match (&source.op, &target.op) {
             // The source may place its slot wherever the target's is.
             (Op::Alloca { size, align, .. }, Op::Alloca { size: new_size, align: new_align, .. }) => {
-                size == new_size && align <= new_align && source.starts_dead >= target.starts_dead && source.slot_size == target.slot_size
+                size == new_size
+                    && align <= new_align
+                    && source.starts_dead >= target.starts_dead
+                    && source.slot_size == target.slot_size
             }
             (old, new) => old == new,
         };
         let ty = |effect: &'_ Effect| effect.result.as_ref().map(|result| result.1.clone());
-        ensure(is_same && ty(source) == ty(target) && source.operands.len() == target.operands.len(), "another effect")?;
+        ensure(
+            is_same && ty(source) == ty(target) && source.operands.len() == target.operands.len(),
+            "another effect",
+        )?;
         ensure(source.unwinds_to.is_some() == target.unwinds_to.is_some(), "a call that is caught on one side only")?;
         ensure(!target.is_tail || source.is_tail || source.hides_stack, "a new `tail`")?;
         let mut attributes = target.attributes.clone();
         // An exception that the source does not catch breaks its own `nounwind`.
-        if !attributes.function.nounwind || source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
+        if !attributes.function.nounwind
+            || source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind
+        {
             attributes.function.nounwind = source.attributes.function.nounwind;
         }
         ensure(attributes == source.attributes, "a change to the attributes of a call")?;
@@ -96,7 +111,9 @@ impl Simulation<'_> {
     /// Both sides have their next effect.
     pub fn share_effect(&mut self, goal: &mut Goal) -> Result<Sequel, Refusal> {
         let programs = self.programs.clone();
-        let [Instruction::Effect(source), Instruction::Effect(target)] = [0, 1].map(|side| programs[side].at(goal.points[side])) else {
+        let [Instruction::Effect(source), Instruction::Effect(target)] =
+            [0, 1].map(|side| programs[side].at(goal.points[side]))
+        else {
             return Err(Refusal::Inapplicable("another effect"));
         };
         let operands = self.check_effect(goal, source, target)?;
@@ -119,8 +136,10 @@ impl Simulation<'_> {
             (unwound.memory, unwound.life) = (goal.memory, goal.life);
             *goal = returned;
         }
-        let result = source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
-        let is_outside = matches!(&source.op, Op::Call(call) if call.callee_name().is_none_or(|it| !it.starts_with("llvm.")));
+        let result =
+            source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
+        let is_outside =
+            matches!(&source.op, Op::Call(call) if call.callee_name().is_none_or(|it| !it.starts_with("llvm.")));
         self.inputs.extend(result.filter(|_| is_outside && source.attributes.parameters.iter().all(|it| !it.returned)));
         if let (Some(result), Some(size), Op::Alloca { align, .. }) = (result, target.slot_size, &target.op) {
             self.slots.insert(result, (size, *align));
@@ -133,7 +152,8 @@ impl Simulation<'_> {
 
     fn have_like_pads(&self, goal: &Goal) -> Result<(), Refusal> {
         let pad = |side: usize| {
-            let mut ops = self.programs[side].function.blocks[goal.points[side].block.0].instructions.iter().map(|it| &it.op);
+            let mut ops =
+                self.programs[side].function.blocks[goal.points[side].block.0].instructions.iter().map(|it| &it.op);
             ops.find(|op| !matches!(op, Op::Phi { .. }))
         };
         ensure(matches!(pad(0), Some(Op::LandingPad { .. })) && pad(0) == pad(1), "another landing pad")
@@ -151,7 +171,8 @@ impl Simulation<'_> {
     }
 
     fn take_effect(&mut self, goal: &mut Goal, effect: &Effect, operands: &[NodeId]) {
-        let after = Node::Effect { memory: goal.memory, writes_escaped: effect.writes_escaped, serial: self.graph.next() };
+        let after =
+            Node::Effect { memory: goal.memory, writes_escaped: effect.writes_escaped, serial: self.graph.next() };
         goal.memory = self.graph.add(after, &Type::Void, true);
         for &(position, size, access) in &effect.writes {
             let write = Node::Write { memory: goal.memory, pointer: operands[position], size, value: None, access };

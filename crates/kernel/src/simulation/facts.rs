@@ -169,7 +169,8 @@ impl Facts {
 
     /// The facts that a context adds to an ancestor, the newest first.
     pub fn since(&self, context: Context, ancestor: Context) -> impl Iterator<Item = (Context, &Fact)> {
-        let path = std::iter::successors(Some(context), |&it| Some(self.parent(it))).take_while(move |&it| it > ancestor);
+        let path =
+            std::iter::successors(Some(context), |&it| Some(self.parent(it))).take_while(move |&it| it > ancestor);
         path.filter_map(|it| Some((it, self.last(it)?)))
     }
 

@@ -81,7 +81,9 @@ impl Goal {
     pub fn value(&self, side: Side, input: Input) -> Result<NodeId, Refusal> {
         match input {
             Input::Constant(node) => Ok(node),
-            Input::Variable(it) => self.values(side).get(&it).copied().ok_or(Refusal::Inapplicable("a variable with no value")),
+            Input::Variable(it) => {
+                self.values(side).get(&it).copied().ok_or(Refusal::Inapplicable("a variable with no value"))
+            }
         }
     }
 

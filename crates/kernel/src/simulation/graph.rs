@@ -22,33 +22,99 @@ pub struct OperationId(usize);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// Anything: an argument, the result of an effect, or what a loop carries round.
-    Symbol { serial: usize, is_parameter: bool },
+    Symbol {
+        serial: usize,
+        is_parameter: bool,
+    },
     Constant(Arc<Constant>),
     Apply(OperationId, Box<[NodeId]>),
     /// One outcome of an operation that makes a choice each time it runs, such as `freeze` or `fadd`.
-    Outcome { of: NodeId, serial: usize },
+    Outcome {
+        of: NodeId,
+        serial: usize,
+    },
     /// The arm whose position is the selector's value. The last arm stands for all greater values.
-    Join { selector: NodeId, arms: Box<[NodeId]> },
+    Join {
+        selector: NodeId,
+        arms: Box<[NodeId]>,
+    },
     /// What memory holds at a distance from a pointer.
-    Load { memory: NodeId, base: NodeId, offset: u64 },
+    Load {
+        memory: NodeId,
+        base: NodeId,
+        offset: u64,
+    },
     /// Memory after a write. What an effect writes has no value, and may have no size.
-    Write { memory: NodeId, pointer: NodeId, size: Option<u64>, value: Option<NodeId>, access: AccessId },
+    Write {
+        memory: NodeId,
+        pointer: NodeId,
+        size: Option<u64>,
+        value: Option<NodeId>,
+        access: AccessId,
+    },
     /// Memory after an effect, before the writes through its operands.
-    Effect { memory: NodeId, writes_escaped: bool, serial: NodeId },
+    Effect {
+        memory: NodeId,
+        writes_escaped: bool,
+        serial: NodeId,
+    },
 }
 
 /// The intrinsics that are functions of their operands.
 const DETERMINISTIC: &[&str] = &[
-    "abs", "bitreverse", "bswap", "ctlz", "ctpop", "cttz", "expect", "fshl", "fshr", "sadd.sat", "sadd.with.overflow",
-    "scmp", "smax", "smin", "smul.with.overflow", "ssub.sat", "ssub.with.overflow", "uadd.sat", "uadd.with.overflow",
-    "ucmp", "umax", "umin", "umul.with.overflow", "usub.sat", "usub.with.overflow", "vector.reduce.add",
-    "vector.reduce.and", "vector.reduce.mul", "vector.reduce.or", "vector.reduce.smax", "vector.reduce.smin",
-    "vector.reduce.umax", "vector.reduce.umin", "vector.reduce.xor",
+    "abs",
+    "bitreverse",
+    "bswap",
+    "ctlz",
+    "ctpop",
+    "cttz",
+    "expect",
+    "fshl",
+    "fshr",
+    "sadd.sat",
+    "sadd.with.overflow",
+    "scmp",
+    "smax",
+    "smin",
+    "smul.with.overflow",
+    "ssub.sat",
+    "ssub.with.overflow",
+    "uadd.sat",
+    "uadd.with.overflow",
+    "ucmp",
+    "umax",
+    "umin",
+    "umul.with.overflow",
+    "usub.sat",
+    "usub.with.overflow",
+    "vector.reduce.add",
+    "vector.reduce.and",
+    "vector.reduce.mul",
+    "vector.reduce.or",
+    "vector.reduce.smax",
+    "vector.reduce.smin",
+    "vector.reduce.umax",
+    "vector.reduce.umin",
+    "vector.reduce.xor",
 ];
 /// Those that only compute a value, but may choose a NaN, a zero's sign or a rounding.
 const CHOOSING: &[&str] = &[
-    "ceil", "copysign", "fabs", "floor", "fma", "fmuladd", "maximum", "maxnum", "minimum", "minnum", "nearbyint",
-    "rint", "round", "roundeven", "sqrt", "trunc",
+    "ceil",
+    "copysign",
+    "fabs",
+    "floor",
+    "fma",
+    "fmuladd",
+    "maximum",
+    "maxnum",
+    "minimum",
+    "minnum",
+    "nearbyint",
+    "rint",
+    "round",
+    "roundeven",
+    "sqrt",
+    "trunc",
 ];
 
 /// Whether an operation makes a choice, or `None` if it does more than compute a value.
@@ -68,7 +134,9 @@ pub(super) fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
         | Op::ExtractValue { .. }
         | Op::InsertValue { .. }
         | Op::Gep { .. } => Some(false),
-        Op::Call(_) => intrinsic.filter(|it| DETERMINISTIC.contains(it) || CHOOSING.contains(it)).map(|it| CHOOSING.contains(&it)),
+        Op::Call(_) => {
+            intrinsic.filter(|it| DETERMINISTIC.contains(it) || CHOOSING.contains(it)).map(|it| CHOOSING.contains(&it))
+        }
         _ => None,
     }
 }
@@ -76,16 +144,26 @@ pub(super) fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
 /// An instruction with its operands numbered from zero, apart from the first few.
 pub(super) fn numbered(op: &Op, kept: usize) -> Op {
     let mut op = op.clone();
-    op.operands_mut().into_iter().skip(kept).zip(0..).for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
+    op.operands_mut()
+        .into_iter()
+        .skip(kept)
+        .zip(0..)
+        .for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
     op
 }
 
 fn may_be_set(constant: &Constant) -> bool {
     match &constant.kind {
-        ConstantKind::Bits(_) | ConstantKind::Zero | ConstantKind::Poison | ConstantKind::Bytes(_) | ConstantKind::Global(_) => false,
+        ConstantKind::Bits(_)
+        | ConstantKind::Zero
+        | ConstantKind::Poison
+        | ConstantKind::Bytes(_)
+        | ConstantKind::Global(_) => false,
         ConstantKind::Aggregate(elements) => elements.iter().any(|element| may_be_set(element)),
         ConstantKind::Splat(element) => may_be_set(element),
-        ConstantKind::Expression(op) => op.operands().into_iter().any(|it| !matches!(it, Operand::Constant(it) if !may_be_set(it))),
+        ConstantKind::Expression(op) => {
+            op.operands().into_iter().any(|it| !matches!(it, Operand::Constant(it) if !may_be_set(it)))
+        }
         _ => true,
     }
 }
@@ -201,7 +279,8 @@ impl Graph {
         if let ConstantKind::Expression(op) = &constant.kind
             && matches!(**op, Op::Gep { in_range: None, .. } | Op::Cast { .. })
         {
-            let node = |it: &Operand| if let Operand::Constant(it) = it { Some(self.constant(it.clone())) } else { None };
+            let node =
+                |it: &Operand| if let Operand::Constant(it) = it { Some(self.constant(it.clone())) } else { None };
             let operands: Option<Vec<_>> = op.operands().into_iter().map(node).collect();
             if let Some(node) = operands.and_then(|it| self.compute(numbered(op, 0), &it, constant.ty.clone())) {
                 return node;
@@ -219,7 +298,8 @@ impl Graph {
     pub fn compute(&mut self, op: Op, operands: &[NodeId], result: Type) -> Option<NodeId> {
         (makes_choice(&op, None) == Some(false)).then(|| {
             let types = operands.iter().map(|&operand| self.ty(operand).clone()).collect();
-            let operation = self.intern(Operation { computation: Computation::Instruction(op), operands: types, result }, false);
+            let operation =
+                self.intern(Operation { computation: Computation::Instruction(op), operands: types, result }, false);
             self.apply(operation, operands.into())
         })
     }
@@ -257,9 +337,9 @@ impl Graph {
             let distance = steps.iter().try_fold(0_u64, |sum, step| match step {
                 GepStep::Field { offset, .. } => Some(sum.wrapping_add(*offset)),
                 GepStep::Index { stride, .. } if stride.scalable => None,
-                GepStep::Index { stride, .. } => {
-                    Some(sum.wrapping_add(stride.bytes.wrapping_mul(self.as_integer(*indices.next()?)?.cast_unsigned())))
-                }
+                GepStep::Index { stride, .. } => Some(
+                    sum.wrapping_add(stride.bytes.wrapping_mul(self.as_integer(*indices.next()?)?.cast_unsigned())),
+                ),
             });
             let Some(distance) = distance else { break };
             (pointer, offset) = (operands[0], offset.wrapping_add(distance));
@@ -314,7 +394,8 @@ impl Graph {
         match self.node(id).clone() {
             Node::Join { selector: own, arms } if own == selector => arms[arm],
             Node::Apply(operation, operands) if id > selector && depth > 0 => {
-                let operands = operands.iter().map(|&operand| self.in_arm(operand, (selector, arm), depth - 1)).collect();
+                let operands =
+                    operands.iter().map(|&operand| self.in_arm(operand, (selector, arm), depth - 1)).collect();
                 self.apply(operation, operands)
             }
             _ => id,

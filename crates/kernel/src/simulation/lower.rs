@@ -75,7 +75,9 @@ pub(super) fn lower<'a>(
     }
     let mut blocks = Vec::new();
     for (index, block) in function.blocks.iter().enumerate() {
-        for (position, instruction) in block.instructions.iter().enumerate().filter(|_| nest.is_reachable(BlockId(index))) {
+        for (position, instruction) in
+            block.instructions.iter().enumerate().filter(|_| nest.is_reachable(BlockId(index)))
+        {
             this.place = (BlockId(index), position);
             this.instruction(instruction)?;
         }
@@ -90,7 +92,9 @@ fn is_portable(constant: &Constant) -> bool {
         ConstantKind::Label(..) | ConstantKind::Unsupported(..) => false,
         ConstantKind::Aggregate(elements) => elements.iter().all(|element| is_portable(element)),
         ConstantKind::Splat(element) => is_portable(element),
-        ConstantKind::Expression(op) => op.operands().into_iter().all(|it| matches!(it, Operand::Constant(it) if is_portable(it))),
+        ConstantKind::Expression(op) => {
+            op.operands().into_iter().all(|it| matches!(it, Operand::Constant(it) if is_portable(it)))
+        }
         _ => true,
     }
 }
@@ -155,7 +159,12 @@ impl<'a> Lowering<'a, '_> {
         if own != ValueAttributes::default() {
             let (to, computation) = (Variable(self.variables), Computation::Attributes(own));
             self.variables += 1;
-            self.apply(to, Operation { computation, operands: vec![ty.clone()], result: ty.clone() }, vec![value], false);
+            self.apply(
+                to,
+                Operation { computation, operands: vec![ty.clone()], result: ty.clone() },
+                vec![value],
+                false,
+            );
             constrained = Input::Variable(to);
         }
         if !take(&mut attributes.noundef) {
@@ -181,7 +190,8 @@ impl<'a> Lowering<'a, '_> {
         let mut copies = Vec::new();
         for instruction in &self.subject.function.blocks[to.0].instructions {
             let (Op::Phi { incoming, .. }, Some(result)) = (&instruction.op, instruction.result) else { break };
-            let (_, operand) = incoming.iter().find(|it| it.0 == self.place.0).expect("the verifier wants an entry for each edge");
+            let (_, operand) =
+                incoming.iter().find(|it| it.0 == self.place.0).expect("the verifier wants an entry for each edge");
             copies.push((Variable(result.0), self.input(operand)?));
         }
         Ok(Edge { to, cases, copies })
@@ -229,7 +239,9 @@ impl<'a> Lowering<'a, '_> {
         let mut constraints = std::mem::take(&mut promises.value);
         let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
         match (op, to) {
-            (Op::Alloca { .. } | Op::Gep { .. }, Some(Variable(id))) if self.slots.pointers.contains_key(&ValueId(id)) => {
+            (Op::Alloca { .. } | Op::Gep { .. }, Some(Variable(id)))
+                if self.slots.pointers.contains_key(&ValueId(id)) =>
+            {
                 if self.slots.cells.contains_key(&ValueId(id)) {
                     self.reset(ValueId(id));
                 }
@@ -242,7 +254,13 @@ impl<'a> Lowering<'a, '_> {
                         promises.value.dereferenceable = constraints.dereferenceable;
                         promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
                         let access = self.access(pointer, &promises);
-                        Instruction::Load { to, pointer: self.input(pointer)?, ty: ty.clone(), align: mode.align, access }
+                        Instruction::Load {
+                            to,
+                            pointer: self.input(pointer)?,
+                            ty: ty.clone(),
+                            align: mode.align,
+                            access,
+                        }
                     }
                 };
                 self.push(step);
@@ -263,9 +281,16 @@ impl<'a> Lowering<'a, '_> {
             (&Op::Phi { fast_math, .. }, Some(to)) => {
                 let [condition, then, otherwise] = [0, 1, 2].map(|index| Operand::Value(ValueId(index)));
                 let computation = Computation::Instruction(Op::Select { fast_math, condition, then, otherwise });
-                let always = self.graph.constant(Arc::new(Constant { ty: Type::Int(1), kind: ConstantKind::Bits(1_u8.into()) }));
-                let operation = Operation { computation, operands: vec![Type::Int(1), ty.clone(), ty.clone()], result: ty.clone() };
-                self.apply(to, operation, vec![Input::Constant(always), Input::Variable(to), Input::Variable(to)], true);
+                let always =
+                    self.graph.constant(Arc::new(Constant { ty: Type::Int(1), kind: ConstantKind::Bits(1_u8.into()) }));
+                let operation =
+                    Operation { computation, operands: vec![Type::Int(1), ty.clone(), ty.clone()], result: ty.clone() };
+                self.apply(
+                    to,
+                    operation,
+                    vec![Input::Constant(always), Input::Variable(to), Input::Variable(to)],
+                    true,
+                );
             }
             (Op::Jump(to), _) => self.jump(*to)?,
             (Op::Branch { condition, then, otherwise }, _) => {
@@ -277,9 +302,15 @@ impl<'a> Lowering<'a, '_> {
                 let rest = Cases { listed: cases.iter().map(|case| case.0.clone()).collect(), is_complement: true };
                 cases.sort_by_key(|case| case.1);
                 let way = |own: &[(_, BlockId)]| {
-                    (own[0].1, Cases { listed: own.iter().map(|case| Clone::clone(&case.0)).collect(), is_complement: false })
+                    (
+                        own[0].1,
+                        Cases { listed: own.iter().map(|case| Clone::clone(&case.0)).collect(), is_complement: false },
+                    )
                 };
-                self.branch(value, cases.chunk_by(|one, other| one.1 == other.1).map(way).chain([(*default, rest)]).collect())?;
+                self.branch(
+                    value,
+                    cases.chunk_by(|one, other| one.1 == other.1).map(way).chain([(*default, rest)]).collect(),
+                )?;
             }
             (Op::Unreachable, _) => self.push(Instruction::Unreachable),
             (Op::Dispatch { .. } | Op::IndirectJump { .. } | Op::Unsupported { .. }, _) => {
@@ -297,7 +328,11 @@ impl<'a> Lowering<'a, '_> {
                 let operands = op.operands();
                 let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();
                 let inputs = operands.into_iter().map(|operand| self.input(operand)).collect::<Lowered<_>>()?;
-                let operation = Operation { computation: Computation::Instruction(numbered(op, 0)), operands: types, result: ty.clone() };
+                let operation = Operation {
+                    computation: Computation::Instruction(numbered(op, 0)),
+                    operands: types,
+                    result: ty.clone(),
+                };
                 self.apply(to, operation, inputs, makes_choice(op, None) == Some(true));
             }
             _ => {
@@ -308,7 +343,12 @@ impl<'a> Lowering<'a, '_> {
         Ok(())
     }
 
-    fn other_effect(&mut self, instruction: &ir::Instruction, result: Option<(Variable, Type)>, promises: Metadata) -> Lowered<()> {
+    fn other_effect(
+        &mut self,
+        instruction: &ir::Instruction,
+        result: Option<(Variable, Type)>,
+        promises: Metadata,
+    ) -> Lowered<()> {
         let (op, function) = (&instruction.op, self.subject.function);
         let mut operands: Vec<_> = op.operands().into_iter().map(|it| self.input(it)).collect::<Lowered<_>>()?;
         if let Op::Return(Some(_)) = op {

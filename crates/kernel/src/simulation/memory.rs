@@ -44,7 +44,8 @@ struct Lookup<'t> {
 impl Simulation<'_> {
     fn size_of(&self, ty: &Type) -> Result<u64, Refusal> {
         let size = self.premises.subjects[0].module.layout.store_size(ty);
-        ensure(size > 0 && !matches!(ty, Type::Vector { scalable: true, .. }), "an access of no fixed size").map(|()| size)
+        ensure(size > 0 && !matches!(ty, Type::Vector { scalable: true, .. }), "an access of no fixed size")
+            .map(|()| size)
     }
 
     /// Whether two spans share no byte, unless the source has undefined behavior. One of them is written.
@@ -108,7 +109,8 @@ impl Simulation<'_> {
                     let like = Fact::Holds { memory, pointer: memory, value: memory, access: read.access? };
                     return self.facts.similar(lookup.context, &like).find_map(|(_, fact)| match *fact {
                         Fact::Holds { pointer, value, access, .. } if Some(access) == read.access => {
-                            (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty).then_some(value)
+                            (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty)
+                                .then_some(value)
                         }
                         _ => None,
                     });
@@ -119,9 +121,19 @@ impl Simulation<'_> {
 
     /// What a load reads from `memory`, looking back through at most `fuel` earlier ones. With an `access`, this holds
     /// for a load of the source's that makes its promises.
-    pub fn read(&mut self, goal: &Goal, memory: NodeId, (pointer, ty): (NodeId, &Type), access: Option<AccessId>, fuel: usize) -> NodeId {
+    pub fn read(
+        &mut self,
+        goal: &Goal,
+        memory: NodeId,
+        (pointer, ty): (NodeId, &Type),
+        access: Option<AccessId>,
+        fuel: usize,
+    ) -> NodeId {
         let mut lookup = Lookup { context: goal.context, ty, fuel, found: FxHashMap::default() };
-        let found = self.size_of(ty).ok().and_then(|size| self.available(&mut lookup, memory, Span { pointer, size: Some(size), access }));
+        let found = self
+            .size_of(ty)
+            .ok()
+            .and_then(|size| self.available(&mut lookup, memory, Span { pointer, size: Some(size), access }));
         found.unwrap_or_else(|| self.graph.load(memory, pointer, ty))
     }
 
@@ -208,7 +220,10 @@ impl Simulation<'_> {
             let parameters = &self.premises.subjects[0].function.attributes.parameters;
             ensure(parameters.iter().all(|it| it.initializes.is_empty()), "a store that may initialise")?;
             let ty = self.graph.ty(value).clone();
-            ensure(matches!(ty, Type::Int(width) if width % 8 == 0) || matches!(ty, Type::Ptr(_) | Type::Float(_)), "a store with padding")?;
+            ensure(
+                matches!(ty, Type::Int(width) if width % 8 == 0) || matches!(ty, Type::Ptr(_) | Type::Float(_)),
+                "a store with padding",
+            )?;
             let held = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
             self.require(goal, Fact::Refines(held, value))?;
         }
@@ -224,10 +239,14 @@ impl Simulation<'_> {
         let (own, size) = (goal.value(Side::Target, pointer)?, self.size_of(&ty)?);
         ensure(cover.is_none_or(|it| self.facts.extends(goal.context, it)), "a fact of another goal")?;
         let (pointer, aligned, loaded) = match cover.and_then(|it| self.facts.last(it)) {
-            Some(&Fact::Loaded { memory, pointer, value, align, access }) if memory == goal.memory && *self.graph.ty(value) == ty => {
+            Some(&Fact::Loaded { memory, pointer, value, align, access })
+                if memory == goal.memory && *self.graph.ty(value) == ty =>
+            {
                 (pointer, align, Some((value, access)))
             }
-            Some(&Fact::Accessed { pointer, size: whole, align, life }) if life == goal.life && size <= whole => (pointer, align, None),
+            Some(&Fact::Accessed { pointer, size: whole, align, life }) if life == goal.life && size <= whole => {
+                (pointer, align, None)
+            }
             None if self.is_readable(goal, own, size) => {
                 self.require(goal, Fact::Defined(own))?;
                 (own, 1, None)
@@ -254,7 +273,8 @@ impl Simulation<'_> {
     fn may_read_anything(&self) -> bool {
         let attributes = &self.premises.subjects[0].function.attributes;
         let memory = attributes.function.memory;
-        let mut allowed = attributes.parameters.iter().map(|it| it.access).chain([memory.argument, memory.other, memory.errno]);
+        let mut allowed =
+            attributes.parameters.iter().map(|it| it.access).chain([memory.argument, memory.other, memory.errno]);
         allowed.all(|it| it.read || !it.write)
     }
 
@@ -264,12 +284,18 @@ impl Simulation<'_> {
         let attributes = &self.premises.subjects[0].function.attributes;
         let (memory, is_shareable) = (attributes.function.memory, attributes.parameters.iter().all(|it| !it.noalias));
         let whole = match (self.as_global(base), self.arguments.iter().position(|&it| it == base)) {
-            (Some(global), _) => global.size.filter(|_| !global.thread_local && (global.constant || is_shareable && memory.other.read)),
+            (Some(global), _) => {
+                global.size.filter(|_| !global.thread_local && (global.constant || is_shareable && memory.other.read))
+            }
             (_, Some(index)) => {
                 let (own, (t, reading)) = (&attributes.parameters[index], (self.premises.t, self.premises.reading));
-                let is_ub = || reading.of(llrefine_semantics::Axis::DEREFERENCEABLE).consequence(t, llrefine_smt::Term::TRUE).ub;
-                let is_allowed = is_shareable && own.access.and(memory.argument).read && goal.life == self.life_on_entry;
-                (is_allowed && own.dereferenceable > 0 && is_ub() == llrefine_smt::Term::TRUE).then_some(own.dereferenceable)
+                let is_ub = || {
+                    reading.of(llrefine_semantics::Axis::DEREFERENCEABLE).consequence(t, llrefine_smt::Term::TRUE).ub
+                };
+                let is_allowed =
+                    is_shareable && own.access.and(memory.argument).read && goal.life == self.life_on_entry;
+                (is_allowed && own.dereferenceable > 0 && is_ub() == llrefine_smt::Term::TRUE)
+                    .then_some(own.dereferenceable)
             }
             // A slot outside its lifetime reads as poison.
             _ => self.slots.get(&base).map(|slot| slot.0),
@@ -300,7 +326,9 @@ impl Simulation<'_> {
                     let Ok(ways) = self.ways(&mut ahead, Side::Source) else { break };
                     let known = ways.iter().position(|way| self.knows(ahead.context, way));
                     later = None;
-                    for (position, fact) in ways.into_iter().enumerate().filter(|way| known.is_none_or(|it| it == way.0)) {
+                    for (position, fact) in
+                        ways.into_iter().enumerate().filter(|way| known.is_none_or(|it| it == way.0))
+                    {
                         let mut way = ahead.clone();
                         self.learn(&mut way, fact);
                         let followed = self.jump(&mut way, Side::Source, position).is_ok();

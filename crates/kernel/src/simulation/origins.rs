@@ -1,18 +1,24 @@
 //! What each pointer of a function is based on, and which of the function's own objects others can get hold of.
 
+use llrefine_encode::Subject;
+use llrefine_encode::operation::call_attributes;
 use llrefine_ir::{
     BlockId, Components, Constant, ConstantKind, Function, LoopNest, Metadata, Module, Op, Operand, Type, ValueId,
 };
-use llrefine_encode::Subject;
-use llrefine_encode::operation::call_attributes;
 use rustc_hash::FxHashSet;
 
 /// The one thing that a pointer is based on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// A static `alloca`, a `byval` or `noalias` parameter, or a `noalias` result.
-    Own { root: ValueId, escapes: bool },
-    Global { name: std::sync::Arc<str>, is_constant: bool },
+    Own {
+        root: ValueId,
+        escapes: bool,
+    },
+    Global {
+        name: std::sync::Arc<str>,
+        is_constant: bool,
+    },
     /// Any other parameter.
     Argument,
     /// A load or a call, which can give only pointers that have escaped.
@@ -83,7 +89,8 @@ impl<'a> Origins<'a> {
             exposed_from: vec![usize::MAX; function.blocks.len()],
         };
         for (index, it) in function.attributes.parameters.iter().enumerate() {
-            this.of_value[index] = Some(if it.noalias || it.byval.is_some() { own(ValueId(index)) } else { Origin::Argument });
+            this.of_value[index] =
+                Some(if it.noalias || it.byval.is_some() { own(ValueId(index)) } else { Origin::Argument });
             this.stack.extend(it.byval.map(|_| ValueId(index)));
         }
         let slots: FxHashSet<_> = static_slots(function).filter_map(|it| it.result).collect();
@@ -178,9 +185,11 @@ impl<'a> Origins<'a> {
         match &constant.kind {
             // A variable that is only declared may be another's alias, and constants may be merged, but neither matters:
             // LangRef lets a pointer based on one variable access that variable alone.
-            ConstantKind::Global(name) => self.module.globals.get(name).map_or(Origin::Unknown, |global| {
-                Origin::Global { name: name.clone(), is_constant: global.constant }
-            }),
+            ConstantKind::Global(name) => self
+                .module
+                .globals
+                .get(name)
+                .map_or(Origin::Unknown, |global| Origin::Global { name: name.clone(), is_constant: global.constant }),
             ConstantKind::Expression(op) => match &**op {
                 Op::Gep { base: Operand::Constant(base), .. } => self.of_constant(base),
                 _ => Origin::Unknown,

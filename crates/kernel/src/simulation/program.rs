@@ -62,14 +62,32 @@ pub struct Effect {
 
 #[derive(Clone, Debug)]
 pub enum Instruction {
-    Copy { to: Variable, from: Input },
-    Apply { to: Variable, operation: OperationId, operands: Vec<Input> },
+    Copy {
+        to: Variable,
+        from: Input,
+    },
+    Apply {
+        to: Variable,
+        operation: OperationId,
+        operands: Vec<Input>,
+    },
     /// It is undefined behavior unless the value is defined, and among the cases if there are any.
     Require(Input, Option<Cases>),
     /// The next effect has undefined behavior unless the pointer leads into an object, and accesses so many bytes.
     Touch(Input, u64),
-    Load { to: Variable, pointer: Input, ty: Type, align: u64, access: AccessId },
-    Store { pointer: Input, value: Input, align: u64, access: AccessId },
+    Load {
+        to: Variable,
+        pointer: Input,
+        ty: Type,
+        align: u64,
+        access: AccessId,
+    },
+    Store {
+        pointer: Input,
+        value: Input,
+        align: u64,
+        access: AccessId,
+    },
     Effect(Box<Effect>),
     Jump(Edge),
     Branch(Input, Vec<Edge>),
@@ -132,7 +150,8 @@ impl<'a> Program<'a> {
         for (index, block) in blocks.iter().enumerate() {
             let mut own = BlockUses::default();
             for (instruction, _) in block {
-                own.reads.extend(instruction.inputs().iter().filter_map(variable).filter(|it| !own.assigns.contains(it)));
+                own.reads
+                    .extend(instruction.inputs().iter().filter_map(variable).filter(|it| !own.assigns.contains(it)));
                 own.assigns.extend(instruction.result().map(|it| it.0));
                 for edge in instruction.edges() {
                     own.successors.push(if edge.copies.is_empty() { edge.to.0 } else { uses.len() });

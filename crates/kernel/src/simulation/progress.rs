@@ -33,20 +33,30 @@ impl Derivations {
             if !std::mem::replace(&mut seen[goal], true) {
                 let derivation = self.0[goal].as_ref().ok_or(Refusal::Inapplicable("a goal that is left"))?;
                 pending.extend(&derivation.successors);
-                edges.extend(derivation.successors.iter().filter(|_| !derivation.shrinks).map(|&to| (goal, to, derivation.trails)));
+                edges.extend(
+                    derivation
+                        .successors
+                        .iter()
+                        .filter(|_| !derivation.shrinks)
+                        .map(|&to| (goal, to, derivation.trails)),
+                );
             }
         }
         let among = |wanted: fn([Trail; 2]) -> bool| {
             DiGraphMap::<usize, [Trail; 2]>::from_edges(edges.iter().copied().filter(|edge| wanted(edge.2)))
         };
-        ensure(!is_cyclic_directed(&among(|[source, _]| !source.has_jumped)), "a loop that only the target goes round")?;
+        ensure(
+            !is_cyclic_directed(&among(|[source, _]| !source.has_jumped)),
+            "a loop that only the target goes round",
+        )?;
         // A source that goes round alone has no effects. Where it must make progress, doing so for ever is undefined.
         let is_excused = |graph: DiGraphMap<usize, [Trail; 2]>| {
             let mut component = vec![0; self.0.len()];
             for (index, goals) in kosaraju_scc(&graph).into_iter().enumerate() {
                 goals.into_iter().for_each(|goal| component[goal] = index);
             }
-            source_must_progress || graph.all_edges().all(|(from, to, trails)| component[from] != component[to] || trails[0].stays_bound)
+            source_must_progress
+                || graph.all_edges().all(|(from, to, trails)| component[from] != component[to] || trails[0].stays_bound)
         };
         ensure(is_excused(among(|[_, target]| !target.has_jumped)), "a loop that only the source goes round")?;
         ensure(is_excused(among(|[_, target]| target.stays_bound)), "a loop that must make progress only in the target")

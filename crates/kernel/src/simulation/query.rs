@@ -94,14 +94,19 @@ impl Simulation<'_> {
     }
 
     fn meaning(&mut self, operation: OperationId, operands: &[NodeId]) -> Option<Rc<Meaning>> {
-        let is_number = |&node: &NodeId| matches!(self.graph.as_constant(node).map(|it| &it.kind), Some(ConstantKind::Bits(_)));
+        let is_number =
+            |&node: &NodeId| matches!(self.graph.as_constant(node).map(|it| &it.kind), Some(ConstantKind::Bits(_)));
         let constants = operands.iter().map(|it| Some(*it).filter(is_number)).collect();
         let (graph, premises) = (&self.graph, self.premises);
         let meaning = self.meanings.entry((operation, constants)).or_insert_with_key(|(_, constants)| {
             let constants: Vec<_> = constants.iter().map(|it| graph.as_constant((*it)?).cloned()).collect();
             // An intrinsic may be declared on one side only.
             let mut hosts = premises.subjects.into_iter().filter(|_| !graph.makes_choice(operation));
-            hosts.find_map(|host| Meaning::new(premises.t, premises.reading, host, graph.operation(operation), &constants)).map(Rc::new)
+            hosts
+                .find_map(|host| {
+                    Meaning::new(premises.t, premises.reading, host, graph.operation(operation), &constants)
+                })
+                .map(Rc::new)
         });
         meaning.clone()
     }
@@ -119,7 +124,9 @@ impl Query<'_, '_> {
                 let ways = looks.map(|look| self.value(source, look).map(|old| self.differs(&old, &new)));
                 t.all(ways.collect::<Option<Vec<_>>>()?)
             }
-            Fact::Defined(_) | Fact::Among(..) | Fact::NotFalse(_) | Fact::Safe(_) | Fact::Aligned(..) => t.not(self.holds(fact, Look::Target)?),
+            Fact::Defined(_) | Fact::Among(..) | Fact::NotFalse(_) | Fact::Safe(_) | Fact::Aligned(..) => {
+                t.not(self.holds(fact, Look::Target)?)
+            }
             Fact::Absurd => Term::TRUE,
             _ => return None,
         };
@@ -162,13 +169,17 @@ impl Query<'_, '_> {
 
     /// When one member of the target's value does not refine one of the source's.
     fn differs(&self, source: &[Lane], target: &[Lane]) -> Term {
-        let (t, parameters) = (self.simulation.premises.t, &self.simulation.premises.subjects[0].function.attributes.parameters);
+        let (t, parameters) =
+            (self.simulation.premises.t, &self.simulation.premises.subjects[0].function.attributes.parameters);
         // Poison excuses a value from `returned` and a pointer from `captures`, so another value might break those.
         let keeps_bits = parameters.iter().any(|it| it.returned);
         let keeps_provenance = parameters.iter().any(|it| it.captures != Default::default());
         let lane = |(old, new): (&Lane, &Lane)| {
             let is_null = t.and(t.bool(!self.null_is_valid()), t.is_zero(new.bits));
-            let strays = old.provenance.zip(new.provenance).map_or(Term::FALSE, |(old, new)| t.and(t.ne(old.object, new.object), t.not(is_null)));
+            let strays = old
+                .provenance
+                .zip(new.provenance)
+                .map_or(Term::FALSE, |(old, new)| t.and(t.ne(old.object, new.object), t.not(is_null)));
             let moves = t.ne(old.bits, new.bits);
             let matters = t.or(t.and(t.bool(keeps_bits), moves), t.and(t.bool(keeps_provenance), strays));
             t.or(t.and(t.not(old.poison), t.any([new.poison, moves, strays])), t.and(t.not(new.poison), matters))
@@ -218,7 +229,8 @@ impl Query<'_, '_> {
             Look::World(_) => (self.value(node, look)?, self.value(node, Look::World(0))?),
             _ => (self.value(node, look)?, self.value(node, look)?),
         };
-        let agree = one.iter().zip(&other).flat_map(|(one, other)| one.terms().zip(other.terms())).map(|(a, b)| t.eq(a, b));
+        let agree =
+            one.iter().zip(&other).flat_map(|(one, other)| one.terms().zip(other.terms())).map(|(a, b)| t.eq(a, b));
         let is_defined = t.all(agree.chain(one.iter().map(|lane| t.not(lane.poison))));
         Some((one, is_defined))
     }
@@ -231,9 +243,11 @@ impl Query<'_, '_> {
             // One case leaves room for one member only.
             Fact::Among(node, ref cases) => {
                 let is_one = cases.listed.len() == 1 && !cases.is_complement;
-                let (value, is_defined) = if is_one { (self.value(node, look)?, Term::TRUE) } else { self.only_member(node, look)? };
+                let (value, is_defined) =
+                    if is_one { (self.value(node, look)?, Term::TRUE) } else { self.only_member(node, look)? };
                 let [Lane { bits, poison, provenance: None }] = value[..] else { return None };
-                let listed = t.any(cases.listed.iter().map(|case| t.eq(bits, t.constant(Bv::from_big(t.width(bits), case)))));
+                let listed =
+                    t.any(cases.listed.iter().map(|case| t.eq(bits, t.constant(Bv::from_big(t.width(bits), case)))));
                 t.all([is_defined, t.not(poison), t.xor(listed, t.bool(cases.is_complement))])
             }
             Fact::NotFalse(node) if *self.simulation.graph.ty(node) == Type::Int(1) => {
@@ -242,10 +256,13 @@ impl Query<'_, '_> {
             }
             Fact::Safe(node) => {
                 let Node::Apply(operation, operands) = self.simulation.graph.node(node).clone() else { return None };
-                let values: Vec<_> = operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
+                let values: Vec<_> =
+                    operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
                 let is_safe = t.not(self.simulation.meaning(operation, &operands)?.apply(t, &values).1);
                 // An attribute that makes a violation undefined behavior makes undef so too, which one member does not show.
-                let is_strict = is_safe != Term::TRUE && self.simulation.graph.as_instruction(node).is_none() && look == Look::Target;
+                let is_strict = is_safe != Term::TRUE
+                    && self.simulation.graph.as_instruction(node).is_none()
+                    && look == Look::Target;
                 t.and(is_safe, if is_strict { self.only_member(operands[0], look)?.1 } else { Term::TRUE })
             }
             Fact::Aligned(node, align) if align.is_power_of_two() => {
@@ -259,7 +276,8 @@ impl Query<'_, '_> {
             }
             Fact::Refines(target, source) if self.is_one_value(target) && self.is_one_value(source) => {
                 let (new, old) = (self.value(target, Look::World(0))?, self.value(source, Look::World(0))?);
-                let lane = |(old, new): (&Lane, &Lane)| t.or(old.poison, t.and(t.not(new.poison), t.eq(old.bits, new.bits)));
+                let lane =
+                    |(old, new): (&Lane, &Lane)| t.or(old.poison, t.and(t.not(new.poison), t.eq(old.bits, new.bits)));
                 t.all(old.iter().zip(&new).map(lane))
             }
             Fact::Absurd => Term::FALSE,
@@ -280,12 +298,17 @@ impl Query<'_, '_> {
     /// Any one value of a type.
     fn anything(&mut self, ty: &Type, may_be_poison: bool) -> Option<Value> {
         let (t, layout) = (self.simulation.premises.t, &self.simulation.premises.subjects[0].module.layout);
-        let is_fixed = !matches!(ty, Type::Vector { scalable: true, .. }) && (1..=LANE_LIMIT).contains(&ty.lane_count());
+        let is_fixed =
+            !matches!(ty, Type::Vector { scalable: true, .. }) && (1..=LANE_LIMIT).contains(&ty.lane_count());
         let lane = |scalar: &Type| {
             let is_modelled = layout.width(scalar) > 0 && !matches!(scalar, Type::Ptr(1..));
             let bits = is_modelled.then(|| self.variable(Sort::Bv(layout.width(scalar))))?;
             let poison = if may_be_poison { self.variable(Sort::Bool) } else { Term::FALSE };
-            Some(Lane { bits, poison, provenance: scalar.is_pointer().then(|| provenance(t, self.variable(Sort::Bv(OBJECT_WIDTH)))) })
+            Some(Lane {
+                bits,
+                poison,
+                provenance: scalar.is_pointer().then(|| provenance(t, self.variable(Sort::Bv(OBJECT_WIDTH)))),
+            })
         };
         is_fixed.then(|| ty.lanes())?.into_iter().map(lane).collect()
     }
@@ -296,7 +319,11 @@ impl Query<'_, '_> {
             let none = provenance(t, t.zero(OBJECT_WIDTH));
             let is_plain = !(constant.ty.holds_pointer() && self.null_is_valid());
             let lanes = self.anything(&constant.ty, false).filter(|_| is_plain)?.into_iter();
-            Some(lanes.map(|it| Lane { bits: t.zero(t.width(it.bits)), poison, provenance: it.provenance.map(|_| none) }).collect())
+            Some(
+                lanes
+                    .map(|it| Lane { bits: t.zero(t.width(it.bits)), poison, provenance: it.provenance.map(|_| none) })
+                    .collect(),
+            )
         };
         match &constant.kind {
             ConstantKind::Bits(bits) if layout.width(&constant.ty) > 0 => {
@@ -327,7 +354,8 @@ impl Query<'_, '_> {
     fn value(&mut self, node: NodeId, look: Look) -> Option<Value> {
         let is_defined = self.simulation.knows(self.context, &Fact::Defined(node));
         let is_expanded = self.focus.expanded.contains(&node);
-        let is_one = self.simulation.graph.is_single(node) || is_defined && !(is_expanded && matches!(look, Look::World(_)));
+        let is_one =
+            self.simulation.graph.is_single(node) || is_defined && !(is_expanded && matches!(look, Look::World(_)));
         let look = if is_one { Look::World(0) } else { look };
         let Look::World(rank) = look else { return self.value_of_each(node, look) };
         if let Some(known) = self.worlds.get(&(node, rank)) {
@@ -353,15 +381,21 @@ impl Query<'_, '_> {
             }
             Node::Apply(operation, operands) if is_expanded => {
                 let needs_bounds = matches!(self.simulation.graph.as_instruction(node), Some((Op::Gep { flags, .. }, _)) if flags.inbounds);
-                let meaning = self.simulation.meaning(operation, &operands).filter(|_| self.simulation.has_bounds || !needs_bounds);
+                let meaning = self
+                    .simulation
+                    .meaning(operation, &operands)
+                    .filter(|_| self.simulation.has_bounds || !needs_bounds);
                 if let Some(meaning) = meaning {
-                    let operands: Vec<_> = operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
+                    let operands: Vec<_> =
+                        operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
                     return Some(meaning.apply(t, &operands).0);
                 }
             }
             Node::Join { selector, arms } if is_expanded => {
                 let arms = arms.iter().map(|&arm| self.value(arm, look)).collect::<Option<_>>()?;
-                return self.select(selector, arms, |picks, then, otherwise| llrefine_encode::select(t, picks, &then, &otherwise));
+                return self.select(selector, arms, |picks, then, otherwise| {
+                    llrefine_encode::select(t, picks, &then, &otherwise)
+                });
             }
             _ => {}
         }
@@ -390,7 +424,9 @@ impl Query<'_, '_> {
     fn new_pick(&mut self, node: NodeId) -> Option<Value> {
         let (t, graph) = (self.simulation.premises.t, &self.simulation.graph);
         let frozen = match *graph.node(node) {
-            Node::Outcome { of, .. } => graph.as_instruction(of).filter(|it| matches!(it.0, Op::Freeze(_))).map(|it| it.1[0]),
+            Node::Outcome { of, .. } => {
+                graph.as_instruction(of).filter(|it| matches!(it.0, Op::Freeze(_))).map(|it| it.1[0])
+            }
             _ => None,
         };
         let is_defined = frozen.is_some() || self.simulation.knows(self.context, &Fact::Defined(node));
@@ -404,10 +440,14 @@ impl Query<'_, '_> {
         if let Some((size, align)) = self.simulation.object(node) {
             let (address, name) = (value[0].bits, t.trunc(value[0].provenance?.object, OBJECT_WIDTH));
             let (width, ends) = (t.width(address), self.extent(name)?.0);
-            self.premises.extend([t.is_zero(t.bvand(address, t.int(width, (align - 1).into()))), t.not(t.is_zero(name))]);
+            self.premises
+                .extend([t.is_zero(t.bvand(address, t.int(width, (align - 1).into()))), t.not(t.is_zero(name))]);
             self.premises.push(t.not(t.is_zero(address)));
             if t.width(ends[0].bits) == width {
-                self.premises.extend([t.eq(ends[0].bits, address), t.ule(t.int(width, size.into()), t.sub(ends[1].bits, address))]);
+                self.premises.extend([
+                    t.eq(ends[0].bits, address),
+                    t.ule(t.int(width, size.into()), t.sub(ends[1].bits, address)),
+                ]);
             }
         }
         Some(value)

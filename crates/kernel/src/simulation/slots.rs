@@ -42,11 +42,13 @@ pub(super) fn lifetime_marker(op: &Op) -> Option<(bool, &Operand)> {
 
 impl Slots {
     pub fn new(Subject { module, function }: Subject<'_>) -> Self {
-        let sizes: BTreeMap<_, _> = static_slots(function).filter_map(|it| Some((it.result?, slot_size(&it.op)?))).collect();
+        let sizes: BTreeMap<_, _> =
+            static_slots(function).filter_map(|it| Some((it.result?, slot_size(&it.op)?))).collect();
         let mut cells: BTreeMap<_, BTreeMap<u64, Type>> = sizes.keys().map(|&slot| (slot, BTreeMap::new())).collect();
         let mut pointers: FxHashMap<_, _> = sizes.keys().map(|&slot| (slot, (slot, 0_u64))).collect();
         for instruction in function.instructions() {
-            let (Op::Gep { base: Operand::Value(base), steps, .. }, Some(result)) = (&instruction.op, instruction.result)
+            let (Op::Gep { base: Operand::Value(base), steps, .. }, Some(result)) =
+                (&instruction.op, instruction.result)
             else {
                 continue;
             };
@@ -57,14 +59,21 @@ impl Slots {
                     sum.checked_add(stride.bytes.checked_mul(number(index)?)?).filter(|_| !stride.scalable)
                 }
             });
-            pointers.extend(offset.filter(|_| matches!(function.locals[result.0].ty, Type::Ptr(_))).map(|it| (result, (slot, it))));
+            pointers.extend(
+                offset.filter(|_| matches!(function.locals[result.0].ty, Type::Ptr(_))).map(|it| (result, (slot, it))),
+            );
         }
         for instruction in function.instructions() {
-            let place = |operand: &Operand| if let Operand::Value(id) = operand { pointers.get(id).copied() } else { None };
+            let place =
+                |operand: &Operand| if let Operand::Value(id) = operand { pointers.get(id).copied() } else { None };
             let is_plain = |mode: &llrefine_ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
             let (accessed, others) = match (&instruction.op, instruction.result) {
-                (Op::Load { pointer, mode }, Some(id)) if is_plain(mode) => (Some((pointer, &function.locals[id.0].ty)), Vec::new()),
-                (Op::Store { pointer, value, mode }, _) if is_plain(mode) => (Some((pointer, function.type_of(value))), vec![value]),
+                (Op::Load { pointer, mode }, Some(id)) if is_plain(mode) => {
+                    (Some((pointer, &function.locals[id.0].ty)), Vec::new())
+                }
+                (Op::Store { pointer, value, mode }, _) if is_plain(mode) => {
+                    (Some((pointer, function.type_of(value))), vec![value])
+                }
                 (Op::Gep { .. }, Some(id)) if pointers.contains_key(&id) => continue,
                 (op, _) if lifetime_marker(op).is_some() => continue,
                 (op, _) => (None, op.operands()),
@@ -72,7 +81,9 @@ impl Slots {
             for (slot, _) in others.into_iter().filter_map(place) {
                 cells.remove(&slot);
             }
-            let Some(((slot, offset), ty)) = accessed.and_then(|(pointer, ty)| Some((place(pointer)?, ty))) else { continue };
+            let Some(((slot, offset), ty)) = accessed.and_then(|(pointer, ty)| Some((place(pointer)?, ty))) else {
+                continue;
+            };
             let Some(own) = cells.get_mut(&slot) else { continue };
             let end = offset.saturating_add(module.layout.store_size(ty));
             let clashes = own.range(..end).next_back().is_some_and(|(&start, other)| {

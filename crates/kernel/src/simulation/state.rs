@@ -65,7 +65,8 @@ impl<'a> Simulation<'a> {
         let Premises { t, reading, subjects, undef_inputs } = premises;
         let [source, target] = subjects.map(|subject| subject.function);
         let types = |side: usize| subjects[side].function.parameters().iter().map(|parameter| &parameter.ty);
-        let is_alike = (&source.attributes, &source.result, source.variadic) == (&target.attributes, &target.result, target.variadic)
+        let is_alike = (&source.attributes, &source.result, source.variadic)
+            == (&target.attributes, &target.result, target.variadic)
             && types(0).eq(types(1))
             && (source.personality == target.personality || target.personality.is_none());
         ensure(is_alike, "a change to the function's attributes")?;
@@ -81,7 +82,8 @@ impl<'a> Simulation<'a> {
             Rc::new(lower(subjects[1], &[], (t, reading), &mut graph, &mut accesses)?),
         ];
         let parameters = source.parameters().iter().zip(&source.attributes.parameters);
-        let arguments: Vec<_> = parameters.map(|(it, own)| graph.symbol(&it.ty, own.noundef || !undef_inputs)).collect();
+        let arguments: Vec<_> =
+            parameters.map(|(it, own)| graph.symbol(&it.ty, own.noundef || !undef_inputs)).collect();
         let values: FxHashMap<_, _> = (0..).map(Variable).zip(arguments.iter().copied()).collect();
         let [memory, life] = [(); 2].map(|()| graph.symbol(&Type::Void, true));
         let mut derivations = Derivations::default();
@@ -96,7 +98,9 @@ impl<'a> Simulation<'a> {
             open: Vec::new(),
             context: Facts::NONE,
         };
-        let has_bounds = !graph.operations().any(|it| matches!(it.computation, Computation::Instruction(Op::Cast { op: CastOp::IntToPtr, .. })));
+        let has_bounds = !graph
+            .operations()
+            .any(|it| matches!(it.computation, Computation::Instruction(Op::Cast { op: CastOp::IntToPtr, .. })));
         Ok(Self {
             facts: Facts::new(graph.next()),
             has_bounds,
@@ -127,7 +131,8 @@ impl<'a> Simulation<'a> {
     pub fn conclude(&self) -> Result<Proof, Refusal> {
         let flags = &self.premises.subjects[0].function.attributes.function;
         self.derivations.check(flags.mustprogress || flags.willreturn)?;
-        crate::module::under_shared_symbols(self.premises.subjects).ok_or(Refusal::Inapplicable("a symbol that has changed"))
+        crate::module::under_shared_symbols(self.premises.subjects)
+            .ok_or(Refusal::Inapplicable("a symbol that has changed"))
     }
 
     pub fn program(&self, side: Side) -> Rc<Program<'a>> {
@@ -162,8 +167,12 @@ impl<'a> Simulation<'a> {
         let kind = |node| self.graph.as_constant(node).map(|it: &Arc<Constant>| &it.kind);
         let is_plain = match *fact {
             Fact::Refines(one, other) => one == other,
-            Fact::Defined(node) => matches!(kind(node), Some(ConstantKind::Bits(_) | ConstantKind::Zero)) || self.object(node).is_some(),
-            Fact::Among(node, ref cases) => matches!(kind(node), Some(ConstantKind::Bits(bits)) if cases.contains(bits)),
+            Fact::Defined(node) => {
+                matches!(kind(node), Some(ConstantKind::Bits(_) | ConstantKind::Zero)) || self.object(node).is_some()
+            }
+            Fact::Among(node, ref cases) => {
+                matches!(kind(node), Some(ConstantKind::Bits(bits)) if cases.contains(bits))
+            }
             _ => false,
         };
         is_plain || self.facts.similar(context, fact).any(|(_, known)| known == fact)

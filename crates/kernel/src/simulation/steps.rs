@@ -80,7 +80,9 @@ impl Simulation<'_> {
 
     /// The source settles an open outcome as another that it could have had, which then refines it.
     pub fn choose_outcome(&mut self, goal: &mut Goal, open: NodeId, chosen: NodeId) -> Result<(), Refusal> {
-        let (&Node::Outcome { of: own, .. }, &Node::Outcome { of, .. }) = (self.graph.node(open), self.graph.node(chosen)) else {
+        let (&Node::Outcome { of: own, .. }, &Node::Outcome { of, .. }) =
+            (self.graph.node(open), self.graph.node(chosen))
+        else {
             return Err(Refusal::Inapplicable("no outcome"));
         };
         self.require(goal, Fact::Refines(of, own))?;
@@ -115,7 +117,8 @@ impl Simulation<'_> {
     }
 
     pub(super) fn follow(&self, goal: &mut Goal, side: Side, edge: &Edge) -> Result<(), Refusal> {
-        let copied: Vec<_> = edge.copies.iter().map(|&(to, from)| Ok((to, goal.value(side, from)?))).collect::<Result<_, _>>()?;
+        let copied: Vec<_> =
+            edge.copies.iter().map(|&(to, from)| Ok((to, goal.value(side, from)?))).collect::<Result<_, _>>()?;
         let (program, index) = (&self.programs[side as usize], side as usize);
         goal.values[index].extend(copied);
         goal.values[index].retain(|variable, _| program.live[edge.to.0].binary_search(&variable.0).is_ok());
@@ -138,7 +141,8 @@ impl Simulation<'_> {
         let ways = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
         self.rely_on(goal, side, Fact::Defined(value))?;
         // An input that is one value or all of them is not the latter, or it would be both equal and unequal.
-        if let Some((Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. }, &[input, _])) = self.graph.as_instruction(value)
+        if let Some((Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. }, &[input, _])) =
+            self.graph.as_instruction(value)
             && self.inputs.contains(&input)
             && !self.premises.reading.of(Axis::UNDEF).inputs_may_be_partial()
         {
