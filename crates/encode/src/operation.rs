@@ -84,6 +84,11 @@ impl Meaning {
         Some(Self { operands: world.arguments().to_vec(), result: vec![Lane::defined(low), Lane::defined(high)], ub })
     }
 
+    /// Whether computing it can be undefined behavior.
+    pub fn may_fault(&self) -> bool {
+        self.ub != Term::FALSE
+    }
+
     /// The result for some operands, and when computing it is undefined behavior.
     pub fn apply(&self, t: &Terms, operands: &[Value]) -> (Value, Term) {
         let mut actual = TermMap::default();

@@ -36,7 +36,12 @@ pub fn shared_symbols(source: Subject<'_>, target: Subject<'_>) -> Option<BTreeS
         // Only one side can name it.
         _ if modules.iter().any(|module| !module.symbols.contains_key(*name)) => true,
         [Some(true), Some(true)] => source.function.name == target.function.name,
-        kinds => kinds == [Some(false); 2],
+        // Each direct call takes in its callee's attributes, apart from the convention.
+        [Some(false), Some(false)] => {
+            let [old, new] = modules.map(|module| module.function(name).map(|it| &it.attributes.convention));
+            old == new && !References::new(target.module).is_address_taken(name)
+        }
+        _ => false,
     };
     let definitions = named.iter().chain(&changed).filter(|name| is_defined(name) == [Some(true); 2]);
     changed.iter().all(is_shared).then(|| definitions.map(|&name| name.to_owned()).collect())

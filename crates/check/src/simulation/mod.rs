@@ -17,9 +17,10 @@ mod walk;
 mod walker;
 
 use llrefine_encode::Subject;
+use llrefine_encode::slots::promotable_slots;
 use llrefine_ir::{Op, ValueId};
 use llrefine_kernel::module;
-use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation, promotable_slots};
+use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation};
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;

@@ -189,6 +189,9 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         strength: Strength,
     ) -> bool {
         for level in reaches {
+            if self.effort.solver.exhausted().is_some() {
+                break;
+            }
             let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
             let share = if strength == Strength::Full { 0.12 } else { 0.02 };
             self.effort.count("region queries");

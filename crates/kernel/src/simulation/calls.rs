@@ -1,37 +1,15 @@
 //! Calls as steps of a [`super::Program`].
 
+use llrefine_encode::classify::{makes_choice, number, numbered, promises_only_values, variable_size};
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
-use llrefine_ir::{
-    Attributes, Call, Callee, ConstantKind, FunctionAttributes, Linkage, Metadata, Op, Operand, TailKind, Type,
-    ValueAttributes,
-};
+use llrefine_ir::{Attributes, Call, Callee, Metadata, Op, TailKind, Type, ValueAttributes};
+use llrefine_semantics::Axis;
+use llrefine_smt::Term;
 
 use super::facts::Cases;
 use super::goal::Refusal;
-use super::graph::{makes_choice, numbered};
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
-
-fn number(operand: &Operand) -> Option<u64> {
-    let Operand::Constant(constant) = operand else { return None };
-    if let ConstantKind::Bits(bits) = &constant.kind { bits.try_into().ok() } else { None }
-}
-
-/// Whether a call site promises no more than that its values are in range, which becomes steps of its own.
-fn promises_only_values(attributes: &Attributes) -> bool {
-    let is_plain = |it: &ValueAttributes| {
-        let values = ValueAttributes {
-            noundef: it.noundef,
-            ranges: it.ranges.clone(),
-            nofpclass: it.nofpclass,
-            ..ValueAttributes::default()
-        };
-        *it == values
-    };
-    attributes.function
-        == FunctionAttributes { nounwind: attributes.function.nounwind, ..FunctionAttributes::default() }
-        && attributes.parameters.iter().chain([&attributes.result]).all(is_plain)
-}
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn call(
@@ -51,7 +29,7 @@ impl<'a> Lowering<'a, '_> {
         let is_transfer =
             matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
         let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
-        let arguments = self.arguments(call, &mut attributes, length)?;
+        let arguments = self.arguments(call, &mut attributes, length, intrinsic.is_some() && !is_transfer)?;
 
         let is_simple =
             call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
@@ -97,7 +75,9 @@ impl<'a> Lowering<'a, '_> {
                 }
                 let is_isolated = is_local || call.bundles.is_empty() && (!writes_anything || flags.nosync);
                 // A lock that a call can reach through an argument may let another thread's stores through.
-                let may_synchronise = !call.bundles.is_empty() || memory.argument.write && !flags.nosync;
+                let hides_pointer = |it| matches!(function.type_of(it), ty if ty.holds_pointer() && !ty.is_pointer());
+                let writes_further = !call.bundles.is_empty()
+                    || memory.argument.write && (!flags.nosync || call.arguments.iter().any(hides_pointer));
                 let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
                 let mut kept = attributes.clone();
                 kept.result = ValueAttributes {
@@ -109,6 +89,11 @@ impl<'a> Lowering<'a, '_> {
                     nofpclass: 0,
                     ..kept.result
                 };
+                if kept.function.strings.contains_key("mergeable")
+                    && self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) == Term::FALSE
+                {
+                    kept.function.strings.remove("mergeable");
+                }
                 // A call with the wrong convention is undefined behavior, so that of the site must not change.
                 kept.convention = call.attributes.convention;
                 promises.value.dereferenceable = constraints.dereferenceable;
@@ -126,9 +111,10 @@ impl<'a> Lowering<'a, '_> {
                     unwinds_to: unwinds_to.transpose()?,
                     slot_size: None,
                     starts_dead: false,
-                    writes_escaped: !is_local && (memory.other.or(memory.errno).write || may_synchronise),
+                    writes_escaped: !is_local && (memory.other.or(memory.errno).write || writes_further),
                     writes,
-                    may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree),
+                    may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree)
+                        || intrinsic == Some("stackrestore"),
                     is_dispensable: intrinsic == Some("lifetime.end")
                         || returns && !writes_anything && !attributes.result.noalias,
                 };
@@ -148,21 +134,15 @@ impl<'a> Lowering<'a, '_> {
         call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
     }
 
-    /// The size of the variable that an operand is the address of. That many bytes can always be dereferenced.
-    fn variable_size(&self, operand: &Operand) -> u64 {
-        let Operand::Constant(constant) = operand else { return 0 };
-        let ConstantKind::Global(name) = &constant.kind else { return 0 };
-        self.subject
-            .module
-            .globals
-            .get(name)
-            .filter(|it| it.linkage != Linkage::ExternWeak)
-            .and_then(|it| it.size)
-            .unwrap_or(0)
-    }
-
     /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
-    fn arguments(&mut self, call: &Call, attributes: &mut Attributes, length: Option<u64>) -> Lowered<Vec<Input>> {
+    /// To some intrinsics no `align` means the type's, so it must stay as it is.
+    fn arguments(
+        &mut self,
+        call: &Call,
+        attributes: &mut Attributes,
+        length: Option<u64>,
+        keeps_align: bool,
+    ) -> Lowered<Vec<Input>> {
         let mut arguments = Vec::new();
         for ((operand, merged), own) in
             call.arguments.iter().zip(&mut attributes.parameters).zip(&call.attributes.parameters)
@@ -172,13 +152,17 @@ impl<'a> Lowering<'a, '_> {
                 value = self.constrain(value, ty, &mut own.clone())?;
             }
             let accessed = length.filter(|_| matches!(ty, Type::Ptr(_))).unwrap_or(0);
-            if merged.dereferenceable <= accessed.max(self.variable_size(operand)) {
+            let (align, is_real) =
+                (merged.align, accessed > 0 || merged.dereferenceable > 0 && self.must_be_defined(merged));
+            if merged.dereferenceable <= accessed.max(variable_size(self.subject.module, operand)) && !merged.writable {
                 merged.dereferenceable = 0;
             }
-            let is_real = accessed > 0 || matches!(ty, Type::Ptr(_)) && self.must_be_real(merged);
             merged.noundef |= is_real;
             value = self.constrain(value, ty, merged)?;
-            if is_real {
+            if keeps_align {
+                merged.align = align;
+            }
+            if is_real && matches!(ty, Type::Ptr(_)) {
                 self.push(Instruction::Touch(value, accessed));
             }
             arguments.push(value);

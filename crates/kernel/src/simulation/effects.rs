@@ -6,10 +6,10 @@
 use llrefine_encode::Side;
 use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
+use super::access::AccessId;
 use super::facts::Fact;
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
-use super::origins::AccessId;
 use super::program::{Effect, Instruction};
 use super::state::Simulation;
 
@@ -138,8 +138,9 @@ impl Simulation<'_> {
         }
         let result =
             source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
-        let is_outside =
-            matches!(&source.op, Op::Call(call) if call.callee_name().is_none_or(|it| !it.starts_with("llvm.")));
+        let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
+        let callee = callee.and_then(|name| self.premises.subjects[0].module.function(name));
+        let is_outside = callee.is_some_and(|it| !it.is_definition() && it.intrinsic.is_none());
         self.inputs.extend(result.filter(|_| is_outside && source.attributes.parameters.iter().all(|it| !it.returned)));
         if let (Some(result), Some(size), Op::Alloca { align, .. }) = (result, target.slot_size, &target.op) {
             self.slots.insert(result, (size, *align));
@@ -163,6 +164,11 @@ impl Simulation<'_> {
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
         ensure(goal.pending.is_empty(), "a store that only the source makes")?;
         self.are_alike(source, target)?;
+        // A source that returns poison or undef keeps `returned`, and what refines that might not.
+        let returned = self.programs[0].function.attributes.parameters.iter().position(|it| it.returned);
+        if let (Op::Return(_), Some(index), &[result]) = (&target.op, returned, &target.operands[..]) {
+            self.require(goal, Fact::Refines(goal.value(Side::Target, result)?, self.arguments[index]))?;
+        }
         let operand = |(&old, &new)| {
             let old = goal.value(Side::Source, old)?;
             self.require(goal, Fact::Refines(goal.value(Side::Target, new)?, old)).map(|()| old)

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::access::AccessId;
 use super::graph::NodeId;
-use super::origins::AccessId;
 
 /// Some integers, or all the others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use llrefine_encode::Side;
 use rustc_hash::FxHashMap;
 
+use super::access::AccessId;
 use super::facts::{Context, Fact};
 use super::graph::NodeId;
-use super::origins::AccessId;
 use super::program::{Input, Point, Variable};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,11 +6,12 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use llrefine_encode::classify::{makes_choice, may_be_set, numbered};
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_ir::{Constant, ConstantKind, FastMath, GepStep, Op, Operand, Type, ValueId};
+use llrefine_ir::{Constant, ConstantKind, GepStep, Op, Operand, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::origins::AccessId;
+use super::access::AccessId;
 
 /// Operands are older than their users, and so have smaller numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,114 +59,6 @@ pub enum Node {
         writes_escaped: bool,
         serial: NodeId,
     },
-}
-
-/// The intrinsics that are functions of their operands.
-const DETERMINISTIC: &[&str] = &[
-    "abs",
-    "bitreverse",
-    "bswap",
-    "ctlz",
-    "ctpop",
-    "cttz",
-    "expect",
-    "fshl",
-    "fshr",
-    "sadd.sat",
-    "sadd.with.overflow",
-    "scmp",
-    "smax",
-    "smin",
-    "smul.with.overflow",
-    "ssub.sat",
-    "ssub.with.overflow",
-    "uadd.sat",
-    "uadd.with.overflow",
-    "ucmp",
-    "umax",
-    "umin",
-    "umul.with.overflow",
-    "usub.sat",
-    "usub.with.overflow",
-    "vector.reduce.add",
-    "vector.reduce.and",
-    "vector.reduce.mul",
-    "vector.reduce.or",
-    "vector.reduce.smax",
-    "vector.reduce.smin",
-    "vector.reduce.umax",
-    "vector.reduce.umin",
-    "vector.reduce.xor",
-];
-/// Those that only compute a value, but may choose a NaN, a zero's sign or a rounding.
-const CHOOSING: &[&str] = &[
-    "ceil",
-    "copysign",
-    "fabs",
-    "floor",
-    "fma",
-    "fmuladd",
-    "maximum",
-    "maxnum",
-    "minimum",
-    "minnum",
-    "nearbyint",
-    "rint",
-    "round",
-    "roundeven",
-    "sqrt",
-    "trunc",
-];
-
-/// Whether an operation makes a choice, or `None` if it does more than compute a value.
-pub(super) fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
-    use llrefine_ir::CastOp::{FpExt, FpTrunc};
-    match op {
-        Op::Freeze(_) | Op::Float { .. } | Op::Cast { op: FpExt | FpTrunc, .. } => Some(true),
-        Op::FNeg { fast_math, .. }
-        | Op::FCmp { fast_math, .. }
-        | Op::Cast { fast_math, .. }
-        | Op::Select { fast_math, .. } => Some(*fast_math != FastMath::default()),
-        Op::Binary { .. }
-        | Op::ICmp { .. }
-        | Op::ExtractElement { .. }
-        | Op::InsertElement { .. }
-        | Op::Shuffle { .. }
-        | Op::ExtractValue { .. }
-        | Op::InsertValue { .. }
-        | Op::Gep { .. } => Some(false),
-        Op::Call(_) => {
-            intrinsic.filter(|it| DETERMINISTIC.contains(it) || CHOOSING.contains(it)).map(|it| CHOOSING.contains(&it))
-        }
-        _ => None,
-    }
-}
-
-/// An instruction with its operands numbered from zero, apart from the first few.
-pub(super) fn numbered(op: &Op, kept: usize) -> Op {
-    let mut op = op.clone();
-    op.operands_mut()
-        .into_iter()
-        .skip(kept)
-        .zip(0..)
-        .for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
-    op
-}
-
-fn may_be_set(constant: &Constant) -> bool {
-    match &constant.kind {
-        ConstantKind::Bits(_)
-        | ConstantKind::Zero
-        | ConstantKind::Poison
-        | ConstantKind::Bytes(_)
-        | ConstantKind::Global(_) => false,
-        ConstantKind::Aggregate(elements) => elements.iter().any(|element| may_be_set(element)),
-        ConstantKind::Splat(element) => may_be_set(element),
-        ConstantKind::Expression(op) => {
-            op.operands().into_iter().any(|it| !matches!(it, Operand::Constant(it) if !may_be_set(it)))
-        }
-        _ => true,
-    }
 }
 
 pub struct Graph {
@@ -218,8 +111,10 @@ impl Graph {
         &self.operations[id.0].0
     }
 
-    pub(super) fn operations(&self) -> impl Iterator<Item = &Operation> {
-        self.operations.iter().map(|it| &it.0)
+    pub(super) fn instructions(&self) -> impl Iterator<Item = &Op> {
+        self.operations
+            .iter()
+            .filter_map(|it| if let Computation::Instruction(op) = &it.0.computation { Some(op) } else { None })
     }
 
     pub fn makes_choice(&self, id: OperationId) -> bool {

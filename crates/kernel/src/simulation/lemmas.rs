@@ -12,7 +12,9 @@ impl Simulation<'_> {
     /// The pairs of operands whose refinement gives that of two nodes. With `swapped`, two operands change places.
     pub fn congruent_operands(&self, one: NodeId, other: NodeId, swapped: bool) -> Option<Vec<(NodeId, NodeId)>> {
         let zipped = |own: &[NodeId], theirs: &[NodeId]| own.iter().copied().zip(theirs.iter().copied()).collect();
+        let leaves_null = matches!(self.graph.as_instruction(one), Some((Op::Gep { flags, .. }, _)) if !flags.inbounds);
         match (self.graph.node(one), self.graph.node(other)) {
+            _ if leaves_null && self.has_one_null => None,
             (Node::Apply(operation, own), Node::Apply(same, theirs)) if operation == same && !swapped => {
                 Some(zipped(own, theirs))
             }

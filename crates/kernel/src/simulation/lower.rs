@@ -4,21 +4,23 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use llrefine_encode::Subject;
+use llrefine_encode::classify::{is_portable, makes_choice, numbered};
 use llrefine_encode::operation::{Computation, Operation};
+use llrefine_encode::origins::{Origins, static_slots};
+use llrefine_encode::slots::{Slots, lifetime_marker, slot_size};
 use llrefine_ir::{
-    self as ir, BlockId, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
+    self as ir, BlockId, CastOp, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
     ValueAttributes, ValueId,
 };
 use llrefine_semantics::{Axis, Reading};
 use llrefine_smt::{Term, Terms};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::access::{Access, AccessId};
 use super::facts::Cases;
-use super::goal::Refusal;
-use super::graph::{Graph, makes_choice, numbered};
-use super::origins::{Access, AccessId, Origins, static_slots};
+use super::goal::{Refusal, ensure};
+use super::graph::Graph;
 use super::program::{Edge, Effect, Input, Instruction, Program, Variable};
-use super::slots::{Slots, lifetime_marker, slot_size};
 
 pub(super) struct Lowering<'a, 'k> {
     pub subject: Subject<'a>,
@@ -32,6 +34,8 @@ pub(super) struct Lowering<'a, 'k> {
     static_slots: FxHashSet<ValueId>,
     starts_dead: FxHashSet<ValueId>,
     variables: usize,
+    /// Whether either side has `inttoptr` or `ptrtoaddr`.
+    forges: bool,
     /// The current block, and the position in it.
     pub place: (BlockId, usize),
     steps: Vec<(Instruction, usize)>,
@@ -41,7 +45,7 @@ pub(super) type Lowered<T> = Result<T, Refusal>;
 
 pub(super) fn lower<'a>(
     subject: Subject<'a>,
-    promoted: &[ValueId],
+    (promoted, forges): (&[ValueId], bool),
     (t, reading): (&Terms, &Reading<'_>),
     graph: &mut Graph,
     accesses: &mut IndexSet<Access, FxBuildHasher>,
@@ -64,14 +68,14 @@ pub(super) fn lower<'a>(
         slots,
         variables: function.locals.len() + cells.len(),
         cells,
+        forges,
         static_slots: static_slots(function).filter_map(|it| it.result).collect(),
         starts_dead: started.collect(),
         place: (BlockId(0), 0),
         steps: Vec::new(),
     };
     for (index, attributes) in function.attributes.parameters.iter().enumerate() {
-        let noundef = attributes.noundef || this.must_be_real(attributes);
-        this.constrain_variable(Variable(index), &mut ValueAttributes { noundef, ..attributes.clone() })?;
+        this.constrain_variable(Variable(index), &mut attributes.clone())?;
     }
     let mut blocks = Vec::new();
     for (index, block) in function.blocks.iter().enumerate() {
@@ -84,19 +88,6 @@ pub(super) fn lower<'a>(
         blocks.push(std::mem::take(&mut this.steps));
     }
     Ok(Program::new(function, nest, blocks))
-}
-
-/// Whether a constant means the same in two modules whose symbols do.
-fn is_portable(constant: &Constant) -> bool {
-    match &constant.kind {
-        ConstantKind::Label(..) | ConstantKind::Unsupported(..) => false,
-        ConstantKind::Aggregate(elements) => elements.iter().all(|element| is_portable(element)),
-        ConstantKind::Splat(element) => is_portable(element),
-        ConstantKind::Expression(op) => {
-            op.operands().into_iter().all(|it| matches!(it, Operand::Constant(it) if is_portable(it)))
-        }
-        _ => true,
-    }
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -121,9 +112,9 @@ impl<'a> Lowering<'a, '_> {
         self.push(Instruction::Apply { to, operation, operands });
     }
 
-    /// Whether it is undefined behavior unless a pointer is defined and leads into an object.
-    pub fn must_be_real(&self, attributes: &ValueAttributes) -> bool {
-        attributes.dereferenceable > 0 && attributes.byval.is_none() && {
+    /// Whether `dereferenceable` or its sibling makes it undefined behavior unless a pointer is defined.
+    pub fn must_be_defined(&self, attributes: &ValueAttributes) -> bool {
+        attributes.dereferenceable.max(attributes.dereferenceable_or_null) > 0 && attributes.byval.is_none() && {
             let consequence = self.reading.of(Axis::DEREFERENCEABLE).consequence(self.t, Term::TRUE);
             consequence.ub == Term::TRUE && consequence.must_be_defined
         }
@@ -132,9 +123,8 @@ impl<'a> Lowering<'a, '_> {
     /// Passes a value through the attributes that speak of it alone, and takes those out of `attributes`.
     pub fn constrain(&mut self, value: Input, ty: &Type, attributes: &mut ValueAttributes) -> Lowered<Input> {
         use std::mem::take;
-        if !attributes.unsupported.is_empty() {
-            return Err(Refusal::Inapplicable("an unusual attribute"));
-        } else if attributes.byval.is_some() {
+        ensure(attributes.unsupported.is_empty(), "an unusual attribute")?;
+        if attributes.byval.is_some() {
             return Ok(value);
         }
         let own = ValueAttributes {
@@ -152,9 +142,10 @@ impl<'a> Lowering<'a, '_> {
             (attributes.dereferenceable.max(attributes.dereferenceable_or_null) > 0, Axis::DEREFERENCEABLE),
         ];
         let mut readings = axes.into_iter().filter(|it| it.0).map(|it| self.reading.of(it.1));
-        if readings.any(|it| it.consequence(self.t, Term::TRUE).skips_call != Term::FALSE) {
-            return Err(Refusal::Inapplicable("an attribute that can skip a call"));
-        }
+        ensure(
+            !readings.any(|it| it.consequence(self.t, Term::TRUE).skips_call != Term::FALSE),
+            "an attribute that can skip a call",
+        )?;
         let mut constrained = value;
         if own != ValueAttributes::default() {
             let (to, computation) = (Variable(self.variables), Computation::Attributes(own));
@@ -167,7 +158,7 @@ impl<'a> Lowering<'a, '_> {
             );
             constrained = Input::Variable(to);
         }
-        if !take(&mut attributes.noundef) {
+        if !take(&mut attributes.noundef) && !self.must_be_defined(attributes) {
             return Ok(constrained);
         }
         // What is not poison has passed through unchanged.
@@ -179,6 +170,10 @@ impl<'a> Lowering<'a, '_> {
     /// [`Self::constrain`] in place.
     pub fn constrain_variable(&mut self, to: Variable, attributes: &mut ValueAttributes) -> Lowered<()> {
         let ty = &self.subject.function.locals[to.0].ty;
+        // Otherwise the result is not just what was loaded or returned, with the other attributes applied.
+        let is_result = to.0 >= self.subject.function.parameter_count;
+        let is_plain = attributes.dereferenceable.max(attributes.dereferenceable_or_null) == 0;
+        ensure(!is_result || is_plain || self.must_be_defined(attributes), "a result that may not be dereferenceable")?;
         let from = self.constrain(Input::Variable(to), ty, attributes)?;
         if !matches!(from, Input::Variable(same) if same == to) {
             self.push(Instruction::Copy { to, from });
@@ -204,9 +199,10 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn branch(&mut self, value: &Operand, ways: Vec<(BlockId, Cases)>) -> Lowered<()> {
-        if self.reading.of(Axis::BRANCH_ON_POISON).ub(self.t, Term::TRUE) != Term::TRUE {
-            return Err(Refusal::Inapplicable("a branch that may choose"));
-        }
+        ensure(
+            self.reading.of(Axis::BRANCH_ON_POISON).ub(self.t, Term::TRUE) == Term::TRUE,
+            "a branch that may choose",
+        )?;
         let edges = ways.into_iter().map(|(to, cases)| self.edge(to, cases)).collect::<Lowered<_>>()?;
         let value = self.input(value)?;
         self.push(Instruction::Branch(value, edges));
@@ -233,9 +229,7 @@ impl<'a> Lowering<'a, '_> {
         let ty = to.map_or(&Type::Void, |it| &function.locals[it.0].ty);
         let mut promises = instruction.metadata.as_deref().cloned().unwrap_or_default();
         promises.mustprogress = false;
-        if promises.unmodelled.keys().any(|kind| !matches!(&**kind, "tbaa" | "tbaa.struct")) {
-            return Err(Refusal::Inapplicable("unusual metadata"));
-        }
+        ensure(promises.unmodelled.keys().all(|kind| matches!(&**kind, "tbaa" | "tbaa.struct")), "unusual metadata")?;
         let mut constraints = std::mem::take(&mut promises.value);
         let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
         match (op, to) {
@@ -321,10 +315,12 @@ impl<'a> Lowering<'a, '_> {
                 Some((slot, _)) => self.reset(slot),
                 None => self.call(op, call, to.map(|to| (to, ty)), promises, constraints)?,
             },
+            // It exposes the object, which matters once an integer can become a pointer without having come from it.
+            (Op::Cast { op: CastOp::PtrToInt, value, .. }, _) if self.forges && self.origins.may_be_own(value) => {
+                self.other_effect(instruction, to.map(|to| (to, ty.clone())), promises)?;
+            }
             (_, Some(to)) if makes_choice(op, None).is_some() => {
-                if instruction.metadata.is_some() {
-                    return Err(Refusal::Inapplicable("unusual metadata"));
-                }
+                ensure(instruction.metadata.is_none(), "unusual metadata")?;
                 let operands = op.operands();
                 let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();
                 let inputs = operands.into_iter().map(|operand| self.input(operand)).collect::<Lowered<_>>()?;

@@ -4,15 +4,16 @@
 //! of the source's with the same pointer and promises, or reads an object about which nothing is promised.
 
 use llrefine_encode::Side;
+use llrefine_encode::origins::Origin;
+use llrefine_encode::slots::survives_memory;
 use llrefine_ir::{Metadata, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::access::AccessId;
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal, Write, ensure};
 use super::graph::{Node, NodeId};
-use super::origins::{AccessId, Origin};
 use super::program::Instruction;
-use super::slots::survives_memory;
 use super::state::Simulation;
 
 /// How many operations deep a pointer is rewritten for the arms of a join.

@@ -11,6 +11,7 @@
 
 #![expect(missing_docs, reason = "a field is documented where its name does not say enough")]
 
+mod access;
 mod calls;
 mod cuts;
 mod effects;
@@ -20,21 +21,18 @@ mod graph;
 mod lemmas;
 mod lower;
 mod memory;
-mod origins;
 mod program;
 mod progress;
 mod query;
-mod slots;
 mod state;
 mod steps;
 
+pub use access::{Access, AccessId};
 pub use cuts::{Cut, Relation};
 pub use effects::Sequel;
 pub use facts::{Cases, Context, Fact, Facts};
 pub use goal::{Goal, Refusal, Write};
 pub use graph::{Graph, Node, NodeId, OperationId};
-pub use origins::{Access, AccessId, Origin};
 pub use program::{Edge, Effect, Input, Instruction, Point, Program, Variable};
 pub use query::Focus;
-pub use slots::promotable_slots;
 pub use state::{Premises, Simulation};

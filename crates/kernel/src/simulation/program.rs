@@ -3,9 +3,9 @@
 
 use llrefine_ir::{Attributes, BlockId, BlockUses, Function, LoopNest, Metadata, Op, Type, live_variables};
 
+use super::access::AccessId;
 use super::facts::Cases;
 use super::graph::{NodeId, OperationId};
-use super::origins::AccessId;
 
 /// The function's values come first, under their own numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use llrefine_encode::operation::{Meaning, OBJECT_WIDTH, provenance};
 use llrefine_encode::{Lane, Value};
-use llrefine_ir::{Constant, ConstantKind, Op, Type};
+use llrefine_ir::{CastOp, Constant, ConstantKind, Op, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::{Answer, Bv, Solver, Sort, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -167,22 +167,23 @@ impl Query<'_, '_> {
         self.simulation.premises.subjects[0].function.attributes.function.null_pointer_is_valid
     }
 
+    /// Poison and undef capture nothing, so a pointer in their place might break `captures`.
+    fn keeps_provenance(&self) -> bool {
+        let parameters = &self.simulation.premises.subjects[0].function.attributes.parameters;
+        parameters.iter().any(|it| it.captures != Default::default())
+    }
+
     /// When one member of the target's value does not refine one of the source's.
     fn differs(&self, source: &[Lane], target: &[Lane]) -> Term {
-        let (t, parameters) =
-            (self.simulation.premises.t, &self.simulation.premises.subjects[0].function.attributes.parameters);
-        // Poison excuses a value from `returned` and a pointer from `captures`, so another value might break those.
-        let keeps_bits = parameters.iter().any(|it| it.returned);
-        let keeps_provenance = parameters.iter().any(|it| it.captures != Default::default());
+        let (t, keeps_provenance) = (self.simulation.premises.t, self.keeps_provenance());
         let lane = |(old, new): (&Lane, &Lane)| {
-            let is_null = t.and(t.bool(!self.null_is_valid()), t.is_zero(new.bits));
-            let strays = old
-                .provenance
-                .zip(new.provenance)
-                .map_or(Term::FALSE, |(old, new)| t.and(t.ne(old.object, new.object), t.not(is_null)));
-            let moves = t.ne(old.bits, new.bits);
-            let matters = t.or(t.and(t.bool(keeps_bits), moves), t.and(t.bool(keeps_provenance), strays));
-            t.or(t.and(t.not(old.poison), t.any([new.poison, moves, strays])), t.and(t.not(new.poison), matters))
+            let strays = old.provenance.zip(new.provenance).map_or(Term::FALSE, |(from, to)| {
+                let is_free = t.or(t.bool(!keeps_provenance), t.is_zero(to.object));
+                let is_null = t.all([t.bool(self.simulation.has_one_null), t.is_zero(new.bits), is_free]);
+                let is_excused = t.or(is_null, t.and(old.poison, is_free));
+                t.all([t.ne(from.object, to.object), t.not(is_excused), t.not(new.poison)])
+            });
+            t.or(strays, t.and(t.not(old.poison), t.or(new.poison, t.ne(old.bits, new.bits))))
         };
         t.any(source.iter().zip(target).map(lane))
     }
@@ -258,11 +259,11 @@ impl Query<'_, '_> {
                 let Node::Apply(operation, operands) = self.simulation.graph.node(node).clone() else { return None };
                 let values: Vec<_> =
                     operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
-                let is_safe = t.not(self.simulation.meaning(operation, &operands)?.apply(t, &values).1);
+                let meaning = self.simulation.meaning(operation, &operands)?;
+                let is_safe = t.not(meaning.apply(t, &values).1);
                 // An attribute that makes a violation undefined behavior makes undef so too, which one member does not show.
-                let is_strict = is_safe != Term::TRUE
-                    && self.simulation.graph.as_instruction(node).is_none()
-                    && look == Look::Target;
+                let is_attribute = self.simulation.graph.as_instruction(node).is_none();
+                let is_strict = meaning.may_fault() && is_attribute && look == Look::Target;
                 t.and(is_safe, if is_strict { self.only_member(operands[0], look)?.1 } else { Term::TRUE })
             }
             Fact::Aligned(node, align) if align.is_power_of_two() => {
@@ -337,7 +338,9 @@ impl Query<'_, '_> {
                 if look == Look::Target {
                     let any = self.anything(&constant.ty, false)?;
                     value.iter_mut().zip(any).for_each(|(lane, any)| lane.bits = any.bits);
-                } else if let Some((_, guess)) = guess {
+                } else if let Some((_, guess)) =
+                    guess.filter(|_| !constant.ty.holds_pointer() || !self.keeps_provenance())
+                {
                     value.clone_from(guess);
                 }
                 let poison = self.simulation.premises.reading.of(Axis::UNDEF).meaning(t, Term::TRUE).poison;
@@ -380,15 +383,19 @@ impl Query<'_, '_> {
                 }
             }
             Node::Apply(operation, operands) if is_expanded => {
-                let needs_bounds = matches!(self.simulation.graph.as_instruction(node), Some((Op::Gep { flags, .. }, _)) if flags.inbounds);
-                let meaning = self
-                    .simulation
-                    .meaning(operation, &operands)
-                    .filter(|_| self.simulation.has_bounds || !needs_bounds);
-                if let Some(meaning) = meaning {
+                let op = self.simulation.graph.as_instruction(node).map(|it| it.0);
+                let needs_bounds = matches!(op, Some(Op::Gep { flags, .. }) if flags.inbounds);
+                let is_forged = matches!(op, Some(Op::Cast { op: CastOp::IntToPtr, .. }));
+                let meaning = self.simulation.meaning(operation, &operands);
+                if let Some(meaning) = meaning.filter(|_| self.simulation.has_bounds || !needs_bounds) {
                     let operands: Vec<_> =
                         operands.iter().map(|&operand| self.value(operand, look)).collect::<Option<_>>()?;
-                    return Some(meaning.apply(t, &operands).0);
+                    let mut value = meaning.apply(t, &operands).0;
+                    // A query names single objects, so it knows nothing of what such a pointer may access.
+                    for lane in value.iter_mut().filter(|_| is_forged) {
+                        lane.provenance = Some(provenance(t, self.variable(Sort::Bv(OBJECT_WIDTH))));
+                    }
+                    return Some(value);
                 }
             }
             Node::Join { selector, arms } if is_expanded => {

@@ -4,18 +4,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use llrefine_encode::operation::{Computation, Meaning};
+use llrefine_encode::operation::Meaning;
 use llrefine_encode::{Side, Subject};
 use llrefine_ir::{BlockId, CastOp, Constant, ConstantKind, Op, Type, ValueId};
 use llrefine_semantics::{Axis, Reading};
 use llrefine_smt::{Sort, Term, TermMap, Terms};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::access::{Access, AccessId};
 use super::facts::{Context, Fact, Facts};
 use super::goal::{Goal, Refusal, Trail, ensure};
 use super::graph::{Graph, NodeId, OperationId};
 use super::lower::lower;
-use super::origins::{Access, AccessId};
 use super::program::{Instruction, Point, Program, Variable};
 use super::progress::Derivations;
 use crate::Proof;
@@ -51,6 +51,8 @@ pub struct Simulation<'a> {
     pub(super) scopes: [FxHashMap<u32, u32>; 2],
     /// Whether `inbounds` means the bounds of one object. A pointer from `inttoptr` has none of its own.
     pub(super) has_bounds: bool,
+    /// Whether provenance makes no difference at address zero, since no step can move a pointer on from there.
+    pub(super) has_one_null: bool,
     pub(super) meanings: FxHashMap<MeaningKey, Option<Rc<Meaning>>>,
     pub(super) extent: Option<Meaning>,
     /// Queries number their variables from zero, so a region that recurs gives the same formula.
@@ -77,9 +79,11 @@ impl<'a> Simulation<'a> {
 
         let has_undef = reading.of(Axis::UNDEF).meaning(t, Term::TRUE).undef != Term::FALSE;
         let (mut graph, mut accesses) = (Graph::new(has_undef, layout.pointer(0).index_width), IndexSet::default());
+        let mut ops = source.instructions().chain(target.instructions()).map(|it| &it.op);
+        let forges = ops.any(|op| matches!(op, Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToAddr, .. }));
         let programs = [
-            Rc::new(lower(subjects[0], promoted, (t, reading), &mut graph, &mut accesses)?),
-            Rc::new(lower(subjects[1], &[], (t, reading), &mut graph, &mut accesses)?),
+            Rc::new(lower(subjects[0], (promoted, forges), (t, reading), &mut graph, &mut accesses)?),
+            Rc::new(lower(subjects[1], (&[], forges), (t, reading), &mut graph, &mut accesses)?),
         ];
         let parameters = source.parameters().iter().zip(&source.attributes.parameters);
         let arguments: Vec<_> =
@@ -98,12 +102,13 @@ impl<'a> Simulation<'a> {
             open: Vec::new(),
             context: Facts::NONE,
         };
-        let has_bounds = !graph
-            .operations()
-            .any(|it| matches!(it.computation, Computation::Instruction(Op::Cast { op: CastOp::IntToPtr, .. })));
+        let has_bounds = !graph.instructions().any(|op| matches!(op, Op::Cast { op: CastOp::IntToPtr, .. }));
+        let has_one_null = !flags.null_pointer_is_valid
+            && !graph.instructions().any(|op| matches!(op, Op::Gep { flags, .. } if !flags.inbounds));
         Ok(Self {
             facts: Facts::new(graph.next()),
             has_bounds,
+            has_one_null,
             inputs: arguments.iter().copied().collect(),
             graph,
             premises,

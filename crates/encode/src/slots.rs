@@ -1,15 +1,16 @@
 //! Stack slots whose address is never used but to load and store whole scalars. Each such scalar is a variable.
 
+#![expect(missing_docs, reason = "an item is documented where its name does not say enough")]
+
 use std::collections::BTreeMap;
 
-use llrefine_encode::Subject;
-use llrefine_ir::{ConstantKind, GepStep, Layout, Op, Operand, Ordering, Type, ValueId};
+use llrefine_ir::{ConstantKind, GepStep, Layout, Op, Operand, Ordering, Subject, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::origins::static_slots;
+use crate::origins::static_slots;
 
 /// The scalars of the slots that can be promoted.
-pub(super) struct Slots {
+pub struct Slots {
     /// Each slot's scalars, by offset.
     pub cells: BTreeMap<ValueId, BTreeMap<u64, Type>>,
     /// The slot and the offset of each pointer into a slot.
@@ -17,7 +18,7 @@ pub(super) struct Slots {
 }
 
 /// Whether storing a value of this type and loading it back gives the same value.
-pub(super) fn survives_memory(layout: &Layout, ty: &Type) -> bool {
+pub fn survives_memory(layout: &Layout, ty: &Type) -> bool {
     layout.width(ty) > 0
         || matches!(ty, Type::Vector { element, scalable: false, .. } if layout.width(element).is_multiple_of(8))
 }
@@ -29,12 +30,12 @@ fn number(operand: &Operand) -> Option<u64> {
 }
 
 /// The size in bytes of a static `alloca`.
-pub(super) fn slot_size(op: &Op) -> Option<u64> {
+pub fn slot_size(op: &Op) -> Option<u64> {
     let Op::Alloca { size, count, .. } = op else { return None };
     size.bytes.checked_mul(number(count)?).filter(|_| !size.scalable)
 }
 
-pub(super) fn lifetime_marker(op: &Op) -> Option<(bool, &Operand)> {
+pub fn lifetime_marker(op: &Op) -> Option<(bool, &Operand)> {
     let Op::Call(call) = op else { return None };
     let name = call.callee_name()?.strip_prefix("llvm.lifetime.")?;
     Some((name.starts_with("start"), call.arguments.last()?))

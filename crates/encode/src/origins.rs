@@ -1,11 +1,13 @@
 //! What each pointer of a function is based on, and which of the function's own objects others can get hold of.
 
-use llrefine_encode::Subject;
-use llrefine_encode::operation::call_attributes;
+#![expect(missing_docs, reason = "an item is documented where its name does not say enough")]
+
 use llrefine_ir::{
-    BlockId, Components, Constant, ConstantKind, Function, LoopNest, Metadata, Module, Op, Operand, Type, ValueId,
+    BlockId, Components, Constant, ConstantKind, Function, LoopNest, Module, Op, Operand, Subject, Type, ValueId,
 };
 use rustc_hash::FxHashSet;
+
+use crate::operation::call_attributes;
 
 /// The one thing that a pointer is based on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +30,7 @@ pub enum Origin {
 
 impl Origin {
     /// Whether it is undefined behavior for a byte that is written to be accessed through both.
-    pub(super) fn excludes(&self, other: &Self) -> bool {
+    pub fn excludes(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Own { root, .. }, Self::Own { root: other, .. }) => root != other,
             (Self::Global { name, .. }, Self::Global { name: other, .. }) => name != other,
@@ -40,17 +42,7 @@ impl Origin {
     }
 }
 
-/// What an instruction says about the memory that it accesses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Access {
-    pub origin: Origin,
-    pub promises: Metadata,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AccessId(pub(super) usize);
-
-pub(super) struct Origins<'a> {
+pub struct Origins<'a> {
     module: &'a Module,
     of_value: Vec<Option<Origin>>,
     escaped: FxHashSet<ValueId>,
@@ -61,7 +53,7 @@ pub(super) struct Origins<'a> {
 }
 
 /// The `alloca`s that come before anything that could save the stack.
-pub(super) fn static_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::Instruction> {
+pub fn static_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::Instruction> {
     let first = function.blocks[0].instructions.iter().take_while(|it| {
         !matches!(&it.op, Op::Call(call) if call.callee_name().is_none_or(|name| !name.starts_with("llvm.lifetime.")))
     });
@@ -203,6 +195,11 @@ impl<'a> Origins<'a> {
             Some(Origin::Own { root, .. }) => Origin::Own { root, escapes: self.escaped.contains(&root) },
             origin => origin.unwrap_or(Origin::Unknown),
         }
+    }
+
+    /// Whether a pointer may lead into one of the function's own objects that others can get hold of.
+    pub fn may_be_own(&self, pointer: &Operand) -> bool {
+        !self.escaped.is_empty() && matches!(self.of(pointer), Origin::Own { .. } | Origin::Unknown)
     }
 
     /// Whether a call with these operands, at this place, cannot reach the function's stack.

@@ -1,0 +1,158 @@
+//! Which instructions only compute a value, and which constants are plain.
+
+use llrefine_ir::{
+    Attributes, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand, ValueAttributes,
+    ValueId,
+};
+
+/// The intrinsics that are functions of their operands.
+const DETERMINISTIC: &[&str] = &[
+    "abs",
+    "bitreverse",
+    "bswap",
+    "ctlz",
+    "ctpop",
+    "cttz",
+    "expect",
+    "fshl",
+    "fshr",
+    "sadd.sat",
+    "sadd.with.overflow",
+    "scmp",
+    "smax",
+    "smin",
+    "smul.with.overflow",
+    "ssub.sat",
+    "ssub.with.overflow",
+    "uadd.sat",
+    "uadd.with.overflow",
+    "ucmp",
+    "umax",
+    "umin",
+    "umul.with.overflow",
+    "usub.sat",
+    "usub.with.overflow",
+    "vector.reduce.add",
+    "vector.reduce.and",
+    "vector.reduce.mul",
+    "vector.reduce.or",
+    "vector.reduce.smax",
+    "vector.reduce.smin",
+    "vector.reduce.umax",
+    "vector.reduce.umin",
+    "vector.reduce.xor",
+];
+/// Those that only compute a value, but may choose a NaN, a zero's sign or a rounding.
+const CHOOSING: &[&str] = &[
+    "ceil",
+    "copysign",
+    "fabs",
+    "floor",
+    "fma",
+    "fmuladd",
+    "maximum",
+    "maxnum",
+    "minimum",
+    "minnum",
+    "nearbyint",
+    "rint",
+    "round",
+    "roundeven",
+    "sqrt",
+    "trunc",
+];
+
+/// Whether an operation makes a choice, or `None` if it does more than compute a value.
+pub fn makes_choice(op: &Op, intrinsic: Option<&str>) -> Option<bool> {
+    use llrefine_ir::CastOp::{FpExt, FpTrunc};
+    match op {
+        Op::Freeze(_) | Op::Float { .. } | Op::Cast { op: FpExt | FpTrunc, .. } => Some(true),
+        Op::FNeg { fast_math, .. }
+        | Op::FCmp { fast_math, .. }
+        | Op::Cast { fast_math, .. }
+        | Op::Select { fast_math, .. } => Some(*fast_math != FastMath::default()),
+        Op::Binary { .. }
+        | Op::ICmp { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::ExtractValue { .. }
+        | Op::InsertValue { .. }
+        | Op::Gep { .. } => Some(false),
+        Op::Call(_) => {
+            intrinsic.filter(|it| DETERMINISTIC.contains(it) || CHOOSING.contains(it)).map(|it| CHOOSING.contains(&it))
+        }
+        _ => None,
+    }
+}
+
+/// An instruction with its operands numbered from zero, apart from the first few.
+pub fn numbered(op: &Op, kept: usize) -> Op {
+    let mut op = op.clone();
+    op.operands_mut()
+        .into_iter()
+        .skip(kept)
+        .zip(0..)
+        .for_each(|(operand, index)| *operand = Operand::Value(ValueId(index)));
+    op
+}
+
+/// Whether a constant may have several values.
+pub fn may_be_set(constant: &Constant) -> bool {
+    match &constant.kind {
+        ConstantKind::Bits(_)
+        | ConstantKind::Zero
+        | ConstantKind::Poison
+        | ConstantKind::Bytes(_)
+        | ConstantKind::Global(_) => false,
+        ConstantKind::Aggregate(elements) => elements.iter().any(|element| may_be_set(element)),
+        ConstantKind::Splat(element) => may_be_set(element),
+        ConstantKind::Expression(op) => {
+            op.operands().into_iter().any(|it| !matches!(it, Operand::Constant(it) if !may_be_set(it)))
+        }
+        _ => true,
+    }
+}
+
+/// Whether a constant means the same in two modules whose symbols do.
+pub fn is_portable(constant: &Constant) -> bool {
+    match &constant.kind {
+        ConstantKind::Label(..) | ConstantKind::Unsupported(..) => false,
+        ConstantKind::Aggregate(elements) => elements.iter().all(|element| is_portable(element)),
+        ConstantKind::Splat(element) => is_portable(element),
+        ConstantKind::Expression(op) => {
+            op.operands().into_iter().all(|it| matches!(it, Operand::Constant(it) if is_portable(it)))
+        }
+        _ => true,
+    }
+}
+
+/// The value of a constant integer operand.
+pub fn number(operand: &Operand) -> Option<u64> {
+    let Operand::Constant(constant) = operand else { return None };
+    if let ConstantKind::Bits(bits) = &constant.kind { bits.try_into().ok() } else { None }
+}
+
+/// Whether a call site promises no more than that its values are in range.
+pub fn promises_only_values(attributes: &Attributes) -> bool {
+    let is_plain = |it: &ValueAttributes| {
+        let values = ValueAttributes {
+            noundef: it.noundef,
+            ranges: it.ranges.clone(),
+            nofpclass: it.nofpclass,
+            ..ValueAttributes::default()
+        };
+        *it == values
+    };
+    attributes.convention == Attributes::default().convention
+        && attributes.function
+            == FunctionAttributes { nounwind: attributes.function.nounwind, ..FunctionAttributes::default() }
+        && attributes.parameters.iter().chain([&attributes.result]).all(is_plain)
+}
+
+/// The size of the variable that an operand is the address of. That many bytes can always be dereferenced.
+pub fn variable_size(module: &Module, operand: &Operand) -> u64 {
+    let Operand::Constant(constant) = operand else { return 0 };
+    let ConstantKind::Global(name) = &constant.kind else { return 0 };
+    module.globals.get(name).filter(|it| it.linkage != Linkage::ExternWeak).and_then(|it| it.size).unwrap_or(0)
+}

@@ -1,0 +1,14 @@
+//! What an access promises.
+
+use llrefine_encode::origins::Origin;
+use llrefine_ir::Metadata;
+
+/// What an instruction says about the memory that it accesses.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub origin: Origin,
+    pub promises: Metadata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AccessId(pub(super) usize);
