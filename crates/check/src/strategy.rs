@@ -10,6 +10,8 @@ use crate::{Shortcut, loops, simulation};
 
 /// Below this many instructions, a function without loops is small.
 const SMALL: usize = 50;
+/// From this many on, it is large.
+const LARGE: usize = 200;
 
 pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
     Settings {
@@ -24,9 +26,6 @@ pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
 /// Follows the two functions step by step, or encodes each whole. A small pair goes the second way first, since that also
 /// gives counterexamples and tells whether a proof is vacuous.
 pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    if std::env::var("DBG").is_ok() {
-        return simulation::prove(budget, task).unwrap_or_else(|it| Attempt::new(Conclusion::Open(it.reason)));
-    }
     if task.claim != Claim::Refinement || settings.inline || !budget.options.uses(Shortcut::Simulation) {
         return whole(budget, task, settings);
     }
@@ -41,7 +40,9 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
         Ok(proved) => return proved,
         Err(obstacle) => obstacle,
     };
-    let mut found = whole(budget, task, settings);
+    // A large pair seldom gives way when it is encoded whole, unless it does so early.
+    let share = if size < LARGE { 1.0 } else { 0.5 };
+    let mut found = budget.within(share, |budget| whole(budget, task, settings));
     found.failed_region = obstacle.is_region.then_some(obstacle.reason);
     found
 }

@@ -156,3 +156,23 @@ pub fn variable_size(module: &Module, operand: &Operand) -> u64 {
     let ConstantKind::Global(name) = &constant.kind else { return 0 };
     module.globals.get(name).filter(|it| it.linkage != Linkage::ExternWeak).and_then(|it| it.size).unwrap_or(0)
 }
+
+/// Takes out the attributes that make a value poison by what it is, whatever memory holds.
+pub fn take_constraints(attributes: &mut ValueAttributes) -> ValueAttributes {
+    use std::mem::take;
+    ValueAttributes {
+        nonnull: take(&mut attributes.nonnull),
+        not_poison: take(&mut attributes.not_poison),
+        align: take(&mut attributes.align).filter(|&align| align > 1),
+        ranges: take(&mut attributes.ranges),
+        nofpclass: take(&mut attributes.nofpclass),
+        ..ValueAttributes::default()
+    }
+}
+
+/// Whether memory that a function may write it may also read, and find there what was written.
+pub fn may_read_what_it_writes(attributes: &Attributes) -> bool {
+    let memory = attributes.function.memory;
+    let own = attributes.parameters.iter().map(|it| it.access);
+    own.chain([memory.argument, memory.other, memory.errno]).all(|it| it.read || !it.write)
+}

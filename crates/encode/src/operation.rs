@@ -59,14 +59,14 @@ impl Meaning {
     ) -> Option<Self> {
         let function = alone(host.function, operation, constants);
         let subject = Subject { module: host.module, function: &function };
-        let world = world_of(t, reading, subject)?;
-        let run = world.run_target().ok()?;
+        let context = context_of(t, reading, subject)?;
+        let run = context.run_target().ok()?;
         let is_exact =
             run.approximations.is_empty() && run.unchecked_obligations.is_empty() && run.assumptions.is_empty();
-        let is_pure = run.events.is_empty() && run.queries.is_empty() && world.choices(Side::Target).is_empty();
+        let is_pure = run.events.is_empty() && run.queries.is_empty() && context.choices(Side::Target).is_empty();
         let (result, ub) = (run.returns?.value, t.any(run.faults.iter().map(|fault| fault.0)));
         let is_closed = terms_of(&result).into_iter().chain([ub]).all(|term| t.marks(term) & !mark::INPUT == 0);
-        (is_exact && is_pure && is_closed).then(|| Self { operands: world.arguments().to_vec(), result, ub })
+        (is_exact && is_pure && is_closed).then(|| Self { operands: context.arguments().to_vec(), result, ub })
     }
 
     /// Takes a pointer. The result is the first address of its object and the address past the end, and the undefined
@@ -78,10 +78,10 @@ impl Meaning {
             &Operation { computation, operands: vec![Type::Ptr(0)], result: Type::Ptr(0) },
             &[None],
         );
-        let world = world_of(t, reading, Subject { module: host.module, function: &function })?;
-        let (low, high) = world.extent(world.arguments()[0][0].provenance?.object);
-        let ub = t.not(world.facts(t.ule(low, high)));
-        Some(Self { operands: world.arguments().to_vec(), result: vec![Lane::defined(low), Lane::defined(high)], ub })
+        let context = context_of(t, reading, Subject { module: host.module, function: &function })?;
+        let (low, high) = context.extent(context.arguments()[0][0].provenance?.object);
+        let ub = t.not(context.facts(t.ule(low, high)));
+        Some(Self { operands: context.arguments().to_vec(), result: vec![Lane::defined(low), Lane::defined(high)], ub })
     }
 
     /// Whether computing it can be undefined behavior.
@@ -118,7 +118,7 @@ pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (
     (callee, with_callee(caller, call, callee))
 }
 
-fn world_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<PairContext<'a>> {
+fn context_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<PairContext<'a>> {
     let mut lanes = subject.function.locals.iter().map(|local| local.ty.scalar());
     if lanes.any(|ty| ty.holds_pointer() && *ty != Type::Ptr(0)) {
         return None;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use llrefine_encode::Side::{Source, Target};
+use llrefine_encode::Side::Target;
 use llrefine_kernel::simulation::{Goal, Instruction, Point, Refusal};
 
 use super::plan::{Form, Key, Plan, Role};
@@ -91,31 +91,10 @@ impl Walker<'_, '_, '_> {
         self.serial += 1;
         let serial = self.serial;
         for _ in 0..ROUND_LIMIT {
-            self.prover.effort.count("loop rounds");
+            self.prover.budget.count("loop rounds");
             let stated = self.with_plan(at, |this, plan| {
                 plan.serial = serial;
                 let entry = this.fit_entry(plan, &mut path, region);
-                if super::debug::level() >= 1 {
-                    eprintln!(
-                        "cut %{} %{} roles {:?} sets {:?} inv {:?} cells {}",
-                        this.shapes[0].label(at[0]),
-                        this.shapes[1].label(at[1]),
-                        plan.roles
-                            .iter()
-                            .map(|(k, r)| format!(
-                                "{}={}",
-                                this.key_name(*k),
-                                match r {
-                                    super::plan::Role::Follows(o, f) => format!("{f:?}({})", this.key_name(*o)),
-                                    r => format!("{r:?}"),
-                                }
-                            ))
-                            .collect::<Vec<_>>(),
-                        plan.sets.len(),
-                        this.invariants(plan, at, region, &entry),
-                        entry.keys().filter(|k| matches!(k, Key::Cell(_))).count()
-                    );
-                }
                 let (relation, owners) = this.relation(plan, &path.goal, &entry, region).ok_or(OUT_OF_STEP)?;
                 this.lessons.forwards_loads |= entry.keys().any(|key| matches!(key, Key::Cell(_)));
                 let (cut, goal) = this.prover.simulation.cut(relation)?;
@@ -141,10 +120,11 @@ impl Walker<'_, '_, '_> {
                 drop(self.target_jumps(&mut start, 0));
             }
             let walked = self.walk(start, Some(region));
-            let is_stale = self.active.pop().is_some_and(|it| it.is_stale);
+            let Active { is_stale, entry, .. } = self.active.pop().expect("the walk leaves the cut point in place");
             match walked {
                 Err(failure) if failure.redo.is_none_or(|redo| redo < serial) => return Err(failure),
                 Ok(exits) if !is_stale => {
+                    self.relations.insert(at, self.describe(at, region, &entry));
                     let from = self.shapes[0].loops[region].end;
                     exits.into_iter().for_each(|exit| self.park(Path { laps: path.laps, ..exit }, from, agenda));
                     return Ok(());
@@ -176,16 +156,5 @@ impl Walker<'_, '_, '_> {
         let arguments = active.owners.iter().map(|key| now.get(key).copied()).collect::<Option<Vec<_>>>();
         let arguments = arguments.ok_or(OUT_OF_STEP)?;
         self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.close(goal, &active.cut, &arguments))
-    }
-
-    pub fn key_name(&self, key: Key) -> String {
-        match key {
-            Key::Source(variable) => self.shapes[Source as usize].name(variable).to_owned(),
-            Key::Target(variable) => format!("{}'", self.shapes[Target as usize].name(variable)),
-            Key::Cell(load) => format!("what `{}` reads", self.shapes[0].text(load)),
-            Key::Stored(_) => "what the source has stored".into(),
-            Key::Memory => "memory".into(),
-            Key::Life => "what is alive".into(),
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The search for a simulation: which of the kernel's rules to apply, and with what.
 
 mod build;
-mod debug;
+mod describe;
 mod focus;
 mod invariants;
 mod loops;
@@ -59,22 +59,23 @@ pub(crate) struct Obstacle {
 }
 
 /// A proof, or what stood in the way of one.
-pub(crate) fn prove(effort: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
+pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
     let declined = |refusal| Obstacle { reason: explain(&refusal), is_region: false };
-    let terms = effort.new_terms();
+    let terms = budget.new_terms();
     let subjects = [task.source, task.target];
-    let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: effort.options.undef_inputs };
+    let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: budget.options.undef_inputs };
     let opaque_bodies = module::shared_symbols(task.source, task.target)
         .ok_or(Refusal::Inapplicable("a symbol that has changed"))
         .map_err(declined)?;
     let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(declined)?;
-    effort.count("simulations");
-    let mut walker = Walker::new(Prover::new(simulation, effort));
+    budget.count("simulations");
+    let mut walker = Walker::new(Prover::new(simulation, budget));
     let mut walks = 0;
     let proof = loop {
         walks += 1;
         walker.prover.forget();
         walker.early_outcomes.clear();
+        walker.relations.clear();
         let start = Path::new(walker.prover.simulation.first_goal());
         match walker.walk(start, None) {
             Ok(_) => match walker.prover.simulation.conclude() {
@@ -82,17 +83,19 @@ pub(crate) fn prove(effort: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, 
                 Err(_) if !std::mem::replace(&mut walker.lessons.ranks, true) => {}
                 Err(refusal) => return Err(Obstacle { reason: explain(&refusal), is_region: true }),
             },
-            Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.effort.count("walks repeated"),
+            Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.budget.count("walks repeated"),
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
-                let (text, block, twin) = (new.text(target), new.label(target), old.label(source));
+                let (text, block, twin) =
+                    (new.text(target).split(" [").next().unwrap_or_default(), new.label(target), old.label(source));
                 let reason =
                     format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
                 return Err(Obstacle { reason, is_region: true });
             }
         }
     };
-    Ok(Attempt { opaque_bodies, ..Attempt::new(Conclusion::Proved { proof, vacuous: false }) })
+    let invariants = walker.relations.into_values().flatten().collect();
+    Ok(Attempt { opaque_bodies, invariants, ..Attempt::new(Conclusion::Proved { proof, vacuous: false }) })
 }
 
 fn explain(refusal: &Refusal) -> String {

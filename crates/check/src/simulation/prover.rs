@@ -25,7 +25,7 @@ const CONGRUENCE_DEPTH: u32 = 400;
 
 pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
-    pub effort: &'e mut Budget<'o>,
+    pub budget: &'e mut Budget<'o>,
     pub samples: Samples,
     authors: Authors,
     /// The source's nodes, by their samples.
@@ -35,9 +35,9 @@ pub(super) struct Prover<'a, 'e, 'o> {
 }
 
 impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
-    pub fn new(simulation: Simulation<'a>, effort: &'e mut Budget<'o>) -> Self {
+    pub fn new(simulation: Simulation<'a>, budget: &'e mut Budget<'o>) -> Self {
         let (authors, lookalikes, failures) = Default::default();
-        Self { simulation, effort, samples: Samples::default(), authors, lookalikes, failures }
+        Self { simulation, budget, samples: Samples::default(), authors, lookalikes, failures }
     }
 
     /// Forgets who computed what, for a fresh walk.
@@ -106,7 +106,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         }
         let (key, wanted) = ((goal.context(), fact.clone()), strength as usize + 2);
         let tried = self.failures.get(&key).copied().unwrap_or(0);
-        if tried >= wanted || self.effort.solver.exhausted().is_some() {
+        if tried >= wanted || self.budget.solver.exhausted().is_some() {
             return false;
         }
         let is_proved = match *fact {
@@ -189,26 +189,15 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         strength: Strength,
     ) -> bool {
         for level in reaches {
-            if self.effort.solver.exhausted().is_some() {
+            if self.budget.solver.exhausted().is_some() {
                 break;
             }
             let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
             let share = if strength == Strength::Full { 0.12 } else { 0.02 };
-            self.effort.count("region queries");
-            let started = std::time::Instant::now();
+            self.budget.count("region queries");
             let outcome = self
-                .effort
-                .within(share, |effort| self.simulation.by_query(goal, fact.clone(), &focus, &mut effort.solver));
-            if super::debug::level() >= 2 {
-                eprintln!(
-                    "  q{level} {:?} {}us {} [{}n {}f]",
-                    outcome.as_ref().map_err(|e| if let Refusal::Inapplicable(w) = e { w } else { "sat" }),
-                    started.elapsed().as_micros(),
-                    super::debug::fact(&self.simulation, fact, 3),
-                    focus.expanded.len(),
-                    focus.facts.len()
-                );
-            }
+                .budget
+                .within(share, |budget| self.simulation.by_query(goal, fact.clone(), &focus, &mut budget.solver));
             if outcome.is_ok() {
                 return true;
             }

@@ -51,30 +51,7 @@ impl Walker<'_, '_, '_> {
             return Ok(());
         }
         let at = points(goal);
-        if super::debug::level() >= 1 {
-            let why = match &refusal {
-                Refusal::Unproved(f) => super::debug::fact(&self.prover.simulation, f, 5),
-                r => format!("{r:?}"),
-            };
-            eprintln!(
-                "FAIL %{} `{}` || %{} `{}`\n   {why}",
-                self.shapes[0].label(at[0]),
-                self.shapes[0].text(at[0]),
-                self.shapes[1].label(at[1]),
-                self.shapes[1].text(at[1])
-            );
-            for (_, f) in self
-                .prover
-                .simulation
-                .facts()
-                .all(goal.context())
-                .filter(|f| matches!(f.1, Fact::Among(..) | Fact::NotFalse(..) | Fact::Arms(..)))
-                .take(if super::debug::level() >= 2 { 12 } else { 3 })
-            {
-                eprintln!("     | {}", super::debug::fact(&self.prover.simulation, f, 3));
-            }
-        }
-        let redo = self.learn(goal, &refusal).filter(|_| self.prover.effort.solver.exhausted().is_none());
+        let redo = self.learn(goal, &refusal).filter(|_| self.prover.budget.solver.exhausted().is_none());
         Err(Failure { points: at, refusal, redo })
     }
 
@@ -93,22 +70,24 @@ impl Walker<'_, '_, '_> {
         let wide = self.cone(roots);
         let target = self.active.last().map(|it| it.cut.relation().points[1]);
         let keeps_stores = !goal.pending().is_empty() && target == Some(goal.point(Target));
-        let lessons: [&dyn Fn(&mut Self) -> Option<usize>; 9] = [
-            &|this| if keeps_stores { this.peel(&[]) } else { None },
-            &|this| this.follow_loads(&wide),
-            &|this| this.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)),
-            &|this| this.relate_counters(&wide),
-            &|this| this.bound(&own),
-            &|this| this.bound(&wide),
-            &|this| (!std::mem::replace(&mut this.lessons.adopts_exactly, true)).then_some(0),
-            &|this| this.peel(&wide),
-            &|this| {
-                let mut blocks = own.iter().chain(&last_join).filter_map(|it| this.selectors.get(it));
-                let has_room = this.lessons.late_joins.len() < LATE_JOIN_LIMIT;
-                blocks.any(|&block| has_room && this.lessons.late_joins.insert(block)).then_some(0)
-            },
-        ];
-        lessons.into_iter().find_map(|lesson| lesson(self))
+        if keeps_stores && let Some(redo) = self.peel(&[]) {
+            return Some(redo);
+        }
+        self.follow_loads(&wide)
+            .or_else(|| self.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)))
+            .or_else(|| self.relate_counters(&wide))
+            .or_else(|| self.bound(&own))
+            .or_else(|| self.bound(&wide))
+            .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
+            .or_else(|| self.peel(&wide))
+            .or_else(|| self.put_off_join(own.iter().chain(&last_join)))
+    }
+
+    /// Keeps apart the paths that one of these selectors has joined.
+    fn put_off_join<'n>(&mut self, nodes: impl Iterator<Item = &'n NodeId>) -> Option<usize> {
+        let has_room = self.lessons.late_joins.len() < LATE_JOIN_LIMIT;
+        let mut blocks = nodes.filter_map(|it| self.selectors.get(it));
+        blocks.any(|&block| has_room && self.lessons.late_joins.insert(block)).then_some(0)
     }
 
     /// A load that only the source makes may read what was known before.

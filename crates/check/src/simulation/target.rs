@@ -114,9 +114,6 @@ impl Walker<'_, '_, '_> {
         let Instruction::Branch(input, edges) = self.prover.simulation.next(goal, side) else { return None };
         let value = goal.value(side, *input).ok()?;
         let ways: Vec<_> = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
-        if let Some(known) = ways.iter().position(|way| self.prover.simulation.knows(goal.context(), way)) {
-            return Some(known);
-        }
         // A switch most likely goes where the source's last condition has gone.
         let last = self
             .prover
@@ -125,7 +122,11 @@ impl Walker<'_, '_, '_> {
             .all(goal.context())
             .find_map(|(_, fact)| if let Fact::Among(_, cases) = fact { Some(cases.clone()) } else { None });
         let mut order: Vec<_> = (0..ways.len()).collect();
-        order.sort_by_key(|&edge| !matches!(&ways[edge], Fact::Among(_, cases) if Some(cases) == last.as_ref()));
+        let likeliest = edges.iter().position(|edge| Some(&edge.cases) == last.as_ref());
+        order.rotate_left(likeliest.unwrap_or(0));
+        if let Some(&known) = order.iter().find(|&&edge| self.prover.simulation.knows(goal.context(), &ways[edge])) {
+            return Some(known);
+        }
         let strengths = [Strength::Quick, Strength::Full].into_iter().filter(|&it| Some(it) <= strength);
         strengths
             .flat_map(|it| order.iter().map(move |&edge| (edge, it)))
@@ -150,7 +151,7 @@ impl Walker<'_, '_, '_> {
         }
         let (before, fuel) = (goal.context(), self.lookup_fuel());
         self.prover.simulation.foresee(goal, FORESIGHT, fuel);
-        self.prover.effort.count("looks ahead");
+        self.prover.budget.count("looks ahead");
         if goal.context() == before { outcome } else { step(self, goal) }
     }
 

@@ -16,6 +16,8 @@ const STRIDE_LAPS: u32 = 16;
 /// How often a loop that only the source has is unrolled before it is cut.
 const LONE_LAPS: u32 = 2;
 
+const OUT_OF_TIME: Refusal = Refusal::Inapplicable("the time for a simulation ran out");
+
 /// What became of a path.
 enum Progress {
     Continues,
@@ -123,20 +125,8 @@ impl Walker<'_, '_, '_> {
     fn drive(&mut self, mut path: Path, agenda: &mut Agenda) -> Result<(), Failure> {
         loop {
             let here = points(&path.goal);
-            if super::debug::level() >= 3 {
-                eprintln!(
-                    "{} %{}.{} {}  ||  %{}.{} {}",
-                    path.at_header,
-                    self.shapes[0].label(here[0]),
-                    here[0].step,
-                    self.shapes[0].text(here[0]),
-                    self.shapes[1].label(here[1]),
-                    here[1].step,
-                    self.shapes[1].text(here[1])
-                );
-            }
-            if here[0].step.is_multiple_of(256) && self.prover.effort.solver.exhausted().is_some() {
-                return Err(Failure { points: here, refusal: Refusal::Inapplicable("timeout"), redo: None });
+            if here[0].step.is_multiple_of(256) && self.prover.budget.solver.exhausted().is_some() {
+                return Err(Failure { points: here, refusal: OUT_OF_TIME, redo: None });
             }
             if let Err(refusal) = self.finish_lap(&mut path) {
                 return self.fail(&mut path.goal, refusal);
@@ -332,6 +322,9 @@ impl Walker<'_, '_, '_> {
         };
         let mut answered = Vec::new();
         for (edge, goal) in ways {
+            if self.prover.budget.solver.exhausted().is_some() {
+                return Err(OUT_OF_TIME);
+            }
             let mut way = Path { goal, ..*path };
             let strength = if is_related || are_exits { Strength::Full } else { Strength::Quick };
             if let Some(answer) = theirs.and_then(|_| self.decided_edge(&mut way.goal, Target, Some(strength))) {

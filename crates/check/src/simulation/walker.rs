@@ -93,6 +93,8 @@ pub(super) struct Walker<'a, 'e, 'o> {
     pub shapes: [Shape<'a>; 2],
     pub lessons: Lessons,
     pub active: Vec<Active>,
+    /// What holds at each pair of cut points of this walk, in words.
+    pub relations: BTreeMap<[Point; 2], Vec<String>>,
     /// How many loops have been entered.
     pub serial: usize,
     /// The cut points and the variable of each parameter.
@@ -120,7 +122,18 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
             ..Lessons::default()
         };
         let (parameters, loads, selectors, early_outcomes) = Default::default();
-        Self { prover, shapes, lessons, active: Vec::new(), serial: 0, parameters, loads, selectors, early_outcomes }
+        Self {
+            prover,
+            shapes,
+            lessons,
+            active: Vec::new(),
+            relations: BTreeMap::new(),
+            serial: 0,
+            parameters,
+            loads,
+            selectors,
+            early_outcomes,
+        }
     }
 
     pub fn lookup_fuel(&self) -> usize {

@@ -1,6 +1,8 @@
 //! Calls as steps of a [`super::Program`].
 
-use llrefine_encode::classify::{makes_choice, number, numbered, promises_only_values, variable_size};
+use llrefine_encode::classify::{
+    makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
+};
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{Attributes, Call, Callee, Metadata, Op, TailKind, Type, ValueAttributes};
 use llrefine_semantics::Axis;
@@ -80,15 +82,8 @@ impl<'a> Lowering<'a, '_> {
                     || memory.argument.write && (!flags.nosync || call.arguments.iter().any(hides_pointer));
                 let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
                 let mut kept = attributes.clone();
-                kept.result = ValueAttributes {
-                    nonnull: false,
-                    not_poison: false,
-                    noundef: false,
-                    align: None,
-                    ranges: Vec::new(),
-                    nofpclass: 0,
-                    ..kept.result
-                };
+                take_constraints(&mut kept.result);
+                kept.result.noundef = false;
                 if kept.function.strings.contains_key("mergeable")
                     && self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) == Term::FALSE
                 {

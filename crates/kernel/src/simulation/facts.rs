@@ -52,9 +52,11 @@ pub enum Fact {
     Absurd,
 }
 
+/// What a fact is looked up by: its kind, its nodes and its first case.
+type Key = (std::mem::Discriminant<Fact>, [Option<NodeId>; 2], Option<u64>);
+
 impl Fact {
-    /// The nodes by which it is looked up.
-    fn key(&self) -> (std::mem::Discriminant<Self>, [Option<NodeId>; 2]) {
+    fn key(&self) -> Key {
         let nodes = match *self {
             Self::Refines(one, other) | Self::Loaded { memory: one, pointer: other, .. } => [Some(one), Some(other)],
             Self::Defined(only)
@@ -67,7 +69,8 @@ impl Fact {
             | Self::Arms(only, _) => [Some(only), None],
             Self::Absurd => [None; 2],
         };
-        (std::mem::discriminant(self), nodes)
+        let case = if let Self::Among(_, cases) = self { cases.listed.first() } else { None };
+        (std::mem::discriminant(self), nodes, case.and_then(|it| it.iter_u64_digits().next()))
     }
 
     pub fn nodes(&self) -> Vec<NodeId> {
@@ -110,7 +113,7 @@ const LOOKUP_LIMIT: usize = 512;
 
 pub struct Facts {
     entries: Vec<Entry>,
-    index: FxHashMap<(std::mem::Discriminant<Fact>, [Option<NodeId>; 2]), Vec<Context>>,
+    index: FxHashMap<Key, Vec<Context>>,
 }
 
 impl Facts {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use llrefine_encode::Subject;
-use llrefine_encode::classify::{is_portable, makes_choice, numbered};
+use llrefine_encode::classify::{is_portable, makes_choice, numbered, take_constraints};
 use llrefine_encode::operation::{Computation, Operation};
 use llrefine_encode::origins::{Origins, static_slots};
 use llrefine_encode::slots::{Slots, lifetime_marker, slot_size};
@@ -122,19 +122,11 @@ impl<'a> Lowering<'a, '_> {
 
     /// Passes a value through the attributes that speak of it alone, and takes those out of `attributes`.
     pub fn constrain(&mut self, value: Input, ty: &Type, attributes: &mut ValueAttributes) -> Lowered<Input> {
-        use std::mem::take;
         ensure(attributes.unsupported.is_empty(), "an unusual attribute")?;
         if attributes.byval.is_some() {
             return Ok(value);
         }
-        let own = ValueAttributes {
-            nonnull: take(&mut attributes.nonnull),
-            not_poison: take(&mut attributes.not_poison),
-            align: take(&mut attributes.align).filter(|&align| align > 1),
-            ranges: take(&mut attributes.ranges),
-            nofpclass: take(&mut attributes.nofpclass),
-            ..ValueAttributes::default()
-        };
+        let own = take_constraints(attributes);
         let axes = [
             (own.nonnull, Axis::NONNULL),
             (own.align.is_some(), Axis::ALIGN),
@@ -158,7 +150,7 @@ impl<'a> Lowering<'a, '_> {
             );
             constrained = Input::Variable(to);
         }
-        if !take(&mut attributes.noundef) && !self.must_be_defined(attributes) {
+        if !std::mem::take(&mut attributes.noundef) && !self.must_be_defined(attributes) {
             return Ok(constrained);
         }
         // What is not poison has passed through unchanged.

@@ -4,6 +4,7 @@
 //! of the source's with the same pointer and promises, or reads an object about which nothing is promised.
 
 use llrefine_encode::Side;
+use llrefine_encode::classify::may_read_what_it_writes;
 use llrefine_encode::origins::Origin;
 use llrefine_encode::slots::survives_memory;
 use llrefine_ir::{Metadata, Type};
@@ -262,21 +263,15 @@ impl Simulation<'_> {
             Some((value, theirs)) => self.keeps_access_promises(theirs, access).map(|()| value)?,
             None => {
                 ensure(self.access(access).promises == Metadata::default(), "a new promise about memory")?;
-                ensure(cover.is_none() || self.may_read_anything(), "a new load in a function that may not read")?;
+                ensure(
+                    cover.is_none() || may_read_what_it_writes(&self.programs[0].function.attributes),
+                    "a new load in a function that may not read",
+                )?;
                 self.read(goal, goal.memory, (pointer, &ty), None, fuel)
             }
         };
         Self::advance(goal, Side::Target, Some((to, value)));
         Ok(())
-    }
-
-    /// Whether memory that the function may write it may also read, and find there what was written.
-    fn may_read_anything(&self) -> bool {
-        let attributes = &self.premises.subjects[0].function.attributes;
-        let memory = attributes.function.memory;
-        let mut allowed =
-            attributes.parameters.iter().map(|it| it.access).chain([memory.argument, memory.other, memory.errno]);
-        allowed.all(|it| it.read || !it.write)
     }
 
     /// Whether some bytes lie in a slot, a variable or a `dereferenceable` argument, and reading them breaks no promise.

@@ -1,0 +1,67 @@
+//! A loop's relation in words, for the report. A primed name is the target's.
+
+use llrefine_ir::IntPredicate::{Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+use llrefine_kernel::simulation::Point;
+
+use super::plan::{Bound, Form, Invariant, Key, Role};
+use super::relation::State;
+use super::walker::Walker;
+
+impl Walker<'_, '_, '_> {
+    /// What holds at a pair of cut points, apart from the equality of values with one name.
+    pub fn describe(&self, at: [Point; 2], region: usize, entry: &State) -> Vec<String> {
+        let plan = &self.lessons.plans[&at];
+        let roles = plan.roles.iter().filter(|it| entry.contains_key(it.0)).filter_map(|(&key, role)| {
+            let Role::Follows(other, form) = role else { return None };
+            let [own, other] = [key, *other].map(|it| self.name(it));
+            match form {
+                Form::Same if own.strip_suffix('\'') == Some(&other) => None,
+                Form::Same => Some(format!("{own} = {other}")),
+                Form::Cast(op) => Some(format!("{own} = {} {other}", format!("{op:?}").to_lowercase())),
+                Form::Affine(_, ratio) => Some(format!("{own} moves {ratio} times as far as {other}")),
+                Form::Apply(..) => Some(format!("{own} is computed from {other}")),
+            }
+        });
+        let all = self.invariants(plan, at, region, entry);
+        let is_implied = |invariant: &Invariant| match *invariant {
+            Invariant::Compares(_, Uge, Bound::Constant(0)) => true,
+            Invariant::Compares(key, predicate, bound) => {
+                let stronger: &[_] = match predicate {
+                    Ne => &[Slt, Sgt, Ult, Ugt],
+                    Sle => &[Slt],
+                    Sge => &[Sgt],
+                    Ule => &[Ult],
+                    Uge => &[Ugt],
+                    _ => &[],
+                };
+                stronger.iter().any(|&it| all.contains(&Invariant::Compares(key, it, bound)))
+            }
+            Invariant::Strides(key, bits) => all.contains(&Invariant::Strides(key, bits + 1)),
+            Invariant::Defined(_) => false,
+        };
+        let facts = all.iter().filter(|it| !is_implied(it)).map(|invariant| match *invariant {
+            Invariant::Defined(key) => format!("{} is defined", self.name(key)),
+            Invariant::Strides(key, bits) => format!("{} moves in steps of {}", self.name(key), 1 << bits),
+            Invariant::Compares(key, predicate, bound) => {
+                let bound = match bound {
+                    Bound::Constant(number) => number.to_string(),
+                    Bound::Value(key) => self.name(key),
+                    Bound::Entry(key) => format!("{} on entry", self.name(key)),
+                };
+                format!("{} {} {bound}", self.name(key), format!("{predicate:?}").to_lowercase())
+            }
+        });
+        roles.chain(facts).map(|it| format!("at %{}: {it}", self.shapes[0].label(at[0]))).collect()
+    }
+
+    fn name(&self, key: Key) -> String {
+        match key {
+            Key::Source(variable) => self.shapes[0].name(variable).to_owned(),
+            Key::Target(variable) => format!("{}'", self.shapes[1].name(variable)),
+            Key::Cell(load) => format!("what `{}` reads", self.shapes[0].text(load)),
+            Key::Stored(_) => "what the source has stored".into(),
+            Key::Memory => "memory".into(),
+            Key::Life => "what is alive".into(),
+        }
+    }
+}
