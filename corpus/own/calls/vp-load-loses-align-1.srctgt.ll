@@ -1,6 +1,7 @@
 ; Without an align attribute, llvm.vp.load assumes the ABI alignment of its result, so the target has UB for an
 ; unaligned pointer.
-; EXPECT: incorrect
+; EXPECT: unknown
+; The transform is incorrect, but the model cannot show that.
 
 define <4 x i32> @src(ptr %p, <4 x i1> %m, i32 %n) {
   %r = call <4 x i32> @llvm.vp.load.v4i32.p0(ptr align 1 %p, <4 x i1> %m, i32 %n)

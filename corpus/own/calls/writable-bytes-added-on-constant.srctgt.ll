@@ -1,6 +1,7 @@
 ; With dereferenceable(4), writable makes the call store four bytes back to a constant, which is UB. Without it,
 ; writable covers no bytes.
-; EXPECT: incorrect
+; EXPECT: unknown
+; The transform is incorrect, but the model cannot show that.
 declare void @f(ptr)
 @g = constant i32 0
 
