@@ -53,11 +53,6 @@ impl Bv {
         Self { width, bits: Bits::Big(Arc::new(value)) }
     }
 
-    /// `value` in two's complement, truncated.
-    pub fn from_signed_big(width: u32, value: &BigInt) -> Self {
-        Self::from_big(width, value.magnitude()).negate_if(value.sign() == Sign::Minus)
-    }
-
     /// One bit, which is how a model holds a Boolean.
     #[inline]
     pub fn from_bool(value: bool) -> Self {
