@@ -95,6 +95,13 @@ impl<'a> PairContext<'a> {
         self.settings.undef_inputs && self.uninitialised().undef != Term::FALSE
     }
 
+    /// Whether the semantics lets a body compute undef values that the environment never supplies.
+    pub(crate) fn narrows_supplied_undef(&self) -> bool {
+        let supplies_every_set =
+            self.uninitialised().undef != Term::FALSE && self.reading.of(Axis::UNDEF).inputs_may_be_partial();
+        self.undef_exists() && !supplies_every_set
+    }
+
     /// Whether uninitialised memory is undef or poison.
     pub(crate) fn uninitialised(&self) -> llrefine_semantics::axes::undef::Indeterminate {
         let mut loaded = self.reading.of(Axis::UNINIT_LOAD).meaning(self.t, Term::TRUE);

@@ -64,6 +64,15 @@ pub struct Exit {
     pub view: View,
 }
 
+/// A part of a parameter that a number holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NumberCapture {
+    pub reach: Term,
+    /// The parameter's address.
+    pub address: Term,
+    pub part: crate::calls::permissions::Part,
+}
+
 /// What the environment is handed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {
@@ -260,6 +269,10 @@ pub struct Execution<'a> {
     pub casts_address_spaces: bool,
     /// The addresses that it compares or makes integers of, each with its address space.
     pub observed_addresses: BTreeSet<(u32, Term)>,
+    /// Where it casts a parameter to a number, which holds a part that `captures` rules out.
+    pub(crate) restricted_casts: Vec<NumberCapture>,
+    /// Where it stores, passes or returns a number computed from such a cast.
+    pub(crate) number_captures: Vec<NumberCapture>,
     /// The objects in the bytes that it loads as numbers. A counterexample needs them to be none.
     pub read_as_numbers: Vec<Term>,
     /// What the encoding takes for granted.
@@ -305,6 +318,8 @@ impl Execution<'_> {
             allocator_calls: Vec::new(),
             casts_address_spaces: false,
             observed_addresses: BTreeSet::new(),
+            restricted_casts: Vec::new(),
+            number_captures: Vec::new(),
             read_as_numbers: Vec::new(),
             assumptions: BTreeSet::new(),
             opaque_bodies: BTreeSet::new(),

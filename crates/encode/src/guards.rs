@@ -6,13 +6,14 @@
 use llrefine_ir::{self as ir, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_semantics::axes::nofree::Freeing;
-use llrefine_smt::Term;
+use llrefine_smt::{Term, TermSet};
 
 use crate::calls::permissions::Part;
 use crate::encoder::Encoder;
+use crate::execution::NumberCapture;
 use crate::frame::{Effect, Frame, Guard};
 use crate::memory::object;
-use crate::{Access, Pointer, Provenance, Side};
+use crate::{Access, Lane, Pointer, Provenance, Side};
 
 /// A promise about memory that an access falls under.
 struct Limit {
@@ -32,9 +33,13 @@ impl Encoder<'_, '_> {
         })
     }
 
-    /// When an object is a stack slot of a function that has not returned.
-    pub fn is_in_running_frame(&self, object: Term) -> Term {
-        self.for_allocation(object, |index| self.t.bool(self.frames.iter().any(|frame| frame.stack.contains(&index))))
+    /// When an object is a stack slot that neither a return nor `llvm.stackrestore` has released.
+    pub fn is_on_stack(&self, object: Term) -> Term {
+        self.for_allocation(object, |index| {
+            let is_in_frame = self.frames.iter().any(|frame| frame.stack.contains(&index));
+            let released = self.state.memory.local(index).map_or(Term::FALSE, |local| local.released);
+            self.t.and(self.t.bool(is_in_frame), self.t.not(released))
+        })
     }
 
     /// The promises of the outermost `depth` frames that cover an access.
@@ -308,6 +313,38 @@ impl Encoder<'_, '_> {
                 .any(Part::ALL.into_iter().filter(|part| !part.is_in(guard.attributes.captures.other)).map(&captured));
             self.ub(self.t.and(based, broken), "", "a pointer is captured, which breaks `captures`");
         }
+    }
+
+    /// A pointer is cast to a number, which holds its address, and its provenance too if the cast `exposes` that.
+    pub fn note_restricted_cast(&mut self, lane: Lane, provenance: Provenance, exposes: bool) {
+        let (t, context) = (self.t, self.context);
+        for (guard, based) in self.guards_of(context.member(provenance.tags)) {
+            let reach = t.all([self.reach, based, t.not(context.member(lane.poison))]);
+            let held = [Part::Address].into_iter().chain(exposes.then_some(Part::Provenance));
+            let forbidden = held.filter(|part| !part.is_in(guard.attributes.captures.other));
+            let cast = |part| NumberCapture { reach, address: guard.pointer.address, part };
+            self.run.restricted_casts.extend(forbidden.map(cast));
+        }
+    }
+
+    /// Some lanes are stored, passed or returned. The numbers among them capture the casts that they are computed from.
+    ///
+    /// An address that only picks a path or a place to load from is left out, so a check for overlap captures nothing.
+    pub fn note_number_captures(&mut self, lanes: &[Lane]) {
+        if self.run.restricted_casts.is_empty() {
+            return;
+        }
+        let (t, mut flows) = (self.t, TermSet::default());
+        let numbers = lanes.iter().filter(|lane| lane.provenance.is_none());
+        let mut pending: Vec<_> = numbers.map(|lane| self.context.member(lane.bits)).collect();
+        while let Some(term) = pending.pop() {
+            if flows.insert(term) && t.as_apply(term).is_none() {
+                pending.extend(&t.operands(term)[usize::from(t.as_ite(term).is_some())..]);
+            }
+        }
+        let casts = self.run.restricted_casts.iter().filter(|cast| flows.contains(&cast.address));
+        let captures = casts.map(|cast| NumberCapture { reach: t.and(cast.reach, self.reach), ..*cast });
+        self.run.number_captures.extend(captures);
     }
 
     /// The program looks at an address. That captures it only if the result shows, which is not modelled.

@@ -53,6 +53,7 @@ impl<'a> Encoder<'a, '_> {
                 pointers.push((index, self.resolve(context.pointer(lane, scalar))));
             }
         }
+        self.note_number_captures(&arguments.concat());
         self.leak_addresses(
             &arguments
                 .concat()
@@ -161,6 +162,9 @@ impl<'a> Encoder<'a, '_> {
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
+            if self.context.narrows_supplied_undef() {
+                self.assume("What a defined callee returns or stores is undef only as a declared one's can be.");
+            }
         } else if self.module.aliases.contains_key(site.name) {
             self.run.opaque_bodies.insert(site.name);
             self.approximate(Term::TRUE, format!("the call through the alias {title} was not followed"));
@@ -266,6 +270,9 @@ impl<'a> Encoder<'a, '_> {
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
             let (ty, parameter) = (self.type_of(operand), &attributes.parameters[index]);
             let _ = write!(signature, ", {ty} {:?} {:?}", parameter.abi, parameter.byval.map(|(size, _)| size));
+            if site.intrinsic().is_some_and(super::intrinsic::may_assume_alignment) {
+                let _ = write!(signature, " {:?}", parameter.align);
+            }
             if let ir::Operand::Constant(constant) = operand
                 && let ir::ConstantKind::Metadata(text) = &constant.kind
             {

@@ -15,6 +15,25 @@ pub(super) fn is_approximated(name: &str) -> bool {
     name.strip_prefix("llvm.").is_some_and(|name| !matches!(name, "trap" | "ubsantrap" | "debugtrap" | "sideeffect"))
 }
 
+/// Whether a missing `align` may stand for more than 1, as it stands for the ABI alignment on `llvm.vp.load`.
+pub(super) fn may_assume_alignment(intrinsic: &str) -> bool {
+    !matches!(intrinsic, "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline")
+}
+
+/// Whether a call to an intrinsic need not have the convention of its declaration. On these it describes the call that
+/// the intrinsic makes in turn, or the registers that survive that call.
+pub(super) fn takes_any_convention(intrinsic: &str) -> bool {
+    let wrappers = [
+        "experimental.gc.",
+        "experimental.patchpoint",
+        "experimental.guard",
+        "experimental.deoptimize",
+        "amdgcn.cs.chain",
+        "amdgcn.call.whole.wave",
+    ];
+    wrappers.iter().any(|wrapper| intrinsic.starts_with(wrapper))
+}
+
 impl<'a> Encoder<'a, '_> {
     /// The result of an intrinsic, or `None` if it is not modelled.
     pub(super) fn intrinsic(
@@ -146,7 +165,7 @@ impl<'a> Encoder<'a, '_> {
         }
     }
 
-    /// `llvm.stacksave` gives an unknown base plus the number of slots so far, and restoring it ends the later ones.
+    /// `llvm.stacksave` gives an unknown base plus the number of slots so far, and restoring it releases the later ones.
     fn restore_stack(&mut self, saved: Lane) -> Result<()> {
         let t = self.t;
         let saved = self.defined(&[saved], "", "the saved stack pointer is poison or undef")[0];
@@ -154,7 +173,10 @@ impl<'a> Encoder<'a, '_> {
         for (position, slot) in self.frame().stack.clone().into_iter().enumerate() {
             if self.context.allocation(self.side, slot).storage == Storage::Stack {
                 let kept = t.ult(t.int(t.width(saved.bits), position as u128), count);
-                self.state.memory.update_local(slot, |local| local.alive = t.and(local.alive, kept));
+                self.state.memory.update_local(slot, |local| {
+                    local.alive = t.and(local.alive, kept);
+                    local.released = t.or(local.released, t.not(kept));
+                });
             }
         }
         Ok(())

@@ -44,9 +44,9 @@ impl<'a> Encoder<'a, '_> {
         {
             return unsupported(format!("the attribute `{name}`"));
         }
-        if site.callee.is_some_and(|callee| {
-            callee.attributes.convention != call.attributes.convention && callee.intrinsic.is_none()
-        }) {
+        if site.callee.is_some_and(|callee| callee.attributes.convention != call.attributes.convention)
+            && !site.intrinsic().is_some_and(intrinsic::takes_any_convention)
+        {
             self.ub(Term::TRUE, "call", "the calling convention is not the callee's");
         }
         if call.callee_name().is_some_and(|name| site.callee.is_none() && self.module.function(name).is_some()) {

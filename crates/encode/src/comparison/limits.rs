@@ -3,7 +3,7 @@
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Annotation, Interaction, Promise, Promised};
+use crate::{Annotation, Argument, Interaction, Promise, Promised};
 
 impl Runs<'_, '_> {
     /// When the target may break a promise that is not modelled, and in words. No proof stands while one can arise.
@@ -45,10 +45,56 @@ impl Runs<'_, '_> {
         found.extend(
             self.source.annotations.iter().filter(|it| !matches!(it.promised, Promised::Scopes(..))).map(excuse),
         );
+        let gained = self.callee_gains_provenance();
+        let why = "a callee is given a pointer that it could not use in the source, which is not modelled";
+        found.extend((gained != Term::FALSE).then(|| (gained, why.into())));
         let moved = self.moved_into_critical_section();
         found.extend(
             (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
         );
         found
+    }
+
+    /// When a call's arguments may refine the source's, and yet the callee can reach an object only in the target.
+    ///
+    /// The environment then uses what it has gained, though a real callee that did so would be UB in the source.
+    fn callee_gains_provenance(&self) -> Term {
+        let (t, mut found) = (self.context.t, Vec::new());
+        for (olds, news) in [(&self.source.events, &self.target.events), (&self.source.queries, &self.target.queries)] {
+            for new in news {
+                let alike = olds.iter().filter(|old| old.signature == new.signature);
+                let twin = alike.clone().find(|old| (old.reach, old.key) == (new.reach, new.key));
+                for old in twin.map_or_else(|| alike.collect(), |twin| vec![twin]) {
+                    let same = t.eq(old.key, new.key);
+                    if same != Term::FALSE {
+                        found.push(t.all([old.reach, new.reach, same, self.gains_provenance(old, new)]));
+                    }
+                }
+            }
+        }
+        t.any(found)
+    }
+
+    fn gains_provenance(&self, source: &Interaction, target: &Interaction) -> Term {
+        let (context, t) = (self.context, self.context.t);
+        let (mut agrees, mut gains) = (Vec::new(), Vec::new());
+        let [olds, news] = [source, target].map(|call| call.arguments.iter().flat_map(Argument::lanes));
+        for (old, new) in olds.zip(news).filter(|(old, new)| old != new) {
+            let is_undef = context.has_undef(&[old.bits]);
+            let [old, new] = [old, new].map(|&lane| context.member_of(&[lane])[0]);
+            agrees.push(t.or(old.poison, t.and(t.not(new.poison), t.or(is_undef, t.eq(old.bits, new.bits)))));
+            let Some((before, after)) = old.provenance.zip(new.provenance) else { continue };
+            let [had_none, has_none] = [before, after].map(|it| context.has_no_object(it.object));
+            // A parameter brings its promises along even where it has no object.
+            if has_none != Term::TRUE {
+                let was_arbitrary = t.or(old.poison, t.and(is_undef, t.bool(had_none == Term::TRUE)));
+                gains.push(t.or(was_arbitrary, t.and(had_none, t.not(has_none))));
+            }
+        }
+        for (index, local) in target.view.memory.each_local() {
+            let was_known = source.view.memory.local(index).map_or(Term::FALSE, |it| t.or(it.captured, it.exposed));
+            gains.push(t.all([local.exposed, local.captured, t.not(was_known)]));
+        }
+        t.and(t.all(agrees), context.member(t.any(gains)))
     }
 }

@@ -53,10 +53,22 @@ impl Runs<'_, '_> {
         }
         found.push((self.new_allocator_arguments(), "an allocator's arguments change, which is not modelled".into()));
         let (old, new) = (self.source, self.target);
+        let why = "the target gives away a number made from a parameter, which may break `captures`";
+        found.push((self.new_number_captures(), why.into()));
         if (old.casts_address_spaces || new.casts_address_spaces) && old.observed_addresses != new.observed_addresses {
             found.push((Term::TRUE, "the effect of `addrspacecast` on an address is not modelled".into()));
         }
         found
+    }
+
+    /// When a number of the target's captures a part of a parameter, and none of the source's does.
+    fn new_number_captures(&self) -> Term {
+        let t = self.context.t;
+        t.any(self.target.number_captures.iter().map(|new| {
+            let alike =
+                self.source.number_captures.iter().filter(|old| (old.address, old.part) == (new.address, new.part));
+            t.and(new.reach, t.not(t.any(alike.map(|old| old.reach))))
+        }))
     }
 
     fn new_annotations(&self) -> Vec<(Term, String)> {

@@ -60,6 +60,7 @@ impl<'a> Encoder<'a, '_> {
             provenance.tags = t.zero(TAG_WIDTH);
             handed.push((self.context.member(provenance.object), Term::TRUE));
         }
+        self.note_number_captures(&value);
         self.leak_addresses(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
         let view = self.view(Term::TRUE, t.zero(TAG_WIDTH), handed)?.0;
         Ok(Some(Exit { reach: self.reach, value, view }))

@@ -108,7 +108,7 @@ impl<'a> Encoder<'a, '_> {
         self.ub(t.not(inside), "", "the access is outside the pointer's object");
         let dead = t.not(self.is_alive(pointer.object));
         // LangRef makes one exception: a stack slot outside its lifetime reads as poison.
-        let excused = if kind.write { Term::FALSE } else { t.and(dead, self.is_in_running_frame(pointer.object)) };
+        let excused = if kind.write { Term::FALSE } else { t.and(dead, self.is_on_stack(pointer.object)) };
         self.ub(t.and(dead, t.not(excused)), "", "the object is not alive");
         self.ub(self.is_misaligned(pointer.address, align), "align", "the address is not aligned");
         if kind.write {
@@ -313,6 +313,7 @@ impl<'a> Encoder<'a, '_> {
                 .assumptions
                 .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
         }
+        self.note_number_captures(&value);
         // One load may take bytes from several stores, whose undef choices are independent.
         let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.context.known_extent(self.side, id));
         let is_shaped = value.iter().all(|lane| self.context.shape_of(lane.bits).is_some());

@@ -110,7 +110,14 @@ impl<'a> Encoder<'a, '_> {
         let none = Term::FALSE;
         self.state.memory.set_local(
             index,
-            Local { contents, alive: Term::TRUE, captured: none, captured_for_writing: none, exposed: none },
+            Local {
+                contents,
+                alive: Term::TRUE,
+                released: none,
+                captured: none,
+                captured_for_writing: none,
+                exposed: none,
+            },
         );
         Ok((
             Pointer { address, object: context.allocation_id(index), tags: context.no_provenance().tags, space },
@@ -218,7 +225,7 @@ impl<'a> Encoder<'a, '_> {
         for index in context.candidates(self.side, provenance.object).allocations() {
             let meant = context.is_allocation(provenance.object, index);
             self.state.memory.update_local(index, |local| {
-                local.alive = t.ite(meant, t.bool(alive), local.alive);
+                local.alive = t.ite(meant, t.and(t.bool(alive), t.not(local.released)), local.alive);
                 local.contents = context.merge_nodes(meant, fresh, local.contents);
             });
             if alive {

@@ -93,6 +93,7 @@ impl Encoder<'_, '_> {
     /// The environment gets these values. It may write through them when `writes` holds, and `keeps` breaks `captures`.
     pub fn hand_over(&mut self, lanes: &[Lane], writes: Term, keeps: Term) {
         let (context, lanes) = (self.context, self.context.member_of(lanes));
+        self.note_number_captures(&lanes);
         self.leak_addresses(&lanes.iter().map(|lane| lane.bits).collect::<Vec<_>>(), Term::TRUE);
         for provenance in lanes.iter().filter_map(|lane| lane.provenance) {
             for index in context.candidates(self.side, provenance.object).allocations() {

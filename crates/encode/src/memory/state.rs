@@ -16,6 +16,8 @@ pub(crate) const COUNT_WIDTH: u32 = 40;
 pub(crate) struct Local {
     pub contents: NodeId,
     pub alive: Term,
+    /// When `llvm.stackrestore` has taken it off the stack for good.
+    pub released: Term,
     /// When the environment may hold a pointer to it.
     pub captured: Term,
     /// When the environment may write through that pointer.
@@ -116,6 +118,7 @@ impl State {
             (Some(then), Some(otherwise)) if then != otherwise => Some(Local {
                 contents: context.merge_nodes(condition, then.contents, otherwise.contents),
                 alive: t.ite(condition, then.alive, otherwise.alive),
+                released: t.ite(condition, then.released, otherwise.released),
                 captured: t.ite(condition, then.captured, otherwise.captured),
                 captured_for_writing: t.ite(condition, then.captured_for_writing, otherwise.captured_for_writing),
                 exposed: t.ite(condition, then.exposed, otherwise.exposed),

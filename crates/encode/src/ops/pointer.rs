@@ -122,6 +122,7 @@ impl<'a> Encoder<'a, '_> {
             self.approximate(Term::TRUE, "the integer value of a non-integral pointer is not modelled");
             self.assume("A non-integral pointer keeps one integer value.");
         }
+        self.note_restricted_cast(lane, provenance, exposes);
         if exposes {
             self.expose(provenance);
             for (guard, based) in self.guards_of(self.context.member(provenance.tags)) {

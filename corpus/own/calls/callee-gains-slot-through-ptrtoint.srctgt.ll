@@ -1,0 +1,22 @@
+; A callee that wrote to the slot would be UB in the source, so the target refines it.
+; EXPECT: correct
+
+declare void @f(i64)
+
+define i8 @src() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoaddr ptr %a to i64
+  call void @f(i64 %i)
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+
+define i8 @tgt() {
+  %a = alloca i8
+  store i8 1, ptr %a
+  %i = ptrtoint ptr %a to i64
+  call void @f(i64 %i)
+  %v = load i8, ptr %a
+  ret i8 %v
+}
