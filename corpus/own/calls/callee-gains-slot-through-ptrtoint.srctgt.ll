@@ -1,5 +1,5 @@
-; A callee that wrote to the slot would be UB in the source, so the target refines it.
-; EXPECT: correct
+; A callee that wrote to the slot would be UB in the source, so that is no counterexample.
+; EXPECT: unknown
 
 declare void @f(i64)
 

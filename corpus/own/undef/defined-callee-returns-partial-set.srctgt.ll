@@ -10,11 +10,21 @@ define i8 @odd() {
 
 define i8 @src() {
   %r = call i8 @odd()
+  %c = icmp eq i8 %r, 0
+  br i1 %c, label %zero, label %other
+zero:
+  ret i8 0
+other:
   %s = freeze i8 %r
   ret i8 %s
 }
 
 define i8 @tgt() {
   %r = call i8 @odd()
+  %c = icmp eq i8 %r, 0
+  br i1 %c, label %zero, label %other
+zero:
+  ret i8 0
+other:
   ret i8 %r
 }

@@ -112,6 +112,8 @@ pub struct Interaction {
     pub promises: Vec<Promise>,
     /// Whether it can read state that no view shows.
     pub reads_hidden_state: bool,
+    /// How many of [`Execution::faults`] come before anything that the callee does.
+    pub(crate) earlier_faults: usize,
     /// Its place in [`Execution::steps`].
     pub step: usize,
 }

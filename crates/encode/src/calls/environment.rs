@@ -36,7 +36,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn call_environment(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         let (t, context, call) = (self.t, self.context, site.call);
         self.note_opaque(site);
-        let name = site.name;
+        let (name, earlier_faults) = (site.name, self.run.faults.len());
         let (own, family) =
             (Permissions::of(&site.attributes, call, self.function()), &context.analysis.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
@@ -117,6 +117,7 @@ impl<'a> Encoder<'a, '_> {
             may_stop: visit.own.allows(None, Behaviour::Diverges) || visit.own.allows(None, Behaviour::Unwinds),
             promises: self.promises(&visit, &found, !matches!(ty, Type::Void)),
             reads_hidden_state,
+            earlier_faults,
             step: self.step,
         };
         if is_event {

@@ -66,8 +66,10 @@ impl Runs<'_, '_> {
                 let twin = alike.clone().find(|old| (old.reach, old.key) == (new.reach, new.key));
                 for old in twin.map_or_else(|| alike.collect(), |twin| vec![twin]) {
                     let same = t.eq(old.key, new.key);
-                    if same != Term::FALSE {
-                        found.push(t.all([old.reach, new.reach, same, self.gains_provenance(old, new)]));
+                    let gains = if same == Term::FALSE { same } else { self.gains_provenance(old, new) };
+                    if gains != Term::FALSE {
+                        let is_too_late = t.any(self.target.faults[..new.earlier_faults].iter().map(|fault| fault.0));
+                        found.push(t.all([old.reach, new.reach, same, gains, t.not(is_too_late)]));
                     }
                 }
             }
@@ -88,7 +90,7 @@ impl Runs<'_, '_> {
             // A parameter brings its promises along even where it has no object.
             if has_none != Term::TRUE {
                 let was_arbitrary = t.or(old.poison, t.and(is_undef, t.bool(had_none == Term::TRUE)));
-                gains.push(t.or(was_arbitrary, t.and(had_none, t.not(has_none))));
+                gains.push(t.and(t.not(new.poison), t.or(was_arbitrary, t.and(had_none, t.not(has_none)))));
             }
         }
         for (index, local) in target.view.memory.each_local() {

@@ -121,6 +121,7 @@ impl<'a> Encoder<'a, '_> {
             may_stop: mode.volatile && kind == ir::Access::WRITE,
             promises: Vec::new(),
             reads_hidden_state: false,
+            earlier_faults: self.run.faults.len(),
             step,
         })?;
         if mode.volatile {

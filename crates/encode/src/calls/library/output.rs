@@ -159,6 +159,7 @@ impl<'a> Encoder<'a, '_> {
             may_stop: false,
             promises: Vec::new(),
             reads_hidden_state: true,
+            earlier_faults: self.run.faults.len(),
             step: self.step,
         })?;
         self.keep_found(&found, true);

@@ -212,6 +212,7 @@ impl Encoder<'_, '_> {
             may_stop: false,
             promises: Vec::new(),
             reads_hidden_state: false,
+            earlier_faults: self.run.faults.len(),
             step: self.step,
         };
         query.key = self.outcome_key(&query);
