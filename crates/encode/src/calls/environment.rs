@@ -36,7 +36,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn call_environment(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         let (t, context, call) = (self.t, self.context, site.call);
         self.note_opaque(site);
-        let name = site.name;
+        let (name, earlier_faults) = (site.name, self.run.faults.len());
         let (own, family) =
             (Permissions::of(&site.attributes, call, self.function()), &context.analysis.families[name]);
         let is_event = own.writes() || family.all_are_events() && family.ever.writes();
@@ -53,6 +53,7 @@ impl<'a> Encoder<'a, '_> {
                 pointers.push((index, self.resolve(context.pointer(lane, scalar))));
             }
         }
+        self.note_number_captures(&arguments.concat());
         self.leak_addresses(
             &arguments
                 .concat()
@@ -116,6 +117,7 @@ impl<'a> Encoder<'a, '_> {
             may_stop: visit.own.allows(None, Behaviour::Diverges) || visit.own.allows(None, Behaviour::Unwinds),
             promises: self.promises(&visit, &found, !matches!(ty, Type::Void)),
             reads_hidden_state,
+            earlier_faults,
             step: self.step,
         };
         if is_event {
@@ -161,6 +163,9 @@ impl<'a> Encoder<'a, '_> {
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
+            if self.context.narrows_supplied_undef() {
+                self.assume("What a defined callee returns or stores is undef only as a declared one's can be.");
+            }
         } else if self.module.aliases.contains_key(site.name) {
             self.run.opaque_bodies.insert(site.name);
             self.approximate(Term::TRUE, format!("the call through the alias {title} was not followed"));
@@ -266,6 +271,9 @@ impl<'a> Encoder<'a, '_> {
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
             let (ty, parameter) = (self.type_of(operand), &attributes.parameters[index]);
             let _ = write!(signature, ", {ty} {:?} {:?}", parameter.abi, parameter.byval.map(|(size, _)| size));
+            if site.intrinsic().is_some_and(super::intrinsic::may_assume_alignment) {
+                let _ = write!(signature, " {:?}", parameter.align);
+            }
             if let ir::Operand::Constant(constant) = operand
                 && let ir::ConstantKind::Metadata(text) = &constant.kind
             {
