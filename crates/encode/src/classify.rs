@@ -1,8 +1,8 @@
 //! Which instructions only compute a value, and which constants are plain.
 
 use llrefine_ir::{
-    Attributes, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand, ValueAttributes,
-    ValueId,
+    Attributes, Call, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand, TailKind,
+    ValueAttributes, ValueId,
 };
 
 /// The intrinsics that are functions of their operands.
@@ -175,4 +175,18 @@ pub fn may_read_what_it_writes(attributes: &Attributes) -> bool {
     let memory = attributes.function.memory;
     let own = attributes.parameters.iter().map(|it| it.access);
     own.chain([memory.argument, memory.other, memory.errno]).all(|it| it.read || !it.write)
+}
+
+/// A call without `tail`, successors, or the attributes that mean the same on the site as on the callee. `merged` has
+/// those of both. Under some readings of `byval` it matters where any attribute stands.
+pub fn bare_call(call: &Call, merged: &Attributes) -> Call {
+    let tail_kind = if call.tail_kind == TailKind::Tail { TailKind::None } else { call.tail_kind };
+    let mut bare = Call { tail: false, tail_kind, invoke: None, ..call.clone() };
+    if merged.parameters.iter().all(|it| it.byval.is_none()) {
+        let abi = |it: &ValueAttributes| ValueAttributes { abi: it.abi.clone(), ..ValueAttributes::default() };
+        let (result, parameters) = (abi(&call.attributes.result), call.attributes.parameters.iter().map(abi).collect());
+        bare.attributes = Attributes { result, parameters, ..Attributes::default() };
+    }
+    bare.attributes.parameters.resize(call.arguments.len(), ValueAttributes::default());
+    bare
 }

@@ -3,7 +3,8 @@
 #![expect(missing_docs, reason = "an item is documented where its name does not say enough")]
 
 use llrefine_ir::{
-    BlockId, Components, Constant, ConstantKind, Function, LoopNest, Module, Op, Operand, Subject, Type, ValueId,
+    BlockId, CastOp, Components, Constant, ConstantKind, Function, LoopNest, Module, Op, Operand, Subject, Type,
+    ValueId,
 };
 use rustc_hash::FxHashSet;
 
@@ -46,6 +47,8 @@ pub struct Origins<'a> {
     module: &'a Module,
     of_value: Vec<Option<Origin>>,
     escaped: FxHashSet<ValueId>,
+    /// The values that may be based on a parameter with `captures`.
+    restricted: FxHashSet<ValueId>,
     /// The `alloca`s and `byval` parameters.
     stack: FxHashSet<ValueId>,
     /// For each block, the first position from which a callee may be able to find the stack, or else none.
@@ -70,6 +73,55 @@ fn bases(op: &Op) -> Option<Vec<&Operand>> {
     }
 }
 
+/// The values that may be based on a parameter with `captures`. Once one is stored or given away, that is all of them.
+fn restricted_values(subject @ Subject { function, .. }: Subject<'_>) -> FxHashSet<ValueId> {
+    let mut users = vec![Vec::new(); function.locals.len()];
+    for instruction in function.instructions() {
+        for operand in instruction.op.operands() {
+            if let Operand::Value(id) = operand {
+                users[id.0].push(instruction);
+            }
+        }
+    }
+    let parameters = function.attributes.parameters.iter().enumerate();
+    let mut pending: Vec<_> =
+        parameters.filter(|it| it.1.captures != Default::default()).map(|it| ValueId(it.0)).collect();
+    let mut found: FxHashSet<_> = pending.iter().copied().collect();
+    while let Some(id) = pending.pop() {
+        for user in &users[id.0] {
+            let result = user.result.map_or(&Type::Void, |it| &function.locals[it.0].ty);
+            match &user.op {
+                op if given_away(subject, op, result).contains(&&Operand::Value(id))
+                    && matches!(op, Op::Call(_) | Op::Store { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) =>
+                {
+                    return (0..function.locals.len()).map(ValueId).collect();
+                }
+                Op::Load { .. } | Op::Call(_) => {}
+                _ => pending.extend(user.result.filter(|&it| result.holds_pointer() && found.insert(it))),
+            }
+        }
+    }
+    found
+}
+
+/// The operands that an instruction may keep or pass on.
+fn given_away<'o>(subject: Subject<'_>, op: &'o Op, result: &Type) -> Vec<&'o Operand> {
+    match op {
+        Op::Load { mode, .. } if !mode.volatile => Vec::new(),
+        Op::Store { value, mode, .. } if !mode.volatile => vec![value],
+        Op::ICmp { .. } => Vec::new(),
+        Op::Call(call) if call.bundles.is_empty() => {
+            let parameters = call_attributes(subject, call, result).1.parameters;
+            let captured =
+                call.arguments.iter().zip(parameters).filter(|(_, it)| {
+                    it.returned || [it.captures.other, it.captures.returned] != [Components::NONE; 2]
+                });
+            captured.map(|(argument, _)| argument).collect()
+        }
+        op => op.operands(),
+    }
+}
+
 impl<'a> Origins<'a> {
     pub fn new(subject @ Subject { module, function }: Subject<'a>, nest: &LoopNest) -> Self {
         let own = |root| Origin::Own { root, escapes: false };
@@ -77,6 +129,7 @@ impl<'a> Origins<'a> {
             module,
             of_value: vec![None; function.locals.len()],
             escaped: FxHashSet::default(),
+            restricted: restricted_values(subject),
             stack: FxHashSet::default(),
             exposed_from: vec![usize::MAX; function.blocks.len()],
         };
@@ -133,17 +186,7 @@ impl<'a> Origins<'a> {
                 };
                 let escaping = match &instruction.op {
                     op if bases(op).is_some() && keeps_origin && matches!(result, Type::Ptr(_)) => Vec::new(),
-                    Op::Load { mode, .. } if !mode.volatile => Vec::new(),
-                    Op::Store { value, mode, .. } if !mode.volatile => vec![value],
-                    Op::ICmp { .. } => Vec::new(),
-                    Op::Call(call) if call.bundles.is_empty() => {
-                        let parameters = call_attributes(subject, call, result).1.parameters;
-                        let captured = call.arguments.iter().zip(parameters).filter(|(_, it)| {
-                            it.returned || [it.captures.other, it.captures.returned] != [Components::NONE; 2]
-                        });
-                        captured.map(|(argument, _)| argument).collect()
-                    }
-                    op => op.operands(),
+                    op => given_away(subject, op, result),
                 };
                 for operand in escaping {
                     if let Some(Origin::Own { root, .. }) = self.so_far(operand) {
@@ -197,9 +240,13 @@ impl<'a> Origins<'a> {
         }
     }
 
-    /// Whether a pointer may lead into one of the function's own objects that others can get hold of.
-    pub fn may_be_own(&self, pointer: &Operand) -> bool {
-        !self.escaped.is_empty() && matches!(self.of(pointer), Origin::Own { .. } | Origin::Unknown)
+    /// Whether a cast of a pointer to an integer does more than compute a value. It may break a parameter's `captures`.
+    /// With `forges`, an integer can become a pointer without having come from it, so exposing an own object counts too.
+    pub fn exposes(&self, op: &Op, forges: bool) -> bool {
+        let Op::Cast { op: cast @ (CastOp::PtrToInt | CastOp::PtrToAddr), value, .. } = op else { return false };
+        let may_be_own = !self.escaped.is_empty() && matches!(self.of(value), Origin::Own { .. } | Origin::Unknown);
+        matches!(value, Operand::Value(id) if self.restricted.contains(id))
+            || forges && may_be_own && *cast == CastOp::PtrToInt
     }
 
     /// Whether a call with these operands, at this place, cannot reach the function's stack.

@@ -81,11 +81,6 @@ pub fn implies(strong: &Node, weak: &Node) -> bool {
         })
 }
 
-/// Whether a tag may promise that its memory never changes.
-pub fn may_be_immutable(tag: &Node) -> bool {
-    Tag::parse(tag).is_none_or(|tag| tag.immutable)
-}
-
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;

@@ -13,6 +13,8 @@ mod repair;
 mod samples;
 mod shape;
 mod target;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod walker;
 

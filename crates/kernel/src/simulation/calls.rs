@@ -1,10 +1,10 @@
 //! Calls as steps of a [`super::Program`].
 
 use llrefine_encode::classify::{
-    makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
+    bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
-use llrefine_ir::{Attributes, Call, Callee, Metadata, Op, TailKind, Type, ValueAttributes};
+use llrefine_ir::{Attributes, Call, Callee, Metadata, Op, Type, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -35,11 +35,9 @@ impl<'a> Lowering<'a, '_> {
 
         let is_simple =
             call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
-        let tail_kind = if call.tail_kind == TailKind::Tail { TailKind::None } else { call.tail_kind };
-        let mut bare = Call { attributes: Attributes::default(), tail: false, tail_kind, invoke: None, ..call.clone() };
-        bare.attributes.parameters.resize(arguments.len(), ValueAttributes::default());
         let is_direct = call.callee_name().is_some() || matches!(call.callee, Callee::Asm { .. });
-        let bare = numbered(&Op::Call(Box::new(bare)), usize::from(call.callee_name().is_some()));
+        let bare =
+            numbered(&Op::Call(Box::new(bare_call(call, &attributes))), usize::from(call.callee_name().is_some()));
         match (result, makes_choice(op, intrinsic)) {
             (Some((to, _)), Some(makes_choice)) if is_simple => {
                 let operands = call.arguments.iter().map(|it| function.type_of(it).clone()).collect();

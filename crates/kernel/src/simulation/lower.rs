@@ -9,7 +9,7 @@ use llrefine_encode::operation::{Computation, Operation};
 use llrefine_encode::origins::{Origins, static_slots};
 use llrefine_encode::slots::{Slots, lifetime_marker, slot_size};
 use llrefine_ir::{
-    self as ir, BlockId, CastOp, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
+    self as ir, BlockId, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
     ValueAttributes, ValueId,
 };
 use llrefine_semantics::{Axis, Reading};
@@ -307,11 +307,7 @@ impl<'a> Lowering<'a, '_> {
                 Some((slot, _)) => self.reset(slot),
                 None => self.call(op, call, to.map(|to| (to, ty)), promises, constraints)?,
             },
-            // It exposes the object, which matters once an integer can become a pointer without having come from it.
-            (Op::Cast { op: CastOp::PtrToInt, value, .. }, _) if self.forges && self.origins.may_be_own(value) => {
-                self.other_effect(instruction, to.map(|to| (to, ty.clone())), promises)?;
-            }
-            (_, Some(to)) if makes_choice(op, None).is_some() => {
+            (_, Some(to)) if makes_choice(op, None).is_some() && !self.origins.exposes(op, self.forges) => {
                 ensure(instruction.metadata.is_none(), "unusual metadata")?;
                 let operands = op.operands();
                 let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();
