@@ -6,6 +6,7 @@ use llrefine_kernel::Claim;
 
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::budget::Budget;
+use crate::simulation::{Obstacle, Patience};
 use crate::{Shortcut, loops, simulation};
 
 /// Below this many instructions, a function without loops is small.
@@ -34,17 +35,38 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
     let is_small = size < SMALL && functions.iter().all(|it| LoopNest::new(it).loops.is_empty());
     if is_small || budget.options.always_check_vacuity {
         let first = budget.within(0.9, |budget| whole(budget, task, settings));
-        return if first.is_decided() { first } else { simulation::prove(budget, task).unwrap_or(first) };
+        return if first.is_decided() {
+            first
+        } else {
+            simulation::prove(budget, task, Patience::Full).unwrap_or(first)
+        };
     }
-    let obstacle = match budget.within(0.4, |budget| simulation::prove(budget, task)) {
-        Ok(proved) => return proved,
+    let obstacle = match budget.within(0.5, |budget| simulate(budget, task, settings)) {
+        Ok(decided) => return decided,
         Err(obstacle) => obstacle,
     };
     // A large pair seldom gives way when it is encoded whole, unless it does so early.
     let share = if size < LARGE { 1.0 } else { 0.5 };
     let mut found = budget.within(share, |budget| whole(budget, task, settings));
-    found.failed_region = obstacle.is_region.then_some(obstacle.reason);
+    if let Obstacle::Region(region) = obstacle {
+        found.failed_region = Some(region);
+    }
     found
+}
+
+/// Seeks a simulation. Around a real fault its queries all fail slowly, so the first hard one waits for concrete tests.
+fn simulate(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Result<Attempt, Obstacle> {
+    match simulation::prove(budget, task, Patience::Short) {
+        Err(Obstacle::HardQuery) => {}
+        outcome => return outcome,
+    }
+    let plain = Settings { undef_inputs: false, ..settings.clone() };
+    let tested = budget.within(0.15, |budget| attempt(budget, task, &plain, Depth::Testing));
+    if matches!(tested.conclusion, Conclusion::Refuted(..)) {
+        Ok(tested)
+    } else {
+        simulation::prove(budget, task, Patience::Full)
+    }
 }
 
 /// Takes calls to definitions as opaque first, and runs their bodies if that settles nothing.

@@ -26,6 +26,7 @@ use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation};
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
+pub(crate) use prover::Patience;
 use prover::Prover;
 use walker::{Failure, Path, Walker};
 
@@ -54,24 +55,24 @@ fn promoted(source: Subject<'_>, target: Subject<'_>) -> Vec<ValueId> {
 }
 
 /// Why there is no simulation.
-pub(crate) struct Obstacle {
-    pub reason: String,
-    /// Whether it is a place in the two functions, rather than something that simulation does not cover.
-    pub is_region: bool,
+pub(crate) enum Obstacle {
+    /// The pair has something that simulation does not cover.
+    Declined,
+    /// A query took longer than [`Patience::Short`] allows.
+    HardQuery,
+    /// The place in the two functions, and what could not be shown there.
+    Region(String),
 }
 
 /// A proof, or what stood in the way of one.
-pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, Obstacle> {
-    let declined = |refusal| Obstacle { reason: explain(&refusal), is_region: false };
+pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience) -> Result<Attempt, Obstacle> {
     let terms = budget.new_terms();
     let subjects = [task.source, task.target];
     let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: budget.options.undef_inputs };
-    let opaque_bodies = module::shared_symbols(task.source, task.target)
-        .ok_or(Refusal::Inapplicable("a symbol that has changed"))
-        .map_err(declined)?;
-    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(declined)?;
+    let opaque_bodies = module::shared_symbols(task.source, task.target).ok_or(Obstacle::Declined)?;
+    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(|_| Obstacle::Declined)?;
     budget.count("simulations");
-    let mut walker = Walker::new(Prover::new(simulation, budget));
+    let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     let mut walks = 0;
     let proof = loop {
         walks += 1;
@@ -83,8 +84,9 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, 
             Ok(_) => match walker.prover.simulation.conclude() {
                 Ok(proof) => break proof,
                 Err(_) if !std::mem::replace(&mut walker.lessons.ranks, true) => {}
-                Err(refusal) => return Err(Obstacle { reason: explain(&refusal), is_region: true }),
+                Err(refusal) => return Err(Obstacle::Region(explain(&refusal))),
             },
+            Err(_) if walker.prover.has_given_up => return Err(Obstacle::HardQuery),
             Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.budget.count("walks repeated"),
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
@@ -92,7 +94,7 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>) -> Result<Attempt, 
                     (new.text(target).split(" [").next().unwrap_or_default(), new.label(target), old.label(source));
                 let reason =
                     format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
-                return Err(Obstacle { reason, is_region: true });
+                return Err(Obstacle::Region(reason));
             }
         }
     };

@@ -18,6 +18,14 @@ pub(super) enum Strength {
     Full,
 }
 
+/// What to do about a query that takes long.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Patience {
+    /// Give up. The claim may well be false, which tests show sooner.
+    Short,
+    Full,
+}
+
 /// How many of the source's values are tried for one of the target's.
 const CANDIDATES: usize = 2;
 /// How many operations deep two nodes are compared operand by operand.
@@ -27,6 +35,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
     pub budget: &'e mut Budget<'o>,
     pub samples: Samples,
+    patience: Patience,
+    pub has_given_up: bool,
     authors: Authors,
     /// The source's nodes, by their samples.
     lookalikes: FxHashMap<Sample, Vec<NodeId>>,
@@ -35,9 +45,22 @@ pub(super) struct Prover<'a, 'e, 'o> {
 }
 
 impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
-    pub fn new(simulation: Simulation<'a>, budget: &'e mut Budget<'o>) -> Self {
+    pub fn new(simulation: Simulation<'a>, budget: &'e mut Budget<'o>, patience: Patience) -> Self {
         let (authors, lookalikes, failures) = Default::default();
-        Self { simulation, budget, samples: Samples::default(), authors, lookalikes, failures }
+        Self {
+            simulation,
+            budget,
+            samples: Samples::default(),
+            patience,
+            has_given_up: false,
+            authors,
+            lookalikes,
+            failures,
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.has_given_up || self.budget.solver.exhausted().is_some()
     }
 
     /// Forgets who computed what, for a fresh walk.
@@ -106,7 +129,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         }
         let (key, wanted) = ((goal.context(), fact.clone()), strength as usize + 2);
         let tried = self.failures.get(&key).copied().unwrap_or(0);
-        if tried >= wanted || self.budget.solver.exhausted().is_some() {
+        if tried >= wanted || self.is_spent() {
             return false;
         }
         let is_proved = match *fact {
@@ -189,17 +212,21 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         strength: Strength,
     ) -> bool {
         for level in reaches {
-            if self.budget.solver.exhausted().is_some() {
+            if self.is_spent() {
                 break;
             }
             let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
-            let share = if strength == Strength::Full { 0.12 } else { 0.02 };
+            let share = if (strength, self.patience) == (Strength::Full, Patience::Full) { 0.12 } else { 0.02 };
             self.budget.count("region queries");
             let outcome = self
                 .budget
                 .within(share, |budget| self.simulation.by_query(goal, fact.clone(), &focus, &mut budget.solver));
-            if outcome.is_ok() {
-                return true;
+            match outcome {
+                Ok(()) => return true,
+                Err(Refusal::Inapplicable(_)) => {
+                    self.has_given_up = (strength, self.patience) == (Strength::Full, Patience::Short)
+                }
+                Err(Refusal::Unproved(_)) => {}
             }
         }
         false

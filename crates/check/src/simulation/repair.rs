@@ -51,7 +51,7 @@ impl Walker<'_, '_, '_> {
             return Ok(());
         }
         let at = points(goal);
-        let redo = self.learn(goal, &refusal).filter(|_| self.prover.budget.solver.exhausted().is_none());
+        let redo = self.learn(goal, &refusal).filter(|_| !self.prover.is_spent());
         Err(Failure { points: at, refusal, redo })
     }
 

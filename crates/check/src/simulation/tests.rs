@@ -21,7 +21,8 @@ fn is_simulated(files: &[&Path], spec: &str) -> bool {
         module::subjects([source, target], [&pair.source, &pair.target]).is_some_and(|[source, target]| {
             let task = Task { source, target, reading: &Reading::new(&options.semantics), claim: Claim::Refinement };
             module::forbidden_change(source, target).is_none()
-                && super::prove(&mut Budget::new(&options, pair.name(), Instant::now()), task).is_ok()
+                && super::prove(&mut Budget::new(&options, pair.name(), Instant::now()), task, super::Patience::Full)
+                    .is_ok()
         })
     })
 }

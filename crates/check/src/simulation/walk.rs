@@ -125,7 +125,7 @@ impl Walker<'_, '_, '_> {
     fn drive(&mut self, mut path: Path, agenda: &mut Agenda) -> Result<(), Failure> {
         loop {
             let here = points(&path.goal);
-            if here[0].step.is_multiple_of(256) && self.prover.budget.solver.exhausted().is_some() {
+            if here[0].step.is_multiple_of(256) && self.prover.is_spent() {
                 return Err(Failure { points: here, refusal: OUT_OF_TIME, redo: None });
             }
             if let Err(refusal) = self.finish_lap(&mut path) {
@@ -322,7 +322,7 @@ impl Walker<'_, '_, '_> {
         };
         let mut answered = Vec::new();
         for (edge, goal) in ways {
-            if self.prover.budget.solver.exhausted().is_some() {
+            if self.prover.is_spent() {
                 return Err(OUT_OF_TIME);
             }
             let mut way = Path { goal, ..*path };
