@@ -7,6 +7,7 @@ mod analysis;
 mod annotation;
 mod attributes;
 mod calls;
+pub mod captures;
 mod choice;
 pub mod classify;
 mod comparison;

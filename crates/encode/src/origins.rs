@@ -47,8 +47,6 @@ pub struct Origins<'a> {
     module: &'a Module,
     of_value: Vec<Option<Origin>>,
     escaped: FxHashSet<ValueId>,
-    /// The values that may be based on a parameter with `captures`.
-    restricted: FxHashSet<ValueId>,
     /// The `alloca`s and `byval` parameters.
     stack: FxHashSet<ValueId>,
     /// For each block, the first position from which a callee may be able to find the stack, or else none.
@@ -71,37 +69,6 @@ fn bases(op: &Op) -> Option<Vec<&Operand>> {
         Op::Phi { .. } => Some(op.operands()),
         _ => None,
     }
-}
-
-/// The values that may be based on a parameter with `captures`. Once one is stored or given away, that is all of them.
-fn restricted_values(subject @ Subject { function, .. }: Subject<'_>) -> FxHashSet<ValueId> {
-    let mut users = vec![Vec::new(); function.locals.len()];
-    for instruction in function.instructions() {
-        for operand in instruction.op.operands() {
-            if let Operand::Value(id) = operand {
-                users[id.0].push(instruction);
-            }
-        }
-    }
-    let parameters = function.attributes.parameters.iter().enumerate();
-    let mut pending: Vec<_> =
-        parameters.filter(|it| it.1.captures != Default::default()).map(|it| ValueId(it.0)).collect();
-    let mut found: FxHashSet<_> = pending.iter().copied().collect();
-    while let Some(id) = pending.pop() {
-        for user in &users[id.0] {
-            let result = user.result.map_or(&Type::Void, |it| &function.locals[it.0].ty);
-            match &user.op {
-                op if given_away(subject, op, result).contains(&&Operand::Value(id))
-                    && matches!(op, Op::Call(_) | Op::Store { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) =>
-                {
-                    return (0..function.locals.len()).map(ValueId).collect();
-                }
-                Op::Load { .. } | Op::Call(_) => {}
-                _ => pending.extend(user.result.filter(|&it| result.holds_pointer() && found.insert(it))),
-            }
-        }
-    }
-    found
 }
 
 /// The operands that an instruction may keep or pass on.
@@ -129,7 +96,6 @@ impl<'a> Origins<'a> {
             module,
             of_value: vec![None; function.locals.len()],
             escaped: FxHashSet::default(),
-            restricted: restricted_values(subject),
             stack: FxHashSet::default(),
             exposed_from: vec![usize::MAX; function.blocks.len()],
         };
@@ -240,13 +206,10 @@ impl<'a> Origins<'a> {
         }
     }
 
-    /// Whether a cast of a pointer to an integer does more than compute a value. It may break a parameter's `captures`.
-    /// With `forges`, an integer can become a pointer without having come from it, so exposing an own object counts too.
-    pub fn exposes(&self, op: &Op, forges: bool) -> bool {
-        let Op::Cast { op: cast @ (CastOp::PtrToInt | CastOp::PtrToAddr), value, .. } = op else { return false };
-        let may_be_own = !self.escaped.is_empty() && matches!(self.of(value), Origin::Own { .. } | Origin::Unknown);
-        matches!(value, Operand::Value(id) if self.restricted.contains(id))
-            || forges && may_be_own && *cast == CastOp::PtrToInt
+    /// Whether an instruction may be a `ptrtoint` of one of the function's own objects.
+    pub fn exposes(&self, op: &Op) -> bool {
+        let Op::Cast { op: CastOp::PtrToInt, value, .. } = op else { return false };
+        !self.escaped.is_empty() && matches!(self.of(value), Origin::Own { .. } | Origin::Unknown)
     }
 
     /// Whether a call with these operands, at this place, cannot reach the function's stack.

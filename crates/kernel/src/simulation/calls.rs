@@ -9,7 +9,7 @@ use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use super::facts::Cases;
-use super::goal::Refusal;
+use super::goal::{Refusal, ensure};
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
 
@@ -68,7 +68,9 @@ impl<'a> Lowering<'a, '_> {
                 let is_local = is_transfer || marks_lifetime || is_declaration;
                 let mut writes = Vec::new();
                 for (index, (argument, own)) in call.arguments.iter().zip(&attributes.parameters).enumerate() {
-                    if function.type_of(argument).is_pointer() && own.access.and(memory.argument).write {
+                    if function.type_of(argument).is_pointer()
+                        && (marks_lifetime || own.access.and(memory.argument).write)
+                    {
                         let own = if is_transfer { &promises } else { &Metadata::default() };
                         writes.push((first + index, length, self.access(argument, own)));
                     }
@@ -82,11 +84,9 @@ impl<'a> Lowering<'a, '_> {
                 let mut kept = attributes.clone();
                 take_constraints(&mut kept.result);
                 kept.result.noundef = false;
-                if kept.function.strings.contains_key("mergeable")
-                    && self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) == Term::FALSE
-                {
-                    kept.function.strings.remove("mergeable");
-                }
+                let is_mergeable = kept.function.strings.remove("mergeable").is_some();
+                let repeats = || self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) != Term::FALSE;
+                ensure(!is_mergeable || !repeats(), "a call that may be merged")?;
                 // A call with the wrong convention is undefined behavior, so that of the site must not change.
                 kept.convention = call.attributes.convention;
                 promises.value.dereferenceable = constraints.dereferenceable;

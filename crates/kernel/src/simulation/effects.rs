@@ -164,10 +164,19 @@ impl Simulation<'_> {
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
         ensure(goal.pending.is_empty(), "a store that only the source makes")?;
         self.are_alike(source, target)?;
+        let [was_bound, is_bound] =
+            [0, 1].map(|side| self.programs[side].must_progress[goal.points[side].block.0].is_some());
+        let ends = source.attributes.function.willreturn || self.programs[0].function.attributes.function.mustprogress;
+        ensure(
+            was_bound || !is_bound || ends || !matches!(source.op, Op::Call(_)),
+            "a call that must end only in the target",
+        )?;
         // A source that returns poison or undef keeps `returned`, and what refines that might not.
         let returned = self.programs[0].function.attributes.parameters.iter().position(|it| it.returned);
         if let (Op::Return(_), Some(index), &[result]) = (&target.op, returned, &target.operands[..]) {
-            self.require(goal, Fact::Refines(goal.value(Side::Target, result)?, self.arguments[index]))?;
+            let (result, argument) = (goal.value(Side::Target, result)?, self.arguments[index]);
+            self.require(goal, Fact::Refines(result, argument))?;
+            self.require(goal, Fact::Refines(argument, result))?;
         }
         let operand = |(&old, &new)| {
             let old = goal.value(Side::Source, old)?;

@@ -34,7 +34,7 @@ pub(super) struct Lowering<'a, 'k> {
     static_slots: FxHashSet<ValueId>,
     starts_dead: FxHashSet<ValueId>,
     variables: usize,
-    /// Whether either side has `inttoptr` or `ptrtoaddr`.
+    /// Whether either side has `inttoptr` or `ptrtoaddr`. Exposing an object is then an effect.
     forges: bool,
     /// The current block, and the position in it.
     pub place: (BlockId, usize),
@@ -138,6 +138,8 @@ impl<'a> Lowering<'a, '_> {
             !readings.any(|it| it.consequence(self.t, Term::TRUE).skips_call != Term::FALSE),
             "an attribute that can skip a call",
         )?;
+        let may_become_poison = axes[3].0 && !self.must_be_defined(attributes);
+        ensure(!may_become_poison || !attributes.noundef && !own.not_poison, "a pointer that may become poison")?;
         let mut constrained = value;
         if own != ValueAttributes::default() {
             let (to, computation) = (Variable(self.variables), Computation::Attributes(own));
@@ -307,7 +309,7 @@ impl<'a> Lowering<'a, '_> {
                 Some((slot, _)) => self.reset(slot),
                 None => self.call(op, call, to.map(|to| (to, ty)), promises, constraints)?,
             },
-            (_, Some(to)) if makes_choice(op, None).is_some() && !self.origins.exposes(op, self.forges) => {
+            (_, Some(to)) if makes_choice(op, None).is_some() && !(self.forges && self.origins.exposes(op)) => {
                 ensure(instruction.metadata.is_none(), "unusual metadata")?;
                 let operands = op.operands();
                 let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();

@@ -167,23 +167,14 @@ impl Query<'_, '_> {
         self.simulation.premises.subjects[0].function.attributes.function.null_pointer_is_valid
     }
 
-    /// Poison and undef capture nothing, so a pointer in their place might break `captures`.
-    fn keeps_provenance(&self) -> bool {
-        let parameters = &self.simulation.premises.subjects[0].function.attributes.parameters;
-        parameters.iter().any(|it| it.captures != Default::default())
-    }
-
     /// When one member of the target's value does not refine one of the source's.
     fn differs(&self, source: &[Lane], target: &[Lane]) -> Term {
-        let (t, keeps_provenance) = (self.simulation.premises.t, self.keeps_provenance());
+        let t = self.simulation.premises.t;
         let lane = |(old, new): (&Lane, &Lane)| {
-            let strays = old.provenance.zip(new.provenance).map_or(Term::FALSE, |(from, to)| {
-                let is_free = t.or(t.bool(!keeps_provenance), t.is_zero(to.object));
-                let is_null = t.all([t.bool(self.simulation.has_one_null), t.is_zero(new.bits), is_free]);
-                let is_excused = t.or(is_null, t.and(old.poison, is_free));
-                t.all([t.ne(from.object, to.object), t.not(is_excused), t.not(new.poison)])
-            });
-            t.or(strays, t.and(t.not(old.poison), t.or(new.poison, t.ne(old.bits, new.bits))))
+            let is_null = t.and(t.bool(self.simulation.has_one_null), t.is_zero(new.bits));
+            let strays =
+                old.provenance.zip(new.provenance).map_or(Term::FALSE, |(old, new)| t.ne(old.object, new.object));
+            t.and(t.not(old.poison), t.any([new.poison, t.ne(old.bits, new.bits), t.and(strays, t.not(is_null))]))
         };
         t.any(source.iter().zip(target).map(lane))
     }
@@ -338,9 +329,7 @@ impl Query<'_, '_> {
                 if look == Look::Target {
                     let any = self.anything(&constant.ty, false)?;
                     value.iter_mut().zip(any).for_each(|(lane, any)| lane.bits = any.bits);
-                } else if let Some((_, guess)) =
-                    guess.filter(|_| !constant.ty.holds_pointer() || !self.keeps_provenance())
-                {
+                } else if let Some((_, guess)) = guess {
                     value.clone_from(guess);
                 }
                 let poison = self.simulation.premises.reading.of(Axis::UNDEF).meaning(t, Term::TRUE).poison;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use llrefine_encode::captures::keeps_to_captures;
 use llrefine_encode::operation::Meaning;
 use llrefine_encode::{Side, Subject};
 use llrefine_ir::{BlockId, CastOp, Constant, ConstantKind, Op, Type, ValueId};
@@ -74,6 +75,8 @@ impl<'a> Simulation<'a> {
         ensure(is_alike, "a change to the function's attributes")?;
         let flags = &source.attributes.function;
         ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;
+        // Poison and undef capture nothing, so what refines them might.
+        ensure(keeps_to_captures(subjects[1]), "a parameter that may be captured")?;
         let layout = &subjects[0].module.layout;
         ensure(layout.pointer(0).index_width <= 64, "a very wide index")?;
 

@@ -1,0 +1,15 @@
+; The target's second call repeats the first, and so has no effect. The source's has another argument.
+; EXPECT(mergeable=on): incorrect
+declare i8 @f(i8) "mergeable"
+
+define i8 @src(i8 noundef %x) {
+  %a = call i8 @f(i8 %x)
+  %b = call i8 @f(i8 poison)
+  ret i8 %b
+}
+
+define i8 @tgt(i8 noundef %x) {
+  %a = call i8 @f(i8 %x)
+  %b = call i8 @f(i8 %x)
+  ret i8 %b
+}
