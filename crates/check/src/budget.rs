@@ -21,7 +21,6 @@ impl<'o> Budget<'o> {
             budget: options.budget,
             dump: options.dump_smt.clone().map(|folder| (folder, name.to_owned())),
             abstraction: options.uses(Shortcut::Abstraction),
-            sweeping: options.uses(Shortcut::Sweeping),
             exhaustive: options.uses(Shortcut::Exhaustive),
             context: options.uses(Shortcut::Context),
             sampling: options.uses(Shortcut::Testing),

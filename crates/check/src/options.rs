@@ -42,7 +42,6 @@ shortcuts! {
     Cells "cells" "Overlap aligned accesses cell by cell, not byte by byte";
     Context "context" "Simplify each part of a query under the others";
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";
-    Sweeping "sweeping" "Merge the equal values in a large query first";
     Abstraction "abstraction" "Try wide multiplication, division and floats as unknown functions first";
     Congruence "congruence" "Try a large query by logic and equality alone, with no arithmetic";
     Integers "integers" "Try sums and comparisons as integer arithmetic";

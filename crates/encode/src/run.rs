@@ -18,7 +18,6 @@ impl<'a> PairContext<'a> {
         let target = Encoder::new(self, Side::Target, None, &[]).run()?;
         let arguments = target.events.iter().flat_map(|event| &event.arguments).map(crate::Argument::lanes);
         target.returns.iter().map(|exit| &exit.value[..]).chain(arguments).for_each(|value| self.look_ahead(value));
-        self.t.begin_second_side();
         Ok(target)
     }
 

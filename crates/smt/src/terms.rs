@@ -47,10 +47,6 @@ pub struct Terms {
     constants: RefCell<FxHashMap<Bv, Term>>,
     interned: RefCell<FxHashMap<Shape, Term>>,
     rewritten: RefCell<FxHashMap<Shape, Term>>,
-    /// What sweeping has found out about pairs of terms: whether they were proved equal.
-    pub(crate) swept: RefCell<FxHashMap<(Term, Term), bool>>,
-    /// How many terms there were when [`Terms::begin_second_side`] was called.
-    pub(crate) first_side: Cell<usize>,
     /// Scratch space for walks, which leave it all false.
     pub(crate) visited: Cell<Vec<bool>>,
     depth: Cell<u32>,
@@ -77,8 +73,6 @@ impl Terms {
             constants: RefCell::default(),
             interned: RefCell::default(),
             rewritten: RefCell::default(),
-            swept: RefCell::default(),
-            first_side: Cell::new(0),
             visited: Cell::default(),
             depth: Cell::new(0),
             steps_left: Cell::new(0),
@@ -99,11 +93,6 @@ impl Terms {
     #[expect(clippy::len_without_is_empty, reason = "a table always holds true and false")]
     pub fn len(&self) -> usize {
         self.nodes.len()
-    }
-
-    /// Says that the terms so far are one program's, and that another follows. Sweeping looks for what the two share.
-    pub fn begin_second_side(&self) {
-        self.first_side.set(self.len());
     }
 
     /// A bit-vector constant.

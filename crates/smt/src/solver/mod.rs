@@ -10,12 +10,9 @@ mod exhaustive;
 mod float_lemmas;
 mod float_search;
 mod integers;
-mod naming;
 mod query;
 mod simulate;
 mod smtlib;
-mod sweep;
-mod window;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -30,8 +27,8 @@ use crate::{Model, Sort, Term, Terms};
 const INTEGER_TRIAL: u64 = 100_000;
 const BIT_TRIAL: u64 = 300_000;
 const TRIAL_PER_NODE: u64 = 150;
-/// With this many nodes, a trial costs more than congruence and sweeping.
-const SWEPT_FIRST: usize = 1500;
+/// With this many nodes, a trial costs more than congruence.
+const LARGE: usize = 1500;
 
 /// The limits of a [`Solver`], and a switch for each shortcut.
 #[derive(Clone, Debug)]
@@ -44,8 +41,6 @@ pub struct SolverConfig {
     pub dump: Option<(PathBuf, String)>,
     /// Whether to try wide multiplication, division and floats as uninterpreted functions first.
     pub abstraction: bool,
-    /// Whether to merge the equal nodes of a large formula first.
-    pub sweeping: bool,
     /// Whether to enumerate the inputs, or the outcomes of the comparisons, when there are few.
     pub exhaustive: bool,
     /// Whether to simplify each conjunct under the others.
@@ -65,7 +60,6 @@ impl SolverConfig {
     pub fn new(deadline: Instant) -> Self {
         Self {
             abstraction: true,
-            sweeping: true,
             exhaustive: true,
             context: true,
             sampling: true,
@@ -83,7 +77,6 @@ impl SolverConfig {
             budget: None,
             dump: None,
             abstraction: false,
-            sweeping: false,
             exhaustive: false,
             context: false,
             sampling: false,
@@ -193,19 +186,10 @@ impl Solver {
         {
             return self.settled("solved by sampling", Some(model));
         }
-        let mut nodes = terms.subterms(&[formula]);
-        let is_large = nodes.len() >= SWEPT_FIRST;
+        let nodes = terms.subterms(&[formula]);
+        let is_large = nodes.len() >= LARGE;
         if is_large && self.refutes_by_congruence(terms, formula, self.share_of(limit, 0.5)) {
             return Ok(None);
-        }
-        let [merges, failures] = ["sweeping merges", "sweeping failures"].map(|it| self.stats.get(it).unwrap_or(&0));
-        let sweeps_first = self.config.sweeping && *failures < 100 + 10 * merges && self.depth == 0 && is_large;
-        if sweeps_first {
-            formula = self.swept(terms, formula, self.share_of(limit, 0.5));
-            if let Some(holds) = terms.as_bool(formula) {
-                return self.settled("solved by sweeping", holds.then(Model::default));
-            }
-            nodes = terms.subterms(&[formula]);
         }
         // Each way to ask gets a short trial before any gets long.
         let mut as_integers = self.config.integers && integers::is_promising(terms, &nodes);
@@ -227,26 +211,10 @@ impl Solver {
         {
             return found;
         }
-        if self.config.sweeping && !sweeps_first {
-            formula = self.swept(terms, formula, self.share_of(limit, 0.25));
-            if let Some(holds) = terms.as_bool(formula) {
-                return self.settled("solved by sweeping", holds.then(Model::default));
-            }
-        }
         if let Some(found) = self.solve_as_integers(terms, formula, self.share_of(limit, 0.3), &mut as_integers) {
             return Ok(found);
         }
         self.solve_as_bits(terms, formula, limit)
-    }
-
-    fn swept(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Term {
-        // Redundancy in the code that both sides share can be hard to prove, and seldom matters.
-        let first_side = terms.first_side.get();
-        let mut swept = self.sweep(terms, formula, first_side, limit);
-        if first_side > 0 && terms.as_bool(swept).is_none() {
-            swept = self.sweep(terms, swept, 0, limit);
-        }
-        if swept != formula && self.config.context { context::simplify(terms, swept) } else { swept }
     }
 
     fn solve_as_bits(&mut self, terms: &Terms, formula: Term, limit: Limit) -> Result<Option<Model>, Undecided> {

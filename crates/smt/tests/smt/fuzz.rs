@@ -139,8 +139,7 @@ fn shortcuts_agree_with_z3() {
             7 => (SolverConfig { cases: true, ..plain() }, 13, 14),
             0 | 1 => (SolverConfig { context: true, ..plain() }, 3, 25),
             2 => (SolverConfig { exhaustive: true, ..plain() }, 2, 25),
-            3 => (SolverConfig { abstraction: true, ..plain() }, 12, 10),
-            _ => (SolverConfig { sweeping: true, ..plain() }, 3, 100),
+            _ => (SolverConfig { abstraction: true, ..plain() }, 12, 10),
         };
         let terms = if seed % 4 == 0 { without_rewriting() } else { Terms::default() };
         let (variables, roots) = generate(&terms, seed, width, count);

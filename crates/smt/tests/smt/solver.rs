@@ -75,20 +75,6 @@ fn z3_multiplication_overflow_is_that_of_the_wide_product() {
 }
 
 #[test]
-fn sweeping_pairs_choices_that_simulation_never_takes() {
-    let t = Terms::default();
-    let [x, y] = variables(&t, 16);
-    let side = |changed: bool| {
-        (0..100).fold(x, |value, round| {
-            let sum = if changed && round % 40 == 39 { disguised_sum(&t, value, y) } else { t.add(value, y) };
-            let rare = t.is_zero(t.bvxor(t.bvor(sum, t.lshr(x, t.int(16, 15))), t.int(16, 12345 + 2 * round)));
-            t.ite(rare, y, t.mul(value, t.bvor(t.add(value, x), t.int(16, 1))))
-        })
-    };
-    assert_refuted_by("sweeping", &t, t.ne(side(false), side(true)));
-}
-
-#[test]
 fn abstraction_needs_no_circuit_for_equal_operands() {
     let t = Terms::default();
     let [x, y] = variables(&t, 64);
@@ -116,19 +102,6 @@ fn a_spurious_model_is_refined() {
     let mut solver = Solver::new(SolverConfig { abstraction: true, ..SolverConfig::plain(distant_deadline()) });
     assert!(matches!(solver.check(&t, factors(59 * 61)), Answer::Sat(_)));
     assert_eq!(solver.check(&t, factors(1009)), Answer::Unsat);
-}
-
-#[test]
-fn sweeping_proves_only_the_changes() {
-    let t = Terms::default();
-    let [x, y] = variables(&t, 32);
-    let side = |changed: bool| {
-        (0..300).fold(x, |value, round| {
-            let mixed = t.bvxor(t.mul(value, t.bvor(y, t.int(32, 1))), t.lshr(value, t.int(32, 7)));
-            if changed && round % 100 == 50 { disguised_sum(&t, mixed, x) } else { t.add(mixed, x) }
-        })
-    };
-    assert_refuted_by("sweeping", &t, t.ne(side(false), side(true)));
 }
 
 #[test]
