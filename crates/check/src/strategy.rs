@@ -33,13 +33,20 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
     let functions = [task.source.function, task.target.function];
     let size = functions.map(|it| it.instructions().count()).into_iter().max().unwrap_or(0);
     let is_small = size < SMALL && functions.iter().all(|it| LoopNest::new(it).loops.is_empty());
-    if is_small || budget.options.always_check_vacuity {
+    if budget.options.always_check_vacuity {
         let first = budget.within(0.9, |budget| whole(budget, task, settings));
         return if first.is_decided() {
             first
         } else {
             simulation::prove(budget, task, Patience::Full).unwrap_or(first)
         };
+    } else if is_small {
+        let quick = budget.within(0.05, |budget| whole(budget, task, settings));
+        if quick.is_decided() {
+            return quick;
+        }
+        let simulated = budget.within(0.1, |budget| simulation::prove(budget, task, Patience::Full));
+        return simulated.unwrap_or_else(|_| whole(budget, task, settings));
     }
     let obstacle = match budget.within(0.5, |budget| simulate(budget, task, settings)) {
         Ok(decided) => return decided,

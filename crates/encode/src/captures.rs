@@ -43,8 +43,12 @@ pub fn keeps_to_captures(subject @ Subject { function, .. }: Subject<'_>) -> boo
                         let is_bundled = call.bundles.iter().any(|it| it.operands.contains(&pointer));
                         let is_allowed =
                             !is_bundled && own.clone().all(|it| includes(allowed.other, it.captures.other));
-                        let comes_back = own.any(|it| it.returned || it.captures.returned != Components::NONE);
-                        (is_allowed && (!comes_back || result.is_pointer() || *result == Type::Void), comes_back)
+                        let comes_back = own.clone().any(|it| it.returned || it.captures.returned != Components::NONE);
+                        // What comes back as a number is not followed, so it must be free to go anywhere.
+                        let is_free = |taken| includes(allowed.other, taken) && includes(allowed.returned, taken);
+                        let is_followed = result.is_pointer() || *result == Type::Void;
+                        let is_allowed = is_allowed && (is_followed || own.all(|it| is_free(it.captures.returned)));
+                        (is_allowed, comes_back && result.holds_pointer())
                     }
                     Op::CmpXchg { .. } => (!user.op.operands()[1..].contains(&&pointer), false),
                     _ => (result.holds_pointer(), true),
