@@ -16,8 +16,11 @@ impl Walker<'_, '_, '_> {
 
     /// The first rank that has not been refuted: a counter's distance to a bound or to an end of its range.
     pub fn rank(&mut self, plan: &Plan, at: [Point; 2], region: usize, entry: &State, state: &State) -> Option<NodeId> {
+        if !self.needs_rank(at) {
+            return None;
+        }
         let (mut ranks, counters) = (Vec::new(), state.iter().filter(|it| *plan.role(*it.0) == Role::Free));
-        for (&key, &counter) in counters.filter(|_| self.needs_rank(at)).collect::<Vec<_>>() {
+        for (&key, &counter) in counters {
             let ty = self.prover.simulation.graph.ty(counter).clone();
             let Type::Int(width @ ..=64) = ty else { continue };
             let ends = [0, -1, i64::MAX >> (64 - width), i64::MIN >> (64 - width)].map(Bound::Constant);

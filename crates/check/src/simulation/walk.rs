@@ -59,13 +59,8 @@ impl Walker<'_, '_, '_> {
     /// Joins paths with the source at one point, as far as their targets can be brought to one.
     fn meet(&mut self, mut paths: Vec<Path>) -> Vec<Path> {
         let point = paths[0].goal.point(Source);
-        let is_uncut = |index| {
-            !self.active.iter().any(|it| it.region == index && self.shapes[0].is_header(it.cut.relation().points[0]))
-        };
         let is_cut_here = self.active.iter().any(|it| it.cut.relation().points[0] == point);
-        let has_no_cut = self.shapes[0]
-            .loop_at(point)
-            .is_some_and(|index| is_uncut(index) && !self.active.iter().any(|it| it.region == index));
+        let has_no_cut = self.shapes[0].loop_at(point).is_some_and(|region| !self.is_cut(region));
         if self.shapes[0].is_header(point) || is_cut_here || has_no_cut {
             paths.iter_mut().for_each(|path| drop(self.catch_up(path, Urgency::Keen)));
         }
@@ -172,6 +167,11 @@ impl Walker<'_, '_, '_> {
         if self.lacks_invariants(&fact) { Err(Refusal::Unproved(fact)) } else { Ok(()) }
     }
 
+    /// Whether a loop of the source's is being walked from a cut point.
+    fn is_cut(&self, region: usize) -> bool {
+        self.active.iter().any(|it| it.region == region)
+    }
+
     /// Whether a loop of the source's is being walked with the target at this point.
     fn is_paired(&self, region: usize, goal: &Goal) -> bool {
         self.active.iter().any(|it| it.region == region && it.cut.relation().points[1] == goal.point(Target))
@@ -182,7 +182,7 @@ impl Walker<'_, '_, '_> {
         let Some(region) = self.shapes[0].loop_at(source).filter(|&it| !self.is_paired(it, &path.goal)) else {
             return false;
         };
-        let (is_header, is_cut) = (self.shapes[0].is_header(source), self.active.iter().any(|it| it.region == region));
+        let (is_header, is_cut) = (self.shapes[0].is_header(source), self.is_cut(region));
         if path.at_header {
             let is_settled = path.goal.pending().is_empty() || self.lessons.peeled.contains(&target);
             let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
@@ -237,7 +237,7 @@ impl Walker<'_, '_, '_> {
     fn wants_split(&mut self, path: &mut Path) -> bool {
         let [source, target] = points(&path.goal);
         let is_entering = self.shapes[0].is_header(source)
-            && !self.active.iter().any(|it| Some(it.region) == self.shapes[0].loop_at(source));
+            && !self.shapes[0].loop_at(source).is_some_and(|region| self.is_cut(region));
         self.lessons.splits_early
             && is_entering
             && !path.at_header
@@ -248,8 +248,7 @@ impl Walker<'_, '_, '_> {
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
         let (program, point, fuel) =
             (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
-        let is_cut =
-            self.shapes[0].loop_at(point).is_some_and(|region| self.active.iter().any(|it| it.region == region));
+        let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.is_cut(region));
         if path.laps > if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS } {
             return Err(OUT_OF_STEP);
         }
