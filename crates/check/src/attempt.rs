@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{PairContext, Runs, Settings, Stop, Subject};
+use llrefine_encode::{PairContext, Runs, Settings, Stop, Subject, Variation};
 use llrefine_kernel::region::{FailureCondition, Obligation, Partners, Question, Region};
 use llrefine_kernel::{Claim, Proof, Rejection};
 use llrefine_semantics::Reading;
@@ -81,7 +81,7 @@ impl Attempt {
         let work = runs.context.t.len() + runs.source.steps.len() + runs.target.steps.len() + exits * exits;
         let mut attempt = Self { work, ..Self::new(conclusion) };
         for run in [runs.source, runs.target] {
-            attempt.assumptions.extend(run.assumptions.iter().cloned());
+            attempt.assumptions.extend(run.assumptions.iter().map(ToString::to_string));
             attempt.opaque_bodies.extend(run.opaque_bodies.iter().map(|&name| name.to_owned()));
         }
         attempt
@@ -121,6 +121,8 @@ pub(crate) enum Depth {
 
 enum Step {
     Done(Conclusion),
+    /// The failure may come from not holding the source to its promises about aliasing.
+    ExactAliasing,
     /// The failure may come from holding the source to the target's choices.
     Exactly,
     /// The failure may come from holding the source to the members of an input that the target picks.
@@ -129,7 +131,37 @@ enum Step {
     Repair(Partners),
 }
 
+/// Encodes a pair in the usual way, and if the model is what leaves it open, in the variations that may help.
 pub(crate) fn attempt(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
+    let mut variations = Vec::new();
+    let usual = encode(budget, task, settings, depth, &mut variations);
+    let is_open = matches!(usual.conclusion, Conclusion::Open(_)) && task.claim == Claim::Refinement;
+    for variation in variations.into_iter().filter(|_| is_open) {
+        let only_refutes = variation.only_refutes();
+        let settings = Settings {
+            variation: Some(variation),
+            partial_sets: settings.partial_sets && !only_refutes,
+            undef_inputs: settings.undef_inputs && (!only_refutes || variation == Variation::TwoValuedInputs),
+            ..settings.clone()
+        };
+        let share = if only_refutes { 0.15 } else { 0.7 };
+        let other = budget.within(share, |budget| encode(budget, task, &settings, depth, &mut Vec::new()));
+        let is_progress = other.is_answer() || matches!(other.conclusion, Conclusion::Tested);
+        if matches!(other.conclusion, Conclusion::Refuted(..)) || is_progress && !only_refutes {
+            return other;
+        }
+    }
+    usual
+}
+
+/// Starts with the cheapest encoding, and makes it more exact until a failure can be trusted.
+fn encode(
+    budget: &mut Budget<'_>,
+    task: Task<'_>,
+    settings: &Settings,
+    depth: Depth,
+    variations: &mut Vec<Variation>,
+) -> Attempt {
     let mut settings = Settings { deadline: budget.solver.deadline(), ..settings.clone() };
     let (mut partners, mut repairs) = (Vec::new(), 0);
     loop {
@@ -139,6 +171,9 @@ pub(crate) fn attempt(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settin
             Err(stop) => return Attempt::new(Conclusion::Stopped(stop)),
         };
         budget.count("encodings");
+        if variations.is_empty() {
+            *variations = context.helpful_variations();
+        }
         // Unless a counterexample has shown better, allocations are paired as they escape.
         let mut by_escapes = None;
         let region = Region::new(&context, task.claim, &partners, |runs| {
@@ -155,7 +190,11 @@ pub(crate) fn attempt(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settin
             Step::Done(Conclusion::Bounded(_)) if !settings.partial_sets => {
                 return Attempt::resting_on(runs, Conclusion::Open(PARTLY_UNDEF.into()));
             }
-            Step::WhollyUndef => settings.partial_sets = false,
+            Step::ExactAliasing => settings.exact_aliasing = true,
+            Step::WhollyUndef => {
+                settings.partial_sets = false;
+                variations.push(Variation::TwoValuedInputs);
+            }
             Step::Done(conclusion @ Conclusion::Proved { vacuous: false, .. }) if task.claim == Claim::Refinement => {
                 return Attempt {
                     always_poison: is_always_poison(budget, runs),
@@ -196,6 +235,7 @@ fn conclude(budget: &mut Budget<'_>, region: &Region<'_>, depth: Depth) -> Step 
     };
     Step::Done(match finding {
         Finding::Open(reason) => Conclusion::Undecided(reason),
+        Finding::Failure(_) if runs.context.skipped_aliasing() => return Step::ExactAliasing,
         Finding::Failure(_) if runs.context.copied_choices() => return Step::Exactly,
         Finding::Failure(_) if runs.context.restricted_source() => return Step::WhollyUndef,
         Finding::Failure(model) => return refute(budget, region, model),

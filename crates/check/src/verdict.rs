@@ -81,9 +81,6 @@ impl<'a> Judge<'a, '_, '_> {
 
     /// A private function may rely on its callers, so they are checked with the bodies of all private functions.
     fn through(&mut self, name: &str, callers: &BTreeSet<&str>) -> FunctionResult {
-        if let Err(rejection) = module::check_private(self.modules, name, &BTreeSet::new()) {
-            return FunctionResult::new(name, Verdict::Unknown, rejection.to_string());
-        }
         let [source, target] = self.modules;
         let is_public = |function: &&Function| function.is_definition() && function.linkage != Linkage::Internal;
         let opaque =
@@ -98,7 +95,9 @@ impl<'a> Judge<'a, '_, '_> {
                 attempt = self.alone(task, &settings);
                 settings.opaque = opaque;
             }
-            if let Err(rejection) = module::check_private(self.modules, name, &attempt.opaque_bodies) {
+            if !matches!(attempt.conclusion, Conclusion::Refuted(..))
+                && let Err(rejection) = module::check_private(self.modules, name, &attempt.opaque_bodies)
+            {
                 attempt = Attempt::new(rejection.into());
             }
             proofs.extend(attempt.proof().cloned());

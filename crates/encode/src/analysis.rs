@@ -1,14 +1,19 @@
 //! What must be known about both functions before either is encoded.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Op, Ordering, Type, ValueAttributes};
+use std::sync::Arc;
+
+use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Metadata, Op, Type, ValueAttributes};
 
 use crate::Subject;
 use crate::calls::library::known;
 use crate::calls::permissions::{Behaviour, Permissions};
 use crate::calls::site::{attributes_at, callee_of, has_arity, has_body};
 use crate::calls::va_list;
+use crate::confined::{self, Confined};
+use crate::lending::{Slot, lent_arguments};
+use crate::orderings::Orderings;
 
 /// The calls of one callee, on both sides.
 pub(crate) struct Family {
@@ -16,6 +21,8 @@ pub(crate) struct Family {
     pub always: Permissions,
     /// What some call site allows.
     pub ever: Permissions,
+    /// The definitions that may run during a call, unless any may. It is worked out only if there are confined variables.
+    pub runs: Option<BTreeSet<Arc<str>>>,
     /// On each side, how many sites may write, and how many there are.
     sites: [(usize, usize); 2],
 }
@@ -33,6 +40,41 @@ impl Family {
     /// Whether a site that writes nothing may stand for one that writes, so that both must be events.
     pub fn all_are_events(&self) -> bool {
         self.sites[0].0 != self.sites[1].0 && self.sites[0].1 == self.sites[1].1
+    }
+}
+
+/// Which promises about aliasing the pair makes.
+pub(crate) struct Aliasing {
+    /// Whether the source has `noalias` parameters, or scopes that may stand for them.
+    pub source_has_noalias: bool,
+    /// Whether it has those, type tags or access groups.
+    pub source_has_metadata: bool,
+    pub has_scoped_calls: bool,
+    /// Whether an encoding with exact aliasing differs from one without.
+    pub is_costly: bool,
+}
+
+impl Aliasing {
+    fn new(bodies: &[Vec<&Function>; 2]) -> Self {
+        let any = |side: usize, holds: &dyn Fn(&Op, &Metadata) -> bool| {
+            let mut all = bodies[side].iter().flat_map(|it| it.instructions());
+            all.any(|it| it.metadata.as_ref().is_some_and(|metadata| holds(&it.op, metadata)))
+        };
+        let has_tags = |_: &Op, it: &Metadata| it.unmodelled.keys().any(|kind| kind.starts_with("tbaa"));
+        let is_scoped_call =
+            |op: &Op, it: &Metadata| it.excludes_others() && matches!(op, Op::Call(call) if !call.declares_scopes());
+        let starts_invariant = |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.starts_with("llvm.invariant.start")));
+        let has_invariants = any(0, &|_, it| it.invariant_load)
+            || bodies[0].iter().flat_map(|it| it.instructions()).any(|it| starts_invariant(&it.op));
+        let source_has_noalias = any(0, &|_, it| !it.noalias_scopes.is_empty())
+            || bodies[0].iter().any(|function| function.attributes.parameters.iter().any(|it| it.noalias));
+        let has_scoped_calls = any(0, &is_scoped_call) || any(1, &is_scoped_call);
+        Self {
+            source_has_noalias,
+            source_has_metadata: source_has_noalias || any(0, &|op, it| has_tags(op, it) || it.excludes_others()),
+            has_scoped_calls,
+            is_costly: has_scoped_calls || has_invariants || any(0, &has_tags) || any(1, &has_tags),
+        }
     }
 }
 
@@ -54,12 +96,14 @@ pub(crate) struct PairAnalysis<'a> {
     pub source_exposes: bool,
     /// The size that divides every access and its alignment.
     pub granule: u64,
-    /// Whether the target's atomic operations are not merely some of the source's, perhaps weakened.
-    pub atomics_rewritten: bool,
+    pub orderings: Orderings,
     /// Whether the source has fast-math flags on arithmetic.
     pub source_has_licences: bool,
-    /// Whether the source makes any promise about aliasing.
-    pub source_promises_aliasing: bool,
+    /// Whether it has an attribute such as `"no-nans-fp-math"`.
+    pub source_has_float_promises: bool,
+    pub aliasing: Aliasing,
+    pub lent_arguments: HashMap<*const Call, Vec<Slot>>,
+    pub confined: BTreeMap<&'a str, Confined<'a>>,
     /// The library functions that the two sides have different numbers of calls to.
     pub changed_library_calls: BTreeSet<&'a str>,
     /// The constant globals that a pointer is compared with. The optimiser may then know what it points to.
@@ -97,10 +141,6 @@ impl<'a> PairAnalysis<'a> {
                 function.locals.iter().map(|local| &local.ty).chain(constants.map(|operand| function.type_of(operand)));
             spaces.extend(types.filter_map(|ty| if let Type::Ptr(space) = ty.scalar() { Some(*space) } else { None }));
         }
-        let has_noalias = |function: &&Function| function.attributes.parameters.iter().any(|it| it.noalias);
-        let mut metadata = bodies[0].iter().flat_map(|it| it.instructions()).filter_map(|it| it.metadata.as_ref());
-        let source_has_scopes =
-            metadata.any(|it| !it.noalias_scopes.is_empty()) || bodies[0][1..].iter().any(has_noalias);
         let mut analysis = Self {
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
@@ -124,13 +164,17 @@ impl<'a> PairAnalysis<'a> {
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
-            atomics_rewritten: atomics_rewritten(&atomics(&bodies[0]), &atomics(&bodies[1])),
+            orderings: Orderings::new(&bodies),
             source_has_licences: ops(0).any(|op| match op {
                 Op::Float { fast_math, .. } | Op::FNeg { fast_math, .. } => *fast_math != Default::default(),
+                Op::FCmp { fast_math, .. } => fast_math.reassoc,
                 Op::Call(call) => call.fast_math != Default::default(),
                 _ => false,
             }),
-            source_promises_aliasing: source_has_scopes || has_noalias(&bodies[0][0]),
+            source_has_float_promises: bodies[0].iter().any(|it| !it.attributes.promises().is_empty()),
+            aliasing: Aliasing::new(&bodies),
+            lent_arguments: lent_arguments(subjects),
+            confined: confined::variables(subjects, &bodies),
             changed_library_calls: known::changed_calls([ops(0), ops(1)]),
             compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
                 .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))
@@ -171,6 +215,11 @@ impl<'a> PairAnalysis<'a> {
                     caller,
                 ),
             );
+            let runs = (!self.confined.is_empty())
+                .then(|| confined::definitions_run(Subject { module, function: caller }, call))
+                .flatten();
+            let family = self.families.get_mut(name).expect("the site was added");
+            family.runs = family.runs.take().zip(runs).map(|(known, more)| &known | &more);
         }
     }
 
@@ -178,6 +227,7 @@ impl<'a> PairAnalysis<'a> {
         let family = self.families.entry(name).or_insert_with(|| Family {
             always: own.clone(),
             ever: own.clone(),
+            runs: Some(BTreeSet::new()),
             sites: [(0, 0); 2],
         });
         family.always = family.always.meet(&own);
@@ -268,56 +318,5 @@ fn granules<'a>(subject: Subject<'a>, function: &'a Function) -> impl Iterator<I
         Op::Load { mode, .. } => instruction.result.map(|result| granule(&function.locals[result.0].ty, mode.align)),
         Op::Store { value, mode, .. } => Some(granule(function.type_of(value), mode.align)),
         _ => None,
-    })
-}
-
-/// An ordered atomic operation or a fence.
-struct Atomic<'a> {
-    kind: std::mem::Discriminant<Op>,
-    update: Option<llrefine_ir::RmwOp>,
-    /// Whether the value is a pointer, and how many lanes it has.
-    shape: Option<(bool, u64)>,
-    /// On success and on failure.
-    orderings: [Ordering; 2],
-    scope: &'a str,
-}
-
-fn atomics<'a>(functions: &[&'a Function]) -> Vec<Atomic<'a>> {
-    let atomic = |function: &'a Function, instruction: &'a llrefine_ir::Instruction| {
-        let (op, result) = (&instruction.op, instruction.result.map(|id| &function.locals[id.0].ty));
-        let (update, ty, orderings, scope) = match op {
-            Op::Load { mode, .. } => (None, result, [mode.ordering; 2], &mode.scope),
-            Op::Store { value, mode, .. } => (None, Some(function.type_of(value)), [mode.ordering; 2], &mode.scope),
-            Op::CmpXchg { new, mode, failure, .. } => {
-                (None, Some(function.type_of(new)), [mode.ordering, *failure], &mode.scope)
-            }
-            Op::AtomicRmw { op, mode, .. } => (Some(*op), result, [mode.ordering; 2], &mode.scope),
-            Op::Fence { ordering, scope } => (None, None, [*ordering; 2], scope),
-            _ => return None,
-        };
-        let (kind, shape) = (std::mem::discriminant(op), ty.map(|ty| (ty.is_pointer(), ty.lane_count())));
-        let is_ordered = !matches!(orderings[0], Ordering::NotAtomic | Ordering::Unordered);
-        is_ordered.then_some(Atomic { kind, update, shape, orderings, scope })
-    };
-    functions.iter().flat_map(|&function| function.instructions().filter_map(move |it| atomic(function, it))).collect()
-}
-
-fn atomics_rewritten(source: &[Atomic<'_>], target: &[Atomic<'_>]) -> bool {
-    let at_most = |(weak, strong): (Ordering, Ordering)| {
-        weak == strong
-            || weak == Ordering::Monotonic
-            || strong == Ordering::SeqCst
-            || strong == Ordering::AcqRel && weak != Ordering::SeqCst
-    };
-    let covers = |old: &Atomic<'_>, new: &Atomic<'_>| {
-        (old.kind, old.update, old.shape) == (new.kind, new.update, new.shape)
-            && new.orderings.into_iter().zip(old.orderings).all(at_most)
-            && (old.scope == new.scope || old.scope.is_empty() || new.scope == "singlethread")
-    };
-    target.iter().any(|new| {
-        let as_strong = |all: &[Atomic<'_>]| all.iter().filter(|it| covers(it, new)).count();
-        let of_kind = |all: &[Atomic<'_>]| all.iter().filter(|it| it.kind == new.kind).count();
-        // Adjacent fences and loads may merge, which a sequence of events cannot express.
-        as_strong(source) < as_strong(target) || of_kind(source) > of_kind(target)
     })
 }

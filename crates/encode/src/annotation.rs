@@ -1,9 +1,10 @@
-//! Records the promises that have no meaning here, so that the target's can be held against the source's.
+//! Records the promises that are not modelled in full, so that the target's can be held against the source's.
 
 use llrefine_ir::Instruction;
 
 use crate::encoder::Encoder;
-use crate::{Anchor, Annotation, Lane, Promised};
+use crate::memory::typed::{layout_of, tag_of};
+use crate::{Anchor, Annotation, Lane, Promised, Step};
 
 impl<'a> Encoder<'a, '_> {
     /// Records those of the instruction that has just run. Its accesses start at `first_access`.
@@ -11,7 +12,7 @@ impl<'a> Encoder<'a, '_> {
         let Some(metadata) = instruction.metadata.as_deref() else { return };
         let own = (first_access..self.run.accesses.len()).filter(|&it| self.run.accesses[it].step == self.step);
         let mut anchors: Vec<_> = own.map(Anchor::Access).collect();
-        let is_declaration = matches!(&instruction.op, llrefine_ir::Op::Call(call) if call.declares_scopes());
+        let has_accesses = !anchors.is_empty();
         if anchors.is_empty() {
             let bits = self.context.member_of(result).into_iter().map(|lane| lane.bits);
             let is_call = matches!(instruction.op, llrefine_ir::Op::Call(_));
@@ -19,14 +20,30 @@ impl<'a> Encoder<'a, '_> {
                 bits.chain((is_call && result.is_empty()).then_some(self.state.events)).collect(),
             ));
         }
-        let mut promises: Vec<_> = metadata.unmodelled.iter().map(|(kind, node)| Promised::Node(kind, node)).collect();
-        if !(is_declaration || metadata.alias_scopes.is_empty() && metadata.noalias_scopes.is_empty()) {
-            promises.push(Promised::Scopes(metadata, self.scoped.declarations.clone()));
-        }
-        let reach = self.run.steps[self.step].reach;
-        for promised in promises {
-            let annotation = |anchor: &Anchor| Annotation { reach, promised: promised.clone(), anchor: anchor.clone() };
+        let Step { reach, .. } = self.run.steps[self.step];
+        let interactions = [&self.run.events, &self.run.queries].map(|all| all.last().map(|it| it.step));
+        let runs_callee = matches!(instruction.op, llrefine_ir::Op::Call(_))
+            && (interactions.contains(&Some(self.step)) || self.step + 1 < self.run.steps.len());
+        let size = self.run.accesses.last().filter(|_| has_accesses).map(|it| it.size);
+        for (kind, node) in &metadata.unmodelled {
+            let is_enforced = match &**kind {
+                "invariant.group" | "llvm.access.group" | "llvm.loop.parallel_accesses" => continue,
+                "tbaa" if has_accesses && !runs_callee && tag_of(instruction).is_some() => continue,
+                "tbaa" => !has_accesses && !runs_callee,
+                "tbaa.struct" if layout_of(instruction).is_none() => continue,
+                "tbaa.struct" if size.and_then(|size| self.copied_fields(size)).is_some() => continue,
+                _ => false,
+            };
+            let promised = || Promised::Node(kind, node);
+            let annotation =
+                |anchor: &Anchor| Annotation { reach, promised: promised(), anchor: anchor.clone(), is_enforced };
             self.run.annotations.extend(anchors.iter().map(annotation));
         }
+    }
+
+    /// Records a promise of the access that has just been made, which binds whoever else uses those bytes.
+    pub fn annotate_access(&mut self, promised: Promised<'a>) {
+        let anchor = Anchor::Access(self.run.accesses.len() - 1);
+        self.run.annotations.push(Annotation { reach: self.reach, promised, anchor, is_enforced: true });
     }
 }

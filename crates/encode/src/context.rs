@@ -8,7 +8,7 @@ use llrefine_smt::{Bv, Term, Terms};
 
 use crate::Value;
 use crate::analysis::PairAnalysis;
-use crate::settings::Settings;
+use crate::settings::{Settings, Variation};
 use crate::side::Side;
 use crate::stop::Result;
 use crate::tables::choices::Choices;
@@ -103,6 +103,26 @@ impl<'a> PairContext<'a> {
         let size = self.layout.pointer(0).width.div_ceil(8);
         let index = position.to_u64().and_then(|it| u32::try_from(it % u64::from(size)).ok()).unwrap_or(0);
         address.lshr_by(8 * if self.layout.big_endian { size - 1 - index } else { index }).trunc(8)
+    }
+
+    /// Whether a failure may come from leaving out [`Settings::exact_aliasing`].
+    pub fn skipped_aliasing(&self) -> bool {
+        !self.settings.exact_aliasing && self.analysis.aliasing.is_costly
+    }
+
+    /// The variations that may settle what this encoding does not.
+    pub fn helpful_variations(&self) -> Vec<Variation> {
+        let analysis = &self.analysis;
+        let all = [
+            (Variation::ByContents, !analysis.lent_arguments.is_empty()),
+            (Variation::Races, analysis.orderings.may_race),
+            (Variation::LooseLicences, analysis.source_has_licences || analysis.source_has_float_promises),
+        ];
+        all.into_iter().filter_map(|(variation, helps)| helps.then_some(variation)).collect()
+    }
+
+    pub(crate) fn has_variation(&self, variation: Variation) -> bool {
+        self.settings.variation == Some(variation)
     }
 
     /// Whether calls to a definition run its body.

@@ -8,13 +8,13 @@ use llrefine_ir::{Function, Instruction, Module, Operand, Type};
 use llrefine_smt::{Term, TermSet, Terms};
 
 use crate::frame::Frame;
-use crate::history::{Descent, Memo, Scoped};
+use crate::history::{Descent, Memo, Promises};
 use crate::memory::State;
 use crate::memory::object::ANY;
 use crate::stop::Result;
 use crate::tables::log::NodeId;
 use crate::value::any_poison;
-use crate::{Cause, CauseKind, ChoiceKind, Execution, Lane, PairContext, Pointer, Side, Step, Stop, Value};
+use crate::{Assumption, Cause, CauseKind, ChoiceKind, Execution, Lane, PairContext, Pointer, Side, Step, Stop, Value};
 
 /// The most terms that one check may build.
 const TERM_LIMIT: usize = 12_000_000;
@@ -42,15 +42,15 @@ pub(crate) struct Encoder<'a, 'r> {
     pub stored_undefs: TermSet,
     /// The next tag bit for a parameter of a callee.
     pub next_tag: u32,
-    /// The objects in the results of `allocsize` calls to the environment.
-    pub sized_results: Vec<Term>,
+    /// The results of `allocsize` calls to the environment, each with its size.
+    pub sized_results: Vec<(Pointer, Term)>,
     /// What callees have promised to initialise: when, where and how many bytes.
     pub initialised: Vec<(Term, Pointer, Term)>,
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
     pub returned_addresses: Vec<(Term, Option<usize>)>,
     /// Those of them that give no right to write.
     pub read_only_addresses: Vec<Term>,
-    pub scoped: Scoped<'a>,
+    pub promises: Promises<'a>,
     pub memos: Vec<Memo<'a>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
 }
@@ -83,7 +83,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             initialised: Vec::new(),
             returned_addresses: Vec::new(),
             read_only_addresses: Vec::new(),
-            scoped: Scoped::default(),
+            promises: Promises::default(),
             memos: Vec::new(),
             nests: BTreeMap::new(),
         }
@@ -169,9 +169,14 @@ impl<'a, 'r> Encoder<'a, 'r> {
             return;
         }
         let condition = self.t.and(self.reach, self.context.possibly(self.side, condition));
+        self.fault_at(self.step, condition, keyword, message);
+    }
+
+    /// Records undefined behavior at any step so far. `condition` has no sets, and implies that the step runs.
+    pub fn fault_at(&mut self, step: usize, condition: Term, keyword: &'static str, message: &'static str) {
         if condition != Term::FALSE {
-            self.run.faults.push((condition, self.step));
-            self.run.steps[self.step].causes.push(Cause { kind: CauseKind::Ub, condition, keyword, message });
+            self.run.faults.push((condition, step));
+            self.run.steps[step].causes.push(Cause { kind: CauseKind::Ub, condition, keyword, message });
         }
     }
 
@@ -215,10 +220,8 @@ impl<'a, 'r> Encoder<'a, 'r> {
         }
     }
 
-    pub fn assume(&mut self, assumption: &str) {
-        if !self.run.assumptions.contains(assumption) {
-            self.run.assumptions.insert(assumption.to_owned());
-        }
+    pub fn assume(&mut self, assumption: Assumption) {
+        self.run.assumptions.insert(assumption);
     }
 
     /// Says what the environment does when `condition` holds, for the story of a counterexample.

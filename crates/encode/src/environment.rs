@@ -10,7 +10,7 @@ use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::{Result, unsupported};
 use crate::tables::symbols::{EnvironmentStep, Role};
 use crate::tables::undefs::Shape;
-use crate::{Lane, PairContext, Provenance, Side, Value, mark};
+use crate::{Lane, PairContext, Provenance, Side, Value, Variation, mark};
 
 /// The most scalars in one value.
 pub(crate) const LANE_LIMIT: u64 = 4096;
@@ -123,7 +123,7 @@ impl<'a> PairContext<'a> {
         let observe =
             |part: &str, role, sort| self.outcome(environment_step, &format!("{aspect}.{part}"), role, arguments, sort);
         let foreign = observe("object", Role::Object, Sort::Bv(object::WIDTH - 1));
-        let mut object = t.zext(foreign, object::WIDTH);
+        let mut object = self.foreign_object(foreign);
         for &(index, known) in environment_step.known.iter() {
             let id = self.allocation_id(index);
             let meant =
@@ -155,14 +155,33 @@ impl<'a> PairContext<'a> {
             };
             let plain =
                 self.outcome(environment_step, &name, role_of_type(scalar), &[], Sort::Bv(self.layout.width(scalar)));
-            let undef = vec![flag(!defined && self.environment_has_undef(), "undef", Role::Undef)];
+            let undef = flag(!defined && self.environment_has_undef(), "undef", Role::Undef);
+            let other = || {
+                self.outcome(environment_step, &format!("{name}.other"), role_of_type(scalar), &[], self.t.sort(plain))
+            };
             Lane {
-                bits: self.shaped(Shape { plain, undef }, &mut taken),
+                bits: self.input_bits(scalar, plain, undef, other, &mut taken),
                 poison: flag(!defined && self.settings.poison_inputs, "poison", Role::Poison),
                 provenance: scalar.is_pointer().then(|| self.supplied_provenance(environment_step, &name, &[])),
             }
         };
         Ok(self.lanes(ty)?.into_iter().enumerate().map(lane).collect())
+    }
+
+    /// An input that is a set when `undef` holds. With two-valued inputs, `other` gives its second member.
+    fn input_bits(
+        &self,
+        scalar: &Type,
+        plain: Term,
+        undef: Term,
+        other: impl FnOnce() -> Term,
+        taken: &mut TermSet,
+    ) -> Term {
+        let any = self.shaped(Shape { plain, undef: vec![undef] }, taken);
+        if any == plain || scalar.is_pointer() || !self.has_variation(Variation::TwoValuedInputs) {
+            return any;
+        }
+        self.t.ite(self.t.eq(any, plain), plain, other())
     }
 
     /// The argument for one parameter.
@@ -180,14 +199,14 @@ impl<'a> PairContext<'a> {
                 |part: &str, sort, role| self.variable(&format!("{}{part}", parameter.name), sort, role, mark::INPUT);
             let flag = |possible: bool, part, role| if possible { input(part, Sort::Bool, role) } else { Term::FALSE };
             let plain = input("", Sort::Bv(self.layout.width(scalar)), role_of_type(scalar));
-            let undef =
-                vec![flag(!defined && self.settings.undef_inputs && self.undef_exists(), ".undef", Role::Undef)];
+            let undef = flag(!defined && self.settings.undef_inputs && self.undef_exists(), ".undef", Role::Undef);
+            let other = || input(".other", t.sort(plain), role_of_type(scalar));
             let provenance = scalar.is_pointer().then(|| Provenance {
-                object: t.zext(input(".object", Sort::Bv(object::WIDTH - 1), Role::Object), object::WIDTH),
+                object: self.foreign_object(input(".object", Sort::Bv(object::WIDTH - 1), Role::Object)),
                 tags: t.zero(TAG_WIDTH),
             });
             let poison = flag(!defined && self.settings.poison_inputs, ".poison", Role::Poison);
-            Lane { bits: self.shaped(Shape { plain, undef }, &mut taken), poison, provenance }
+            Lane { bits: self.input_bits(scalar, plain, undef, other, &mut taken), poison, provenance }
         };
         Ok(self.lanes(&parameter.ty)?.into_iter().map(lane).collect())
     }

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::rc::Rc;
+
 use llrefine_ir::{Block, Instruction, Type};
 use llrefine_smt::Term;
 
+use crate::frame::Effect;
 use crate::ops::float::ledger::Ledger;
-use crate::tables::log::Snapshot;
-use crate::{Memory, Pointer, Value, View};
+use crate::tables::log::{Reach, Snapshot};
+use crate::tables::symbols::EnvironmentStep;
+use crate::{Assumption, Memory, Pointer, Value, View};
 
 /// Whether a cause makes poison or undefined behavior.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +134,7 @@ pub struct Promise {
 }
 
 /// A read or write by the function itself.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
     /// When it happens.
     pub reach: Term,
@@ -146,8 +150,48 @@ pub struct Access {
     pub shared: Term,
     /// How many synchronisation points came before it.
     pub epoch: Term,
+    /// How many events came before it.
+    pub events: Term,
     /// Its place in [`Execution::steps`].
     pub step: usize,
+}
+
+/// What a callee or another thread may read and write in one step.
+#[derive(Clone, Debug)]
+pub(crate) struct Visitor {
+    pub reach: Term,
+    pub environment_step: EnvironmentStep,
+    pub reaches: Vec<Reach>,
+    /// The allocations that it finds by itself.
+    pub locals: Vec<(usize, Effect)>,
+}
+
+/// After this, some memory may hold another type.
+#[derive(Clone, Debug)]
+pub(crate) enum Retyping {
+    Written(Rc<Visitor>),
+    /// A lifetime starts: when, and the object.
+    Restarted(Term, Term),
+}
+
+/// An access with a `!tbaa` tag.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TypedAccess<'a> {
+    pub access: Access,
+    pub tag: &'a llrefine_ir::Node,
+    /// How many of [`Execution::retypings`] come before it.
+    pub retypings: usize,
+}
+
+/// What stands behind the pointer of an access with `!invariant.group`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GroupRoot {
+    /// The group is the caller's too.
+    Parameter(usize),
+    /// `llvm.launder.invariant.group`, which starts a group.
+    Barrier,
+    /// Anything else.
+    Other,
 }
 
 /// A promise that the encoding does not hold an instruction to in full.
@@ -155,19 +199,22 @@ pub struct Access {
 pub enum Promised<'a> {
     /// Metadata, with its kind.
     Node(&'a str, &'a llrefine_ir::Node),
-    /// Alias scopes, with how often each has been declared and how deep in loops it last was.
-    Scopes(&'a llrefine_ir::Metadata, BTreeMap<llrefine_ir::Scope, (u32, usize)>),
+    /// `!invariant.group`.
+    Group(GroupRoot),
+    /// A store of this many bits leaves the rest of its last byte open.
+    SpareBits(u64),
     /// `llvm.invariant.start`.
     Invariant,
 }
 
 impl Promised<'_> {
-    /// Such as `tbaa`.
-    pub fn kind(&self) -> &str {
+    /// Such as `` `!tbaa` ``.
+    pub fn title(&self) -> String {
         match self {
-            Self::Node(kind, _) => kind,
-            Self::Scopes(..) => "noalias",
-            Self::Invariant => "invariant.start",
+            Self::Node(kind, _) => format!("`!{kind}`"),
+            Self::Group(_) => "`!invariant.group`".into(),
+            Self::SpareBits(_) => "a store that leaves spare bits open".into(),
+            Self::Invariant => "`llvm.invariant.start`".into(),
         }
     }
 }
@@ -188,6 +235,8 @@ pub struct Annotation<'a> {
     pub reach: Term,
     pub promised: Promised<'a>,
     pub anchor: Anchor,
+    /// Whether the function itself is held to it, so that only what it means for a caller is left out.
+    pub is_enforced: bool,
 }
 
 /// An atomic operation or a fence that synchronises.
@@ -199,6 +248,8 @@ pub struct Barrier {
     pub key: Term,
     /// The [`Access::epoch`] that it starts.
     pub epoch: Term,
+    /// Its place in [`Execution::events`].
+    pub event: usize,
     pub acquires: bool,
     pub releases: bool,
 }
@@ -261,6 +312,20 @@ pub struct Execution<'a> {
     pub annotations: Vec<Annotation<'a>>,
     /// The loads that promise that memory which is not constant stays as it is after the function has returned.
     pub invariant_loads: Vec<Access>,
+    pub(crate) typed: Vec<TypedAccess<'a>>,
+    pub(crate) retypings: Vec<Retyping>,
+    /// Each read that may break a promise about aliasing, and when it does.
+    pub(crate) conflicting_reads: Vec<(Term, Access)>,
+    /// When it does what another thread or a callee could show to be wrong: the step, and in words.
+    pub(crate) exposures: Vec<(Term, usize, &'static str)>,
+    /// Its writes as they would be if they were moved into a critical section.
+    pub movable_writes: Vec<Access>,
+    /// Its `unordered` stores, and what they store.
+    pub(crate) unordered_stores: Vec<(Access, Value)>,
+    /// Its loads, each reached when another thread's write races with it.
+    pub(crate) races: Vec<Access>,
+    /// The types that it catches or asks about, each with its selector.
+    pub(crate) selectors: BTreeSet<(Term, Term)>,
     /// Its acquires and releases.
     pub barriers: Vec<Barrier>,
     /// Its volatile loads and stores.
@@ -278,7 +343,7 @@ pub struct Execution<'a> {
     /// The objects in the bytes that it loads as numbers. A counterexample needs them to be none.
     pub read_as_numbers: Vec<Term>,
     /// What the encoding takes for granted.
-    pub assumptions: BTreeSet<String>,
+    pub assumptions: BTreeSet<Assumption>,
     /// The definitions that were called without running their bodies.
     pub opaque_bodies: BTreeSet<&'a str>,
     /// The contents of the constants in use whose initialisers differ between the two modules.
@@ -289,8 +354,8 @@ pub struct Execution<'a> {
     pub entry: Memory,
     /// Each place that has been remembered, and the pointer stored there unless it was copied.
     pub(crate) stored_pointers: Vec<(Pointer, Option<crate::Provenance>)>,
-    /// The families of the allocators that it calls, each with the other pointers that it is given.
-    pub(crate) allocators: BTreeSet<(String, Vec<Term>)>,
+    /// By family and by the other pointers that it is given, the objects that an allocator makes or frees, and when.
+    pub(crate) allocators: BTreeMap<(String, Vec<Term>), Vec<(Term, Term)>>,
     /// Conditions on the inputs that an assumption rules out.
     pub(crate) excluded_inputs: Vec<Term>,
     pub(crate) floats: Ledger,
@@ -315,6 +380,14 @@ impl Execution<'_> {
             unchecked_obligations: Vec::new(),
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
+            typed: Vec::new(),
+            retypings: Vec::new(),
+            conflicting_reads: Vec::new(),
+            exposures: Vec::new(),
+            movable_writes: Vec::new(),
+            unordered_stores: Vec::new(),
+            races: Vec::new(),
+            selectors: BTreeSet::new(),
             barriers: Vec::new(),
             volatile_accesses: Vec::new(),
             allocator_calls: Vec::new(),
@@ -329,7 +402,7 @@ impl Execution<'_> {
             steps: Vec::new(),
             entry,
             stored_pointers: Vec::new(),
-            allocators: BTreeSet::new(),
+            allocators: BTreeMap::new(),
             excluded_inputs: Vec::new(),
             floats: Ledger::default(),
         }

@@ -22,6 +22,13 @@ pub(crate) struct Guard {
     pub pointer: Pointer,
 }
 
+/// One iteration of a loop, by the steps at which they began.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Round {
+    pub entered: usize,
+    pub began: usize,
+}
+
 pub(crate) struct Frame<'a> {
     pub function: &'a Function,
     /// The function's attributes, with those of its call site.
@@ -35,6 +42,10 @@ pub(crate) struct Frame<'a> {
     pub block: BlockId,
     /// How many edges have left each loop.
     pub loop_exits: Vec<usize>,
+    /// The latest iteration of each loop.
+    pub rounds: Vec<Round>,
+    /// The step of its instruction that is running.
+    pub step: usize,
     pub returns: Vec<Edge>,
     pub unwinds: Vec<Edge>,
     pub guards: Vec<Guard>,

@@ -1,13 +1,16 @@
 //! What a running side remembers of its earlier calls and accesses.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use llrefine_ir::{Function, Metadata, Scope};
+use llrefine_ir::{Function, GepStep, Metadata, Operand, Scope};
 use llrefine_smt::Term;
 
+use crate::execution::Visitor;
+use crate::frame::Round;
 use crate::memory::State;
 use crate::tables::byte::Byte;
-use crate::{Pointer, Value};
+use crate::tables::symbols::EnvironmentStep;
+use crate::{Access, Pointer, Value};
 
 /// A call whose body is running. If all of this comes round again, the recursion never ends.
 #[derive(PartialEq)]
@@ -28,14 +31,52 @@ pub(crate) struct Memo<'a> {
     pub result: Value,
 }
 
+/// The memory that one run of an instruction touches.
+#[derive(Clone)]
+pub(crate) enum Footprint {
+    Bytes(Access),
+    /// A callee, and the steps that pick which bytes it reads.
+    Callee(Rc<Visitor>, Rc<[EnvironmentStep]>),
+}
+
+/// A footprint that falls under alias scopes or an access group.
+pub(crate) struct Touch<'a> {
+    pub footprint: Footprint,
+    pub metadata: &'a Metadata,
+    /// The first step of the frame, and the step of the instruction in it that has the metadata.
+    pub frame: usize,
+    pub step: usize,
+    /// How many declarations of scopes came before it.
+    pub declarations: usize,
+    /// The loops that it is parallel in.
+    pub rounds: Vec<Round>,
+}
+
+/// Bytes that stay as they are whenever a condition holds.
+#[derive(Clone)]
+pub(crate) struct Invariant {
+    pub when: Term,
+    pub pointer: Pointer,
+    pub align: u64,
+    pub bytes: Vec<Byte>,
+}
+
+/// An access with `!invariant.group`.
+pub(crate) struct GroupMember<'a> {
+    /// The pointer, and the step that defined it.
+    pub root: (&'a Operand, usize),
+    pub reach: Term,
+    pub bytes: Vec<Byte>,
+}
+
+/// The promises so far that later accesses must keep.
 #[derive(Default)]
-pub(crate) struct Scoped<'a> {
-    /// How many times each scope has been declared. Each declaration starts a new one.
-    pub generations: BTreeMap<Scope, u32>,
-    /// The same, with how many loops were around the latest declaration.
-    pub declarations: BTreeMap<Scope, (u32, usize)>,
-    /// The accesses with scope metadata: the place in the list of accesses, the frame, and the generations then.
-    pub accesses: Vec<(usize, usize, &'a Metadata, BTreeMap<Scope, u32>)>,
-    /// The `!invariant.load`s: when, where, the alignment, and what they saw.
-    pub invariants: Vec<(Term, Pointer, u64, Vec<Byte>)>,
+pub(crate) struct Promises<'a> {
+    /// Each declaration of a scope, which starts a new one, and when it runs.
+    pub declarations: Vec<(Scope, Term)>,
+    pub touches: Vec<Touch<'a>>,
+    pub invariants: Vec<Invariant>,
+    pub group_members: Vec<GroupMember<'a>>,
+    /// Each constant with `inrange`, with where its range starts and the size.
+    pub ranges: Vec<(*const GepStep, Pointer, Term)>,
 }

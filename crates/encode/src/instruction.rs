@@ -12,6 +12,8 @@ impl<'a> Encoder<'a, '_> {
     pub fn execute(&mut self, instruction: &'a Instruction) -> Result<()> {
         self.begin_step(&instruction.text, Some(instruction))?;
         let (step, function, accesses) = (self.step, self.function(), self.run.accesses.len());
+        let memory = self.watched_memory();
+        self.frame_mut().step = step;
         let ty = instruction.result.map_or(&Type::Void, |result| &function.locals[result.0].ty);
         let value = self.dispatch(&instruction.op, ty).map_err(|stop| match stop {
             Stop::Unsupported { what, place: None } => {
@@ -20,6 +22,10 @@ impl<'a> Encoder<'a, '_> {
             stop => stop,
         })?;
         self.step = step;
+        if memory.is_some_and(|before| before != self.state.memory) {
+            self.check_invariants()?;
+        }
+        let value = self.loosen(&instruction.op, ty, value);
         self.annotate(instruction, accesses, &value);
         if let Some(result) = instruction.result {
             self.run.steps[step].result = Some((ty, value.clone()));
@@ -86,7 +92,7 @@ impl<'a> Encoder<'a, '_> {
             Op::Shuffle { left, right, mask } => self.shuffle(left, right, mask),
             Op::ExtractValue { aggregate, path } => self.extract_value(aggregate, path),
             Op::InsertValue { aggregate, element, path } => self.insert_value(aggregate, element, path),
-            Op::Gep { flags, base, steps, in_range } => self.gep(*flags, base, steps, in_range.is_some(), ty),
+            Op::Gep { flags, base, steps, in_range } => self.gep(*flags, base, steps, in_range.as_ref(), ty),
             Op::Unsupported { name, .. } => unsupported(name.as_str()),
             Op::Phi { .. }
             | Op::Alloca { .. }

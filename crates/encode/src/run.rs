@@ -31,10 +31,11 @@ impl<'a> PairContext<'a> {
         self.objects.borrow_mut().forget_source();
         let mut source = Encoder::new(self, Side::Source, Some(target), partners).run()?;
         source.faults.extend(target.excluded_inputs.iter().map(|&excluded| (excluded, 0)));
-        if !source.allocators.is_empty() && !target.allocators.is_subset(&source.allocators) {
-            source
-                .unchecked_obligations
-                .push((Term::TRUE, "the target uses another allocator than the source does".into()));
+        // Two types never have one selector.
+        let (t, selectors) = (self.t, Vec::from_iter(source.selectors.union(&target.selectors).copied()));
+        for (index, &(ty, selector)) in selectors.iter().enumerate() {
+            let clash = t.any(selectors[..index].iter().map(|it| t.and(t.ne(it.0, ty), t.eq(it.1, selector))));
+            source.faults.extend((clash != Term::FALSE).then_some((clash, 0)));
         }
         licence::unchecked_new_licences(self.t, target, &mut source);
         guess::improve_guesses(self, target, &source);

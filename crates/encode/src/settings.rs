@@ -4,6 +4,28 @@ use std::time::Instant;
 
 use llrefine_smt::Bv;
 
+use crate::Assumption;
+
+/// Another way to encode a pair, for when the usual one settles nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variation {
+    /// A callee that captures nothing is handed a copy, on both sides, so that it cannot tell two objects apart.
+    ByContents,
+    /// Another thread may write what the target loads, with nothing to order the two.
+    Races,
+    /// An undef argument or result has two members.
+    TwoValuedInputs,
+    /// An operation of the source's that has a fast-math licence may give anything.
+    LooseLicences,
+}
+
+impl Variation {
+    /// Whether it leaves inputs out or lets the source do more than it can, so that it gives no proof.
+    pub fn only_refutes(self) -> bool {
+        self != Self::ByContents
+    }
+}
+
 /// How to encode a pair.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -24,6 +46,11 @@ pub struct Settings {
     /// Whether the source copies the target's choice wherever the two plainly correspond. That is sound for a proof,
     /// but a counterexample must be confirmed without it.
     pub copy_choices: bool,
+    /// Whether the source is held to its `!tbaa` tags, and a call with alias scopes touches only the bytes that it picks.
+    /// A proof holds without that, but a counterexample must be confirmed with it.
+    pub exact_aliasing: bool,
+    /// The other way to encode, if one is wanted.
+    pub variation: Option<Variation>,
     /// Whether aligned accesses overlap cell by cell.
     pub cells: bool,
     /// Constants for some of the integer arguments, by position.
@@ -39,8 +66,8 @@ pub struct Settings {
 impl Settings {
     /// The kinds of input that are taken not to occur, in sentences.
     pub fn assumptions(&self) -> impl Iterator<Item = String> + use<> {
-        let kinds = [(self.undef_inputs, "No input is undef."), (self.poison_inputs, "No input is poison.")];
-        kinds.into_iter().filter(|kind| !kind.0).map(|kind| kind.1.to_owned())
+        let kinds = [(self.undef_inputs, Assumption::NoUndefInput), (self.poison_inputs, Assumption::NoPoisonInput)];
+        kinds.into_iter().filter(|kind| !kind.0).map(|kind| kind.1.to_string())
     }
 
     /// All inputs, opaque calls and one iteration of each loop.
@@ -54,6 +81,8 @@ impl Settings {
             unroll: 1,
             certain_iterations: 0,
             copy_choices: true,
+            exact_aliasing: false,
+            variation: None,
             cells: true,
             fixed_arguments: Vec::new(),
             repeat_target: false,

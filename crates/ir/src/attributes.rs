@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
-use crate::{Class, Namespace};
+use crate::{Class, FastMath, Namespace};
 
 /// The half-open, possibly wrapping range `low..high`. It is empty if the two are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -220,6 +220,12 @@ impl Attributes {
         parts
     }
 
+    /// The flags that count on a phi. Under `"no-signed-zeros-fp-math"` the optimiser may put `nsz` on any.
+    pub fn flags_of_phi(&self, flags: FastMath) -> FastMath {
+        let is_implied = self.function.strings.get("no-signed-zeros-fp-math").is_some_and(|it| it == "true");
+        FastMath { nsz: flags.nsz && !is_implied, ..flags }
+    }
+
     /// The string attributes that the table classes as promises, and that are in force.
     pub fn promises(&self) -> Vec<&str> {
         let in_force = self.function.strings.iter().filter(|it| it.1 != "false").map(|it| it.0.as_str());
@@ -253,6 +259,15 @@ pub struct Metadata {
     /// Every other attachment that is not a hint, by kind. [`crate::Namespace::Metadata`] says which are promises and
     /// which are fixed. A loop property is here under its own name, and a funclet's depth under [`FUNCLET_DEPTH`].
     pub unmodelled: BTreeMap<String, crate::Node>,
+}
+
+impl Metadata {
+    /// Whether it has `!alias.scope`, `!noalias` or `!llvm.access.group`.
+    pub fn excludes_others(&self) -> bool {
+        !self.alias_scopes.is_empty()
+            || !self.noalias_scopes.is_empty()
+            || self.unmodelled.contains_key("llvm.access.group")
+    }
 }
 
 /// The key in [`Metadata::unmodelled`] for how deeply a `catchswitch` or `cleanuppad` lies `within` other pads.

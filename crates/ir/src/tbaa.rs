@@ -60,6 +60,20 @@ impl<'n> Tag<'n> {
     }
 }
 
+/// Whether a tag says that its location is constant, or `None` if it is not understood.
+pub fn is_immutable(tag: &Node) -> Option<bool> {
+    Tag::parse(tag).map(|it| it.immutable)
+}
+
+/// The fields of a `!tbaa.struct` node, if their tags are understood and mutable: offset, size and tag.
+pub fn fields(node: &Node) -> Option<Vec<(u64, u64, &Node)>> {
+    let field = |index| {
+        let tag = node.node(index + 2).filter(|tag| is_immutable(tag) == Some(false))?;
+        Some((node.integer(index)?, node.integer(index + 1)?, tag))
+    };
+    (0..node.operands().len()).step_by(3).map(field).collect()
+}
+
 /// Whether accesses with these tags may touch the same byte.
 pub fn may_alias(a: &Node, b: &Node) -> bool {
     let Some((a, b)) = Tag::parse(a).zip(Tag::parse(b)) else { return true };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::is_library_function;
+use llrefine_encode::{is_library_function, promises_more};
 use llrefine_ir::{Function, Linkage, Module, References, Subject, ValueAttributes, change, named_by};
 use llrefine_semantics::{Axis, Reading};
 use llrefine_smt::{Term, Terms};
@@ -75,6 +75,12 @@ pub fn added_claims<'m>(
     ];
     if let Some((_, keyword)) = unchecked.into_iter().find(|claim| claim.0) {
         return Err(Rejection::Unchecked(format!("the target claims `{keyword}`, which is not checked")));
+    }
+    let may_be_replaced = matches!(target.function.linkage, Linkage::Equivalent | Linkage::Interposable);
+    if may_be_replaced && promises_more(&source.function.attributes, &target.function.attributes) {
+        return Err(Rejection::Unchecked(
+            "the target adds attributes, and the linker may pick a body that lacks them".into(),
+        ));
     }
     let mut claims = Vec::new();
     if new.speculatable && !old.speculatable {

@@ -5,22 +5,26 @@
 //! behave alike whatever attributes each has.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
+use crate::Assumption;
 use crate::analysis::Family;
 use crate::calls::library;
 use crate::calls::permissions::{Behaviour, Part, Permissions};
 use crate::calls::site::{Site, bundle_access, has_body, may_call};
 use crate::encoder::Encoder;
+use crate::execution::{Retyping, Visitor};
 use crate::frame::Effect;
+use crate::history::Footprint;
 use crate::memory::escape::Found;
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::Result;
 use crate::tables::log::{Node, Reach};
 use crate::tables::symbols::EnvironmentStep;
-use crate::{Argument, Interaction, Lane, Pointer, Role, Value};
+use crate::{Argument, Interaction, Lane, Pointer, Role, Side, Value};
 
 /// A call being made.
 pub(super) struct Visit<'a, 's> {
@@ -44,6 +48,7 @@ impl<'a> Encoder<'a, '_> {
         if family.may_be_merged() {
             self.approximate(Term::TRUE, "dropping a call that repeats an earlier one's writes is not modelled");
         }
+        let (arguments, loans) = self.lend_copies(site, family, arguments)?;
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {
             let lanes = context.member_of(value).into_iter().zip(self.type_of(operand).lanes());
@@ -69,13 +74,13 @@ impl<'a> Encoder<'a, '_> {
         let discerns = |&(index, pointer): &(usize, Pointer)| {
             // An empty object may lie anywhere.
             let takes_room = |it| !t.unsigned_range(context.allocation(self.side, it).size).0.is_zero();
-            let may = |behaviour| visit.own.allows(Some(index), behaviour);
+            let parameter = &site.attributes.parameters[index];
             context.candidates(self.side, pointer.object).allocations().all(takes_room)
-                && may(Behaviour::Writes)
-                && may(Behaviour::Captures(Part::Address))
-                && !site.attributes.parameters[index].noalias
+                && visit.own.allows(Some(index), Behaviour::Captures(Part::Address))
+                && !parameter.noalias
+                && parameter.sret.is_none()
         };
-        if !context.analysis.source_promises_aliasing && visit.pointers.iter().all(discerns) {
+        if !self.is_under_scopes() && visit.pointers.iter().all(discerns) {
             self.run.discerning_calls.insert(self.step);
         }
         let declined = self.clear_initialised(&visit);
@@ -96,7 +101,14 @@ impl<'a> Encoder<'a, '_> {
         if visit.own.allows(None, Behaviour::ReadsErrno) && everything != Term::TRUE {
             handed.push((context.object_id(object::ERRNO), t.bool(!visit.own.allows(None, Behaviour::Reads))));
         }
-        let (view, found) = self.view(everything, self.noalias_mask(t.zero(TAG_WIDTH)), handed)?;
+        let (mut view, found) = self.view(everything, self.noalias_mask(t.zero(TAG_WIDTH)), handed)?;
+        view.blind.ranges = self.unreachable_variables(family)?;
+        let reader =
+            (self.side == Side::Source && context.settings.exact_aliasing && self.is_under_scopes()).then(|| {
+                let own = EnvironmentStep { key: Some(context.size(self.step as u64)), ..context.entry_step("query") };
+                if is_event { visit.environment_step.clone() } else { own }
+            });
+        view.blind.reader.clone_from(&reader);
         let reads_hidden_state = visit.own.allows(None, Behaviour::ReadsHidden);
         let (signature, passed) = self.passed(site, &arguments, ty)?;
         // A function that calls itself cannot lean on its own claim to end.
@@ -132,7 +144,8 @@ impl<'a> Encoder<'a, '_> {
         for (pointer, size) in declined {
             self.initialised.push((self.reach, pointer, size));
         }
-        let returnable = self.take_effect(&mut visit, &found, is_event)?;
+        let returnable = self.take_effect(&mut visit, &found, is_event, reader)?;
+        self.return_copies(&visit, &found, loans)?;
         self.finish_call(&visit, returnable, &arguments, ty)
     }
 
@@ -164,7 +177,7 @@ impl<'a> Encoder<'a, '_> {
             self.run.opaque_bodies.insert(&callee.name);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
             if self.context.narrows_supplied_undef() {
-                self.assume("What a defined callee returns or stores is undef only as a declared one's can be.");
+                self.assume(Assumption::NarrowCallee);
             }
         } else if self.module.aliases.contains_key(site.name) {
             self.run.opaque_bodies.insert(site.name);
@@ -173,13 +186,6 @@ impl<'a> Encoder<'a, '_> {
             self.approximate(Term::TRUE, format!("the intrinsic {title} is not modelled"));
         } else if site.is_builtin && site.callee.is_some_and(|callee| library::may_be_rewritten(self.context, callee)) {
             self.approximate(Term::TRUE, format!("the library function {title} is not modelled"));
-        }
-        if self
-            .instruction()
-            .and_then(|it| it.metadata.as_ref())
-            .is_some_and(|it| !it.noalias_scopes.is_empty() || !it.alias_scopes.is_empty())
-        {
-            self.approximate(Term::TRUE, "alias scopes on a call are not modelled");
         }
     }
 
@@ -303,6 +309,7 @@ impl<'a> Encoder<'a, '_> {
         visit: &mut Visit<'a, '_>,
         found: &Found,
         is_event: bool,
+        reader: Option<EnvironmentStep>,
     ) -> Result<Vec<(Pointer, Term)>> {
         let (t, context) = (self.t, self.context);
         let no_tags = t.zero(TAG_WIDTH);
@@ -372,19 +379,7 @@ impl<'a> Encoder<'a, '_> {
 
         let synchronises = self.behaves(visit, None, Behaviour::Synchronises, "");
         self.check_sync_attributes(synchronises);
-        let calls_back = self.behaves(visit, None, Behaviour::CallsBack, "");
-        self.check_function_attributes(
-            calls_back,
-            |it| it.norecurse,
-            "the callee calls this function again, which breaks `norecurse`",
-        );
-        if visit.site.callee.is_some_and(|callee| self.frames.iter().any(|frame| frame.function.name == callee.name)) {
-            self.check_function_attributes(
-                Term::TRUE,
-                |it| it.norecurse,
-                "the function calls itself, which breaks `norecurse`",
-            );
-        }
+        self.check_recursion(visit);
 
         let mut known: Vec<_> = self.state.memory.each_local().map(|(index, local)| (index, local.captured)).collect();
         for (index, when) in &mut known {
@@ -393,13 +388,19 @@ impl<'a> Encoder<'a, '_> {
         known.retain(|&(_, when)| when != Term::FALSE);
         (visit.environment_step.known, visit.environment_step.tags) =
             (known.into(), t.bvor(self.state.escaped_tags, reachable_tags));
+        let captured = before.each_local().filter(|(_, local)| local.alive != Term::FALSE).map(|(index, local)| {
+            let is_found = t.or(local.captured, found.allocations.get(&index).copied().unwrap_or(Term::FALSE));
+            let write = t.and(local.captured_for_writing, own_locals.write);
+            (index, Effect { read: t.and(is_found, own_locals.read), write })
+        });
+        let (reach, environment_step) = (self.reach, visit.environment_step.clone());
+        let visitor = Rc::new(Visitor { reach, environment_step, reaches: writes, locals: captured.collect() });
+        let readers = [visit.environment_step.clone()].into_iter().chain(reader.filter(|_| !is_event)).collect();
+        self.check_scopes(&Footprint::Callee(Rc::clone(&visitor), readers));
         if is_event {
             self.state.epoch =
                 self.count(self.state.epoch, t.bool(visit.family.ever.allows(None, Behaviour::Synchronises)));
-            let locals = before.each_local().map(|(index, local)| {
-                (index, Effect { write: t.and(local.captured_for_writing, own_locals.write), ..own_locals })
-            });
-            self.clobber(&visit.environment_step, &writes, &locals.collect::<Vec<_>>());
+            self.clobber(visitor, own_locals.read, Some(visit.family))?;
             let by_thread = t.and(synchronises, t.bool(visit.family.ever.allows(None, Behaviour::Writes)));
             self.free_during_call(visit, frees, by_thread, &before)?;
         }
@@ -454,26 +455,25 @@ impl<'a> Encoder<'a, '_> {
         self.check_capture_attributes(pointer.tags, |part| captured[part as usize]);
     }
 
-    /// The environment writes: the caller's objects and those named within `reaches`, and the given allocations.
-    pub fn clobber(&mut self, environment_step: &EnvironmentStep, reaches: &[Reach], locals: &[(usize, Effect)]) {
-        let (t, context) = (self.t, self.context);
+    /// The environment writes. It has seen the allocations that it knows if `reads_locals` holds. `family` is the callee's.
+    pub fn clobber(&mut self, visitor: Rc<Visitor>, reads_locals: Term, family: Option<&Family>) -> Result<()> {
+        let (t, context, before) = (self.t, self.context, self.state.memory.shared);
+        // A callee under alias scopes leaves alone bytes that it may not even read.
+        let is_selective = context.settings.exact_aliasing && context.analysis.aliasing.has_scoped_calls;
         let clobbered = |previous, mut reaches: Vec<Reach>| {
             reaches.retain(|reach| reach.writes != Term::FALSE);
+            reaches.iter_mut().for_each(|reach| reach.reads = t.and(reach.reads, t.bool(!is_selective)));
             if reaches.is_empty() {
                 previous
             } else {
-                context.add_node(Node::Clobber {
-                    previous,
-                    environment_step: environment_step.clone(),
-                    reaches: reaches.into(),
-                })
+                let environment_step = visitor.environment_step.clone();
+                context.add_node(Node::Clobber { previous, environment_step, reaches: reaches.into() })
             }
         };
-        let shared =
-            reaches.iter().filter(|reach| reach.object.is_none_or(|object| context.is_shared(object) != Term::FALSE));
-        self.state.memory.shared = clobbered(self.state.memory.shared, shared.copied().collect());
-        for &(index, effect) in locals {
-            let named = reaches.iter().filter_map(|reach| {
+        let may_be_shared = |reach: &&Reach| reach.object.is_none_or(|object| context.is_shared(object) != Term::FALSE);
+        self.state.memory.shared = clobbered(before, visitor.reaches.iter().filter(may_be_shared).copied().collect());
+        for &(index, effect) in &visitor.locals {
+            let named = visitor.reaches.iter().filter_map(|reach| {
                 Some(Reach {
                     object: None,
                     writes: t.and(reach.writes, context.is_allocation(reach.object?, index)),
@@ -481,14 +481,13 @@ impl<'a> Encoder<'a, '_> {
                 })
             });
             let known =
-                Reach { object: None, writes: effect.write, reads: effect.read, noalias_mask: t.zero(TAG_WIDTH) };
+                Reach { object: None, writes: effect.write, reads: reads_locals, noalias_mask: t.zero(TAG_WIDTH) };
             let reaches: Vec<_> = named.chain([known]).collect();
-            self.state.memory.update_local(index, |local| {
-                if local.alive != Term::FALSE {
-                    local.contents = clobbered(local.contents, reaches);
-                }
-            });
+            self.state.memory.update_local(index, |local| local.contents = clobbered(local.contents, reaches));
         }
+        self.keep_confined(&visitor, before, family)?;
+        self.run.retypings.push(Retyping::Written(visitor));
+        Ok(())
     }
 }
 

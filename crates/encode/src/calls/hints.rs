@@ -6,7 +6,7 @@ use llrefine_smt::Term;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::stop::Result;
-use crate::{Anchor, Annotation, ChoiceKind, Lane, Promised, Value};
+use crate::{ChoiceKind, Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {
     /// The result of such an intrinsic, or `None` if the name is not one.
@@ -20,7 +20,8 @@ impl<'a> Encoder<'a, '_> {
         let t = self.t;
         let either_way = |this: &Self, anchor, usual| this.choose(ChoiceKind::Other, anchor, usual);
         Ok(Some(match name {
-            "objectsize" => vec![self.remaining_size(&site.call.arguments[0], arguments, ty)],
+            "objectsize" => vec![self.remaining_size(&site.call.arguments[0], arguments, ty)?],
+            "eh.typeid.for" => vec![Lane::defined(self.selector(true, &arguments[0]))],
             "is.constant" => {
                 let is_manifest = matches!(&site.call.arguments[0], Operand::Constant(_))
                     && arguments[0].iter().all(|lane| lane.provenance.is_none() && t.is_const(lane.bits));
@@ -48,52 +49,59 @@ impl<'a> Encoder<'a, '_> {
                 Vec::new()
             }
             "invariant.start" => {
-                let address = self
-                    .context
-                    .member(self.context.pointer(arguments[1][0], self.type_of(&site.call.arguments[1])).address);
-                let anchor = Anchor::Values(vec![address, arguments[0][0].bits, self.state.events]);
-                self.run.annotations.push(Annotation { reach: self.reach, promised: Promised::Invariant, anchor });
+                self.start_invariant(arguments[0][0], arguments[1][0], &site.call.arguments[1])?;
                 self.zero_value(ty)?
             }
-            // They matter only to `!invariant.group`, which is an annotation that is not modelled.
+            // They matter only to `!invariant.group`, which goes by the pointer's name.
             "launder.invariant.group" | "strip.invariant.group" => arguments[0].clone(),
             _ => return Ok(None),
         }))
     }
 
-    /// Whether a pointer is written as a constant distance from one object.
-    fn has_one_path(&self, pointer: &'a Operand) -> bool {
+    /// The result of the call that a pointer is plainly derived from.
+    fn call_behind(&mut self, pointer: &'a Operand) -> Result<Option<Pointer>> {
         match self.definition(pointer) {
-            Some(op @ (Op::Gep { .. } | Op::Cast { .. } | Op::Alloca { .. })) => {
-                op.operands().into_iter().all(|operand| self.has_one_path(operand))
+            Some(Op::Gep { base, .. }) => self.call_behind(base),
+            Some(Op::Call(_)) => {
+                let lane = self.context.member_of(&self.operand(pointer)?)[0];
+                Ok(Some(self.context.pointer(lane, self.type_of(pointer))))
             }
-            Some(Op::Call(call)) => call.arguments.iter().all(|it| matches!(it, Operand::Constant(_))),
-            definition => definition.is_none(),
+            _ => Ok(None),
         }
     }
 
-    /// `llvm.objectsize`: the bytes from a pointer to the end of its object, or the value for "unknown".
-    fn remaining_size(&mut self, operand: &'a Operand, arguments: &[Value], ty: &Type) -> Lane {
+    /// `llvm.objectsize`: any bound on the bytes from a pointer to the end of its object.
+    fn remaining_size(&mut self, operand: &'a Operand, arguments: &[Value], ty: &Type) -> Result<Lane> {
         let (t, context, width) = (self.t, self.context, self.context.layout.width(ty));
         let [wants_least, null_is_unknown] = [1, 2].map(|index| t.to_bool(arguments[index][0].bits));
         let lane = context.member_of(&arguments[0])[0];
-        let pointer = self.resolve(context.pointer(lane, self.type_of(operand)));
-        let is_sized = t.any(self.sized_results.iter().map(|&object| t.eq(object, pointer.object)));
-        self.approximate(is_sized, "what `allocsize` tells `llvm.objectsize` is not modelled");
-        let inside = context.contains(self.side, pointer, context.size(0), self.null_is_valid(pointer.space));
-        let end = context.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high);
+        let (pointer, result) =
+            (self.resolve(context.pointer(lane, self.type_of(operand))), self.call_behind(operand)?);
+        let sized = self.sized_results.iter().find(|it| Some(it.0) == result);
+        let (inside, end) = match sized {
+            // The object is what `allocsize` says, whatever it was carved out of.
+            Some(&(start, size)) => {
+                let size = context.member(size);
+                (t.ule(t.sub(pointer.address, start.address), size), t.add(start.address, size))
+            }
+            None => {
+                let is_sized = t.any(self.sized_results.iter().map(|it| t.eq(it.0.object, pointer.object)));
+                self.approximate(is_sized, "`allocsize` is not followed to `llvm.objectsize` through memory or a phi");
+                let inside = context.contains(self.side, pointer, context.size(0), self.null_is_valid(pointer.space));
+                (inside, context.by_extent(self.side, pointer.object, |base, size| t.add(base, size), |_, high| high))
+            }
+        };
         let remaining = t.ite(inside, t.sub(end, pointer.address), context.size(0));
         let exact = t.resize(remaining, width, false);
-        let null_is_unknown = t.or(null_is_unknown, t.bool(pointer.space != 0));
-        let is_known = t.and(
-            t.eq(t.resize(exact, t.width(remaining), false), remaining),
-            t.not(t.and(null_is_unknown, t.is_zero(pointer.address))),
-        );
+        let (is_null, null_is_unknown) =
+            (t.is_zero(pointer.address), t.or(null_is_unknown, t.bool(pointer.space != 0)));
+        let is_known =
+            t.and(t.eq(t.resize(exact, t.width(remaining), false), remaining), t.not(t.and(null_is_unknown, is_null)));
         let unknown = t.ite(wants_least, t.zero(width), t.ones(width));
         let chosen = self.choose(ChoiceKind::Other, pointer.address, exact);
-        // Where the size depends on the path, LLVM gives the least or the greatest that it can be.
         let is_bound = t.ite(wants_least, t.ule(chosen, exact), t.ule(exact, chosen));
-        let is_allowed = if self.has_one_path(operand) { t.eq(chosen, exact) } else { is_bound };
-        Lane::new(t.ite(t.and(is_known, is_allowed), chosen, unknown), lane.poison)
+        // The size that was asked for stands even if the allocation has failed.
+        let has_failed = result.map_or(Term::FALSE, |it| t.is_zero(it.address));
+        Ok(Lane::new(t.ite(t.or(has_failed, t.and(is_known, is_bound)), chosen, unknown), lane.poison))
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod body;
 mod builtin;
 mod byval;
+mod elision;
 mod environment;
 mod freeing;
 mod hints;
@@ -13,6 +14,7 @@ pub(crate) mod mergeable;
 pub(crate) mod permissions;
 mod promises;
 mod query;
+mod recursion;
 pub(crate) mod resolve;
 mod result;
 pub(crate) mod site;

@@ -55,8 +55,8 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         let value = self.supplied_result(visit, returnable, arguments, ty)?;
-        if site.attributes.function.allocsize.is_some() {
-            self.sized_results.extend(value.iter().filter_map(|lane| Some(lane.provenance?.object)));
+        if let Some((pointer, size)) = self.sized_result(visit, arguments, &value, ty) {
+            self.sized_results.push((pointer, size));
         }
         Ok(returned.iter().fold(value, |value, (strays, argument)| select(t, *strays, &value, argument)))
     }
@@ -100,16 +100,25 @@ impl<'a> Encoder<'a, '_> {
         for (&(index, _), (pointer, when)) in visit.pointers.iter().zip(returnable) {
             self.expose_through(pointer, when, site.returns_read_only(index), &value);
         }
-        if let (Some((size, count)), [lane @ Lane { provenance: Some(_), .. }]) =
-            (site.attributes.function.allocsize, &value[..])
-        {
-            let factors: Vec<_> =
-                [size].into_iter().chain(count).map(|index| arguments[index as usize][0].bits).collect();
-            let (pointer, (size, _)) = (context.pointer(*lane, ty), self.object_size(&factors));
+        if let Some((pointer, size)) = self.sized_result(visit, arguments, &value, ty) {
             let holds = t.or(t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
             self.ub(t.not(holds), "allocsize", "the result does not point to that many bytes");
         }
         Ok(value)
+    }
+
+    /// The result of an `allocsize` call, and the size that its arguments give.
+    fn sized_result(
+        &self,
+        visit: &Visit<'a, '_>,
+        arguments: &[Value],
+        value: &[Lane],
+        ty: &Type,
+    ) -> Option<(Pointer, Term)> {
+        let (size, count) = visit.site.attributes.function.allocsize?;
+        let &[lane @ Lane { provenance: Some(_), .. }] = value else { return None };
+        let factors: Vec<_> = [size].into_iter().chain(count).map(|index| arguments[index as usize][0].bits).collect();
+        Some((self.context.pointer(lane, ty), self.object_size(&factors).0))
     }
 
     /// A `noalias` result: null, or an object that nothing else points to.
@@ -129,6 +138,7 @@ impl<'a> Encoder<'a, '_> {
             space: space_of(ty),
             contents,
             placement,
+            mask: None,
         };
         let (pointer, _) = self.allocate(request)?;
         let is_null = context.does(&visit.environment_step, "null", Role::Rare);

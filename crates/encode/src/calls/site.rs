@@ -205,6 +205,15 @@ fn map_effects(one: MemoryEffects, other: MemoryEffects, combine: impl Fn(Access
     }
 }
 
+/// Whether some attributes promise anything of a body that the old ones do not.
+pub fn promises_more(old: &Attributes, new: &Attributes) -> bool {
+    let mut merged = old.clone();
+    add_function(&mut merged.function, &FunctionAttributes { strings: Default::default(), ..new.function.clone() });
+    add_value(&mut merged.result, &new.result);
+    merged.parameters.iter_mut().zip(&new.parameters).for_each(|(merged, new)| add_value(merged, new));
+    merged != *old
+}
+
 macro_rules! add_flags {
     ($merged:ident, $other:ident: $($flag:ident)*) => { $($merged.$flag |= $other.$flag;)* };
 }

@@ -3,11 +3,33 @@
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Annotation, Argument, Interaction, Promise, Promised};
+use crate::{Annotation, Argument, Interaction, Promise};
+
+/// Failures that no run of the two functions alone shows.
+pub struct OutsideFailures {
+    /// When there is one, the target's step, and in words.
+    pub certain: Vec<(Term, usize, &'static str)>,
+    /// When the model cannot rule one out, and in words. No proof stands while one can arise.
+    pub possible: Vec<(Term, String)>,
+}
 
 impl Runs<'_, '_> {
-    /// When the target may break a promise that is not modelled, and in words. No proof stands while one can arise.
-    pub fn unchecked_obligations(&self) -> Vec<(Term, String)> {
+    /// What the target does wrong that only a caller, a callee or another thread could show.
+    pub fn outside_failures(&self) -> OutsideFailures {
+        let t = self.context.t;
+        let mut certain = [self.target.exposures.clone(), self.false_invariants(), self.torn_stores()].concat();
+        let mut possible = self.unchecked_obligations();
+        for (is_new, typed) in self.uncovered_types() {
+            possible.push((is_new, "the target gives memory a type on a path where the source does not".into()));
+            if self.context.settings.exact_aliasing {
+                let why = "the target's `!tbaa` tag rules out a type that the caller may access this memory as";
+                certain.push((t.and(is_new, self.is_type_false(&typed)), typed.access.step, why));
+            }
+        }
+        OutsideFailures { certain, possible }
+    }
+
+    fn unchecked_obligations(&self) -> Vec<(Term, String)> {
         let (t, mut found) =
             (self.context.t, [&self.target.unchecked_obligations[..], &self.source.unchecked_obligations].concat());
         let lists =
@@ -37,14 +59,14 @@ impl Runs<'_, '_> {
     pub fn approximations(&self) -> Vec<(Term, String)> {
         let mut found = [&self.source.approximations[..], &self.target.approximations].concat();
         let excuse = |it: &Annotation<'_>| {
-            (
-                it.reach,
-                format!("the source's `!{}` is not modelled, and might excuse the difference", it.promised.kind()),
-            )
+            (it.reach, format!("the source's {} is not modelled, and might excuse the difference", it.promised.title()))
         };
-        found.extend(
-            self.source.annotations.iter().filter(|it| !matches!(it.promised, Promised::Scopes(..))).map(excuse),
-        );
+        found.extend(self.source.annotations.iter().filter(|it| !it.is_enforced).map(excuse));
+        let others = [
+            (self.moved_reads(), "the target keeps aliasing metadata on a read that the source does not make"),
+            (self.source_races(), "the source races too"),
+        ];
+        found.extend(others.into_iter().filter(|it| it.0 != Term::FALSE).map(|(when, why)| (when, why.to_owned())));
         let gained = self.callee_gains_provenance();
         let why = "a callee is given a pointer that it could not use in the source, which is not modelled";
         found.extend((gained != Term::FALSE).then(|| (gained, why.into())));

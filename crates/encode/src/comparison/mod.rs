@@ -1,6 +1,7 @@
 //! What the model cannot say about a finished pair of executions.
 
-mod limits;
+pub(crate) mod limits;
 mod promises;
 pub(crate) mod runs;
 mod threads;
+mod types;

@@ -6,18 +6,13 @@ use llrefine_ir::tbaa;
 use llrefine_smt::{Sort, Term};
 
 use super::runs::Runs;
-use crate::{Access, AllocatorCall, Anchor, Annotation, Execution, Promised};
+use crate::{Access, AllocatorCall, Anchor, Annotation, Execution, GroupRoot, Promised, Side};
 
 /// Whether whatever `new` promises, `old` promises too.
 fn implies(old: &Promised<'_>, new: &Promised<'_>) -> bool {
     match (old, new) {
         (Promised::Node("tbaa", old), Promised::Node("tbaa", new)) => tbaa::implies(old, new),
-        (Promised::Scopes(old, before), Promised::Scopes(new, after)) => {
-            let mut all = new.alias_scopes.iter().chain(&new.noalias_scopes);
-            (new.alias_scopes.is_empty() || new.alias_scopes == old.alias_scopes)
-                && new.noalias_scopes.iter().all(|scope| old.noalias_scopes.contains(scope))
-                && all.all(|scope| before.get(scope) == after.get(scope))
-        }
+        (Promised::Group(_), Promised::Group(GroupRoot::Barrier)) => true,
         _ => old == new,
     }
 }
@@ -51,6 +46,7 @@ impl Runs<'_, '_> {
             let why = "the target adds `!invariant.load`, and what the caller writes later is not modelled";
             found.push((self.is_uncovered(new, &self.source.invariant_loads), why.into()));
         }
+        found.push((self.new_allocators(), "the target uses another allocator than the source does".into()));
         found.push((self.new_allocator_arguments(), "an allocator's arguments change, which is not modelled".into()));
         let (old, new) = (self.source, self.target);
         let why = "the target gives away a number made from a parameter, which may break `captures`";
@@ -73,11 +69,7 @@ impl Runs<'_, '_> {
 
     fn new_annotations(&self) -> Vec<(Term, String)> {
         let (t, source, target) = (self.context.t, self.source, self.target);
-        // Scopes are modelled exactly, but for calls.
-        let is_on_call =
-            |it: &Annotation<'_>| matches!((&it.promised, &it.anchor), (Promised::Scopes(..), Anchor::Values(_)));
-        let checks_scopes = target.annotations.iter().any(is_on_call);
-        let is_checked = |it: &&Annotation<'_>| checks_scopes || !matches!(it.promised, Promised::Scopes(..));
+        let is_checked = |it: &&Annotation<'_>| !self.are_spare_bits_unseen(it);
         let [old_places, new_places] = [source, target].map(by_place);
         let mut found = Vec::new();
         for new in target.annotations.iter().filter(is_checked) {
@@ -107,9 +99,26 @@ impl Runs<'_, '_> {
                     self.is_promise_new(access, originals, &promising)
                 }
             };
-            found.push((is_new, format!("the target adds `!{}`, which is not modelled", new.promised.kind())));
+            found.push((is_new, format!("the target adds {}, which is not modelled", new.promised.title())));
         }
         found
+    }
+
+    /// Whether a store that leaves bits open is to a slot that the target keeps to itself and accesses only whole.
+    fn are_spare_bits_unseen(&self, annotation: &Annotation<'_>) -> bool {
+        let (Promised::SpareBits(_), &Anchor::Access(index)) = (&annotation.promised, &annotation.anchor) else {
+            return false;
+        };
+        let (context, store) = (self.context, &self.target.accesses[index]);
+        let loads_odd_bits = |read: &Access| {
+            let result = self.target.steps[read.step].result.as_ref().map(|it| &it.1);
+            result.is_some_and(|value| value.iter().any(|lane| !context.t.width(lane.bits).is_multiple_of(8)))
+        };
+        let is_blind = |read: &Access| read.writes || loads_odd_bits(read) || context.meet(read, store) == Term::FALSE;
+        context
+            .allocation_of(store.pointer)
+            .is_some_and(|it| !context.escaping(Side::Target, self.target).contains(&it))
+            && self.target.accesses.iter().all(is_blind)
     }
 
     /// When an access promises more than the source's. Of those, it may stand for `originals`, and `promising` imply it.
@@ -125,7 +134,36 @@ impl Runs<'_, '_> {
         t.or(stands_for_weaker, self.is_uncovered(access, alike))
     }
 
-    /// An argument that is neither a size nor a constant alignment may mean anything, so it must stay as it is.
+    /// When the target makes or frees an object with an allocator that the source does not use for it.
+    fn new_allocators(&self) -> Term {
+        let (t, old, new) = (self.context.t, &self.source.allocators, &self.target.allocators);
+        if old.is_empty() || old.len() == 1 && new.keys().all(|family| old.contains_key(family)) {
+            return Term::FALSE;
+        }
+        t.any(new.iter().flat_map(|(family, uses)| {
+            uses.iter().map(move |&(reach, object)| {
+                let alike = old.get(family).into_iter().flatten().map(|it| t.and(it.0, t.eq(it.1, object)));
+                t.and(reach, t.not(t.any(alike)))
+            })
+        }))
+    }
+
+    /// When the target adds `!invariant.load` to memory that the caller is free to write afterwards.
+    pub(super) fn false_invariants(&self) -> Vec<(Term, usize, &'static str)> {
+        let (context, t, source) = (self.context, self.context.t, self.source);
+        let is_false = |new: &Access| {
+            // A load that is only moved above its condition is left undecided.
+            let is_read = t.or(t.bool(source.invariant_loads.is_empty()), self.is_read_by_source(new));
+            let is_open = t.and(context.is_shared(new.pointer.object), t.not(context.is_confined(new.pointer.object)));
+            let is_new = self.is_uncovered(new, &source.invariant_loads);
+            let why = "the target promises that memory never changes, though the caller may write it afterwards";
+            (t.all([is_read, is_open, is_new]), new.step, why)
+        };
+        let has_starts = source.annotations.iter().any(|it| it.promised == Promised::Invariant);
+        self.target.invariant_loads.iter().filter(|_| !has_starts).map(is_false).collect()
+    }
+
+    /// An argument that is neither a size nor an alignment may mean anything, so it must stay as it is.
     fn new_allocator_arguments(&self) -> Term {
         let (t, old) = (self.context.t, &self.source.allocator_calls);
         let has_requests = old.iter().any(|it| it.freed.is_none() && !it.others.is_empty());

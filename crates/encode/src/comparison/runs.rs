@@ -2,7 +2,7 @@
 
 use llrefine_smt::Term;
 
-use crate::{Execution, PairContext, Side};
+use crate::{Access, Execution, PairContext, Side};
 
 /// The two executions of one encoding.
 #[derive(Clone, Copy)]
@@ -29,6 +29,12 @@ impl<'a, 'r> Runs<'a, 'r> {
     pub fn source_returns_poison(&self) -> Term {
         let (t, exit) = (self.context.t, self.source.returns.as_ref().filter(|exit| !exit.value.is_empty()));
         exit.map_or(Term::FALSE, |exit| t.and(exit.reach, t.all(exit.value.iter().map(|lane| lane.poison))))
+    }
+
+    /// When the source makes a read that an access of the target's plainly stands for.
+    pub(super) fn is_read_by_source(&self, access: &Access) -> Term {
+        let is_original = |it: &&Access| !it.writes && it.pointer.address == access.pointer.address;
+        self.context.t.any(self.source.accesses.iter().filter(is_original).map(|it| it.reach))
     }
 
     /// When the encoding follows the target to its end.

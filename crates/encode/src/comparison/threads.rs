@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Access, Execution};
+use crate::{Access, Execution, Lane};
+
+/// The bits in a count of loads.
+const COUNT_WIDTH: u32 = 20;
 
 impl<'r> Runs<'_, 'r> {
     /// The accesses of one side that the other does not make in just the same way.
@@ -15,17 +18,14 @@ impl<'r> Runs<'_, 'r> {
         own.accesses.iter().filter(|it| it.shared != Term::FALSE && !others.contains(&key(it))).collect()
     }
 
-    /// When both accesses are made, and share a byte.
-    fn meet(&self, one: &Access, other: &Access) -> Term {
-        let overlap = self.context.overlap((one.pointer, one.size), (other.pointer, other.size));
-        self.context.t.all([one.reach, other.reach, overlap])
-    }
-
     /// When the target may race, tear or fault where the source does not, and in words.
-    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 3] {
+    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 5] {
+        let t = self.context.t;
         [
             (self.reads_after_release(), "the target reads after a release what another thread may then write"),
-            (self.weakened_atomics(), "the target splits an atomic access or makes it plain"),
+            (t.any(self.weakened_atomics().map(|it| it.0)), "the target splits an atomic access or makes it plain"),
+            (self.repeated_atomic_loads(), "the target repeats an atomic load, and may see two values"),
+            (self.invented_atomic_stores(), "the target stores a value atomically that the source never stores"),
             (self.stray_volatiles(), "a volatile access of the target's may be outside a live object"),
         ]
     }
@@ -37,7 +37,7 @@ impl<'r> Runs<'_, 'r> {
             let later: Vec<_> =
                 self.source.accesses.iter().map(|it| Access { reach: t.and(it.reach, is_after(it)), ..*it }).collect();
             for read in Self::unmatched(self.target, self.source).into_iter().filter(|it| !it.writes) {
-                let is_used = t.any(self.source.accesses.iter().map(|old| self.meet(old, read)));
+                let is_used = t.any(self.source.accesses.iter().map(|old| self.context.meet(old, read)));
                 let is_open = t.and(read.shared, t.not(self.context.is_exclusive(read.pointer)));
                 found.push(t.all([release.reach, is_after(read), is_open, is_used, self.is_uncovered(read, &later)]));
             }
@@ -51,19 +51,102 @@ impl<'r> Runs<'_, 'r> {
         t.any(found)
     }
 
-    /// An atomic access may go, but what takes its place must be atomic too.
-    fn weakened_atomics(&self) -> Term {
+    /// When the source accesses the bytes of one of the target's accesses in the same way, with an atomic size that fits.
+    fn source_meets(&self, new: &Access, fits: impl Fn(u64) -> bool) -> Term {
+        let alike = self.source.accesses.iter().filter(|old| old.writes == new.writes && fits(old.atomic_size));
+        self.context.t.any(alike.map(|old| self.context.meet(old, new)))
+    }
+
+    /// When an access is to bytes that another thread may share, and that the source accesses only in larger atomic pieces.
+    fn is_weaker_than_source(&self, new: &Access, size: u64) -> Term {
         let t = self.context.t;
-        let is_weakened = |old: &&Access| {
-            let alike = || self.target.accesses.iter().filter(|new| new.writes == old.writes);
-            let is_whole = |new: &&Access| new.atomic_size >= old.atomic_size;
-            let replaced = t.any(alike().filter(|new| !is_whole(new)).map(|new| self.meet(old, new)));
-            t.all([old.shared, replaced, self.is_uncovered(old, alike().filter(is_whole))])
-        };
-        if self.source.accesses.iter().all(|it| it.atomic_size == 0) {
+        match self.source_meets(new, |old| old > size) {
+            Term::FALSE => Term::FALSE,
+            meets => {
+                let is_variable = t.not(self.context.is_constant(new.pointer.object));
+                t.all([new.shared, is_variable, meets, t.not(self.source_meets(new, |old| old <= size))])
+            }
+        }
+    }
+
+    /// An atomic access may go, but what takes its place must be atomic too.
+    fn weakened_atomics(&self) -> impl Iterator<Item = (Term, &'r Access)> {
+        let has_atomics = self.source.accesses.iter().any(|it| it.atomic_size > 0);
+        let news = if has_atomics { Self::unmatched(self.target, self.source) } else { Vec::new() };
+        news.into_iter().map(|new| (self.is_weaker_than_source(new, new.atomic_size), new))
+    }
+
+    pub(super) fn torn_stores(&self) -> Vec<(Term, usize, &'static str)> {
+        let (context, t) = (self.context, self.context.t);
+        let why = "another thread can see this store half done, where the source's is atomic";
+        let is_open =
+            |it: &Access| t.not(t.or(context.is_exclusive(it.pointer), context.is_confined(it.pointer.object)));
+        let stores = self.weakened_atomics().filter(|(_, new)| new.writes);
+        stores.map(|(when, new)| (t.and(when, is_open(new)), new.step, why)).collect()
+    }
+
+    fn repeated_atomic_loads(&self) -> Term {
+        let (context, t) = (self.context, self.context.t);
+        let loads =
+            |run: &'r Execution<'_>| Vec::from_iter(run.accesses.iter().filter(|it| !it.writes && it.atomic_size > 0));
+        let (olds, news) = (loads(self.source), loads(self.target));
+        let key = |it: &&Access| (it.reach, it.pointer, it.size);
+        if olds.iter().map(key).eq(news.iter().map(key)) {
             return Term::FALSE;
         }
-        t.any(Self::unmatched(self.source, self.target).iter().filter(|it| it.atomic_size > 0).map(is_weakened))
+        t.any(news.iter().map(|new| {
+            let count = |all: &[&Access]| {
+                all.iter().fold(t.zero(COUNT_WIDTH), |sum, it| {
+                    t.add(sum, t.zext(t.to_bv(context.meet(it, new)), COUNT_WIDTH))
+                })
+            };
+            t.and(self.is_weaker_than_source(new, 0), t.ult(count(&olds), count(&news)))
+        }))
+    }
+
+    fn invented_atomic_stores(&self) -> Term {
+        let (context, t) = (self.context, self.context.t);
+        t.any(self.target.unordered_stores.iter().map(|(new, value)| {
+            let shape = |value: &[Lane]| Vec::from_iter(value.iter().map(|lane| t.sort(lane.bits)));
+            let alike = self.source.unordered_stores.iter().filter(|old| shape(&old.1) == shape(value));
+            let same = alike.map(|(old, stored)| {
+                t.all([
+                    old.reach,
+                    t.eq(old.pointer.address, new.pointer.address),
+                    t.not(context.differs(stored, value)),
+                ])
+            });
+            t.and(self.is_weaker_than_source(new, 0), t.not(t.any(same)))
+        }))
+    }
+
+    /// When a write that races with a load of the target's would disturb the source too.
+    pub(super) fn source_races(&self) -> Term {
+        let (context, t, mut found) = (self.context, self.context.t, Vec::new());
+        for race in &self.target.races {
+            let releases = || {
+                self.target
+                    .barriers
+                    .iter()
+                    .filter(|it| it.releases)
+                    .map(|it| (t.and(it.reach, t.ule(it.epoch, race.epoch)), it))
+            };
+            // An atomic load bears an atomic write of the value that is there already.
+            for old in
+                self.source.accesses.iter().filter(|old| old.writes || old.atomic_size == 0 || race.atomic_size > 0)
+            {
+                let is_ordered =
+                    t.any(releases().map(|(is_earlier, it)| t.and(is_earlier, t.ult(old.epoch, it.epoch))));
+                found.push(t.and(context.meet(old, race), t.not(is_ordered)));
+            }
+            for query in self.source.queries.iter().filter(|it| it.view.reads_memory()) {
+                let is_ordered =
+                    t.any(releases().map(|(is_earlier, it)| t.and(is_earlier, t.ule(query.view.events, it.key))));
+                found.push(t.all([race.reach, query.reach, t.not(is_ordered)]));
+            }
+            found.extend(self.source.invariant_loads.iter().map(|old| context.meet(old, race)));
+        }
+        t.any(found)
     }
 
     fn stray_volatiles(&self) -> Term {
@@ -82,7 +165,7 @@ impl<'r> Runs<'_, 'r> {
         for barrier in self.target.barriers.iter().filter(|it| it.acquires != it.releases) {
             let is_inside = |it: &Access| t.eq(t.ule(barrier.epoch, it.epoch), t.bool(barrier.acquires));
             for new in Self::unmatched(self.target, self.source) {
-                let outside = |old: &Access| t.and(t.not(is_inside(old)), self.meet(old, new));
+                let outside = |old: &Access| t.and(t.not(is_inside(old)), self.context.meet(old, new));
                 let olds = self.source.accesses.iter().filter(|old| old.writes == new.writes && old.atomic_size == 0);
                 found.push(t.all([barrier.reach, is_inside(new), t.any(olds.map(outside))]));
             }

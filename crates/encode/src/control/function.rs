@@ -9,7 +9,8 @@ use llrefine_smt::Term;
 use crate::analysis::restricts;
 use crate::calls::permissions::Part;
 use crate::encoder::Encoder;
-use crate::frame::{ARGUMENT_TAG, Edge, Effect, Frame, Guard};
+use crate::frame::{ARGUMENT_TAG, Edge, Effect, Frame, Guard, Round};
+use crate::memory::Blindness;
 use crate::memory::allocation::{Request, slots_with_lifetimes};
 use crate::memory::object::TAG_WIDTH;
 use crate::stop::{Result, unsupported};
@@ -29,6 +30,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn run(mut self) -> Result<Execution<'a>> {
         let function = self.context.subject(self.side).function;
         let attributes = Rc::new(function.attributes.clone());
+        self.enter_confined()?;
         let mut ending = self.run_body(function, Rc::clone(&attributes), self.context.arguments.clone(), false)?;
         if self.side == Side::Target
             && self.context.settings.repeat_target
@@ -42,6 +44,8 @@ impl<'a> Encoder<'a, '_> {
         }
         self.run.returns = self.exit(ending.returns, false)?;
         self.run.unwinds = self.exit(ending.unwinds, true)?;
+        self.check_types()?;
+        self.hide_racing_writes();
         self.check_globals()?;
         Ok(self.run)
     }
@@ -91,6 +95,7 @@ impl<'a> Encoder<'a, '_> {
             noalias_mask: t.bvand(noalias_mask, t.bvnot(found.tags)),
             handed,
             found: visible,
+            blind: Blindness::default(),
             is_final: self.frames.is_empty(),
             events: state.events,
             hidden_writes: state.hidden_writes,
@@ -119,6 +124,8 @@ impl<'a> Encoder<'a, '_> {
             pending: vec![Vec::new(); function.blocks.len()],
             block: BlockId(0),
             loop_exits: vec![0; nest.loops.len()],
+            rounds: vec![Round::default(); nest.loops.len()],
+            step: self.run.steps.len(),
             nest: Rc::clone(&nest),
             returns: Vec::new(),
             unwinds: Vec::new(),
@@ -134,12 +141,7 @@ impl<'a> Encoder<'a, '_> {
         };
         self.frames.push(frame);
         self.begin_step(&function.header, None)?;
-        let has_floats = || function.locals.iter().any(|it| matches!(it.ty.scalar(), Type::Float(_)));
-        if let Some(promise) =
-            function.attributes.promises().first().filter(|_| self.side == Side::Source && has_floats())
-        {
-            self.approximate(Term::TRUE, format!("\"{promise}\" may license the rewrite"));
-        }
+        self.note_float_promises();
         self.bind_parameters(arguments)?;
         let entry = self.edge(Term::TRUE, Vec::new());
         self.frame_mut().pending[0].extend(entry);
@@ -255,6 +257,7 @@ impl<'a> Encoder<'a, '_> {
             space: space_of(&parameter.ty),
             contents,
             placement: None,
+            mask: None,
         };
         let (copy, _) = self.allocate(request)?;
         let slot = self.context.allocation_of(copy).expect("the pointer is to the new allocation");

@@ -6,7 +6,7 @@ use llrefine_ir::Loop;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::frame::Edge;
+use crate::frame::{Edge, Round};
 use crate::stop::Result;
 use crate::value::identical;
 
@@ -41,7 +41,9 @@ impl Encoder<'_, '_> {
         let can_leave =
             info.blocks.iter().flat_map(|block| &nest.successors[block.0]).any(|to| !info.blocks.contains(to));
         let (mut arrivals, mut spent, mut certain) = (Vec::new(), 0, 0);
+        let entered = self.run.steps.len();
         loop {
+            self.frame_mut().rounds[index] = Round { entered, began: self.run.steps.len() };
             let arrival = self.arrive(info.header).and_then(|arrival| self.unless_repeated(info, arrival, &arrivals));
             if let Some(arrival) = arrival {
                 if spent > self.context.settings.unroll {

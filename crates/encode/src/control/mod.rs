@@ -108,7 +108,8 @@ impl<'a> Encoder<'a, '_> {
             let (Op::Phi { fast_math, .. }, Some(result)) = (&instruction.op, instruction.result) else { continue };
             self.begin_step(&instruction.text, Some(instruction))?;
             let ty = &function.locals[result.0].ty;
-            let value = self.fast_math_result(*fast_math, ty, value)?;
+            let value = self.fast_math_result(function.attributes.flags_of_phi(*fast_math), ty, value)?;
+            let value = self.loosen(&instruction.op, ty, value);
             self.run.steps[self.step].result = Some((ty, value.clone()));
             self.define(result, value);
         }
@@ -252,13 +253,21 @@ impl<'a> Encoder<'a, '_> {
         self.check_exception_type(ty)?;
         let (t, mut selector) = (self.t, self.t.zero(32));
         for (catches, clause) in clauses.iter().rev() {
-            let types: Vec<_> = self.operand(clause)?.iter().map(|lane| self.context.member(lane.bits)).collect();
-            let name = format!("exception.selector.{catches}{}", types.len());
-            let number = self.context.observe(name, Role::Integer, &types, Sort::Bv(31));
-            let number = t.concat(t.int(1, (!catches).into()), t.ite(t.is_zero(number), t.int(31, 1), number));
+            let types = self.operand(clause)?;
+            let number = self.selector(*catches, &types);
             selector = t.ite(self.clause_applies(*catches, clause)?, number, selector);
         }
         Ok(self.state.exception.iter().take(1).copied().chain([crate::Lane::defined(selector)]).collect())
+    }
+
+    /// The selector of a `catch` or a `filter` with these types.
+    pub fn selector(&mut self, catches: bool, types: &[crate::Lane]) -> Term {
+        let (t, types) = (self.t, Vec::from_iter(types.iter().map(|lane| self.context.member(lane.bits))));
+        let name = format!("exception.selector.{catches}{:?}", Vec::from_iter(types.iter().map(|&it| t.width(it))));
+        let number = self.context.observe(name, Role::Integer, &types, Sort::Bv(31));
+        let number = t.concat(t.int(1, (!catches).into()), t.ite(t.is_zero(number), t.int(31, 1), number));
+        self.run.selectors.extend(types.first().filter(|_| catches).map(|&ty| (t.resize(ty, 128, false), number)));
+        number
     }
 
     pub fn resume(&mut self, exception: &'a Operand) -> Result<()> {

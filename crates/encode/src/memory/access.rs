@@ -6,13 +6,15 @@ use llrefine_ir::{self as ir, AccessMode, Constant, ConstantKind, Linkage, Op, O
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
+use crate::history::Footprint;
 use crate::memory::bytes::{as_len, members};
 use crate::memory::object;
+use crate::memory::typed::tag_of;
 use crate::stop::{Result, unsupported};
 use crate::tables::byte::Byte;
 use crate::tables::log::{Data, Node, NodeId, Place, Snapshot};
 use crate::tables::objects::Storage;
-use crate::{Access, Lane, Pointer, Role, Value};
+use crate::{Access, Lane, Pointer, Promised, Role, Value};
 
 /// The largest load or store.
 const BYTE_LIMIT: u64 = 1 << 17;
@@ -136,10 +138,14 @@ impl<'a> Encoder<'a, '_> {
             atomic_size: self.atomic_size(size),
             shared,
             epoch: self.state.epoch,
+            events: self.state.events,
             step: self.step,
         };
         let unreadable = self.check_access_attributes(&access, kind);
-        self.check_aliasing(&access);
+        self.check_noalias(&access);
+        self.check_scopes(&Footprint::Bytes(access));
+        self.check_ranges(pointer, size);
+        self.note_types(access);
         self.run.accesses.push(access);
         unreadable
     }
@@ -203,7 +209,8 @@ impl<'a> Encoder<'a, '_> {
         }
         let global = self.context.global_by_id(id).and_then(|global| self.module.globals.get(global.name));
         let global = global.filter(|global| {
-            global.constant && !global.externally_initialized && global.linkage != Linkage::Interposable
+            let is_fixed = self.context.analysis.confined.get(&*global.name).is_some_and(|it| it.keeps_initializer);
+            (global.constant || is_fixed) && !global.externally_initialized && global.linkage != Linkage::Interposable
         });
         let node = match global.and_then(|global| global.initializer.as_deref()) {
             None => None,
@@ -308,10 +315,11 @@ impl<'a> Encoder<'a, '_> {
             let is_undef = self.context.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
             self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
         }
-        if self.side == crate::Side::Target && !self.context.layout.width(ty.scalar()).is_multiple_of(8) {
-            self.run
-                .assumptions
-                .insert("A store of a type that does not fill its bytes sets the spare bits to zero.".into());
+        let widths = members(ty, 0)
+            .into_iter()
+            .map(|(it, _)| it.lane_count() * u64::from(self.context.layout.width(it.scalar())));
+        if let Some(width) = widths.into_iter().find(|width| !width.is_multiple_of(8)) {
+            self.annotate_access(Promised::SpareBits(width));
         }
         self.note_number_captures(&value);
         // One load may take bytes from several stores, whose undef choices are independent.
@@ -332,30 +340,36 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn load(&mut self, operand: &'a Operand, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
         let pointer = self.accessed_operand(operand)?;
+        let mode = &self.modelled_mode(Some(pointer), mode, ir::Access::READ);
         let value = if self.is_observable(pointer, mode) {
             self.observable_load(pointer, mode, ty)?
         } else {
-            self.read_value(pointer, ty, mode.align)?
+            self.unordered_load(pointer, ty, mode.align)?
         };
         let Some(metadata) = self.instruction().and_then(|instruction| instruction.metadata.as_ref()) else {
             return Ok(value);
         };
-        if metadata.invariant_load {
+        if metadata.invariant_load || self.instruction().and_then(tag_of).and_then(ir::tbaa::is_immutable) == Some(true)
+        {
             self.promise_invariant(pointer, self.byte_count(ty)?, mode.align)?;
         }
+        self.join_group(operand, mode.align)?;
         self.constrain(value, ty, &metadata.value)
     }
 
-    pub fn store(&mut self, value: &'a Operand, pointer: &'a Operand, mode: &AccessMode) -> Result<()> {
-        let (ty, pointer) = (self.type_of(value), self.accessed_operand(pointer)?);
-        let value = self.operand(value)?;
+    pub fn store(&mut self, value: &'a Operand, operand: &'a Operand, mode: &AccessMode) -> Result<()> {
+        let (ty, pointer) = (self.type_of(value), self.accessed_operand(operand)?);
+        let (value, mode) = (self.operand(value)?, &self.modelled_mode(Some(pointer), mode, ir::Access::WRITE));
         if self.is_observable(pointer, mode) {
             // Only a plain store counts for `initializes`.
             self.unchecked_if_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });
-            self.observable_store(pointer, value, ty, mode)
+            self.observable_store(pointer, value, ty, mode)?;
         } else {
-            self.write_value(pointer, value, ty, mode.align)
+            self.write_value(pointer, value.clone(), ty, mode.align)?;
+            let atomic = self.run.accesses.last().filter(|it| it.step == self.step && it.atomic_size > 0);
+            self.run.unordered_stores.extend(atomic.map(|&access| (access, value)));
         }
+        self.join_group(operand, mode.align)
     }
 
     /// The lane for a pointer.

@@ -1,11 +1,8 @@
-//! Promises that relate one access to the others: `noalias`, alias scopes and `!invariant.load`.
+//! When two accesses conflict, and `noalias` parameters.
 
-use llrefine_ir::Scope;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
-use crate::stop::Result;
-use crate::tables::byte::Byte;
 use crate::{Access, Execution, PairContext, Pointer, Side};
 
 impl PairContext<'_> {
@@ -17,6 +14,19 @@ impl PairContext<'_> {
             Term::FALSE => Term::FALSE,
             same => t.and(same, t.or(starts_in(first, second, second_size), starts_in(second, first, first_size))),
         }
+    }
+
+    /// When both accesses are made, and share a byte.
+    pub(crate) fn meet(&self, one: &Access, other: &Access) -> Term {
+        match self.overlap((one.pointer, one.size), (other.pointer, other.size)) {
+            Term::FALSE => Term::FALSE,
+            overlap => self.t.all([one.reach, other.reach, overlap]),
+        }
+    }
+
+    /// [`Self::meet`], where one of them writes.
+    pub(crate) fn conflict(&self, one: &Access, other: &Access) -> Term {
+        if one.writes || other.writes { self.meet(one, other) } else { Term::FALSE }
     }
 
     pub(crate) fn has_tag(&self, tags: Term, tag: u32) -> Term {
@@ -63,34 +73,12 @@ impl PairContext<'_> {
     }
 }
 
-/// Whether one access's `!noalias` covers the other's `!alias.scope` in some domain.
-fn excludes(noalias: &[Scope], scopes: &[Scope], is_current: impl Fn(&Scope) -> bool) -> bool {
-    let covered = |domain| {
-        scopes.iter().filter(|scope| scope.domain == domain).all(|scope| noalias.contains(scope) && is_current(scope))
-    };
-    scopes.iter().any(|scope| covered(scope.domain))
-}
-
-impl<'a> Encoder<'a, '_> {
-    fn conflict(&self, earlier: &Access, later: &Access) -> Term {
-        if !earlier.writes && !later.writes {
-            return Term::FALSE;
-        }
-        self.t.and(earlier.reach, self.context.overlap((earlier.pointer, earlier.size), (later.pointer, later.size)))
-    }
-
-    /// LLVM moves a read past the conditions that kept it from conflicting, which LangRef neither allows nor
-    /// forbids. So a conflict in the target refutes only a promise that the source did not make.
-    fn aliasing_broken(&mut self, conflict: Term, keyword: &'static str) {
-        if self.side == Side::Target && self.context.analysis.source_promises_aliasing {
-            self.unchecked_obligation(conflict, format!("the target may break `{keyword}`"));
-        } else {
-            self.ub(conflict, keyword, "memory that is modified is accessed both ways");
-        }
-    }
-
+impl Encoder<'_, '_> {
     /// Holds a new access against the earlier ones.
-    pub fn check_aliasing(&mut self, access: &Access) {
+    ///
+    /// LLVM moves a read past the conditions that kept it from conflicting, which LangRef neither allows nor forbids. So
+    /// a conflict in the target refutes only a promise that the source did not make.
+    pub fn check_noalias(&mut self, access: &Access) {
         let (t, context) = (self.t, self.context);
         let mut conflicts = Vec::new();
         for frame in &self.frames {
@@ -99,76 +87,24 @@ impl<'a> Encoder<'a, '_> {
                 for earlier in &self.run.accesses[frame.first_access..] {
                     let differ = t.xor(based(earlier), based(access));
                     if differ != Term::FALSE {
-                        conflicts.push(t.and(differ, self.conflict(earlier, access)));
+                        conflicts.push(t.and(differ, context.conflict(earlier, access)));
                     }
                 }
             }
         }
         for conflict in conflicts {
-            self.aliasing_broken(conflict, "noalias");
-        }
-        let metadata = self.instruction().and_then(|instruction| instruction.metadata.as_deref());
-        let Some(own) = metadata.filter(|it| !it.alias_scopes.is_empty() || !it.noalias_scopes.is_empty()) else {
-            return;
-        };
-        let frame = self.frame().first_step;
-        let mut conflicts = Vec::new();
-        for (index, _, other, generations) in self.scoped.accesses.iter().filter(|earlier| earlier.1 == frame) {
-            let is_current = |scope: &Scope| generations.get(scope) == self.scoped.generations.get(scope);
-            if self.run.accesses[*index].step != access.step
-                && (excludes(&own.noalias_scopes, &other.alias_scopes, is_current)
-                    || excludes(&other.noalias_scopes, &own.alias_scopes, is_current))
-            {
-                conflicts.push(self.conflict(&self.run.accesses[*index], access));
+            if self.side == Side::Target && context.analysis.aliasing.source_has_noalias {
+                self.unchecked_obligation(conflict, "the target may break `noalias`");
+            } else {
+                self.ub(conflict, "noalias", "memory that is modified is accessed both ways");
             }
         }
-        self.scoped.accesses.push((self.run.accesses.len(), frame, own, self.scoped.generations.clone()));
-        for conflict in conflicts {
-            self.aliasing_broken(conflict, "!noalias");
+    }
+
+    /// Notes which reads take part in a conflict of the target's.
+    pub fn note_conflicting_reads(&mut self, conflict: Term, accesses: impl IntoIterator<Item = Access>) {
+        if self.side == Side::Target && conflict != Term::FALSE {
+            self.run.conflicting_reads.extend(accesses.into_iter().filter(|it| !it.writes).map(|it| (conflict, it)));
         }
-    }
-
-    /// `llvm.experimental.noalias.scope.decl`.
-    pub fn declare_scopes(&mut self) {
-        for &scope in self.instruction().iter().flat_map(|it| &it.metadata).flat_map(|metadata| &metadata.alias_scopes)
-        {
-            *self.scoped.generations.entry(scope).or_default() += 1;
-            let depth = self.frames.iter().map(|frame| frame.nest.loops_around(frame.block).count()).sum();
-            self.scoped.declarations.insert(scope, (self.scoped.generations[&scope], depth));
-        }
-    }
-
-    /// `!invariant.load`: the bytes are the same whenever they can be read.
-    pub fn promise_invariant(&mut self, pointer: Pointer, count: usize, align: u64) -> Result<()> {
-        let pointer = self.resolve(pointer);
-        let now = self.peek(pointer, count, align)?;
-        let current = std::mem::replace(&mut self.state.memory.shared, self.run.entry.shared);
-        let on_entry = self.peek(pointer, count, align);
-        self.state.memory.shared = current;
-        self.ub(self.bytes_changed(&on_entry?, &now), "!invariant.load", "the memory has changed");
-        let outlives =
-            self.t.and(self.is_captured(pointer.object), self.t.not(self.context.is_constant(pointer.object)));
-        let load = self.run.accesses.last().filter(|it| it.step == self.step);
-        self.run.invariant_loads.extend(load.map(|load| Access { reach: self.t.and(self.reach, outlives), ..*load }));
-        self.scoped.invariants.push((self.reach, pointer, align, now));
-        Ok(())
-    }
-
-    /// Checks that what `!invariant.load`s saw is still there.
-    pub fn check_invariants(&mut self) -> Result<()> {
-        for (reach, pointer, align, seen) in self.scoped.invariants.clone() {
-            let now = self.peek(pointer, seen.len(), align)?;
-            let changed = self.t.all([reach, self.is_alive(pointer.object), self.bytes_changed(&seen, &now)]);
-            self.ub(changed, "", "memory that an `!invariant.load` read has changed");
-        }
-        Ok(())
-    }
-
-    fn bytes_changed(&self, old: &[Byte], new: &[Byte]) -> Term {
-        let t = self.t;
-        let differs = |(old, new): (&Byte, &Byte)| {
-            t.any([t.ne(old.bits, new.bits), t.ne(old.poison, new.poison), t.ne(old.undef, new.undef)])
-        };
-        self.context.member(t.any(old.iter().zip(new).map(differs)))
     }
 }

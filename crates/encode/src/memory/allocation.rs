@@ -31,6 +31,8 @@ pub(crate) struct Request {
     pub contents: NodeId,
     /// The variable in its address, if the environment chooses that.
     pub placement: Option<Term>,
+    /// The bits that its address may have, under an alignment that is not a constant.
+    pub mask: Option<Term>,
 }
 
 impl<'a> Encoder<'a, '_> {
@@ -82,6 +84,8 @@ impl<'a> Encoder<'a, '_> {
             }
             _ => self.place(&request, partner.as_ref()),
         };
+        let is_masked = partner.as_ref().is_some_and(|it| it.address == address && it.mask == request.mask);
+        let address = request.mask.filter(|_| !is_masked).map_or(address, |mask| t.bvand(address, mask));
         let fails = match &partner {
             _ if request.storage != Storage::Heap => Term::FALSE,
             None if self.side == Side::Target => {
@@ -91,7 +95,7 @@ impl<'a> Encoder<'a, '_> {
             Some(partner) if partner.reach == self.reach => partner.fails,
             Some(partner) => t.and(partner.fails, partner.reach),
         };
-        let Request { storage, name, size, align, space, contents, .. } = request;
+        let Request { storage, name, size, align, space, contents, mask, .. } = request;
         let reuses = self.dead_allocations();
         let allocation = Allocation {
             index,
@@ -101,6 +105,7 @@ impl<'a> Encoder<'a, '_> {
             size,
             reach: self.reach,
             align,
+            mask,
             storage,
             fails,
             reuses,
@@ -204,6 +209,7 @@ impl<'a> Encoder<'a, '_> {
             space: space_of(ty),
             contents,
             placement: None,
+            mask: None,
         })?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
         self.frame_mut().stack.push(index);
@@ -222,6 +228,9 @@ impl<'a> Encoder<'a, '_> {
         let Some(provenance) = slot.provenance.filter(|_| slot.poison != Term::TRUE) else { return Ok(()) };
         let (t, context) = (self.t, self.context);
         let (fresh, dead) = (self.uninitialised(), self.dead_allocations());
+        if alive {
+            self.note_restart(context.member(provenance.object));
+        }
         for index in context.candidates(self.side, provenance.object).allocations() {
             let meant = context.is_allocation(provenance.object, index);
             self.state.memory.update_local(index, |local| {
@@ -263,28 +272,23 @@ impl<'a> Encoder<'a, '_> {
         };
         let selectors = (0..arguments.len()).filter(|&index| !has_role(index) && !site.name.starts_with("_Z"));
         let selectors = selectors.flat_map(|index| &arguments[index]).filter(|lane| lane.provenance.is_some());
-        self.run.allocators.insert((site.allocator_family(), selectors.map(|lane| lane.bits).collect()));
-        if self.run.allocators.len() > 1 {
-            self.assume("Each object is freed by the family of allocators that made it.");
-        }
+        let allocator = (site.allocator_family(), selectors.map(|lane| lane.bits).collect::<Vec<_>>());
         self.check_hidden_memory_attributes(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
         let mut defined =
             |index: usize| self.defined(&arguments[index], "", "an argument of the allocator is poison or undef")[0];
         let old = old.map(|index| (defined(index), &site.call.arguments[index]));
         let factors: Vec<_> = factors.into_iter().flatten().map(|index| defined(index as usize).bits).collect();
-        let align = marked(|parameter| parameter.allocalign).map(|index| t.as_u64(defined(index).bits));
+        let align = marked(|parameter| parameter.allocalign).map(|index| defined(index).bits);
         let old = old.map(|(lane, operand)| context.pointer(lane, self.type_of(operand)));
         if let Some(old) = old.filter(|_| !Permissions::of(attributes, site.call, self.function()).writes()) {
             self.ub(t.not(t.is_zero(old.address)), "memory", "freeing is a write, which the attributes rule out");
         }
-        let is_understood = |index: usize| {
-            has_role(index)
-                && (!attributes.parameters[index].allocalign || align.flatten().is_some_and(u64::is_power_of_two))
-        };
-        let others = (0..arguments.len()).filter(|&index| !is_understood(index));
+        let others = (0..arguments.len()).filter(|&index| !has_role(index));
         let others = others.flat_map(|index| &arguments[index]).map(|lane| Lane::new(lane.bits, lane.poison)).collect();
         let freed = old.filter(|_| kind.free).map(|old| old.object);
         self.run.allocator_calls.push(AllocatorCall { reach: self.reach, name: site.name, freed, others });
+        let released = old.map(|old| (t.and(self.reach, t.not(t.is_zero(old.address))), old.object));
+        self.run.allocators.entry(allocator.clone()).or_default().extend(released);
         if kind.free {
             self.free(old.expect("a function that frees has an `allocptr`"))?;
             return self.poison_value(ty).map(Some);
@@ -297,14 +301,23 @@ impl<'a> Encoder<'a, '_> {
         let source = context.subject(Side::Source).function;
         let is_old = site.call.attributes.result.align.is_none() || source.instructions().any(|it| is_claimed(&it.op));
         let stated = if is_old { attributes.result.align.unwrap_or(1) } else { 1 };
-        let align = match align {
-            None => natural.max(stated),
-            Some(Some(align)) if align.is_power_of_two() => align.max(stated),
-            Some(_) => {
-                self.approximate(Term::TRUE, "an alignment that is not a constant power of two is not modelled");
-                1
+        // LangRef allows an alignment that is no power of two, so long as the result is null.
+        let is_invalid = align.map_or(Term::FALSE, |it| {
+            t.or(t.is_zero(it), t.not(t.is_zero(t.bvand(it, t.sub(it, t.int(t.width(it), 1))))))
+        });
+        let (align, mask) = match align.map(|it| (t.as_u64(it).filter(|it| it.is_power_of_two()), it)) {
+            None => (natural.max(stated), None),
+            Some((Some(align), _)) => (align.max(stated), None),
+            Some((None, align)) => {
+                (stated, Some(t.sub(context.size(0), t.resize(align, context.address_width(), false))))
             }
         };
+        if site.is_library(self.module) {
+            self.approximate(
+                is_invalid,
+                "what the library makes of an alignment that is no power of two is not modelled",
+            );
+        }
         let (mut size, too_large) = self.object_size(&factors);
         if factors.is_empty() {
             self.approximate(Term::TRUE, "the allocator does not say how much it allocates");
@@ -332,10 +345,12 @@ impl<'a> Encoder<'a, '_> {
             space: space_of(ty),
             contents,
             placement: None,
+            mask,
         };
         let (pointer, fails) = self.allocate(request)?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
-        let mut fails = t.or(fails, too_large);
+        let mut fails = t.any([fails, too_large, is_invalid]);
+        self.run.allocators.entry(allocator).or_default().push((self.reach, pointer.object));
         self.remark(fails, || "the allocation fails".into());
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
         if !attributes.function.nounwind && site.throws_on_failure() {

@@ -1,31 +1,23 @@
-//! Volatile accesses, ordered atomics and fences. Each is an event. Interleavings are not explored: other threads
-//! read captured memory at a release, and write or free it at an acquire.
+//! Volatile accesses, ordered atomics and fences. Each is an event, so another thread has the same dealings with both
+//! sides: it reads captured memory at a release, and writes or frees it at an acquire.
+
+use std::rc::Rc;
 
 use llrefine_ir::{self as ir, AccessMode, Op, Operand, Ordering, RmwOp, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
+use crate::execution::Visitor;
 use crate::frame::Effect;
 use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
+use crate::orderings::{Strength, acquires, is_ordered, is_redundant_fence, releases};
 use crate::stop::Result;
 use crate::tables::log::{Data, Reach};
 use crate::tables::symbols::EnvironmentStep;
 use crate::value::any_poison;
-use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Value, VolatileAccess};
-
-fn acquires(ordering: Ordering) -> bool {
-    matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst)
-}
-
-fn releases(ordering: Ordering) -> bool {
-    matches!(ordering, Ordering::Release | Ordering::AcqRel | Ordering::SeqCst)
-}
-
-fn is_ordered(ordering: Ordering) -> bool {
-    !matches!(ordering, Ordering::NotAtomic | Ordering::Unordered)
-}
+use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Side, Value, VolatileAccess};
 
 /// An access or a fence that others can observe.
 struct Operation<'m> {
@@ -45,6 +37,38 @@ impl<'a> Encoder<'a, '_> {
             && self.context.has_no_object(pointer.object) == Term::FALSE;
         mode.volatile
             || is_ordered(mode.ordering) && !is_private && self.context.is_constant(pointer.object) != Term::TRUE
+    }
+
+    /// The weaker strength that the current instruction is encoded with, if it has one.
+    fn weakened(&self) -> Option<&'a Strength> {
+        let op = std::ptr::from_ref(&self.instruction().filter(|_| self.side == Side::Target)?.op);
+        self.context.analysis.orderings.weakened.get(&op)
+    }
+
+    /// The mode that the current instruction is encoded with. The function's attributes bind its real one.
+    pub fn modelled_mode(&mut self, pointer: Option<Pointer>, mode: &AccessMode, kind: ir::Access) -> AccessMode {
+        let Some(weaker) = self.weakened() else { return mode.clone() };
+        if pointer.is_none_or(|pointer| self.is_observable(pointer, mode)) {
+            let failure = if let Some(Op::CmpXchg { failure, .. }) = self.instruction().map(|it| &it.op) {
+                *failure
+            } else {
+                mode.ordering
+            };
+            let synchronises =
+                (acquires(mode.ordering) || acquires(failure)) && kind.read || releases(mode.ordering) && kind.write;
+            self.check_sync_attributes(self.t.bool(synchronises && &*mode.scope != "singlethread"));
+            if let Some(pointer) = pointer.filter(|_| kind == ir::Access::READ) {
+                self.check_ordered_load(pointer, mode);
+            }
+        }
+        AccessMode { ordering: weaker.orderings[0], scope: weaker.scope.clone(), ..mode.clone() }
+    }
+
+    fn check_ordered_load(&mut self, pointer: Pointer, mode: &AccessMode) {
+        if is_ordered(mode.ordering) && self.context.analysis.restricted {
+            let writes = self.context.reading.of(Axis::ORDERED_LOAD).writes(self.t, Term::TRUE);
+            self.check_memory_attributes(pointer, Effect { read: Term::FALSE, write: writes });
+        }
     }
 
     /// How many bytes at a time the current instruction accesses atomically, in an access of `size` bytes.
@@ -68,9 +92,8 @@ impl<'a> Encoder<'a, '_> {
         let Operation { name, mode, pointer, operands, kind } = operation;
         let (acquires, releases) = (acquires(mode.ordering) && kind.read, releases(mode.ordering) && kind.write);
         if is_ordered(mode.ordering) {
-            self.assume("Interleavings with other threads are not explored.");
             self.approximate(
-                t.bool(context.analysis.atomics_rewritten),
+                t.bool(context.analysis.orderings.are_rewritten),
                 "rewriting or merging atomic operations is not modelled",
             );
         }
@@ -132,45 +155,45 @@ impl<'a> Encoder<'a, '_> {
         self.check_sync_attributes(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
         self.state.epoch = self.count(self.state.epoch, t.bool(synchronises));
         if synchronises {
-            self.run.barriers.push(Barrier { reach, key, epoch: self.state.epoch, acquires, releases });
+            let (epoch, event) = (self.state.epoch, self.run.events.len() - 1);
+            self.run.barriers.push(Barrier { reach, key, epoch, event, acquires, releases });
         }
         if releases {
             self.keep_found(&found, true);
             self.check_capture_attributes(found.tags, |_| Term::TRUE);
         }
 
-        let known = self
-            .state
-            .memory
-            .each_local()
-            .map(|(index, local)| (index, local.captured))
-            .filter(|(_, when)| *when != Term::FALSE)
-            .collect();
-        let environment_step =
-            EnvironmentStep { key: Some(key), known, tags: self.state.escaped_tags, ..context.entry_step("atomic") };
-        let noalias_mask = self.noalias_write_mask(t.zero(TAG_WIDTH));
-        let everywhere = Reach { object: None, writes: t.bool(acquires), reads: Term::FALSE, noalias_mask };
-        let captured = |(index, local): (usize, crate::memory::Local)| {
-            (index, Effect { read: Term::FALSE, write: t.and(t.bool(acquires), local.captured_for_writing) })
-        };
-        let locals: Vec<_> = self.state.memory.each_local().map(captured).collect();
-        match pointer {
-            // Without an acquire, only the bytes that are read may have been written by another thread.
-            Some(pointer) if is_ordered(mode.ordering) && kind.read && !acquires => {
-                self.refresh(&environment_step, pointer)
-            }
-            _ => self.clobber(&environment_step, &[everywhere], &locals),
-        }
+        let environment_step = self.thread_step(key);
         if acquires {
-            self.environment_frees(
-                &environment_step,
-                &[],
-                Term::FALSE,
-                context.does(&environment_step, "thread_frees", Role::Rare),
-                &format!("the {name}"),
-            )?;
+            let sunk = if releases { Vec::new() } else { self.stores_to_sink(key)? };
+            self.acquire(&environment_step, &format!("the {name}"))?;
+            self.store_again(sunk);
+        } else if let Some(pointer) = pointer.filter(|_| is_ordered(mode.ordering) && kind.read) {
+            // Without an acquire, only the bytes that are read may have been written by another thread.
+            self.refresh(&environment_step, pointer);
         }
         Ok(environment_step)
+    }
+
+    /// What other threads do at the event with this key.
+    pub(super) fn thread_step(&self, key: Term) -> EnvironmentStep {
+        let captured = self.state.memory.each_local().map(|(index, local)| (index, local.captured));
+        let known = captured.filter(|(_, when)| *when != Term::FALSE).collect();
+        EnvironmentStep { key: Some(key), known, tags: self.state.escaped_tags, ..self.context.entry_step("atomic") }
+    }
+
+    /// What other threads have written and freed comes to show.
+    pub(super) fn acquire(&mut self, environment_step: &EnvironmentStep, during: &str) -> Result<()> {
+        let noalias_mask = self.noalias_write_mask(self.t.zero(TAG_WIDTH));
+        let reaches = vec![Reach { object: None, writes: Term::TRUE, reads: Term::FALSE, noalias_mask }];
+        let locals = self.state.memory.each_local().filter(|(_, local)| local.alive != Term::FALSE);
+        let locals = locals
+            .map(|(index, local)| (index, Effect { read: Term::FALSE, write: local.captured_for_writing }))
+            .collect();
+        let visitor = Visitor { reach: self.reach, environment_step: environment_step.clone(), reaches, locals };
+        self.clobber(Rc::new(visitor), Term::FALSE, None)?;
+        let frees = self.context.does(environment_step, "thread_frees", Role::Rare);
+        self.environment_frees(environment_step, &[], Term::FALSE, frees, during)
     }
 
     /// Another thread may have stored to what the current instruction reads.
@@ -211,10 +234,7 @@ impl<'a> Encoder<'a, '_> {
             operands,
             kind: ir::Access::READ,
         })?;
-        if is_ordered(mode.ordering) && self.context.analysis.restricted {
-            let writes = self.context.reading.of(Axis::ORDERED_LOAD).writes(self.t, Term::TRUE);
-            self.check_memory_attributes(pointer, Effect { read: Term::FALSE, write: writes });
-        }
+        self.check_ordered_load(pointer, mode);
         if !mode.volatile {
             return self.read_value(pointer, ty, mode.align);
         }
@@ -258,7 +278,13 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn fence(&mut self, ordering: Ordering, scope: &std::sync::Arc<str>) -> Result<()> {
+        let block = &self.function().blocks[self.frame().block.0].instructions;
+        let own = block.iter().position(|it| self.instruction().is_some_and(|own| std::ptr::eq(it, own)));
+        if own.is_some_and(|index| is_redundant_fence(block, index)) {
+            return Ok(());
+        }
         let mode = AccessMode { align: 1, volatile: false, ordering, scope: scope.clone() };
+        let mode = self.modelled_mode(None, &mode, ir::Access::ANY);
         if self.frames.iter().any(|frame| frame.attributes.function.memory.other != ir::Access::ANY) {
             self.unchecked_if_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
         }
@@ -280,16 +306,13 @@ impl<'a> Encoder<'a, '_> {
         mode: &AccessMode,
     ) -> Result<Value> {
         let (t, ty, pointer) = (self.t, self.type_of(operand), self.accessed_operand(pointer)?);
-        let value = self.operand(operand)?;
-        if self.is_observable(pointer, mode) {
+        let (value, mode) = (self.operand(operand)?, &self.modelled_mode(Some(pointer), mode, ir::Access::ANY));
+        let (event, is_observable) = (self.run.events.len(), self.is_observable(pointer, mode));
+        if is_observable {
+            // Other threads see only what it stores, but a device may see how.
+            let name = if mode.volatile { format!("{op:?}").to_lowercase() } else { "update".into() };
             let operands = vec![(value.clone(), ty)];
-            self.announce(Operation {
-                name: format!("{op:?}").to_lowercase(),
-                mode,
-                pointer: Some(pointer),
-                operands,
-                kind: ir::Access::ANY,
-            })?;
+            self.announce(Operation { name, mode, pointer: Some(pointer), operands, kind: ir::Access::ANY })?;
         }
         let mut taken = Default::default();
         let old = self.read_value(pointer, ty, mode.align)?;
@@ -322,6 +345,9 @@ impl<'a> Encoder<'a, '_> {
             None if op == RmwOp::Xchg => value,
             None => self.float_update(op, &old, &value, ty)?,
         };
+        if is_observable && !mode.volatile {
+            self.run.events[event].arguments[1] = Argument::Value(new.clone());
+        }
         self.write_value(pointer, new, ty, mode.align)?;
         Ok(old)
     }
@@ -336,6 +362,8 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<Value> {
         let (t, ty, pointer) = (self.t, self.type_of(operands[0]), self.accessed_operand(pointer)?);
         let [expected, new] = self.operands(operands)?;
+        let mode = &self.modelled_mode(Some(pointer), mode, ir::Access::ANY);
+        let failure = self.weakened().map_or(failure, |it| it.orderings[1]);
         if self.is_observable(pointer, mode) {
             let ordering = if acquires(failure) && !acquires(mode.ordering) { Ordering::AcqRel } else { mode.ordering };
             let (name, operands) = (

@@ -12,6 +12,7 @@ use crate::memory::bytes::as_len;
 use crate::memory::object;
 use crate::tables::byte::Byte;
 use crate::tables::log::{Node, NodeId, Place, Snapshot};
+use crate::tables::symbols::EnvironmentStep;
 use crate::{Lane, Memory, PairContext, Side};
 
 /// A memory, and the part of it that a caller, a callee or another thread can read.
@@ -26,12 +27,22 @@ pub struct View {
     pub(crate) handed: Vec<(Term, Term)>,
     /// Allocations that it finds by itself, and when.
     pub(crate) found: BTreeMap<usize, Term>,
+    pub(crate) blind: Blindness,
     /// Whether the function has ended, and its stack is gone.
     pub(crate) is_final: bool,
     /// How many events there have been.
     pub events: Term,
     /// How many of them may have changed memory that the module cannot see.
     pub(crate) hidden_writes: Term,
+}
+
+/// The bytes that an observer learns nothing from, though it may read their objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Blindness {
+    /// The step that picks the only bytes that it reads.
+    pub reader: Option<EnvironmentStep>,
+    /// When a range is hidden, its object, its position and its size.
+    pub ranges: Vec<[Term; 4]>,
 }
 
 impl View {
@@ -152,6 +163,15 @@ impl PairContext<'_> {
         } else {
             source
         };
+        let source = if view.blind == Blindness::default() || source == target {
+            source
+        } else {
+            let hide = |(index, byte): (u64, &Byte)| {
+                let is_unseen = self.is_blind(&view.blind, place.object, t.add(place.position, self.size(index)));
+                Byte { poison: t.or(byte.poison, is_unseen), ..*byte }
+            };
+            (0..).zip(source.iter()).map(hide).collect()
+        };
         let differ = self.bytes_differ(&source, &target);
         if differ == Term::FALSE {
             return None;
@@ -164,6 +184,15 @@ impl PairContext<'_> {
             position: place.position,
             bytes: [lanes(&source), lanes(&target)],
         })
+    }
+
+    fn is_blind(&self, blind: &Blindness, object: Term, position: Term) -> Term {
+        let t = self.t;
+        let hides = |&[when, own, start, size]: &[Term; 4]| {
+            t.all([when, t.eq(own, object), t.ult(t.sub(position, start), size)])
+        };
+        let is_unread = blind.reader.iter().map(|it| t.not(self.picks_byte(it, "reads", object, position)));
+        t.any(blind.ranges.iter().map(hides).chain(is_unread))
     }
 
     /// A byte of the source's once its stack is gone. No offset is in bounds of an empty slot, so that leaves no trace.

@@ -6,6 +6,8 @@ use llrefine_ir::{Global, Linkage, Module, Op, Operand, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
+use crate::Assumption;
+use crate::confined::Confined;
 use crate::encoder::Encoder;
 use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
@@ -30,19 +32,6 @@ fn is_one_way(module: &Module, name: &str) -> bool {
 
 fn is_copy(one: &Global, other: &Global) -> bool {
     other.constant && one.initializer.is_some() && one.initializer == other.initializer
-}
-
-/// Whether only the module's own stores can change a variable, and those outside `subjects` store only constants.
-fn is_confined(module: &Module, name: &str, subjects: [&str; 2]) -> bool {
-    let is_private = module.globals.get(name).is_some_and(|it| it.linkage == Linkage::Internal && !it.constant);
-    let may_store_anything = |op: &Op| match op {
-        Op::Load { .. } | Op::Store { value: Operand::Constant(_), .. } => false,
-        op => op.operands().into_iter().any(|operand| operand.symbols().contains(&name)),
-    };
-    let mut others = module.functions.iter().filter(|it| !subjects.contains(&&*it.name));
-    is_private
-        && !module.symbols[name].is_address_observed
-        && !others.any(|function| function.instructions().any(|it| may_store_anything(&it.op)))
 }
 
 impl PairContext<'_> {
@@ -79,15 +68,12 @@ impl Encoder<'_, '_> {
         {
             return Ok(());
         }
-        let current = std::mem::replace(&mut self.state.memory.shared, self.run.entry.shared);
-        let bytes = self.peek(pointer, as_len(context.layout.store_size(ty)), align);
-        self.state.memory.shared = current;
-        let bytes = bytes?;
+        let bytes = self.peek_on_entry(pointer, as_len(context.layout.store_size(ty)), align)?;
         let is_odd = |byte: &Byte| {
             t.or(t.ne(byte.poison, bytes[0].poison), t.not(context.has_no_object(byte.provenance.object)))
         };
         self.run.excluded_inputs.push(t.any(bytes.iter().map(is_odd)));
-        self.assume("The caller leaves a value of its own type in each variable.");
+        self.assume(Assumption::OwnTypeInVariables);
         Ok(())
     }
 
@@ -96,10 +82,11 @@ impl Encoder<'_, '_> {
         let (context, modules) = (self.context, self.context.subjects.map(|subject| subject.module));
         let subjects = context.subjects.map(|subject| &*subject.function.name);
         if !self.run.events.is_empty() {
-            for global in
-                context.objects.borrow().globals.iter().filter(|it| is_confined(modules[0], it.name, subjects))
+            let is_followed = |it: &Confined<'_>| it.free_writers.iter().all(|name| subjects.contains(&&**name));
+            for (name, _) in
+                context.analysis.confined.iter().filter(|(_, it)| is_followed(it) && !it.writers.is_empty())
             {
-                let why = format!("that no callee outside the module can reach @{} is not modelled", global.name);
+                let why = format!("whether a callee can get the module to change @{name} is not modelled");
                 self.run.approximations.push((Term::TRUE, why));
             }
         }

@@ -85,13 +85,7 @@ impl PairContext<'_> {
             }
             Node::Clobber { previous, environment_step, reaches } => {
                 let hit = |position| {
-                    let chosen = self.outcome(
-                        environment_step,
-                        "writes_byte",
-                        Role::Common,
-                        &[place.object, position],
-                        Sort::Bool,
-                    );
+                    let chosen = self.picks_byte(environment_step, "writes", place.object, position);
                     let written =
                         t.any(reaches.iter().map(|reach| t.and(self.covers(reach, place), t.or(reach.reads, chosen))));
                     if written == Term::FALSE {

@@ -23,6 +23,8 @@ pub(crate) const NONE: u64 = 0;
 pub(crate) const ERRNO: u64 = 1;
 /// Some object of the caller's with nothing special about it.
 pub(crate) const PLAIN: u64 = 2;
+/// Set for a variable that no pointer from the environment leads to.
+const CONFINED_BIT: u32 = 10;
 const NAMED_BIT: u32 = 11;
 const DEAD_BIT: u32 = 12;
 const CONSTANT_BIT: u32 = 13;
@@ -115,6 +117,21 @@ impl<'a> PairContext<'a> {
         )
     }
 
+    pub(crate) fn is_confined(&self, object: Term) -> Term {
+        let has_any = self.t.bool(!self.analysis.confined.is_empty());
+        self.t.all([has_any, self.is_shared(object), self.t.bit(object, CONFINED_BIT)])
+    }
+
+    /// The object that the environment means by some bits.
+    pub(crate) fn foreign_object(&self, bits: Term) -> Term {
+        let t = self.t;
+        if self.analysis.confined.is_empty() {
+            return t.zext(bits, WIDTH);
+        }
+        let low = t.zext(t.trunc(bits, CONFINED_BIT), CONFINED_BIT + 1);
+        t.zext(t.concat(t.extract(bits, WIDTH - 2, CONFINED_BIT + 1), low), WIDTH)
+    }
+
     pub(crate) fn is_named_constant(&self, object: Term) -> Term {
         self.t.and(self.is_constant(object), self.t.bit(object, NAMED_BIT))
     }
@@ -146,8 +163,13 @@ impl<'a> PairContext<'a> {
         self.objects.borrow().get(side, index).expect("a pointer means only allocations that were made").clone()
     }
 
+    /// The bits that number the globals.
+    fn position_width(&self) -> u32 {
+        if self.analysis.confined.is_empty() { NAMED_BIT } else { CONFINED_BIT }
+    }
+
     pub(crate) fn global_by_id(&self, id: u64) -> Option<GlobalObject<'a>> {
-        let position = usize::try_from(id & ((1 << NAMED_BIT) - 1)).ok()?;
+        let position = usize::try_from(id & ((1 << self.position_width()) - 1)).ok()?;
         self.objects.borrow().globals.get(position).copied().filter(|global| global.id == id)
     }
 
@@ -200,7 +222,7 @@ impl<'a> PairContext<'a> {
         let [source, target] = self.subjects.map(|subject| subject.module.globals.get(name));
         let function = self.subject(side).module.function(name);
         let position = self.objects.borrow().globals.len();
-        if position >> NAMED_BIT != 0 {
+        if position >> self.position_width() != 0 {
             return unsupported(format!("over {position} globals in one function"));
         }
         if source.zip(target).is_some_and(|(old, new)| (old.size, old.constant) != (new.size, new.constant)) {
@@ -229,7 +251,8 @@ impl<'a> PairContext<'a> {
             if linkage == Linkage::ExternWeak { input(".missing", Sort::Bool, Role::Rare, 0) } else { Term::FALSE };
         let unwritable =
             if is_defined || constant { Term::FALSE } else { input(".constant", Sort::Bool, Role::Rare, 0) };
-        let id = 1 << NAMED_BIT | u64::from(constant) << CONSTANT_BIT | position as u64;
+        let confined = u64::from(self.analysis.confined.contains_key(name)) << CONFINED_BIT;
+        let id = 1 << NAMED_BIT | u64::from(constant) << CONSTANT_BIT | confined | position as u64;
         let objects = &mut *self.objects.borrow_mut();
         objects.globals.push(GlobalObject { name, id, address, placement, size, missing, unwritable });
         objects.by_name.insert(name, position);

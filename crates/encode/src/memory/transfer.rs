@@ -40,7 +40,11 @@ impl Encoder<'_, '_> {
             let overlap = self.context.overlap((destination, size), (source, size));
             self.ub(t.and(overlap, t.ne(destination.address, source.address)), "", "the two ranges overlap");
         }
+        let padding = self.padding(destination, source, size)?;
         self.transfer((destination, to.1), (source, from.1), size)?;
+        for (start, bytes) in padding {
+            self.poke(start, &Data::Bytes(bytes.into()), 1, Term::TRUE);
+        }
         if unreadable != Term::FALSE {
             self.poke(destination, &Data::Fill { size, byte: self.context.poison_byte() }, 1, unreadable);
         }

@@ -62,15 +62,8 @@ impl<'a> Encoder<'a, '_> {
     pub fn shuffle(&mut self, left: &'a Operand, right: &'a Operand, mask: &[Option<u32>]) -> Result<Value> {
         let poison = self.poison_value(self.type_of(left).scalar())?[0];
         let lanes = self.operands([left, right])?.concat();
-        // Each further copy of an undef lane is another use of it.
-        let mut taken = self.context.placeholders(&crate::value::terms_of(&lanes)).into_iter().collect();
-        let mut is_used = vec![false; lanes.len()];
-        let pick = |index: &Option<u32>| match index.map(|index| index as usize) {
-            None => Ok(poison),
-            Some(index) if !std::mem::replace(&mut is_used[index], true) => Ok(lanes[index]),
-            Some(index) => Ok(self.context.freshen_undef(vec![lanes[index]], &mut taken)?[0]),
-        };
-        mask.iter().map(pick).collect()
+        // The operand is used once, so the copies of an undef lane have one value.
+        Ok(mask.iter().map(|index| index.map_or(poison, |index| lanes[index as usize])).collect())
     }
 
     pub fn extract_value(&mut self, aggregate: &'a Operand, path: &[u32]) -> Result<Value> {

@@ -2,11 +2,12 @@
 
 use llrefine_ir::{CastOp, Flags, GepStep, Op, Operand, Type};
 use llrefine_smt::{Sort, Term};
+use num_bigint::BigInt;
 
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::space_of;
-use crate::{Lane, PairContext, Provenance, Role, Value};
+use crate::{ChoiceKind, Lane, PairContext, Provenance, Role, Value};
 
 impl PairContext<'_> {
     /// A pointer's address: its low bits, where pointers are wider than their indices.
@@ -30,12 +31,9 @@ impl<'a> Encoder<'a, '_> {
         flags: Flags,
         base: &'a Operand,
         steps: &'a [GepStep],
-        in_range: bool,
+        in_range: Option<&(BigInt, BigInt)>,
         ty: &Type,
     ) -> Result<Value> {
-        if in_range {
-            self.approximate(Term::TRUE, "`inrange` is not modelled");
-        }
         let indices = steps.iter().filter_map(|step| match step {
             GepStep::Index { index, .. } => Some(index),
             GepStep::Field { .. } => None,
@@ -57,8 +55,10 @@ impl<'a> Encoder<'a, '_> {
                     (lanes.next().expect("each index is an operand"), stride)
                 }
             };
-            let steps: Vec<_> = steps.iter().map(step).collect();
-            Ok(self.offset_pointer(flags, base, &steps, ty))
+            let offsets: Vec<_> = steps.iter().map(step).collect();
+            let lane = self.offset_pointer(flags, base, &offsets, ty);
+            in_range.into_iter().for_each(|range| self.note_range(steps, lane, ty, range));
+            Ok(lane)
         };
         (0..ty.lanes().len()).map(lane).collect()
     }
@@ -110,6 +110,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn compared_bits(&mut self, lane: Lane, other: Lane, ty: &Type) -> Term {
         let Some(provenance) = lane.provenance else { return lane.bits };
         self.run.observed_addresses.insert((space_of(ty), self.context.member(lane.bits)));
+        self.observe_ranges(provenance.object);
         self.observe_address(provenance, self.t.as_u64(other.bits) == Some(0));
         self.context.address_of(lane, ty)
     }
@@ -118,9 +119,12 @@ impl<'a> Encoder<'a, '_> {
         let provenance = lane.provenance.expect("the operand is a pointer");
         self.run.observed_addresses.insert((space_of(from), self.context.member(lane.bits)));
         self.observe_address(provenance, false);
+        self.observe_ranges(provenance.object);
+        let mut bits = if exposes { lane.bits } else { self.context.address_of(lane, from) };
         if self.context.layout.pointer(space_of(from)).non_integral {
             self.approximate(Term::TRUE, "the integer value of a non-integral pointer is not modelled");
-            self.assume("A non-integral pointer keeps one integer value.");
+            // It may be another each time.
+            bits = self.t.bvxor(bits, self.choose(ChoiceKind::Other, bits, self.t.zero(self.t.width(bits))));
         }
         self.note_restricted_cast(lane, provenance, exposes);
         if exposes {
@@ -132,7 +136,6 @@ impl<'a> Encoder<'a, '_> {
                 }
             }
         }
-        let bits = if exposes { lane.bits } else { self.context.address_of(lane, from) };
         Lane::new(self.t.resize(bits, width, false), lane.poison)
     }
 

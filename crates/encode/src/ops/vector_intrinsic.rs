@@ -3,6 +3,7 @@
 use llrefine_ir::Type;
 use llrefine_smt::{Sort, Term};
 
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::any_poison;
@@ -12,7 +13,7 @@ impl Encoder<'_, '_> {
     /// `vscale`, in functions that have no scalable values. In the others it has been replaced by a constant.
     pub fn vscale(&mut self) -> Term {
         let t = self.t;
-        self.assume("`vscale` is below 2^32.");
+        self.assume(Assumption::SmallVscale);
         let any = self.context.observe("vscale".into(), Role::Integer, &[], Sort::Bv(32));
         let vscale = t.ite(t.is_zero(any), t.int(32, 1), any);
         if let Some((least, greatest)) = self.function().attributes.function.vscale_range {

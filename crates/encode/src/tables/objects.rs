@@ -34,6 +34,8 @@ pub struct Allocation {
     /// When it is made.
     pub reach: Term,
     pub(crate) align: u64,
+    /// The bits that its address may have, under an alignment that is not a constant.
+    pub(crate) mask: Option<Term>,
     pub(crate) storage: Storage,
     /// When the allocator returns null instead.
     pub(crate) fails: Term,

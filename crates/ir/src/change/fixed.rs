@@ -85,27 +85,36 @@ fn metadata_change(source: &Function, target: &Function) -> Option<String> {
         let all = function.instructions().flat_map(|it| &it.metadata).flat_map(|it| &it.unmodelled);
         all.filter(|(kind, _)| Namespace::Metadata.class(kind) == Class::Fixed).collect::<HashSet<_>>()
     });
-    if let Some(kind) = old.symmetric_difference(&new).map(|it| it.0).min() {
-        return Some(format!("`!{kind}`"));
+    let changed = old.symmetric_difference(&new).map(|it| it.0).min().map(|kind| format!("`!{kind}`"));
+    changed.or_else(|| {
+        (barriers_handed_out(target) < barriers_handed_out(source)).then(|| "the pointers of `!invariant.group`".into())
+    })
+}
+
+/// In how many ways the result of `llvm.launder.invariant.group` or its sibling may get out: by a call, a store or a
+/// return. Without the barrier, whoever gets the pointer would join the group of the old one.
+fn barriers_handed_out(function: &Function) -> usize {
+    let is_barrier =
+        |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.contains(".invariant.group")));
+    let mut fresh: HashSet<_> =
+        function.instructions().filter(|it| is_barrier(&it.op)).filter_map(|it| it.result).collect();
+    let is_fresh = |fresh: &HashSet<_>, operand: &Operand| matches!(operand, Operand::Value(id) if fresh.contains(id));
+    let mut known = 0;
+    while std::mem::replace(&mut known, fresh.len()) < fresh.len() {
+        for instruction in function.instructions() {
+            let is_copy = instruction.result.is_some_and(|id| function.locals[id.0].ty.holds_pointer())
+                && !matches!(instruction.op, Op::Load { .. } | Op::Call(_));
+            if is_copy && instruction.op.operands().into_iter().any(|it| is_fresh(&fresh, it)) {
+                fresh.extend(instruction.result);
+            }
+        }
     }
-    // An invariant group belongs to one SSA pointer, so the target must not join two of them.
-    let [old, new] = [source, target].map(|function| {
-        let mut numbers = std::collections::HashMap::new();
-        let is_member = |it: &&crate::Instruction| {
-            it.metadata.as_ref().is_some_and(|it| it.unmodelled.contains_key("invariant.group"))
-        };
-        let pointers = function.instructions().filter(is_member).filter_map(|it| it.op.operands().pop());
-        let groups: Vec<_> = pointers
-            .map(|pointer| {
-                let next = numbers.len();
-                *numbers.entry(pointer).or_insert(next)
-            })
-            .collect();
-        let barriers = calls(function).filter_map(Call::callee_name).filter(|it| it.contains(".invariant.group"));
-        (groups, barriers.count())
-    });
-    let is_one_group = old.1 == 0 && old.0.iter().all(|&group| group == 0);
-    (!is_one_group && !new.0.is_empty() && old != new).then(|| "the pointers of `!invariant.group`".into())
+    let hands_out = |op: &Op| match op {
+        Op::Store { value, .. } | Op::Return(Some(value)) => is_fresh(&fresh, value),
+        Op::Call(call) => !is_barrier(op) && call.arguments.iter().any(|it| is_fresh(&fresh, it)),
+        _ => false,
+    };
+    if fresh.is_empty() { 0 } else { function.instructions().filter(|it| hands_out(&it.op)).count() }
 }
 
 /// The addresses in an operand, each with whether it has `inrange`.

@@ -26,7 +26,7 @@ pub enum FailureKind {
     NewStore(usize),
     /// The environment frees, at this step, what the target has moved to the stack.
     StackFree(usize),
-    /// The target does something at this step, or at its end, that it claims not to.
+    /// The target does something at this step, or at its end, that it claims not to, or that others can tell.
     Claim(Option<usize>, &'static str),
     /// Not a failure, but the model cannot rule one out.
     UncheckedObligation(String),
@@ -68,7 +68,9 @@ pub fn refinement(runs: Runs<'_, '_>) -> Vec<FailureCondition> {
     for (name, differs) in runs.context.changed_constants(runs.source, runs.target) {
         add(differs, FailureKind::Constant(name));
     }
-    runs.unchecked_obligations().into_iter().for_each(|(when, why)| add(when, FailureKind::UncheckedObligation(why)));
+    let outside = runs.outside_failures();
+    outside.certain.into_iter().for_each(|(when, step, why)| add(when, FailureKind::Claim(Some(step), why)));
+    outside.possible.into_iter().for_each(|(when, why)| add(when, FailureKind::UncheckedObligation(why)));
     failures
 }
 
@@ -158,7 +160,7 @@ fn outcomes(runs: Runs<'_, '_>, add: &mut impl FnMut(Term, FailureKind)) {
 fn new_stores(runs: Runs<'_, '_>, add: &mut impl FnMut(Term, FailureKind)) {
     let (context, t) = (runs.context, runs.context.t);
     let key = |it: &Access| (it.reach, it.pointer.object, it.pointer.address, it.size, it.epoch);
-    let old: Vec<_> = runs.source.accesses.iter().filter(|access| access.writes).collect();
+    let old: Vec<_> = runs.source.accesses.iter().filter(|it| it.writes).chain(&runs.source.movable_writes).collect();
     let twins: std::collections::HashSet<_> = old.iter().map(|&access| key(access)).collect();
     for (index, new) in runs.target.accesses.iter().enumerate() {
         if !new.writes || new.shared == Term::FALSE || twins.contains(&key(new)) {

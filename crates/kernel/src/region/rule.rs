@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{Execution, PairContext, Runs, Side, Stop, mark};
+use llrefine_encode::{Execution, PairContext, Runs, Side, Stop, Variation, mark};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -101,7 +101,8 @@ impl<'a> Region<'a> {
     pub fn conclude(&self, obligations: &[&Obligation<'a>]) -> Result<Proof, Rejection> {
         let (context, settings) = (self.context, &self.context.settings);
         let has_all_sets = settings.partial_sets || !context.reading.of(Axis::UNDEF).inputs_may_be_partial();
-        if !has_all_sets || settings.fixed_arguments.iter().any(Option::is_some) {
+        let only_refutes = settings.variation.is_some_and(Variation::only_refutes);
+        if !has_all_sets || only_refutes || settings.fixed_arguments.iter().any(Option::is_some) {
             return Err(Rejection::NarrowInputs);
         }
         let is_refuted = |question| obligations.iter().any(|it| it.refutes(context, &question));
@@ -111,7 +112,7 @@ impl<'a> Region<'a> {
         let mut proof = Proof::about(self.claim, [Side::Source, Side::Target].map(|side| context.subject(side)));
         proof.assumptions.extend(settings.assumptions());
         for run in [&self.source, &self.target] {
-            proof.assumptions.extend(run.assumptions.iter().cloned());
+            proof.assumptions.extend(run.assumptions.iter().map(ToString::to_string));
             proof.opaque_bodies.extend(run.opaque_bodies.iter().map(|&name| name.to_owned()));
         }
         Ok(proof)

@@ -116,8 +116,10 @@ impl<'a> Encoder<'a, '_> {
         let (t, size) = (self.t, self.t.add(length, self.context.size(1)));
         self.check_hidden_memory_attributes(Effect::when(t, Access::ANY, Term::TRUE));
         let (name, contents, space) = (self.result_name(), self.uninitialised(), space_of(request.result));
-        let allocation = Allocation { storage: Storage::Heap, name, size, align: 1, space, contents, placement: None };
+        let allocation =
+            Allocation { storage: Storage::Heap, name, size, align: 1, space, contents, placement: None, mask: None };
         let (copy, fails) = self.allocate(allocation)?;
+        self.run.allocators.entry(("malloc".into(), Vec::new())).or_default().push((self.reach, copy.object));
         self.write_string(copy, from, length, size)?;
         let index = self.context.allocation_of(copy).expect("the pointer is to the new allocation");
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));

@@ -3,6 +3,7 @@
 use llrefine_smt::{Bv, Term};
 
 use super::Request;
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::{ChoiceKind, Lane, Value};
@@ -75,7 +76,7 @@ impl<'a> Encoder<'a, '_> {
         if !fits {
             return Ok(None);
         }
-        self.assume("Numbers are parsed as in the \"C\" locale.");
+        self.assume(Assumption::CLocale);
         self.read_range(start, context.size(end as u64 + 1))?;
         if request.arguments.len() > 1 {
             let (place, end) = (self.pointer_argument(request, 1, Term::TRUE), self.lane_of(start.at(t, end as u64)));

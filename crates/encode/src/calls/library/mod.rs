@@ -15,6 +15,7 @@ mod table;
 use llrefine_ir::{Access, Attributes, Function, MemoryEffects, Type, ValueAttributes};
 use llrefine_smt::Term;
 
+use crate::Assumption;
 use crate::calls::library::known::attributes_of;
 use crate::calls::library::table::{Effects, Model};
 use crate::calls::site::Site;
@@ -79,7 +80,7 @@ impl<'a> Encoder<'a, '_> {
             Model::Approximated | Model::Attributes => None,
         };
         if value.is_some() {
-            self.assume("Library functions have their C meaning.");
+            self.assume(Assumption::CLibrary);
         }
         Ok(value)
     }

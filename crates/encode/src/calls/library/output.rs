@@ -3,13 +3,18 @@
 //! Each such call sends a sequence of characters and strings to a stream or a buffer. Calls that send the same to the
 //! same stream are one event, whichever function makes them.
 
+use std::rc::Rc;
+
 use llrefine_ir::{Access, Type};
 use llrefine_smt::{Sort, Term};
 
 use super::Request;
 use super::scan::OPEN_STEPS;
+use crate::Assumption;
 use crate::encoder::Encoder;
+use crate::execution::Visitor;
 use crate::frame::Effect;
+use crate::history::Footprint;
 use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::Result;
 use crate::tables::log::Reach;
@@ -136,7 +141,7 @@ impl<'a> Encoder<'a, '_> {
         if pieces.is_empty() {
             return self.zero_value(request.result);
         }
-        self.assume("Sending the same bytes to the same stream has the same effect, whichever function does it.");
+        self.assume(Assumption::SameOutput);
         self.approximate(Term::TRUE, format!("the effect of {} on its stream is not modelled", request.site.title()));
         let stream = stream.map(|lane| self.resolve(context.pointer(context.member_of(&[lane])[0], &Type::Ptr(0))));
         let texts = pieces.iter().filter_map(|piece| if let Piece::Text(start) = piece { Some(*start) } else { None });
@@ -184,8 +189,11 @@ impl<'a> Encoder<'a, '_> {
             stream.map(|it| reach(Some(it.object), it.tags)).into_iter().chain([reach(None, no_tags)]).collect();
         let locals = self.state.memory.each_local();
         let locals: Vec<_> =
-            locals.map(|(index, it)| (index, Effect { read: Term::TRUE, write: it.captured_for_writing })).collect();
-        self.clobber(&environment_step, &reaches, &locals);
+            locals.map(|(index, it)| (index, Effect { read: it.captured, write: it.captured_for_writing })).collect();
+        let visitor = Visitor { reach: self.reach, environment_step: environment_step.clone(), reaches, locals };
+        let visitor = Rc::new(visitor);
+        self.check_scopes(&Footprint::Callee(Rc::clone(&visitor), Rc::new([environment_step.clone()])));
+        self.clobber(visitor, Term::TRUE, None)?;
         self.check_sync_attributes(context.does(&environment_step, "synchronises", Role::Rare));
         let blocks = context.does(&environment_step, "blocks", Role::Rare);
         self.diverge(blocks);

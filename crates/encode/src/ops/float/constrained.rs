@@ -7,6 +7,7 @@ use super::intrinsic::{Types, conversion, ieee_operation};
 use super::number::{Kind, is_signalling};
 use super::operation::Mode;
 use super::positions;
+use crate::Assumption;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::stop::Result;
@@ -58,9 +59,7 @@ impl<'a> Encoder<'a, '_> {
         let is_observed = !words.contains(&"fpexcept.ignore");
         mode.constrained = is_observed;
         if !is_observed {
-            self.assume(
-                "A constrained operation that ignores exceptions may pass a signalling NaN on, as LLVM has it.",
-            );
+            self.assume(Assumption::SignallingNansPass);
         }
 
         let value = if let ("fcmp" | "fcmps", Some(predicate)) = (name, words.first().and_then(|word| predicate(word)))

@@ -1,7 +1,7 @@
 //! `reassoc`, `contract`, `arcp` and `afn`, which license rewrites instead of changing what an operation gives.
 //!
 //! The source makes a rewrite itself if a stated rule allows it and the target computes its result. Other rewrites may
-//! be allowed too, so no counterexample stands where the source has such a flag. The target must not gain one.
+//! be allowed too, so a counterexample stands only if it holds whatever such operations give. The target must not gain one.
 
 use llrefine_ir::{FastMath, Op, Operand};
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
@@ -10,16 +10,10 @@ use super::guess::inputs;
 use super::ledger::Node;
 use super::number::Kind;
 use super::operation::Mode;
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::stop::Result;
-use crate::{Execution, Lane, Side};
-
-const REASSOC: &str = "`reassoc` lets an expression become any other over the same values that is equal over the reals. \
-                       The new operations keep the flags that the old ones share.";
-const CONTRACT: &str = "`contract` lets a multiplication and the addition that uses it become one `llvm.fma`.";
-const ARCP: &str = "`arcp` makes `a / b` and `a * (1 / b)` interchangeable, and `a / (b / c)` and `a * (c / b)`.";
-
-const AFN: &str = "`afn` lets `hypot(x, y)` and `cabs` become `sqrt(x * x + y * y)`, with the same flags.";
+use crate::{Execution, Lane, Side, Variation};
 
 /// Only this many operations take part in reassociation, which compares every pair.
 const NODE_LIMIT: usize = 400;
@@ -84,7 +78,7 @@ impl Encoder<'_, '_> {
         let Some(result) = result else { return };
         *ledger.computed.entry(result).or_default() |= licences;
         ledger.uses.push((result, licences, self.reach));
-        if licences != 0 && self.side == Side::Source {
+        if licences != 0 && self.side == Side::Source && !self.context.has_variation(Variation::LooseLicences) {
             self.approximate(Term::TRUE, "a fast-math flag may license the rewrite");
         }
     }
@@ -190,12 +184,12 @@ impl Encoder<'_, '_> {
         if self.target_computes(kind, self.plain(op, kind, lanes)) {
             return Ok(None);
         }
-        let mut found = self.contracted(op, kind, lanes, mode)?.map(|lane| (lane, CONTRACT));
+        let mut found = self.contracted(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Contract));
         if found.is_none() {
-            found = self.reciprocal(op, kind, lanes, mode)?.map(|lane| (lane, ARCP));
+            found = self.reciprocal(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Arcp));
         }
         if found.is_none() {
-            found = self.reassociated(op, kind, lanes, mode)?.map(|lane| (lane, REASSOC));
+            found = self.reassociated(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Reassoc));
         }
         Ok(found.map(|(lane, rule)| {
             self.follows_target();
@@ -227,7 +221,7 @@ impl Encoder<'_, '_> {
             return Ok(None);
         }
         self.follows_target();
-        self.assume(AFN);
+        self.assume(Assumption::Afn);
         Ok(Some(self.exactly(FloatOp::Sqrt, kind, &[sum], mode)))
     }
 

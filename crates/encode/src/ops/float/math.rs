@@ -9,6 +9,7 @@ use super::convert::scaled;
 use super::nan::Origin;
 use super::number::{Kind, is_finite};
 use super::operation::Mode;
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::{Lane, Role};
 
@@ -110,7 +111,7 @@ impl Encoder<'_, '_> {
         let take = if lanes.len() == 1 { Self::take } else { Self::take_signed };
         let operands: Vec<_> = lanes[..count].iter().map(|&lane| take(self, kind, lane, mode)).collect();
         let x: Vec<_> = operands.iter().map(|operand| t.float_number(format, operand.bits)).collect();
-        self.assume("The math library is a function of its arguments that gives the exact cases of C's Annex F.");
+        self.assume(Assumption::MathLibrary);
         let number = match function.name {
             "powi" => self.integer_power(function, format, x[0], lanes[1].bits),
             "pow" => self.power(function, format, x[0], x[1]),
@@ -136,7 +137,7 @@ impl Encoder<'_, '_> {
         self.approximate(used, format!("the exact result of `{}` depends on the math library", function.name));
         let constants: Option<Vec<_>> = x.iter().map(|&operand| t.as_const(operand)).collect();
         if let Some(value) = constants.and_then(|constants| function.on_host(format, &constants)) {
-            self.assume("On constants, the math library agrees with the one that llrefine runs with.");
+            self.assume(Assumption::HostMathLibrary);
             return t.constant(value);
         }
         if let ("exp2", Some(power)) = (function.name, self.as_integer(format, x[0])) {
@@ -196,7 +197,7 @@ impl Encoder<'_, '_> {
         let mut cases = vec![(t.or(is(0), t.eq(x, one)), one), (is(1), x)];
         for (power, op, left) in [(2, FloatOp::Mul, x), (-1, FloatOp::Div, one)] {
             if is(power) == Term::TRUE {
-                self.assume("`pow(x, 2)` and `pow(x, -1)` are correctly rounded.");
+                self.assume(Assumption::RoundedPowers);
                 cases.push((Term::TRUE, t.float(op, format, &[left, x])));
             }
         }
@@ -212,11 +213,11 @@ impl Encoder<'_, '_> {
         let general = match by_base.and_then(|(_, name)| Function::named(name)) {
             _ if is_small == Term::TRUE => small,
             Some(exponential) => {
-                self.assume("`pow(2, x)` is `exp2(x)`, and `pow(10, x)` is `exp10(x)`.");
+                self.assume(Assumption::PowerAsExponential);
                 return self.estimate(exponential, format, &[y], Term::TRUE);
             }
             None if y == t.constant(format.power_of_two(-1)) => {
-                self.assume("`pow(x, 0.5)` is correctly rounded.");
+                self.assume(Assumption::RoundedRoot);
                 let root = t.float(FloatOp::Sqrt, format, &[x]);
                 return t.float_abs(t.ite(t.float_is_infinite(format, x), x, root));
             }

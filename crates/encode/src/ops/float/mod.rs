@@ -9,6 +9,7 @@ pub(crate) mod guess;
 mod intrinsic;
 pub(crate) mod ledger;
 pub(crate) mod licence;
+mod loose;
 pub(crate) mod math;
 mod nan;
 mod number;

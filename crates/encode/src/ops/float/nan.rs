@@ -6,6 +6,7 @@
 
 use llrefine_smt::{Bv, Format, Term, Terms};
 
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::{ChoiceKind, Lane};
 
@@ -45,7 +46,7 @@ impl Encoder<'_, '_> {
     pub(super) fn choose_nan(&mut self, format: Format, number: Term, origin: Origin<'_>, quiets: bool) -> Term {
         let (t, from) = (self.t, origin.format);
         if ["wasm", "sparc"].iter().any(|architecture| self.module.triple.starts_with(architecture)) {
-            self.assume("NaN results have none of the target's extra payloads.");
+            self.assume(Assumption::PlainNans);
         }
         let mut operands: Vec<_> = origin.operands.iter().map(|lane| lane.bits).collect();
         operands.retain(|&bits| t.float_is_nan(from, bits) != Term::FALSE);

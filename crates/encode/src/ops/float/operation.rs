@@ -7,6 +7,7 @@ use llrefine_smt::{Bv, FloatOp, Format, Rounding, Term, TermSet, Terms};
 use super::ledger::Flip;
 use super::nan::Origin;
 use super::number::{IRREGULAR, Kind};
+use crate::Assumption;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::tables::undefs::Shape;
@@ -126,7 +127,7 @@ impl Encoder<'_, '_> {
         let t = self.t;
         let irregular = kind.is_irregular(t, lane.bits);
         if irregular != Term::FALSE {
-            self.assume("The operands of `x86_fp80` arithmetic have an integer bit that agrees with their exponent.");
+            self.assume(Assumption::CanonicalX87);
             self.approximate(irregular, IRREGULAR);
         }
         let bits = self.flush_input(kind.format, kind.unpack(t, lane.bits));
