@@ -1,6 +1,5 @@
 ; With both accesses in the listed group the loop is promised to carry no dependence, but each store feeds the next load.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 define void @src(ptr %a, ptr %b, i64 %n) {
 e:
   br label %l

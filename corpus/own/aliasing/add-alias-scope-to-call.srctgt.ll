@@ -1,6 +1,5 @@
 ; The call may write %p, which the new scopes deny. GVN then returns 1.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 declare void @g(ptr)
 define i32 @src(ptr %p) {
   store i32 1, ptr %p

@@ -1,6 +1,5 @@
 ; A scope declared in the loop lasts one iteration. Declared outside, it denies that a store is loaded six iterations later.
-; The true verdict is not correct.
-; EXPECT: bounded
+; EXPECT: incorrect
 define void @src(ptr %a, i64 %n) {
 e:
   br label %l

@@ -1,6 +1,5 @@
 ; Laundering starts a new invariant group. Without it the two loads must be equal, and GVN returns 0.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 declare void @rebuild(ptr)
 define i32 @src(ptr %p) {
   %a = load i32, ptr %p, !invariant.group !0

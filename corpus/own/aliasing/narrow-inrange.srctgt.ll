@@ -1,6 +1,5 @@
 ; An access outside the inrange bounds is UB, so the target is UB for %i = 1.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 @t = global [4 x i32] zeroinitializer
 define i32 @src(i64 %i) {
   %p = getelementptr i32, ptr getelementptr (i8, ptr @t, i64 4), i64 %i

@@ -1,5 +1,5 @@
-; An int access promises more than a char access. The true verdict is incorrect.
-; EXPECT: unknown
+; An int access promises more than a char access.
+; EXPECT: incorrect
 define i32 @src(ptr %p) {
   %v = load i32, ptr %p, !tbaa !3
   ret i32 %v

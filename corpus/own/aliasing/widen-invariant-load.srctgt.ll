@@ -1,6 +1,5 @@
 ; Only the first byte was promised never to change. The target promises it of all four.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 define i8 @src(ptr dereferenceable(4) align 4 %p) {
   %v = load i8, ptr %p, !invariant.load !{}
   ret i8 %v

@@ -1,5 +1,5 @@
-; The tag now covers bytes of which the source promises nothing. The true verdict is incorrect.
-; EXPECT: unknown
+; The tag now covers bytes of which the source promises nothing.
+; EXPECT: incorrect
 define i8 @src(ptr dereferenceable(2) %p) {
   %w = load <1 x i8>, ptr %p, align 1, !tbaa !4
   %v = extractelement <1 x i8> %w, i32 0

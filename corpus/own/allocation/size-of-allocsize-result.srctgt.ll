@@ -1,6 +1,5 @@
 ; `allocsize` tells `llvm.objectsize` how large the result is.
-; The true verdict is not incorrect.
-; EXPECT: unknown
+; EXPECT: correct
 declare ptr @pool_get(i64) allocsize(0)
 define i64 @src() {
   %p = call ptr @pool_get(i64 24)

@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; `!invariant.load` promises one value wherever the location is dereferenceable, and the caller may write it later.
 define i32 @src(ptr %p) {
   %r = load i32, ptr %p

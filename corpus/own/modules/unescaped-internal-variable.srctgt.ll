@@ -1,6 +1,5 @@
 ; The variable is internal, its address never escapes, and every store to it writes true. No callee can make it false again.
-; The true verdict is not incorrect.
-; EXPECT: unknown
+; EXPECT: correct
 @ready = internal global i1 false
 declare void @other()
 define i1 @src() {

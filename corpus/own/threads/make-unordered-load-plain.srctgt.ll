@@ -1,5 +1,5 @@
-; A plain load that races gives undef. The true verdict is incorrect.
-; EXPECT: unknown
+; A plain load that races gives undef.
+; EXPECT: incorrect
 define i32 @src(ptr %p) {
   %v = load atomic i32, ptr %p unordered, align 4
   ret i32 %v

@@ -1,6 +1,5 @@
 ; A thread that could see the earlier store would race with the source's store, and so read undef there.
-; The true verdict is not incorrect.
-; EXPECT: unknown
+; EXPECT: correct
 @d = global i32 0
 @l = global i32 0
 define void @src() {

@@ -1,5 +1,5 @@
-; Another thread may write after the fence. The true verdict is incorrect.
-; EXPECT: unknown
+; Another thread may write after the fence.
+; EXPECT: incorrect
 define i32 @src(ptr %p) {
   %v = load i32, ptr %p
   fence release

@@ -1,5 +1,5 @@
-; An access may move into a critical section. The true verdict is correct.
-; EXPECT: unknown
+; An access may move into a critical section.
+; EXPECT: correct
 @d = global i32 0
 define void @src() {
   store i32 1, ptr @d

@@ -1,6 +1,5 @@
 ; An unordered store may not tear. A racing reader can see half of the target's.
-; The true verdict is not correct.
-; EXPECT: unknown
+; EXPECT: incorrect
 define void @src(ptr %p) {
   store atomic i64 -1, ptr %p unordered, align 8
   ret void

@@ -1,5 +1,5 @@
-; A wider scope only removes behaviours. The true verdict is correct.
-; EXPECT: unknown
+; A wider scope only removes behaviours.
+; EXPECT: correct
 define void @src() {
   fence syncscope("singlethread") release
   ret void

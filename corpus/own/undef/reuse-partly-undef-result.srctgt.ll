@@ -1,5 +1,5 @@
-; A set such as `and undef, 1` gives the target more values. The true verdict is incorrect.
-; EXPECT: unknown
+; A set such as `and undef, 1` gives the target more values.
+; EXPECT: incorrect
 declare i8 @g()
 define i8 @src() {
   %x = call i8 @g()

@@ -13,5 +13,5 @@ define <2 x i32> @tgt(<2 x i32> %x, <2 x i32> %n) {
   ret <2 x i32> %r
 }
 ; An amount that is only partly undef may stay in range.
-; EXPECT: unknown
+; EXPECT: incorrect
 ; EXPECT(undef=whole): correct

@@ -1,5 +1,5 @@
-; A set such as `and undef, 1` gives the target more values. The true verdict is incorrect.
-; EXPECT: unknown
+; A set such as `and undef, 1` gives the target more values.
+; EXPECT: incorrect
 define void @src(ptr %p, i8 %x) {
   store i8 %x, ptr %p
   ret void

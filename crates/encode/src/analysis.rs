@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use std::sync::Arc;
 
-use llrefine_ir::{Access, Call, Captures, Function, MemoryEffects, Metadata, Op, Type, ValueAttributes};
+use llrefine_ir::{
+    Access, BlockId, Call, Captures, ConstantKind, Function, MemoryEffects, Metadata, Op, Operand, References, Type,
+    ValueAttributes,
+};
 
 use crate::Subject;
 use crate::calls::library::known;
@@ -88,6 +91,8 @@ pub(crate) struct PairAnalysis<'a> {
     pub likely_callees: Vec<&'a str>,
     /// The functions whose addresses the pair takes, if it calls through pointers.
     pub taken_functions: BTreeSet<&'a str>,
+    /// The blocks whose addresses each function takes, in order, unless anything else may take them too.
+    pub labels: [Vec<BlockId>; 2],
     pub has_landing_pads: bool,
     pub loads_pointers: bool,
     /// Whether either side has an `inttoptr` instruction.
@@ -156,6 +161,7 @@ impl<'a> PairAnalysis<'a> {
                 let loads = function.instructions().filter(|it| matches!(it.op, Op::Load { .. }));
                 loads.filter_map(|it| it.result).any(|id| function.locals[id.0].ty.holds_pointer())
             }),
+            labels: private_labels(subjects),
             source_exposes: ops(0).any(exposes),
             has_landing_pads: ops(0)
                 .chain(ops(1))
@@ -177,7 +183,7 @@ impl<'a> PairAnalysis<'a> {
             confined: confined::variables(subjects, &bodies),
             changed_library_calls: known::changed_calls([ops(0), ops(1)]),
             compared_constants: (ops(0).chain(ops(1)).filter(|op| matches!(op, Op::ICmp { .. })))
-                .flat_map(|op| op.operands().into_iter().flat_map(llrefine_ir::Operand::symbols))
+                .flat_map(|op| op.operands().into_iter().flat_map(Operand::symbols))
                 .filter(|&name| subjects.iter().all(|it| it.module.globals.get(name).is_some_and(|it| it.constant)))
                 .collect(),
             argument_lists_are_opaque: functions().count() == 2
@@ -237,12 +243,35 @@ impl<'a> PairAnalysis<'a> {
     }
 }
 
+fn private_labels(subjects: [Subject<'_>; 2]) -> [Vec<BlockId>; 2] {
+    let labels = |function: &Function, owner: &Function| {
+        let label = |operand: &Operand| match operand {
+            Operand::Constant(it) => match &it.kind {
+                ConstantKind::Label(name, block) if *name == owner.name => Some(*block),
+                _ => None,
+            },
+            Operand::Value(_) => None,
+        };
+        function.instructions().flat_map(|it| it.op.operands()).filter_map(label).collect::<Vec<_>>()
+    };
+    let is_private = |Subject { module, function }: &Subject<'_>| {
+        let mut others = module.functions.iter().filter(|it| it.name != function.name);
+        !References::new(module).is_address_taken(&function.name) && others.all(|it| labels(it, function).is_empty())
+    };
+    let mut found = subjects.map(|it| labels(it.function, it.function));
+    for own in &mut found {
+        let mut seen = BTreeSet::new();
+        own.retain(|&block| seen.insert(block));
+    }
+    if found.iter().all(Vec::is_empty) || subjects.iter().all(is_private) { found } else { Default::default() }
+}
+
 fn exposes(op: &Op) -> bool {
-    let is_expression_that_does = |operand: &llrefine_ir::Operand| match operand {
-        llrefine_ir::Operand::Constant(it) => {
-            matches!(&it.kind, llrefine_ir::ConstantKind::Expression(op) if exposes(op))
+    let is_expression_that_does = |operand: &Operand| match operand {
+        Operand::Constant(it) => {
+            matches!(&it.kind, ConstantKind::Expression(op) if exposes(op))
         }
-        llrefine_ir::Operand::Value(_) => false,
+        Operand::Value(_) => false,
     };
     matches!(op, Op::Cast { op: llrefine_ir::CastOp::PtrToInt, .. })
         || op.operands().into_iter().any(is_expression_that_does)
@@ -269,7 +298,7 @@ fn likely_callees<'a>(subjects: [Subject<'a>; 2], inline: bool) -> (Vec<&'a str>
                 }
                 _ => {}
             }
-            let mut names: Vec<_> = operands.into_iter().flat_map(llrefine_ir::Operand::symbols).collect();
+            let mut names: Vec<_> = operands.into_iter().flat_map(Operand::symbols).collect();
             let tables =
                 names.iter().filter_map(|&name| subject.module.globals.get(name)).filter(|global| global.constant);
             names.extend(

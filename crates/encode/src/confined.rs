@@ -96,7 +96,12 @@ pub(crate) fn variables<'a>(
     }
     let named = bodies.iter().flatten().flat_map(|it| named_by(it));
     found.extend(
-        named.filter(|name| modules.iter().all(|it| is_confined(it, name))).map(|name| (name, Confined::default())),
+        named
+            .filter(|name| {
+                modules.iter().any(|it| it.globals.contains_key(*name))
+                    && modules.iter().all(|it| is_confined(it, name))
+            })
+            .map(|name| (name, Confined::default())),
     );
     let initializer = |module: &'a Module, name: &str| module.globals.get(name)?.initializer.as_deref();
     let is_excerpt = std::ptr::eq(modules[0], modules[1]);

@@ -59,18 +59,18 @@ impl<'a> Runs<'a, '_> {
         found
     }
 
-    /// When a caller could access the bytes of an uncovered access as a type that only the source allows.
+    /// When a caller could access a byte of one of the target's accesses as a type that only the source allows.
     pub(super) fn is_type_false(&self, new: &TypedAccess<'_>) -> Term {
         let (context, t, old) = (self.context, self.context.t, &self.source.typed);
-        let any_meets = |is_excluded: &dyn Fn(&Node) -> bool| {
-            t.any(old.iter().filter(|it| is_excluded(it.tag)).map(|it| context.meet(&it.access, &new.access)))
+        let has_byte_without = |is_excluded: &dyn Fn(&Node) -> bool| {
+            self.is_uncovered(&new.access, old.iter().filter(|it| is_excluded(it.tag)).map(|it| &it.access))
         };
         // The caller may use a type of its own beside the new one, or one of the source's.
-        let sibling = t.not(any_meets(&|tag| tag == new.tag || !tbaa::implies(new.tag, tag)));
+        let sibling = has_byte_without(&|tag| tag == new.tag || !tbaa::implies(new.tag, tag));
         let mut rivals: Vec<_> = old.iter().map(|it| it.tag).filter(|tag| !tbaa::may_alias(tag, new.tag)).collect();
         rivals.sort_by_cached_key(|it| it.fingerprint());
         rivals.dedup();
-        let rival = t.any(rivals.into_iter().map(|rival| t.not(any_meets(&|tag| !tbaa::may_alias(tag, rival)))));
+        let rival = t.any(rivals.into_iter().map(|rival| has_byte_without(&|tag| !tbaa::may_alias(tag, rival))));
         // A read that is only moved above its condition is left undecided.
         let is_moved = !new.access.writes && old.iter().any(|it| tbaa::implies(it.tag, new.tag));
         let is_made = if is_moved { self.is_read_by_source(&new.access) } else { Term::TRUE };
@@ -83,6 +83,8 @@ impl<'a> Runs<'a, '_> {
     pub(super) fn moved_reads(&self) -> Term {
         let t = self.context.t;
         let reads = self.target.conflicting_reads.iter().filter(|_| self.context.analysis.aliasing.source_has_metadata);
-        t.any(reads.map(|(conflict, read)| t.and(*conflict, t.not(self.is_read_by_source(read)))))
+        t.any(reads.map(|(conflict, read)| {
+            t.all([*conflict, self.context.is_shared(read.pointer.object), t.not(self.is_read_by_source(read))])
+        }))
     }
 }

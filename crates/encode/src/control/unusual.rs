@@ -43,12 +43,16 @@ impl<'a> Encoder<'a, '_> {
         Ok(if *ty == Type::Void { Vec::new() } else { exception })
     }
 
-    /// `blockaddress`: some address other than null. Blocks correspond by their positions.
+    /// `blockaddress`: some address other than null. Blocks correspond by the order in which the function names
+    /// them, or by their positions if other code does.
     pub fn label(&mut self, function: &str, block: BlockId, ty: &Type) -> Lane {
         let (t, width) = (self.t, self.context.layout.width(ty));
-        self.approximate(Term::TRUE, "the addresses of blocks are matched by the blocks' positions");
+        self.approximate(Term::TRUE, "the addresses of blocks are matched by their order");
         let owner = if *self.context.subject(self.side).function.name == *function { "" } else { function };
-        let bits = self.context.observe(format!("label@{owner} {}", block.0), Role::Integer, &[], Sort::Bv(width));
+        let named = self.context.analysis.labels[self.side as usize].iter().position(|&it| it == block);
+        let place =
+            named.filter(|_| owner.is_empty()).map_or_else(|| format!("at {}", block.0), |rank| rank.to_string());
+        let bits = self.context.observe(format!("label@{owner} {place}"), Role::Integer, &[], Sort::Bv(width));
         let bits = t.ite(t.is_zero(bits), t.int(width, 1), bits);
         Lane { bits, poison: Term::FALSE, provenance: Some(self.context.no_provenance()) }
     }

@@ -86,6 +86,12 @@ impl<'a> Encoder<'a, '_> {
         };
         let is_masked = partner.as_ref().is_some_and(|it| it.address == address && it.mask == request.mask);
         let address = request.mask.filter(|_| !is_masked).map_or(address, |mask| t.bvand(address, mask));
+        if request.mask.is_some() && self.side == Side::Source {
+            self.approximate(
+                t.is_zero(address),
+                "an alignment that is larger than the addresses in use is not modelled",
+            );
+        }
         let fails = match &partner {
             _ if request.storage != Storage::Heap => Term::FALSE,
             None if self.side == Side::Target => {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use llrefine_ir::{Operand, Type};
+use llrefine_semantics::Axis;
 use llrefine_smt::{Term, Terms};
 
 use crate::encoder::Encoder;
 use crate::stop::Result;
-use crate::{Lane, Value};
+use crate::{Lane, Side, Value};
 
 /// When an index of any width equals a position.
 fn is_position(t: &Terms, index: Term, position: usize) -> Term {
@@ -62,8 +63,25 @@ impl<'a> Encoder<'a, '_> {
     pub fn shuffle(&mut self, left: &'a Operand, right: &'a Operand, mask: &[Option<u32>]) -> Result<Value> {
         let poison = self.poison_value(self.type_of(left).scalar())?[0];
         let lanes = self.operands([left, right])?.concat();
-        // The operand is used once, so the copies of an undef lane have one value.
-        Ok(mask.iter().map(|index| index.map_or(poison, |index| lanes[index as usize])).collect())
+        let mut taken = self.context.placeholders(&crate::value::terms_of(&lanes)).into_iter().collect();
+        let mut is_used = vec![false; lanes.len()];
+        let pick = |index: &Option<u32>| match index.map(|index| index as usize) {
+            None => Ok(poison),
+            Some(index) if !std::mem::replace(&mut is_used[index], true) => Ok(lanes[index]),
+            Some(index) if !self.context.reading.of(Axis::UNDEF).splat_has_one_value() => {
+                Ok(self.context.freshen_undef(vec![lanes[index]], &mut taken)?[0])
+            }
+            Some(index) => {
+                // LangRef calls each copy undef, which LLVM relies on when it takes a splat apart.
+                let is_undef = self.context.has_undef(&[lanes[index].bits]);
+                self.approximate(
+                    self.t.and(self.t.bool(self.side == Side::Source), is_undef),
+                    "LangRef leaves open whether the copies of an undef lane may differ",
+                );
+                Ok(lanes[index])
+            }
+        };
+        mask.iter().map(pick).collect()
     }
 
     pub fn extract_value(&mut self, aggregate: &'a Operand, path: &[u32]) -> Result<Value> {

@@ -30,6 +30,11 @@ pub trait Unspecified: Send + Sync {
     fn inputs_may_be_partial(&self) -> bool {
         true
     }
+
+    /// Whether the copies that a `shufflevector` makes of an undef lane have one value.
+    fn splat_has_one_value(&self) -> bool {
+        true
+    }
 }
 
 struct Undef;
@@ -50,6 +55,10 @@ impl Unspecified for Whole {
     fn inputs_may_be_partial(&self) -> bool {
         false
     }
+
+    fn splat_has_one_value(&self) -> bool {
+        false
+    }
 }
 
 struct Poison;
@@ -63,7 +72,8 @@ impl Unspecified for Poison {
 pub(crate) fn register(variants: &mut Variants) {
     let rule = "An input may be any set of values, such as `or undef, 1`, and each use chooses afresh.";
     variants.define(Axis::UNDEF, "on", rule, Box::new(Undef));
-    let rule = "An input is one value or wholly undef, and each use of undef chooses afresh.";
+    let rule =
+        "An input is one value or wholly undef, and each use of undef chooses afresh, as does each lane of a shuffle.";
     variants.define(Axis::UNDEF, "whole", rule, Box::new(Whole));
     let rule = "No input is undef, and the constant and uninitialised memory are poison.";
     variants.define(Axis::UNDEF, "off", rule, Box::new(Poison));
