@@ -265,6 +265,9 @@ pub struct VolatileAccess {
     pub is_valid: Term,
 }
 
+/// A family of allocators, and the other pointers that it is given.
+pub(crate) type Allocator = (String, Vec<Term>);
+
 /// A call that allocates or frees.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
@@ -354,8 +357,8 @@ pub struct Execution<'a> {
     pub entry: Memory,
     /// Each place that has been remembered, and the pointer stored there unless it was copied.
     pub(crate) stored_pointers: Vec<(Pointer, Option<crate::Provenance>)>,
-    /// By family and by the other pointers that it is given, the objects that an allocator makes or frees, and when.
-    pub(crate) allocators: BTreeMap<(String, Vec<Term>), Vec<(Term, Term)>>,
+    /// When each allocator makes or frees an object, and which.
+    pub(crate) allocators: BTreeMap<Allocator, Vec<(Term, Term)>>,
     /// Conditions on the inputs that an assumption rules out.
     pub(crate) excluded_inputs: Vec<Term>,
     pub(crate) floats: Ledger,

@@ -65,8 +65,11 @@ pub fn is_immutable(tag: &Node) -> Option<bool> {
     Tag::parse(tag).map(|it| it.immutable)
 }
 
-/// The fields of a `!tbaa.struct` node, if their tags are understood and mutable: offset, size and tag.
-pub fn fields(node: &Node) -> Option<Vec<(u64, u64, &Node)>> {
+/// An offset, a size and a tag.
+pub type Field<'n> = (u64, u64, &'n Node);
+
+/// The fields of a `!tbaa.struct` node, if their tags are understood and mutable.
+pub fn fields(node: &Node) -> Option<Vec<Field<'_>>> {
     let field = |index| {
         let tag = node.node(index + 2).filter(|tag| is_immutable(tag) == Some(false))?;
         Some((node.integer(index)?, node.integer(index + 1)?, tag))

@@ -24,7 +24,13 @@ fn status(example: &str) -> &'static str {
         PairContext::new(&terms, &reading, subject, subject, Settings::new(Instant::now() + Duration::from_secs(600)))
             .unwrap();
     match context.run_target().and_then(|target| Ok([context.run_source(&target, &[])?, target])) {
-        Ok(runs) if runs.iter().all(|run| run.approximations.is_empty() && run.annotations.is_empty()) => "Exact",
+        Ok(runs)
+            if runs
+                .iter()
+                .all(|run| run.approximations.is_empty() && run.annotations.iter().all(|it| it.is_enforced)) =>
+        {
+            "Exact"
+        }
         Ok(_) => "Approximated",
         Err(Stop::Unsupported { .. }) => "Unsupported",
         Err(stop) => panic!("{example}: {stop:?}"),

@@ -51,7 +51,7 @@ impl PairContext<'_> {
 
 impl<'a> Encoder<'a, '_> {
     /// The size and the fields of the current copy, if its `!tbaa.struct` is modelled.
-    pub fn copied_fields(&self, size: Term) -> Option<(u64, Vec<(u64, u64, &'a Node)>)> {
+    pub fn copied_fields(&self, size: Term) -> Option<(u64, Vec<tbaa::Field<'a>>)> {
         let size = self.t.as_u64(size).filter(|&size| size <= COPY_LIMIT)?;
         let mut fields = tbaa::fields(layout_of(self.instruction()?)?)?;
         fields.retain_mut(|(offset, length, _)| {
