@@ -59,6 +59,10 @@ fn results(cases: &[Case]) -> Vec<Result<FunctionResult, String>> {
     }
 }
 
+fn needs_partial_input(text: &str) -> bool {
+    check(text, &options("undef=whole", &[])).is_ok_and(|results| results[0].verdict == Verdict::Correct)
+}
+
 fn compare(Case { seed, text, judgement, .. }: &Case, result: Result<FunctionResult, String>, tally: &mut Tally) {
     let (expected, world) = match judgement {
         Judgement::Fails(world) => (Verdict::Incorrect, format!("; It fails where {world}\n")),
@@ -76,6 +80,10 @@ fn compare(Case { seed, text, judgement, .. }: &Case, result: Result<FunctionRes
                 (text.contains("load") || text.contains("store"), "memory"),
             ];
             return features.iter().filter(|it| it.0).for_each(|it| tally.count(format!("{expected}, with {}", it.1)));
+        }
+        // The oracle's inputs are one value or all of them.
+        Ok(result) if result.verdict == Verdict::Incorrect && needs_partial_input(text) => {
+            return tally.count("incorrect on a partly undef input");
         }
         Ok(result) if !is_decided(result.verdict) => {
             tally.count("undecided");

@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; The allocator gets another arena.
 declare ptr @g(ptr, i64) allockind("alloc,uninitialized") allocsize(1) "alloc-family"="g"
 define ptr @src(ptr %a, ptr %b) {

@@ -17,6 +17,7 @@ use crate::calls::va_list;
 use crate::confined::{self, Confined};
 use crate::lending::{Slot, lent_arguments};
 use crate::orderings::Orderings;
+use crate::value::{LANE_LIMIT, members};
 
 /// The calls of one callee, on both sides.
 pub(crate) struct Family {
@@ -38,6 +39,10 @@ impl Family {
                 .into_iter()
                 .any(|(reads, writes)| self.ever.allows(None, reads) && self.ever.allows(None, writes));
         (1..self.sites[0].0).contains(&self.sites[1].0) && !sees_own_writes && !self.ever.updates_an_argument()
+    }
+
+    pub fn has_changed_in_number(&self) -> bool {
+        self.sites[0].1 != self.sites[1].1
     }
 
     /// Whether a site that writes nothing may stand for one that writes, so that both must be events.
@@ -94,6 +99,8 @@ pub(crate) struct PairAnalysis<'a> {
     /// The blocks whose addresses each function takes, in order, unless anything else may take them too.
     pub labels: [Vec<BlockId>; 2],
     pub has_landing_pads: bool,
+    /// Whether the target stores a type that does not fill its bytes.
+    pub target_leaves_spare_bits: bool,
     pub loads_pointers: bool,
     /// Whether either side has an `inttoptr` instruction.
     pub has_integer_pointers: bool,
@@ -162,6 +169,18 @@ impl<'a> PairAnalysis<'a> {
                 loads.filter_map(|it| it.result).any(|id| function.locals[id.0].ty.holds_pointer())
             }),
             labels: private_labels(subjects),
+            target_leaves_spare_bits: bodies[1].iter().any(|function| {
+                let is_odd = |&(ty, _): &(&Type, u64)| {
+                    !(ty.lane_count() * u64::from(layout.width(ty.scalar()))).is_multiple_of(8)
+                };
+                function.instructions().any(|it| match &it.op {
+                    Op::Store { value, .. } => {
+                        function.type_of(value).lane_count() <= LANE_LIMIT
+                            && members(function.type_of(value), 0).iter().any(is_odd)
+                    }
+                    _ => false,
+                })
+            }),
             source_exposes: ops(0).any(exposes),
             has_landing_pads: ops(0)
                 .chain(ops(1))

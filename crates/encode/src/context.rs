@@ -115,7 +115,6 @@ impl<'a> PairContext<'a> {
         let analysis = &self.analysis;
         let all = [
             (Variation::ByContents, !analysis.lent_arguments.is_empty()),
-            (Variation::Races, analysis.orderings.may_race),
             (Variation::LooseLicences, analysis.source_has_licences || analysis.source_has_float_promises),
         ];
         all.into_iter().filter_map(|(variation, helps)| helps.then_some(variation)).collect()

@@ -10,10 +10,9 @@ use crate::memory::object::{self, TAG_WIDTH};
 use crate::stop::{Result, unsupported};
 use crate::tables::symbols::{EnvironmentStep, Role};
 use crate::tables::undefs::Shape;
+use crate::value::LANE_LIMIT;
 use crate::{Lane, PairContext, Provenance, Side, Value, Variation, mark};
 
-/// The most scalars in one value.
-pub(crate) const LANE_LIMIT: u64 = 4096;
 /// The widest integer.
 const WIDTH_LIMIT: u32 = 1 << 16;
 

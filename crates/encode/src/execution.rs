@@ -201,8 +201,6 @@ pub enum Promised<'a> {
     Node(&'a str, &'a llrefine_ir::Node),
     /// `!invariant.group`.
     Group(GroupRoot),
-    /// A store of this many bits leaves the rest of its last byte open.
-    SpareBits(u64),
     /// `llvm.invariant.start`.
     Invariant,
 }
@@ -213,7 +211,6 @@ impl Promised<'_> {
         match self {
             Self::Node(kind, _) => format!("`!{kind}`"),
             Self::Group(_) => "`!invariant.group`".into(),
-            Self::SpareBits(_) => "a store that leaves spare bits open".into(),
             Self::Invariant => "`llvm.invariant.start`".into(),
         }
     }
@@ -313,7 +310,7 @@ pub struct Execution<'a> {
     pub unchecked_obligations: Vec<(Term, String)>,
     /// Its annotations that are not modelled.
     pub annotations: Vec<Annotation<'a>>,
-    /// The loads that promise that memory which is not constant stays as it is after the function has returned.
+    /// The loads that promise that memory which is not constant never changes.
     pub invariant_loads: Vec<Access>,
     pub(crate) typed: Vec<TypedAccess<'a>>,
     pub(crate) retypings: Vec<Retyping>,
@@ -329,6 +326,9 @@ pub struct Execution<'a> {
     pub(crate) races: Vec<Access>,
     /// The types that it catches or asks about, each with its selector.
     pub(crate) selectors: BTreeSet<(Term, Term)>,
+    /// When it enters a landing pad, and when it resumes, each with the selector.
+    pub(crate) landings: Vec<(Term, Term)>,
+    pub(crate) resumed: Vec<(Term, crate::Lane)>,
     /// Its acquires and releases.
     pub barriers: Vec<Barrier>,
     /// Its volatile loads and stores.
@@ -391,6 +391,8 @@ impl Execution<'_> {
             unordered_stores: Vec::new(),
             races: Vec::new(),
             selectors: BTreeSet::new(),
+            landings: Vec::new(),
+            resumed: Vec::new(),
             barriers: Vec::new(),
             volatile_accesses: Vec::new(),
             allocator_calls: Vec::new(),

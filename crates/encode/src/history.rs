@@ -65,6 +65,7 @@ pub(crate) struct Invariant {
 pub(crate) struct GroupMember<'a> {
     /// The pointer, and the step that defined it.
     pub root: (&'a Operand, usize),
+    pub object: Term,
     pub reach: Term,
     pub bytes: Vec<Byte>,
 }

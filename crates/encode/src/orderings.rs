@@ -69,6 +69,10 @@ impl Operation<'_> {
         self.is_like(weaker) && self.shape == weaker.shape && weaker.strength.is_at_most(&self.strength)
     }
 
+    fn is_relaxed(&self) -> bool {
+        self.strength.orderings[0] == Ordering::Monotonic && !matches!(self.op, Op::Load { mode, .. } if mode.volatile)
+    }
+
     fn acquires(&self) -> bool {
         !matches!(self.op, Op::Store { .. }) && self.strength.orderings.into_iter().any(acquires)
     }
@@ -114,6 +118,8 @@ pub(crate) struct Orderings {
     pub weakened: HashMap<*const Op, Strength>,
     /// Whether the target may have a valid reason for other events than the source's.
     pub are_rewritten: bool,
+    /// Whether the target has an `unordered` access in a scope that is narrower than all of the source's.
+    pub narrows_unordered: bool,
     /// Whether a load of the target's may race where the source's accesses do not.
     pub may_race: bool,
 }
@@ -122,6 +128,15 @@ impl Orderings {
     pub fn new(bodies: &[Vec<&Function>; 2]) -> Self {
         let [old, mut new] = [0, 1].map(|side| operations(&bodies[side]));
         let may_race = old.iter().any(|it| it.strength.orderings[0] != Ordering::NotAtomic);
+        let is_unordered = |it: &&Operation<'_>| it.strength.orderings[0] == Ordering::Unordered;
+        let count = |all: &[Operation<'_>], scope: &Arc<str>| {
+            all.iter().filter(is_unordered).filter(|it| it.strength.scope == *scope).count()
+        };
+        let narrows_unordered = new.iter().filter(is_unordered).map(|it| &it.strength.scope).any(|scope| {
+            !scope.is_empty()
+                && old.iter().filter(is_unordered).any(|it| it.strength.scope != *scope)
+                && count(&new, scope) > count(&old, scope)
+        });
         let mut weakened = HashMap::new();
         // Whether a call is safe anywhere depends on the events that it really has.
         let lists = [(ordered(&old), ordered(&new)), (old.clone(), new.clone())];
@@ -141,7 +156,7 @@ impl Orderings {
                 }
             }
         }
-        Self { weakened, are_rewritten: are_rewritten(&ordered(&old), &ordered(&new)), may_race }
+        Self { weakened, narrows_unordered, are_rewritten: are_rewritten(&ordered(&old), &ordered(&new)), may_race }
     }
 }
 
@@ -155,5 +170,21 @@ fn are_rewritten(source: &[Operation<'_>], target: &[Operation<'_>]) -> bool {
         // Loads may merge, which a sequence of events cannot express.
         as_strong(source) < as_strong(target) || of_kind(source) > of_kind(target)
     };
-    !is_lost(|it| it.acquires()) && !is_lost(|it| it.releases()) && target.iter().any(is_new)
+    let relaxed_loads =
+        |all: &[Operation<'_>]| all.iter().filter(|it| matches!(it.op, Op::Load { .. }) && it.is_relaxed()).count();
+    let drops_load = relaxed_loads(source) > relaxed_loads(target) && source.len() > target.len();
+    !is_lost(|it| it.acquires()) && !is_lost(|it| it.releases()) && (drops_load || target.iter().any(is_new))
+}
+
+/// Whether another thread might not tell if two operations on different locations change places.
+pub(crate) fn may_commute(first: &Op, second: &Op) -> bool {
+    let operation = |op| {
+        let strength = Strength::of(op).filter(|_| !matches!(op, Op::Fence { .. }))?;
+        Some(Operation { op, shape: None, strength })
+    };
+    operation(first).zip(operation(second)).is_some_and(|(first, second)| {
+        let are_both = |holds: fn(&Operation<'_>) -> bool| holds(&first) && holds(&second);
+        let is_volatile = |it: &Operation<'_>| matches!(it.op, Op::Load { mode, .. } | Op::Store { mode, .. } | Op::AtomicRmw { mode, .. } | Op::CmpXchg { mode, .. } if mode.volatile);
+        !first.acquires() && !second.releases() && !are_both(is_volatile) && !are_both(|it| it.strength.orderings[0] == Ordering::SeqCst)
+    })
 }

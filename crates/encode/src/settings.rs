@@ -11,8 +11,6 @@ use crate::Assumption;
 pub enum Variation {
     /// A callee that captures nothing is handed a copy, on both sides, so that it cannot tell two objects apart.
     ByContents,
-    /// Another thread may write what the target loads, with nothing to order the two.
-    Races,
     /// An undef argument or result has two members.
     TwoValuedInputs,
     /// An operation of the source's that has a fast-math licence may give anything.

@@ -234,16 +234,21 @@ impl PairContext<'_> {
         t.any(found)
     }
 
+    fn lanes_per_placeholder(&self, value: &[Lane]) -> TermMap<usize> {
+        let mut lanes_of = TermMap::default();
+        for any in value.iter().flat_map(|&lane| self.placeholders(&terms_of(&[lane]))) {
+            *lanes_of.entry(any).or_default() += 1;
+        }
+        lanes_of
+    }
+
     /// The same set for the source, with each lane that it can plainly make poison said to be so. That spares a search.
     pub(crate) fn with_forced_poison(&self, value: &[Lane]) -> Value {
         if value.iter().all(|lane| !self.is_set(lane.poison)) {
             return value.to_vec();
         }
         // A placeholder that two lanes share is not free to serve one of them.
-        let mut lanes_of = TermMap::<usize>::default();
-        for any in value.iter().flat_map(|&lane| self.placeholders(&terms_of(&[lane]))) {
-            *lanes_of.entry(any).or_default() += 1;
-        }
+        let lanes_of = self.lanes_per_placeholder(value);
         let widen = |lane: &Lane| {
             let is_free = self.placeholders(&[lane.poison]).iter().all(|any| lanes_of[any] == 1);
             if is_free && self.is_set(lane.poison) { lane.or_poison(self.t, self.forced(lane.poison)) } else { *lane }
@@ -331,10 +336,11 @@ impl PairContext<'_> {
             let plain = self.plain_of(any);
             *chosen.entry(any).or_insert_with(|| self.choose(side, ChoiceKind::Freeze, plain, plain))
         };
+        let lanes_of = self.lanes_per_placeholder(value);
         let freeze = |lane: &Lane| {
             let (plain, own) = (self.member(lane.bits), self.placeholders(&terms_of(&[*lane])));
-            // One choice serves for the undef and for the poison only if the poison does not constrain it.
-            let is_independent = !self.is_set(lane.poison);
+            // One choice serves for the undef and for the poison only if neither the poison nor another lane constrains it.
+            let is_independent = !self.is_set(lane.poison) && own.iter().all(|any| lanes_of[any] == 1);
             let members: TermMap<_> = own.iter().map(|&any| (any, choose(any))).collect();
             let picked =
                 own.iter().map(|&any| (any, self.frozen_member(side, *lane, self.plain_of(any), members[&any])));

@@ -121,6 +121,23 @@ pub(crate) fn split(t: &Terms, bits: Term, width: u32) -> Vec<Term> {
     (0..t.width(bits) / width).map(|index| t.extract(bits, index * width + width - 1, index * width)).collect()
 }
 
+/// The most scalars in one value.
+pub(crate) const LANE_LIMIT: u64 = 4096;
+
+/// The scalars and vectors in a type, each with its offset.
+pub(crate) fn members(ty: &Type, offset: u64) -> Vec<(&Type, u64)> {
+    match ty {
+        Type::Struct { fields, .. } => {
+            fields.iter().flat_map(|field| members(&field.ty, offset + field.offset)).collect()
+        }
+        Type::Array { element, .. } if element.lane_count() == 0 => Vec::new(),
+        Type::Array { element, len, stride } => {
+            (0..*len).flat_map(|index| members(element, offset + index * stride)).collect()
+        }
+        _ => vec![(ty, offset)],
+    }
+}
+
 pub(crate) fn space_of(ty: &Type) -> u32 {
     if let Type::Ptr(space) = ty.scalar() { *space } else { 0 }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
-use crate::{Class, FastMath, Namespace};
+use crate::{Class, Namespace};
 
 /// The half-open, possibly wrapping range `low..high`. It is empty if the two are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -218,12 +218,6 @@ impl Attributes {
         parts.extend(function.naked.then(|| "naked".to_owned()));
         parts.extend(function.returns_twice.then(|| "returns_twice".to_owned()));
         parts
-    }
-
-    /// The flags that count on a phi. Under `"no-signed-zeros-fp-math"` the optimiser may put `nsz` on any.
-    pub fn flags_of_phi(&self, flags: FastMath) -> FastMath {
-        let is_implied = self.function.strings.get("no-signed-zeros-fp-math").is_some_and(|it| it == "true");
-        FastMath { nsz: flags.nsz && !is_implied, ..flags }
     }
 
     /// The string attributes that the table classes as promises, and that are in force.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Attributes, Constant, Instruction, Layout, Node, Operand, Type};
+use crate::{Attributes, Constant, FastMath, Instruction, Layout, Node, Operand, Type, ValueId};
 
 /// How far a definition can be relied on, and who can see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +77,12 @@ impl Function {
         &self.locals[..self.parameter_count]
     }
 
+    /// The flags that count on a phi. Under `"no-signed-zeros-fp-math"` the optimiser may put `nsz` on any.
+    pub fn flags_of_phi(&self, flags: FastMath) -> FastMath {
+        let is_implied = self.attributes.function.strings.get("no-signed-zeros-fp-math").is_some_and(|it| it == "true");
+        FastMath { nsz: flags.nsz && !is_implied, ..flags }
+    }
+
     /// Whether it has a body.
     pub fn is_definition(&self) -> bool {
         !self.blocks.is_empty()
@@ -85,6 +91,11 @@ impl Function {
     /// Every instruction, block by block.
     pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
         self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
+    /// Whether any instruction has a value as an operand.
+    pub fn uses(&self, value: ValueId) -> bool {
+        self.instructions().any(|it| it.op.operands().contains(&&Operand::Value(value)))
     }
 
     /// The type of one of its operands.

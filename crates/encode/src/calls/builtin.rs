@@ -3,9 +3,11 @@
 use llrefine_ir::{self as ir, Call, Captures, MemoryEffects, Op, Type, ValueAttributes};
 use llrefine_smt::Term;
 
-use crate::Side;
+use crate::calls::permissions::Behaviour;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
+use crate::stop::Result;
+use crate::{Side, Value};
 
 /// Whether an argument makes a promise that only a callee with a body or an environment is held to.
 fn is_unchecked(it: &ValueAttributes) -> bool {
@@ -52,7 +54,39 @@ impl<'a> Encoder<'a, '_> {
         }
     }
 
-    /// The same for an allocator.
+    /// An allocator of the program's own also does whatever else its attributes allow, unless the call is removed along with
+    /// its `allocation`.
+    pub fn allocator_effects(&mut self, site: &Site<'a>, arguments: &[Value], allocation: Option<usize>) -> Result<()> {
+        let (context, Some(family)) = (self.context, self.context.analysis.families.get(site.name)) else {
+            return Ok(());
+        };
+        let does_more = [Behaviour::Reads, Behaviour::Writes, Behaviour::Unwinds]
+            .into_iter()
+            .any(|it| family.ever.allows(None, it));
+        if !does_more || site.is_library(self.module) {
+            return Ok(());
+        }
+        self.approximate(
+            self.t.bool(family.has_changed_in_number()),
+            "what else an allocator does is not modelled when calls to it come or go",
+        );
+        if allocation.is_some_and(|index| context.objects.borrow().place(Side::Target, index).is_none()) {
+            return Ok(());
+        }
+        // The block and its size are modelled apart.
+        let mut attributes = ir::Attributes { result: ValueAttributes::default(), ..(*site.attributes).clone() };
+        attributes.function.allocsize = None;
+        let plain = |(index, value): (usize, &Value)| {
+            let is_block = value.iter().all(|it| it.provenance.is_none()) || attributes.parameters[index].allocptr;
+            if is_block { self.zero_value(self.type_of(&site.call.arguments[index])) } else { Ok(value.clone()) }
+        };
+        let (arguments, step) = (arguments.iter().enumerate().map(plain).collect::<Result<_>>()?, self.step);
+        self.call_environment(&Site { attributes: attributes.into(), ..*site }, arguments, &Type::Void)?;
+        self.step = step;
+        Ok(())
+    }
+
+    /// [`Self::check_intrinsic_attributes`] for an allocator.
     pub(super) fn check_allocator_attributes(&mut self, site: &Site<'a>) {
         let own = &site.call.attributes;
         let frees = site.attributes.parameters.iter().any(|it| it.allocptr);

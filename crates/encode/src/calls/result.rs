@@ -58,6 +58,13 @@ impl<'a> Encoder<'a, '_> {
         if let Some((pointer, size)) = self.sized_result(visit, arguments, &value, ty) {
             self.sized_results.push((pointer, size));
         }
+        let alignment = site.attributes.parameters.iter().position(|it| it.allocalign).map(|index| arguments[index][0]);
+        if let (Some(align), &[lane @ Lane { provenance: Some(_), .. }]) = (alignment, &value[..]) {
+            let low = t.sub(t.resize(align.bits, t.width(lane.bits), false), t.int(t.width(lane.bits), 1));
+            let is_misaligned =
+                t.all([t.not(lane.poison), t.not(align.poison), t.not(t.is_zero(t.bvand(lane.bits, low)))]);
+            self.ub(is_misaligned, "allocalign", "the result does not have the alignment asked for");
+        }
         Ok(returned.iter().fold(value, |value, (strays, argument)| select(t, *strays, &value, argument)))
     }
 

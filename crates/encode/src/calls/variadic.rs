@@ -29,6 +29,7 @@ impl<'a> Encoder<'a, '_> {
         let Some(operation) = operation(site.call).filter(|_| is_modelled) else { return Ok(None) };
         let list = |index: usize| context.pointer(arguments[index][0], self.type_of(&site.call.arguments[index]));
         let (list, read) = (list(0), list(arguments.len() - 1));
+        self.unchecked_obligation(t.bool(self.is_under_scopes()), "alias scopes on an argument list are not modelled");
         let mut result = Vec::new();
         let next = match operation {
             "start" => vec![Lane::defined(t.zero(CURSOR_WIDTH))],

@@ -64,7 +64,11 @@ impl Runs<'_, '_> {
         found.extend(self.source.annotations.iter().filter(|it| !it.is_enforced).map(excuse));
         let others = [
             (self.moved_reads(), "the target keeps aliasing metadata on a read that the source does not make"),
-            (self.source_races(), "the source races too"),
+            (self.commuted_atomics(), "reordering atomic operations is not modelled"),
+            (
+                self.source_races(),
+                "the target uses a load that may race with another thread, where the source accesses those bytes too",
+            ),
         ];
         found.extend(others.into_iter().filter(|it| it.0 != Term::FALSE).map(|(when, why)| (when, why.to_owned())));
         let gained = self.callee_gains_provenance();

@@ -6,7 +6,7 @@ use llrefine_ir::tbaa;
 use llrefine_smt::{Sort, Term};
 
 use super::runs::Runs;
-use crate::{Access, AllocatorCall, Anchor, Annotation, Execution, GroupRoot, Promised, Side};
+use crate::{Access, AllocatorCall, Anchor, Annotation, GroupRoot, Lane, PairContext, Promised, Side};
 
 /// Whether whatever `new` promises, `old` promises too.
 fn implies(old: &Promised<'_>, new: &Promised<'_>) -> bool {
@@ -17,13 +17,10 @@ fn implies(old: &Promised<'_>, new: &Promised<'_>) -> bool {
     }
 }
 
-/// A side's accesses by their addresses and whether they write, in order.
-fn by_place(run: &Execution<'_>) -> HashMap<(Term, bool), Vec<usize>> {
-    let mut places = HashMap::<_, Vec<_>>::new();
-    for (index, access) in run.accesses.iter().enumerate() {
-        places.entry((access.pointer.address, access.writes)).or_default().push(index);
-    }
-    places
+/// Where an access is, in terms that do not depend on the address of an allocation, and whether it writes.
+fn place(context: &PairContext<'_>, side: Side, access: &Access) -> (Option<usize>, Term, bool) {
+    let (index, address) = (context.allocation_of(access.pointer), access.pointer.address);
+    (index, index.map_or(address, |it| context.offset(address, context.allocation(side, it).address)), access.writes)
 }
 
 impl Runs<'_, '_> {
@@ -46,6 +43,7 @@ impl Runs<'_, '_> {
             let why = "the target adds `!invariant.load`, and what the caller writes later is not modelled";
             found.push((self.is_uncovered(new, &self.source.invariant_loads), why.into()));
         }
+        found.push((self.new_selectors(), "the target resumes with another selector, which a caller may test".into()));
         found.push((self.new_allocators(), "the target uses another allocator than the source does".into()));
         found.push((self.new_allocator_arguments(), "an allocator's arguments change, which is not modelled".into()));
         let (old, new) = (self.source, self.target);
@@ -69,10 +67,16 @@ impl Runs<'_, '_> {
 
     fn new_annotations(&self) -> Vec<(Term, String)> {
         let (t, source, target) = (self.context.t, self.source, self.target);
-        let is_checked = |it: &&Annotation<'_>| !self.are_spare_bits_unseen(it);
-        let [old_places, new_places] = [source, target].map(by_place);
+        let [old_places, new_places] = [Side::Source, Side::Target].map(|side| {
+            let mut places = HashMap::<_, Vec<_>>::new();
+            for (index, access) in self.of(side).accesses.iter().enumerate().filter(|_| !target.annotations.is_empty())
+            {
+                places.entry(place(self.context, side, access)).or_default().push(index);
+            }
+            places
+        });
         let mut found = Vec::new();
-        for new in target.annotations.iter().filter(is_checked) {
+        for new in &target.annotations {
             let alike = source.annotations.iter().filter(|old| implies(&old.promised, &new.promised));
             let is_new = match &new.anchor {
                 Anchor::Values(values) => {
@@ -91,7 +95,7 @@ impl Runs<'_, '_> {
                         .filter_map(|old| if let Anchor::Access(it) = old.anchor { Some(it) } else { None })
                         .collect();
                     let access = &target.accesses[index];
-                    let place = (access.pointer.address, access.writes);
+                    let place = place(self.context, Side::Target, access);
                     let (olds, news) = (old_places.get(&place).map_or(&[][..], Vec::as_slice), &new_places[&place]);
                     // It stands for the source's access with the same rank at that place, or else for any of them.
                     let rank = news.iter().position(|&it| it == index).filter(|_| olds.len() == news.len());
@@ -102,23 +106,6 @@ impl Runs<'_, '_> {
             found.push((is_new, format!("the target adds {}, which is not modelled", new.promised.title())));
         }
         found
-    }
-
-    /// Whether a store that leaves bits open is to a slot that the target keeps to itself and accesses only whole.
-    fn are_spare_bits_unseen(&self, annotation: &Annotation<'_>) -> bool {
-        let (Promised::SpareBits(_), &Anchor::Access(index)) = (&annotation.promised, &annotation.anchor) else {
-            return false;
-        };
-        let (context, store) = (self.context, &self.target.accesses[index]);
-        let loads_odd_bits = |read: &Access| {
-            let result = self.target.steps[read.step].result.as_ref().map(|it| &it.1);
-            result.is_some_and(|value| value.iter().any(|lane| !context.t.width(lane.bits).is_multiple_of(8)))
-        };
-        let is_blind = |read: &Access| read.writes || loads_odd_bits(read) || context.meet(read, store) == Term::FALSE;
-        context
-            .allocation_of(store.pointer)
-            .is_some_and(|it| !context.escaping(Side::Target, self.target).contains(&it))
-            && self.target.accesses.iter().all(is_blind)
     }
 
     /// When an access promises more than the source's. Of those, it may stand for `originals`, and `promising` imply it.
@@ -132,6 +119,16 @@ impl Runs<'_, '_> {
         }
         let alike = promising.iter().map(|&it| &old[it]).filter(|it| it.writes == access.writes);
         t.or(stands_for_weaker, self.is_uncovered(access, alike))
+    }
+
+    /// When the target resumes with a selector that is neither its pad's nor the source's.
+    fn new_selectors(&self) -> Term {
+        let (context, t) = (self.context, self.context.t);
+        t.any(self.target.resumed.iter().map(|&(reach, new)| {
+            let landed = self.target.landings.iter().map(|&(reach, selector)| (reach, Lane::defined(selector)));
+            let allowed = landed.chain(self.source.resumed.iter().copied());
+            t.and(reach, t.not(t.any(allowed.map(|(reach, old)| t.and(reach, t.not(context.differs(&[old], &[new])))))))
+        }))
     }
 
     /// When the target makes or frees an object with an allocator that the source does not use for it.

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Access, Execution, Lane};
+use crate::orderings::may_commute;
+use crate::{Access, Execution, Interaction, Lane};
 
 /// The bits in a count of loads.
 const COUNT_WIDTH: u32 = 20;
@@ -19,11 +20,15 @@ impl<'r> Runs<'_, 'r> {
     }
 
     /// When the target may race, tear or fault where the source does not, and in words.
-    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 5] {
+    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 6] {
         let t = self.context.t;
         [
             (self.reads_after_release(), "the target reads after a release what another thread may then write"),
             (t.any(self.weakened_atomics().map(|it| it.0)), "the target splits an atomic access or makes it plain"),
+            (
+                t.bool(self.context.analysis.orderings.narrows_unordered),
+                "the target narrows the scope of an atomic access",
+            ),
             (self.repeated_atomic_loads(), "the target repeats an atomic load, and may see two values"),
             (self.invented_atomic_stores(), "the target stores a value atomically that the source never stores"),
             (self.stray_volatiles(), "a volatile access of the target's may be outside a live object"),
@@ -147,6 +152,26 @@ impl<'r> Runs<'_, 'r> {
             found.extend(self.source.invariant_loads.iter().map(|old| context.meet(old, race)));
         }
         t.any(found)
+    }
+
+    /// When the first two events that are out of step are to different locations, and may change places.
+    pub(super) fn commuted_atomics(&self) -> Term {
+        let (t, olds, news) = (self.context.t, &self.source.events, &self.target.events);
+        let address = |it: &Interaction| it.arguments.first().and_then(|it| it.lanes().first()).map(|lane| lane.bits);
+        let is_same =
+            |old: &Interaction, new: &Interaction| old.signature == new.signature && address(old) == address(new);
+        let op = |run: &'r Execution<'_>, it: &Interaction| run.steps[it.step].instruction.map(|it| &it.op);
+        let Some(index) = olds.iter().zip(news).position(|(old, new)| !is_same(old, new)) else { return Term::FALSE };
+        let (first, second) = (&olds[index], &news[index]);
+        let are_swapped =
+            olds[index..].iter().any(|old| is_same(old, second)) && news[index..].iter().any(|new| is_same(first, new));
+        let commute = op(self.source, first)
+            .zip(op(self.target, second))
+            .is_some_and(|(first, second)| may_commute(first, second));
+        match address(first).zip(address(second)).filter(|_| are_swapped && commute) {
+            Some((one, other)) => t.ne(one, other),
+            None => Term::FALSE,
+        }
     }
 
     fn stray_volatiles(&self) -> Term {

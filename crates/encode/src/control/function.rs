@@ -282,6 +282,7 @@ impl<'a> Encoder<'a, '_> {
         let original = self.resolve(self.context.pointer(original, ty));
         let readable = self.t.or(self.t.is_zero(size), self.is_dereferenceable(original, size));
         self.ub(self.t.not(readable), "byval", "the bytes to copy are not all in a live object");
+        self.touch(original, size, false);
         original
     }
 

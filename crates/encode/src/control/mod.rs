@@ -108,7 +108,7 @@ impl<'a> Encoder<'a, '_> {
             let (Op::Phi { fast_math, .. }, Some(result)) = (&instruction.op, instruction.result) else { continue };
             self.begin_step(&instruction.text, Some(instruction))?;
             let ty = &function.locals[result.0].ty;
-            let value = self.fast_math_result(function.attributes.flags_of_phi(*fast_math), ty, value)?;
+            let value = self.fast_math_result(function.flags_of_phi(*fast_math), ty, value)?;
             let value = self.loosen(&instruction.op, ty, value);
             self.run.steps[self.step].result = Some((ty, value.clone()));
             self.define(result, value);
@@ -222,11 +222,26 @@ impl<'a> Encoder<'a, '_> {
             // A `catchswitch` passes on what it does not catch.
             return Ok(Term::TRUE);
         };
-        let mut ways = vec![t.bool(*cleanup)];
+        let mut ways = vec![t.bool(*cleanup), self.outer_clause().0];
         for (catches, clause) in clauses {
             ways.push(self.clause_applies(*catches, clause)?);
         }
         Ok(t.any(ways))
+    }
+
+    /// Once the function is inlined, its pads also have the clauses of its caller's. Gives when one of those catches the
+    /// exception in flight, and its type.
+    fn outer_clause(&mut self) -> (Term, crate::Lane) {
+        let (context, thrown) = (self.context, self.context.member(self.state.exception[0].bits));
+        let ty = context.observe("exception.outer".into(), Role::Address, &[thrown], self.t.sort(thrown));
+        let is_listed = context.observe("exception.is_outer".into(), Role::Rare, &[thrown], Sort::Bool);
+        let catches =
+            self.t.and(is_listed, context.observe("exception.matches".into(), Role::Common, &[thrown, ty], Sort::Bool));
+        self.approximate(
+            catches,
+            "a landing pad may be entered for a clause of a caller's, once the function is inlined",
+        );
+        (catches, crate::Lane::defined(ty))
     }
 
     /// When a `catch` or a `filter` stops the exception in flight.
@@ -251,12 +266,14 @@ impl<'a> Encoder<'a, '_> {
     /// The selector names the first clause that applies: positive for a `catch`, negative for a `filter`, and else zero.
     pub fn landing_pad(&mut self, clauses: &'a [(bool, Operand)], ty: &Type) -> Result<Value> {
         self.check_exception_type(ty)?;
-        let (t, mut selector) = (self.t, self.t.zero(32));
+        let (t, (is_outer, outer)) = (self.t, self.outer_clause());
+        let mut selector = t.ite(is_outer, self.selector(true, &[outer]), t.zero(32));
         for (catches, clause) in clauses.iter().rev() {
             let types = self.operand(clause)?;
             let number = self.selector(*catches, &types);
             selector = t.ite(self.clause_applies(*catches, clause)?, number, selector);
         }
+        self.run.landings.push((self.reach, selector));
         Ok(self.state.exception.iter().take(1).copied().chain([crate::Lane::defined(selector)]).collect())
     }
 
@@ -273,6 +290,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn resume(&mut self, exception: &'a Operand) -> Result<()> {
         self.check_exception_type(self.type_of(exception))?;
         self.state.exception = self.operand(exception)?;
+        self.run.resumed.extend(self.state.exception.get(1).map(|&selector| (self.reach, selector)));
         self.leave(Term::TRUE, None)
     }
 

@@ -7,14 +7,15 @@ use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
 use crate::history::Footprint;
-use crate::memory::bytes::{as_len, members};
+use crate::memory::bytes::as_len;
 use crate::memory::object;
 use crate::memory::typed::tag_of;
 use crate::stop::{Result, unsupported};
 use crate::tables::byte::Byte;
 use crate::tables::log::{Data, Node, NodeId, Place, Snapshot};
 use crate::tables::objects::Storage;
-use crate::{Access, Lane, Pointer, Promised, Role, Value};
+use crate::value::members;
+use crate::{Access, Lane, Pointer, Role, Value};
 
 /// The largest load or store.
 const BYTE_LIMIT: u64 = 1 << 17;
@@ -127,20 +128,15 @@ impl<'a> Encoder<'a, '_> {
         (pointer, t.or(self.poison(excused, "", "the stack slot is outside its lifetime"), unreadable))
     }
 
+    pub(super) fn access_here(&self, pointer: Pointer, size: Term, writes: bool) -> Access {
+        let (atomic_size, shared) = (self.atomic_size(size), self.is_captured(pointer.object));
+        let (epoch, events) = (self.state.epoch, self.state.events);
+        Access { reach: self.reach, pointer, size, writes, atomic_size, shared, epoch, events, step: self.step }
+    }
+
     /// Holds an access against the promises of the running functions. Gives when a read is poison.
     pub fn record_access(&mut self, pointer: Pointer, size: Term, kind: ir::Access) -> Term {
-        let shared = self.is_captured(pointer.object);
-        let access = Access {
-            reach: self.reach,
-            pointer,
-            size,
-            writes: kind.write,
-            atomic_size: self.atomic_size(size),
-            shared,
-            epoch: self.state.epoch,
-            events: self.state.events,
-            step: self.step,
-        };
+        let access = self.access_here(pointer, size, kind.write);
         let unreadable = self.check_access_attributes(&access, kind);
         self.check_noalias(&access);
         self.check_scopes(&Footprint::Bytes(access));
@@ -269,6 +265,7 @@ impl<'a> Encoder<'a, '_> {
         let (pointer, poison) = self.access(pointer, self.context.size(count as u64), align, ir::Access::READ);
         let bytes = self.peek(pointer, count, align)?;
         self.note_punning(&bytes, ty);
+        let bytes = self.raced(bytes);
         self.assume_own_type(pointer, ty, align)?;
         let value: Value =
             self.context.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
@@ -315,19 +312,14 @@ impl<'a> Encoder<'a, '_> {
             let is_undef = self.context.has_undef(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
             self.approximate(is_undef, "undef in the spare bits of a byte is not modelled");
         }
-        let widths = members(ty, 0)
-            .into_iter()
-            .map(|(it, _)| it.lane_count() * u64::from(self.context.layout.width(it.scalar())));
-        if let Some(width) = widths.into_iter().find(|width| !width.is_multiple_of(8)) {
-            self.annotate_access(Promised::SpareBits(width));
-        }
         self.note_number_captures(&value);
         // One load may take bytes from several stores, whose undef choices are independent.
         let fills_object = self.t.as_u64(pointer.object).and_then(|id| self.context.known_extent(self.side, id));
         let is_shaped = value.iter().all(|lane| self.context.shape_of(lane.bits).is_some());
         let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.context.size(count as u64));
         let value = if is_alone { value } else { self.context.freshen_undef(value, &mut self.stored_undefs)? };
-        let bytes = self.context.bytes_of(&value, ty);
+        let (bytes, has_spare_bits) = self.context.bytes_and_spare_bits(&value, ty);
+        self.approximate(has_spare_bits, "a store leaves the spare bits of its last byte open");
         self.write_bytes(pointer, bytes, align);
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::calls::site::{Site, has_body};
 use crate::encoder::Encoder;
 use crate::frame::Effect;
 use crate::memory::Local;
-use crate::memory::object::ALLOCATION_LIMIT;
+use crate::memory::object::{ALLOCATION_LIMIT, allocation_index};
 use crate::stop::{Result, unsupported};
 use crate::tables::choices::Choice;
 use crate::tables::log::{Node, NodeId};
@@ -234,6 +234,7 @@ impl<'a> Encoder<'a, '_> {
         let Some(provenance) = slot.provenance.filter(|_| slot.poison != Term::TRUE) else { return Ok(()) };
         let (t, context) = (self.t, self.context);
         let (fresh, dead) = (self.uninitialised(), self.dead_allocations());
+        self.end_invariants(context.member(provenance.object));
         if alive {
             self.note_restart(context.member(provenance.object));
         }
@@ -296,6 +297,8 @@ impl<'a> Encoder<'a, '_> {
         let released = old.map(|old| (t.and(self.reach, t.not(t.is_zero(old.address))), old.object));
         self.run.allocators.entry(allocator.clone()).or_default().extend(released);
         if kind.free {
+            let object = old.map(|it| it.object).and_then(|it| t.as_u64(it)).and_then(allocation_index);
+            self.allocator_effects(site, arguments, object)?;
             self.free(old.expect("a function that frees has an `allocptr`"))?;
             return self.poison_value(ty).map(Some);
         }
@@ -355,6 +358,7 @@ impl<'a> Encoder<'a, '_> {
         };
         let (pointer, fails) = self.allocate(request)?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
+        self.allocator_effects(site, arguments, Some(index))?;
         let mut fails = t.any([fails, too_large, is_invalid]);
         self.run.allocators.entry(allocator).or_default().push((self.reach, pointer.object));
         self.remark(fails, || "the allocation fails".into());
@@ -398,6 +402,11 @@ impl<'a> Encoder<'a, '_> {
             this.ub(t.not(this.is_alive(object)), "", "the object is already freed");
             let base = context.by_extent(this.side, object, |base, _| base, |low, _| low);
             this.ub(t.ne(base, pointer.address), "", "the pointer is not to the start of its object");
+            this.touch(
+                pointer,
+                context.by_extent(this.side, object, |_, size| size, |low, high| t.sub(high, low)),
+                true,
+            );
             this.check_free_attributes(pointer, Term::TRUE, Term::FALSE);
             this.check_callee_attributes(pointer, ir::Access::WRITE, Term::TRUE);
             let candidates = context.candidates(this.side, object);

@@ -153,7 +153,8 @@ impl<'a> Encoder<'a, '_> {
         }
         let synchronises = acquires || releases;
         self.check_sync_attributes(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
-        self.state.epoch = self.count(self.state.epoch, t.bool(synchronises));
+        let epoch = self.state.epoch;
+        self.state.epoch = self.count(epoch, t.bool(synchronises));
         if synchronises {
             let (epoch, event) = (self.state.epoch, self.run.events.len() - 1);
             self.run.barriers.push(Barrier { reach, key, epoch, event, acquires, releases });
@@ -167,6 +168,9 @@ impl<'a> Encoder<'a, '_> {
         if acquires {
             let sunk = if releases { Vec::new() } else { self.stores_to_sink(key)? };
             self.acquire(&environment_step, &format!("the {name}"))?;
+            if !releases {
+                self.note_racing_accesses(&environment_step, epoch)?;
+            }
             self.store_again(sunk);
         } else if let Some(pointer) = pointer.filter(|_| is_ordered(mode.ordering) && kind.read) {
             // Without an acquire, only the bytes that are read may have been written by another thread.

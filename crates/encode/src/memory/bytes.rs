@@ -6,22 +6,8 @@ use llrefine_smt::{Sort, Term, TermSet};
 use crate::tables::byte::Byte;
 use crate::tables::symbols::EnvironmentStep;
 use crate::tables::undefs::Shape;
-use crate::value::{join, split};
+use crate::value::{join, members, split};
 use crate::{Lane, PairContext, Provenance, Role, Value};
-
-/// The scalars and vectors in a type, each with its offset.
-pub(crate) fn members(ty: &Type, offset: u64) -> Vec<(&Type, u64)> {
-    match ty {
-        Type::Struct { fields, .. } => {
-            fields.iter().flat_map(|field| members(&field.ty, offset + field.offset)).collect()
-        }
-        Type::Array { element, .. } if element.lane_count() == 0 => Vec::new(),
-        Type::Array { element, len, stride } => {
-            (0..*len).flat_map(|index| members(element, offset + index * stride)).collect()
-        }
-        _ => vec![(ty, offset)],
-    }
-}
 
 /// A size that has been checked against the limits.
 pub(crate) fn as_len(size: u64) -> usize {
@@ -50,6 +36,13 @@ impl PairContext<'_> {
         }
     }
 
+    /// A byte that is undef as well when a condition holds.
+    pub(crate) fn undef_when(&self, condition: Term, byte: Byte) -> Byte {
+        let (t, undef) = (self.t, self.undef_byte());
+        let (undef, poison) = (t.and(condition, undef.undef), t.and(condition, undef.poison));
+        Byte { undef: t.or(byte.undef, undef), poison: t.or(byte.poison, poison), ..byte }
+    }
+
     pub(crate) fn supplied_byte(&self, environment_step: &EnvironmentStep, object: Term, position: Term) -> Byte {
         let at = [object, position];
         let flag = |possible: bool, aspect, role| {
@@ -64,9 +57,25 @@ impl PairContext<'_> {
         }
     }
 
+    /// Some bits, filled up to whole bytes. LangRef leaves open how: the machine decides, unless only the source has such
+    /// stores, and then it takes zeros.
+    fn filled(&self, bits: Term) -> Term {
+        let (t, width) = (self.t, self.t.width(bits));
+        let spare = width.next_multiple_of(8) - width;
+        if spare == 0 || !self.analysis.target_leaves_spare_bits {
+            return t.zext(bits, width + spare);
+        }
+        t.concat(self.observe(format!("spare{width}"), Role::Rare, &[self.member(bits)], Sort::Bv(spare)), bits)
+    }
+
     /// The bytes that storing a value writes.
     pub(crate) fn bytes_of(&self, value: &[Lane], ty: &Type) -> Vec<Byte> {
-        let t = self.t;
+        self.bytes_and_spare_bits(value, ty).0
+    }
+
+    /// [`Self::bytes_of`], and when a bit that the value does not fill is set.
+    pub(crate) fn bytes_and_spare_bits(&self, value: &[Lane], ty: &Type) -> (Vec<Byte>, Term) {
+        let (t, mut spare) = (self.t, Vec::new());
         let members = members(ty, 0);
         let size = as_len(self.layout.store_size(ty));
         let is_padded = members.iter().map(|(member, _)| as_len(self.layout.store_size(member))).sum::<usize>() < size;
@@ -88,14 +97,16 @@ impl PairContext<'_> {
             let written = packed.into_iter().flat_map(|lane| {
                 let width = t.width(lane.bits).next_multiple_of(8);
                 let shape = self.shape_of(lane.bits).filter(|_| independent && width == t.width(lane.bits));
-                self.lane_bytes(
-                    lane,
-                    shape.unwrap_or_else(|| Shape { plain: t.zext(lane.bits, width), undef: vec![Term::FALSE] }),
-                )
+                let plain = self.filled(lane.bits);
+                spare.extend(
+                    (width > t.width(lane.bits))
+                        .then(|| t.ne(self.member(plain), self.member(t.zext(lane.bits, width)))),
+                );
+                self.lane_bytes(lane, shape.unwrap_or_else(|| Shape { plain, undef: vec![Term::FALSE] }))
             });
             bytes[as_len(offset)..].iter_mut().zip(written).for_each(|(slot, byte)| *slot = byte);
         }
-        bytes
+        (bytes, t.any(spare))
     }
 
     fn lane_bytes(&self, lane: Lane, shape: Shape) -> Vec<Byte> {
@@ -144,9 +155,9 @@ impl PairContext<'_> {
             }
             let whole = lane(bytes, false);
             let bits = t.trunc(whole.bits, member.lanes().iter().map(|_| width).sum());
-            // LangRef defines the result only for bytes that a store of this type wrote, and those have zeros here.
+            // LangRef defines the result only for bytes that a store of this type wrote.
             let padded = self.member(whole.bits);
-            let foreign = t.ne(t.zext(t.trunc(padded, t.width(bits)), t.width(padded)), padded);
+            let foreign = t.ne(self.filled(t.trunc(padded, t.width(bits))), padded);
             let lanes = self.regroup(&[Lane::new(bits, t.or(whole.poison, foreign))], width);
             let provenance = member.is_pointer().then_some(bytes[0].provenance);
             value.extend(lanes.into_iter().map(|lane| Lane { provenance, ..lane }));

@@ -1,8 +1,8 @@
 //! Global variables that differ between the two modules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use llrefine_ir::{Global, Linkage, Module, Op, Operand, Type};
+use llrefine_ir::{Global, Instruction, Linkage, Module, Op, Operand, Subject, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -28,6 +28,18 @@ fn is_one_way(module: &Module, name: &str) -> bool {
         };
     }
     uses.len() < 2
+}
+
+/// Whether the source reads a part of a variable that the target does not name, as if the optimiser knew its contents.
+fn is_folded(subjects: [Subject<'_>; 2], name: &str) -> bool {
+    let [old, new] = subjects.map(|subject| {
+        let names_it = |it: &&Instruction| it.op.operands().iter().any(|it| it.symbols().contains(&name));
+        let is_live =
+            |it: &&Instruction| it.result.is_some_and(|id| subject.function.uses(id)) || matches!(it.op, Op::Call(_));
+        let reads = subject.function.instructions().filter(names_it).filter(is_live);
+        reads.flat_map(|it| it.op.operands()).filter(|it| it.symbols().contains(&name)).collect::<HashSet<_>>()
+    });
+    !old.is_subset(&new)
 }
 
 fn is_copy(one: &Global, other: &Global) -> bool {
@@ -107,6 +119,11 @@ impl Encoder<'_, '_> {
                 }
                 [_, Some(it)] if it.linkage == Linkage::Internal && !it.constant && is_one_way(modules[1], name) => {
                     Some("is private, and that it is never read or never written is not modelled")
+                }
+                [_, Some(it)]
+                    if it.linkage == Linkage::Internal && !it.constant && is_folded(context.subjects, name) =>
+                {
+                    Some("is private, and which values it can hold is not modelled")
                 }
                 _ => None,
             };

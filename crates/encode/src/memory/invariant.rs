@@ -8,7 +8,7 @@ use crate::history::{GroupMember, Invariant};
 use crate::memory::bytes::as_len;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
-use crate::{Access, Anchor, Annotation, GroupRoot, Lane, Memory, Pointer, Promised};
+use crate::{Access, Anchor, Annotation, GroupRoot, Lane, Memory, Pointer, Promised, Side};
 
 /// The most bytes that `llvm.invariant.start` is held to.
 const SIZE_LIMIT: u64 = 256;
@@ -31,10 +31,11 @@ impl<'a> Encoder<'a, '_> {
         let bytes = self.peek(pointer, count, align)?;
         let on_entry = self.peek_on_entry(pointer, count, align)?;
         self.ub(self.bytes_changed(&on_entry, &bytes), "!invariant.load", "the memory has changed");
-        let outlives =
-            self.t.and(self.is_captured(pointer.object), self.t.not(self.context.is_constant(pointer.object)));
+        let is_variable = self.t.not(self.context.is_constant(pointer.object));
         let load = self.run.accesses.last().filter(|it| it.step == self.step);
-        self.run.invariant_loads.extend(load.map(|load| Access { reach: self.t.and(self.reach, outlives), ..*load }));
+        self.run
+            .invariant_loads
+            .extend(load.map(|load| Access { reach: self.t.and(self.reach, is_variable), ..*load }));
         self.promises.invariants.push(Invariant { when: self.reach, pointer, align, bytes });
         Ok(())
     }
@@ -51,9 +52,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn start_invariant(&mut self, size: Lane, lane: Lane, operand: &'a Operand) -> Result<()> {
         let lane = self.context.member_of(&[lane])[0];
         let pointer = self.resolve(self.context.pointer(lane, self.type_of(operand)));
-        let token = self.instruction().and_then(|it| it.result).map(Operand::Value);
-        let is_used =
-            self.function().instructions().any(|it| it.op.operands().into_iter().any(|it| Some(it) == token.as_ref()));
+        let is_used = self.instruction().and_then(|it| it.result).is_some_and(|token| self.function().uses(token));
         let count = self.t.as_u64(size.bits).filter(|&count| !is_used && count <= SIZE_LIMIT);
         if let Some(count) = count.filter(|&count| count > 0) {
             let is_valid =
@@ -65,6 +64,15 @@ impl<'a> Encoder<'a, '_> {
         let is_enforced = count.is_some();
         self.run.annotations.push(Annotation { reach: self.reach, promised: Promised::Invariant, anchor, is_enforced });
         Ok(())
+    }
+
+    /// What was promised of a slot holds for one lifetime.
+    pub fn end_invariants(&mut self, object: Term) {
+        let (t, reach) = (self.t, self.reach);
+        let starts = self.promises.invariants.iter_mut().map(|it| (&mut it.when, it.pointer.object));
+        for (when, own) in starts.chain(self.promises.group_members.iter_mut().map(|it| (&mut it.reach, it.object))) {
+            *when = t.and(*when, t.not(t.and(reach, t.eq(own, object))));
+        }
     }
 
     /// The memory before an instruction, if each change to it must be checked at once. Events and exits always are.
@@ -101,8 +109,31 @@ impl<'a> Encoder<'a, '_> {
         let step = if let &Operand::Value(id) = root { defined_at(id).unwrap_or(0) } else { 0 };
         let others = self.promises.group_members.iter().filter(|it| it.root == (root, step));
         let differs = t.any(others.map(|it| t.and(it.reach, self.bytes_changed(&it.bytes, &bytes))));
+        // LLVM merges equal computations of a pointer, and keeps the metadata.
+        if self.side == Side::Target
+            && matches!(
+                self.definition(root),
+                Some(Op::Gep { .. } | Op::Cast { .. } | Op::Select { .. } | Op::Phi { .. })
+            )
+        {
+            let is_old = self
+                .context
+                .subject(Side::Source)
+                .function
+                .instructions()
+                .any(|it| it.metadata.as_ref().is_some_and(|it| it.unmodelled.contains_key("invariant.group")));
+            self.approximate(
+                t.and(t.bool(is_old), differs),
+                "whether two equal computations of a pointer share an invariant group is not modelled",
+            );
+        }
         self.ub(differs, "!invariant.group", "an earlier access through this pointer had another value");
-        self.promises.group_members.push(GroupMember { root: (root, step), reach: self.reach, bytes });
+        self.promises.group_members.push(GroupMember {
+            root: (root, step),
+            object: access.pointer.object,
+            reach: self.reach,
+            bytes,
+        });
         let kind = match (root, self.definition(root)) {
             (Operand::Value(id), None) if self.frames.len() == 1 => GroupRoot::Parameter(id.0),
             (_, Some(Op::Call(call))) if call.callee_name().is_some_and(|it| it.starts_with("llvm.launder.")) => {

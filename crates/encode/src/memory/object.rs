@@ -243,8 +243,15 @@ impl<'a> PairContext<'a> {
             |part: &str, sort, role, marks| self.variable(&format!("@{name}{part}"), sort, role, mark::INPUT | marks);
         let (address, placement) = self.aligned(align, |sort| input("", sort, Role::Placement, mark::ADDRESS));
         let is_defined = source.or(target).is_some_and(|global| global.initializer.is_some());
+        // The definition that the linker picks may be larger.
+        let is_exact = function.is_some() || is_defined && linkage != Linkage::Interposable;
         let size = match size {
-            Some(size) if size > 0 || is_defined => self.size(size),
+            Some(size) if is_exact => self.size(size),
+            Some(size @ 1..) if size >> (self.address_width() - 2).min(62) == 0 => {
+                let more = input(".excess", Sort::Bv(self.address_width() - 2), Role::Rare, 0);
+                t.add(self.size(size), t.zext(more, self.address_width()))
+            }
+            Some(size @ 1..) => self.size(size),
             _ => t.zext(input(".size", Sort::Bv(self.address_width() - 1), Role::Size, 0), self.address_width()),
         };
         let missing =

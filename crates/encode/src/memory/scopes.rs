@@ -83,6 +83,17 @@ impl<'a> Encoder<'a, '_> {
         self.excluding_frames().next().is_some()
     }
 
+    /// Holds bytes that a call copies or frees against the scopes.
+    pub fn touch(&mut self, pointer: Pointer, size: Term, writes: bool) {
+        if self.is_under_scopes() && self.t.as_u64(size) != Some(0) {
+            let access = Access {
+                reach: self.t.and(self.reach, self.t.not(self.t.is_zero(size))),
+                ..self.access_here(pointer, size, writes)
+            };
+            self.check_scopes(&Footprint::Bytes(access));
+        }
+    }
+
     /// Holds a new footprint against the earlier ones.
     pub fn check_scopes(&mut self, footprint: &Footprint) {
         let touch = |(frame, metadata): (&Frame<'a>, &'a Metadata)| Touch {

@@ -4,16 +4,17 @@
 //! reads that the release allows. Where they meet they race, and a racing read gives undef, so the source may as well
 //! behave as if the access had been made inside.
 
-use llrefine_ir::Type;
+use llrefine_ir::{Instruction, Op, Type};
 use llrefine_smt::{Sort, Term};
 
 use crate::encoder::Encoder;
 use crate::memory::bytes::as_len;
+use crate::orderings::is_ordered;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
 use crate::tables::log::Data;
-use crate::value::select;
-use crate::{Access, Pointer, Role, Side, Value, Variation};
+use crate::tables::symbols::EnvironmentStep;
+use crate::{Access, ChoiceKind, Pointer, Role, Side, Step, Value};
 
 /// The longest store that is followed past an acquire.
 const BYTE_LIMIT: u64 = 256;
@@ -45,8 +46,7 @@ impl Encoder<'_, '_> {
         let (key, is_plain) = (self.state.events, self.atomic_size(self.context.size(1)) == 0);
         let sinks = if is_plain { self.sinks(key, pointer, false) } else { Term::FALSE };
         if sinks == Term::FALSE {
-            let value = self.read_value(pointer, ty, align)?;
-            return self.raced(value, ty);
+            return self.read_value(pointer, ty, align);
         }
         let (state, retypings) = (self.state.clone(), self.run.retypings.len());
         self.when(sinks, |this| this.acquire(&this.thread_step(key), "the load"))?;
@@ -97,25 +97,78 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// What the load that has just been made gives, if another thread may write the same value there meanwhile.
-    fn raced(&mut self, value: Value, ty: &Type) -> Result<Value> {
+    /// What the read that has just been made sees, if another thread may write there with nothing to order the two.
+    ///
+    /// That may begin on entry or at a release. The thread writes atomically, so only a plain read gives undef.
+    pub(super) fn raced(&mut self, bytes: Vec<Byte>) -> Vec<Byte> {
         let (t, context) = (self.t, self.context);
-        let may_race = self.side == Side::Target && context.has_variation(Variation::Races);
-        let Some(&load) = self.run.accesses.last().filter(|it| may_race && it.step == self.step) else {
-            return Ok(value);
-        };
-        let object = load.pointer.object;
-        let is_given = self
-            .for_allocation(object, |it| self.state.memory.local(it).map_or(Term::FALSE, |it| it.captured_for_writing));
+        let is_unordered = |it: &Instruction| matches!(&it.op, Op::Load { mode, .. } if !is_ordered(mode.ordering));
+        let may_race = context.analysis.orderings.may_race && self.instruction().is_some_and(is_unordered);
+        let Some(&load) = self.run.accesses.last().filter(|_| may_race) else { return bytes };
+        let (object, start) = (load.pointer.object, self.position_of(load.pointer));
+        let is_given = |index| self.state.memory.local(index).map_or(Term::FALSE, |it| it.captured_for_writing);
         let is_closed =
             t.any([context.is_exclusive(load.pointer), context.is_constant(object), context.is_confined(object)]);
-        let races = context.observe("races".into(), Role::Rare, &[load.pointer.address, load.epoch], Sort::Bool);
-        let races = t.all([races, t.or(context.is_shared(object), is_given), t.not(is_closed)]);
-        self.remark(races, || "another thread writes what the target loads, and nothing orders the two".into());
-        self.run.races.push(Access { reach: t.and(load.reach, races), ..load });
-        let undef = self.undef_value(ty)?;
-        let undef = context
-            .freshen_undef(undef, &mut context.placeholders(&crate::value::terms_of(&value)).into_iter().collect())?;
-        Ok(select(t, races, &undef, &value))
+        let is_open = t.and(t.or(context.is_shared(object), self.for_allocation(object, is_given)), t.not(is_closed));
+        if is_open == Term::FALSE {
+            return bytes;
+        }
+        let releases =
+            self.run.barriers.iter().filter(|it| it.releases).map(|it| (it.reach, self.count(it.key, Term::TRUE)));
+        let beginnings: Vec<_> = releases.chain([(Term::TRUE, t.zero(t.width(load.events)))]).collect();
+        let races = |offset: u64| {
+            let position = t.add(start, context.size(offset));
+            let begins = |key| context.observe("races".into(), Role::Rare, &[object, position, key], Sort::Bool);
+            t.and(is_open, t.any(beginnings.iter().map(|&(reach, key)| t.and(reach, begins(key)))))
+        };
+        let races: Vec<_> = (0..bytes.len() as u64).map(races).collect();
+        let is_raced = t.any(races.iter().copied());
+        if self.side == Side::Target {
+            self.remark(is_raced, || "another thread writes what the target loads, and nothing orders the two".into());
+            self.run.races.push(Access { reach: t.and(load.reach, is_raced), ..load });
+        }
+        let is_plain = load.atomic_size == 0;
+        let seen = |((offset, byte), races): ((u64, Byte), Term)| {
+            if is_plain {
+                return context.undef_when(races, byte);
+            }
+            let change = self.choose(ChoiceKind::Other, t.add(load.pointer.address, context.size(offset)), t.zero(8));
+            Byte { bits: t.ite(races, t.bvxor(byte.bits, change), byte.bits), ..byte }
+        };
+        (0..).zip(bytes).zip(races).map(seen).collect()
+    }
+
+    /// A write that an acquire shows races with the source's plain accesses since its last synchronisation. What it has
+    /// stored there is undef, and so was what it loaded.
+    pub(super) fn note_racing_accesses(&mut self, environment_step: &EnvironmentStep, epoch: Term) -> Result<()> {
+        let (t, context) = (self.t, self.context);
+        let is_plain = |it: &&Access| self.side == Side::Source && it.atomic_size == 0 && it.epoch == epoch;
+        for access in self.run.accesses.iter().filter(is_plain).copied().collect::<Vec<_>>() {
+            let Some(size) = t.as_u64(access.size).filter(|&size| size <= BYTE_LIMIT) else { continue };
+            let (object, start) = (access.pointer.object, self.position_of(access.pointer));
+            let is_closed =
+                t.any([context.is_exclusive(access.pointer), context.is_constant(object), context.is_confined(object)]);
+            let is_open = t.all([access.reach, context.is_shared(object), t.not(is_closed)]);
+            let races = (0..size).map(|offset| {
+                context.picks_byte(environment_step, "writes", object, t.add(start, context.size(offset)))
+            });
+            let Step { function, instruction, .. } = self.run.steps[access.step];
+            if is_open != Term::FALSE && access.writes {
+                let bytes = self.peek(access.pointer, as_len(size), 1)?.into_iter().zip(races);
+                self.poke(
+                    access.pointer,
+                    &Data::Bytes(bytes.map(|(byte, races)| context.undef_when(races, byte)).collect()),
+                    1,
+                    is_open,
+                );
+            } else if is_open != Term::FALSE && instruction.and_then(|it| it.result).is_none_or(|it| function.uses(it))
+            {
+                self.approximate(
+                    t.and(is_open, t.any(races)),
+                    "a write that an acquire shows would race with an earlier load of the source's",
+                );
+            }
+        }
+        Ok(())
     }
 }

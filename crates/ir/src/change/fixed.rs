@@ -137,24 +137,37 @@ fn addresses<'m>(constant: &'m Constant, found: &mut HashSet<(&'m Constant, bool
 
 /// The target may use a pointer with `inrange` if the source has it, and has no wider pointer that it could replace.
 fn range_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
-    fn used_by<'m>(functions: &[&'m Function]) -> HashSet<(&'m Constant, bool)> {
+    fn used_by<'m>(module: &'m Module, functions: &[&'m Function]) -> HashSet<(&'m Constant, bool)> {
         let mut found = HashSet::new();
         for operand in functions.iter().flat_map(|it| it.instructions()).flat_map(|it| it.op.operands()) {
             if let Operand::Constant(constant) = operand {
                 addresses(constant, &mut found);
             }
         }
+        // A variable or an alias may hold one too.
+        let (mut pending, mut seen, mut held) =
+            (Vec::from_iter(functions.iter().flat_map(|it| named_by(it))), HashSet::new(), HashSet::new());
+        while let Some(name) = pending.pop() {
+            let initializer = module.globals.get(name).and_then(|it| it.initializer.as_deref());
+            if let Some(contents) =
+                initializer.or(module.aliases.get(name).map(|it| &*it.target)).filter(|_| seen.insert(name))
+            {
+                addresses(contents, &mut held);
+                pending.extend(contents.symbols());
+            }
+        }
+        found.extend(held.into_iter().filter(|it| it.1));
         found
     }
     fn address(constant: &Constant) -> Option<(&Operand, &[crate::GepStep])> {
         let ConstantKind::Expression(op) = &constant.kind else { return None };
         if let Op::Gep { base, steps, .. } = &**op { Some((base, steps)) } else { None }
     }
-    let new: Vec<_> = used_by(&[target.function]).into_iter().filter(|it| it.1).collect();
+    let new: Vec<_> = used_by(target.module, &[target.function]).into_iter().filter(|it| it.1).collect();
     if new.is_empty() {
         return None;
     }
-    let old = used_by(&with_callees(source));
+    let old = used_by(source.module, &with_callees(source));
     let is_kept = |new: &(&Constant, bool)| {
         let is_rival = |&(other, has_range): &(&Constant, bool)| {
             other != new.0 && other.symbols() == new.0.symbols() && (!has_range || address(other) == address(new.0))

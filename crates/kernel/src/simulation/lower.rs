@@ -265,7 +265,7 @@ impl<'a> Lowering<'a, '_> {
                 };
                 self.push(step);
             }
-            (Op::Phi { fast_math, .. }, _) if function.attributes.flags_of_phi(*fast_math) == FastMath::default() => {}
+            (Op::Phi { fast_math, .. }, _) if function.flags_of_phi(*fast_math) == FastMath::default() => {}
             (&Op::Phi { fast_math, .. }, Some(to)) => {
                 let [condition, then, otherwise] = [0, 1, 2].map(|index| Operand::Value(ValueId(index)));
                 let computation = Computation::Instruction(Op::Select { fast_math, condition, then, otherwise });

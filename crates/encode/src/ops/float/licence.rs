@@ -3,7 +3,7 @@
 //! The source makes a rewrite itself if a stated rule allows it and the target computes its result. Other rewrites may
 //! be allowed too, so a counterexample stands only if it holds whatever such operations give. The target must not gain one.
 
-use llrefine_ir::{FastMath, Op, Operand};
+use llrefine_ir::FastMath;
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
 use super::guess::inputs;
@@ -113,9 +113,8 @@ impl Encoder<'_, '_> {
 
     /// `llvm.arithmetic.fence`: no rewrite looks into the value.
     pub(super) fn arithmetic_fence(&mut self, kind: Kind, lane: Lane, flags: FastMath) -> Lane {
-        let (key, result) = (self.key(kind, lane), self.instruction().and_then(|it| it.result).map(Operand::Value));
-        let uses_it = |op: &Op| op.operands().into_iter().any(|operand| Some(operand) == result.as_ref());
-        if !self.t.is_const(key) && self.function().instructions().any(|it| uses_it(&it.op)) {
+        let (key, result) = (self.key(kind, lane), self.instruction().and_then(|it| it.result));
+        if !self.t.is_const(key) && result.is_some_and(|it| self.function().uses(it)) {
             self.run.floats.fenced.insert(key);
         }
         self.record(kind, Node { op: None, operands: Vec::new(), flags: FastMath::default() }, lane);
