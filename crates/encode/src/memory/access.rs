@@ -17,6 +17,7 @@ use crate::tables::objects::Storage;
 use crate::value::members;
 use crate::{Access, Lane, Pointer, Role, Value};
 
+const SPARE_BITS: &str = "a store leaves the spare bits of its last byte open";
 /// The largest load or store.
 const BYTE_LIMIT: u64 = 1 << 17;
 
@@ -269,6 +270,10 @@ impl<'a> Encoder<'a, '_> {
         self.assume_own_type(pointer, ty, align)?;
         let value: Value =
             self.context.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
+        if self.context.analysis.target_leaves_spare_bits {
+            let has_spare_bits = self.context.bytes_and_spare_bits(&self.context.member_of(&value), ty).1;
+            self.approximate(has_spare_bits, SPARE_BITS);
+        }
         self.note_read_only_copies(&value);
         Ok(value)
     }
@@ -319,7 +324,7 @@ impl<'a> Encoder<'a, '_> {
         let is_alone = is_shaped || fills_object.is_some_and(|(_, size)| size == self.context.size(count as u64));
         let value = if is_alone { value } else { self.context.freshen_undef(value, &mut self.stored_undefs)? };
         let (bytes, has_spare_bits) = self.context.bytes_and_spare_bits(&value, ty);
-        self.approximate(has_spare_bits, "a store leaves the spare bits of its last byte open");
+        self.approximate(has_spare_bits, SPARE_BITS);
         self.write_bytes(pointer, bytes, align);
         Ok(())
     }
