@@ -17,6 +17,7 @@ mod limits;
 mod lit;
 mod reduce;
 mod robustness;
+mod run;
 mod shards;
 mod suggest;
 #[path = "../support/mod.rs"]

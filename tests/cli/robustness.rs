@@ -82,7 +82,7 @@ fn a_table_of_megabytes_is_read() {
     ];
     for layout in ["e", "E"] {
         let folder = Folder::with(&[("a.ll", &format!("target datalayout = \"{layout}\"\n{table}{}", pairs.concat()))]);
-        let run = folder.run("check a.ll --timeout 100 --format json");
+        let run = folder.run("check a.ll --timeout 100 --format json --disable hunting");
         assert_eq!(run.column("verdict"), ["correct", "incorrect", "correct", "unknown"]);
         assert!(run.column("reason")[3].contains("a table of over 128 KiB"), "{}", run.stdout);
     }

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use llrefine::{Shortcut, Verdict};
 
+use crate::referee::{self, hold, verdicts};
 use crate::{Tally, check, guarded, is_decided, options, pairs_wanted};
 
 /// Each file's name and text.
-fn files() -> Vec<(String, String)> {
+pub fn files() -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
     let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let read = |path: std::path::PathBuf| {
@@ -48,6 +49,25 @@ fn every_function_refines_itself() {
     }
     tally.conclude("Corpus functions against themselves, without the identity shortcut");
     assert_mostly_decided(&tally);
+}
+
+#[test]
+fn the_interpreter_agrees_on_the_corpus() {
+    let mut tally = Tally::default();
+    for (name, text) in files() {
+        let module = llrefine_llvm::read(text.as_bytes(), &name).unwrap();
+        let pairs = llrefine_check::pair_within(&module).unwrap();
+        for semantics in semantics_in(&text) {
+            let mut options = referee::options(semantics, &[]);
+            options.timeout = Duration::from_millis(200);
+            for (pair, result) in pairs.iter().zip(verdicts([&module; 2], &pairs, &options).unwrap()) {
+                hold([&module; 2], pair, (&result, &options), &mut tally, || format!("; {name}"));
+            }
+        }
+    }
+    tally.conclude("Corpus pairs against the interpreter");
+    assert!(tally.of("correct: held against concrete runs") * 2 > tally.of("correct"));
+    assert!(tally.of("incorrect: replayed, and found by the interpreter alone") * 3 > tally.of("incorrect"));
 }
 
 #[test]

@@ -1,13 +1,15 @@
-//! llrefine's verdicts, held against judges that share none of its code, and against each other.
+//! llrefine's verdicts, held against the interpreter, against `lli` and against each other.
 //!
 //! `SOUNDNESS_PAIRS` and `SOUNDNESS_SEED` set how much is generated, and what. `SOUNDNESS_MILLISECONDS` is the time
 //! for one generated pair. `./dev soundness` is the long run.
 
-mod brute_force;
 mod corpus;
+mod edits;
 mod execution;
-mod oracle;
+mod generated;
 mod pairs;
+mod referee;
+mod rows;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; @g may read %p before it writes it, or never write it, which `initializes` rules out.
 declare void @g(ptr)
 define void @src(ptr %p) {

@@ -1,7 +1,6 @@
 ; With dereferenceable(4), writable makes the call store four bytes back to a constant, which is UB. Without it,
 ; writable covers no bytes.
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 declare void @f(ptr)
 @g = constant i32 0
 

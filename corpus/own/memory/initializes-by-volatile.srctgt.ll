@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; A volatile write to a byte that is not yet initialised is UB under `initializes`.
 define void @src(ptr %p) {
   store volatile i8 0, ptr %p

@@ -9,8 +9,9 @@ use llrefine_semantics::Reading;
 use llrefine_smt::{Model, Term, Undecided};
 
 use crate::budget::Budget;
+use crate::concrete::Guide;
 use crate::search::{Finding, Search};
-use crate::{Counterexample, explain, partners};
+use crate::{Counterexample, explain, partners, second_opinion};
 
 const LATE_UB: &str = "the source has undefined behavior only after an event that the target does not have";
 const PARTLY_UNDEF: &str = "the target may differ on an input that is only partly undef, such as `or undef, 1`";
@@ -43,6 +44,12 @@ impl From<Rejection> for Conclusion {
             Rejection::Stopped(stop) => Self::Stopped(stop),
             rejection => Self::Open(rejection.to_string()),
         }
+    }
+}
+
+impl From<(String, Counterexample)> for Conclusion {
+    fn from((reason, counterexample): (String, Counterexample)) -> Self {
+        Self::Refuted(reason, Box::new(counterexample))
     }
 }
 
@@ -109,6 +116,12 @@ pub(crate) struct Task<'a> {
     pub claim: Claim,
 }
 
+impl<'a> Task<'a> {
+    pub fn subjects(self) -> [Subject<'a>; 2] {
+        [self.source, self.target]
+    }
+}
+
 /// When the solver is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
@@ -129,6 +142,8 @@ enum Step {
     WhollyUndef,
     /// The failure may come from how the allocations were paired.
     Repair(Partners),
+    /// The interpreter has yet to see this counterexample.
+    Replay(Box<(String, Counterexample, Guide)>),
 }
 
 /// Encodes a pair in the usual way, and if the model is what leaves it open, in the variations that may help.
@@ -202,6 +217,10 @@ fn encode(
                 };
             }
             Step::Done(conclusion) => return Attempt::resting_on(runs, conclusion),
+            Step::Replay(found) => {
+                let reviewed = second_opinion::review(budget, (task.subjects(), task.reading, task.claim), *found);
+                return Attempt::resting_on(runs, reviewed.map_or_else(Conclusion::Open, Conclusion::from));
+            }
             Step::Exactly => settings.copy_choices = false,
             Step::Repair(_) if repairs == REPAIRS => {
                 return Attempt::resting_on(runs, Conclusion::Open(partners::UNCLEAR.into()));
@@ -310,9 +329,9 @@ fn refute(budget: &mut Budget<'_>, region: &Region<'_>, model: Model) -> Step {
             Some(partners::Objection::Unclear) => return Step::Done(Conclusion::Open(partners::UNCLEAR.into())),
             None => {}
         }
-        Step::Done(match explain::counterexample(runs, (premise, &real), found, search.first_guess()) {
-            Some((reason, counterexample)) => Conclusion::Refuted(reason, Box::new(counterexample)),
-            None => Conclusion::Open("a counterexample was found, but it did not replay".into()),
-        })
+        match explain::counterexample(runs, (premise, &real), found, search.first_guess()) {
+            Some(found) => Step::Replay(Box::new(found)),
+            None => Step::Done(Conclusion::Open("a counterexample was found, but it did not replay".into())),
+        }
     })
 }

@@ -3,6 +3,7 @@
 mod attempt;
 mod budget;
 mod claims;
+mod concrete;
 mod dependents;
 mod explain;
 mod loops;
@@ -12,6 +13,7 @@ mod pairing;
 mod partners;
 mod scalable;
 mod search;
+mod second_opinion;
 mod simulation;
 mod strategy;
 mod verdict;
@@ -21,6 +23,7 @@ use std::time::Instant;
 use llrefine_ir::Module;
 use llrefine_semantics::Reading;
 
+pub use concrete::{Findings, Hunt};
 pub use dependents::weaken_dependents;
 pub use options::{Options, Shortcut};
 pub use outcome::*;

@@ -38,6 +38,7 @@ shortcuts! {
     Simulation "simulation" "Follow both functions step by step, and prove only what has changed";
     Rewriting "rewriting" "Put terms in a normal form as they are built";
     Testing "testing" "Run both functions on boundary and random inputs first";
+    Hunting "hunting" "Seek a counterexample in the interpreter when a proof does not come";
     CopyChoices "copy-choices" "Let the source copy the target's matching choices first";
     Cells "cells" "Overlap aligned accesses cell by cell, not byte by byte";
     Context "context" "Simplify each part of a query under the others";

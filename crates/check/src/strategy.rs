@@ -6,6 +6,7 @@ use llrefine_kernel::Claim;
 
 use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
 use crate::budget::Budget;
+use crate::second_opinion::{self, Persistence};
 use crate::simulation::{Obstacle, Patience};
 use crate::{Shortcut, loops, simulation};
 
@@ -13,6 +14,8 @@ use crate::{Shortcut, loops, simulation};
 const SMALL: usize = 50;
 /// From this many on, it is large.
 const LARGE: usize = 200;
+/// The share of a pair's time that is not kept back for a hunt.
+const PROVING: f64 = 0.95;
 
 pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
     Settings {
@@ -24,9 +27,24 @@ pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
     }
 }
 
+/// Seeks a proof, and where none comes, a counterexample in the interpreter.
+pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    // Under a budget the clock is only a backstop, so time is left over anyway.
+    let is_timed = budget.options.budget.is_none() && budget.options.uses(Shortcut::Hunting);
+    let found = budget.within(if is_timed { PROVING } else { 1.0 }, |budget| prove(budget, task, settings));
+    if found.is_decided() { found } else { hunt(budget, task, Persistence::Thorough).unwrap_or(found) }
+}
+
+fn hunt(budget: &mut Budget<'_>, task: Task<'_>, persistence: Persistence) -> Option<Attempt> {
+    if task.claim != Claim::Refinement {
+        return None;
+    }
+    second_opinion::hunt(budget, task.subjects(), task.reading, persistence).map(|found| Attempt::new(found.into()))
+}
+
 /// Follows the two functions step by step, or encodes each whole. A small pair goes the second way first, since that also
 /// gives counterexamples and tells whether a proof is vacuous.
-pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     if task.claim != Claim::Refinement || settings.inline || !budget.options.uses(Shortcut::Simulation) {
         return whole(budget, task, settings);
     }
@@ -46,7 +64,8 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
             return quick;
         }
         let simulated = budget.within(0.1, |budget| simulation::prove(budget, task, Patience::Full));
-        return simulated.unwrap_or_else(|_| whole(budget, task, settings));
+        let found = simulated.ok().or_else(|| hunt(budget, task, Persistence::Brief));
+        return found.unwrap_or_else(|| whole(budget, task, settings));
     }
     let obstacle = match budget.within(0.5, |budget| simulate(budget, task, settings)) {
         Ok(decided) => return decided,
@@ -64,8 +83,12 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
 /// Seeks a simulation. Around a real fault its queries all fail slowly, so the first hard one waits for concrete tests.
 fn simulate(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Result<Attempt, Obstacle> {
     match simulation::prove(budget, task, Patience::Short) {
-        Err(Obstacle::HardQuery) => {}
-        outcome => return outcome,
+        Ok(proved) => return Ok(proved),
+        Err(obstacle) => match (hunt(budget, task, Persistence::Brief), obstacle) {
+            (Some(refuted), _) => return Ok(refuted),
+            (None, Obstacle::HardQuery) => {}
+            (None, obstacle) => return Err(obstacle),
+        },
     }
     let plain = Settings { undef_inputs: false, ..settings.clone() };
     let tested = budget.within(0.15, |budget| attempt(budget, task, &plain, Depth::Testing));

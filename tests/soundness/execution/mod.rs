@@ -1,4 +1,4 @@
-//! Programs without UB give the same result and memory under llrefine as under `lli`.
+//! Programs without UB give the same result and memory in the encoder and in the interpreter as under `lli`.
 
 mod program;
 
@@ -15,8 +15,14 @@ use crate::{Tally, check, first_seed, is_decided, options, pairs_wanted};
 /// How many programs share one run of `lli`.
 const BATCH: usize = 100;
 
+fn lli() -> Command {
+    let mut command = Command::new(Path::new(llrefine_llvm::TOOLS).join("lli"));
+    command.arg("-O0");
+    command
+}
+
 /// Each program's result, and then the bytes that it leaves in `@g`.
-fn observe(bodies: &[String]) -> Vec<Vec<u8>> {
+fn observe(runner: &mut Command, bodies: &[String]) -> Vec<Vec<u8>> {
     let (mut module, mut calls) = (format!("{PRELUDE}declare i64 @write(i32, ptr, i64)\n"), String::new());
     for (index, body) in bodies.iter().enumerate() {
         writeln!(module, "define i64 @f{index}() {body}").unwrap();
@@ -26,9 +32,8 @@ fn observe(bodies: &[String]) -> Vec<Vec<u8>> {
     }
     let mut file = tempfile::NamedTempFile::new().unwrap();
     writeln!(file, "{module}define i32 @main() {{\n%out = alloca i64\n{calls}ret i32 0\n}}").unwrap();
-    let output =
-        Command::new(Path::new(llrefine_llvm::TOOLS).join("lli")).arg("-O0").arg(file.path()).output().unwrap();
-    assert!(output.status.success(), "lli failed: {}", String::from_utf8_lossy(&output.stderr));
+    let output = runner.arg(file.path()).output().unwrap();
+    assert!(output.status.success(), "{runner:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(output.stdout.len(), bodies.len() * (8 + BYTES));
     output.stdout.chunks(8 + BYTES).map(<[u8]>::to_vec).collect()
 }
@@ -47,7 +52,7 @@ fn programs_run_as_under_lli() {
     let seeds: Vec<_> = (first_seed()..=first_seed() + pairs_wanted() / 100 + 30).collect();
     for seeds in seeds.chunks(BATCH) {
         let bodies: Vec<_> = seeds.iter().map(|&seed| program::generate(seed)).collect();
-        for ((&seed, body), mut observed) in seeds.iter().zip(&bodies).zip(observe(&bodies)) {
+        for ((&seed, body), mut observed) in seeds.iter().zip(&bodies).zip(observe(&mut lli(), &bodies)) {
             let (right, mut random) = (constants(&observed), fastrand::Rng::with_seed(seed));
             observed[random.usize(..8 + BYTES)] ^= 1 << random.u8(..8);
             let wrong = constants(&observed);
@@ -72,4 +77,20 @@ fn programs_run_as_under_lli() {
     }
     tally.conclude(&format!("Generated programs against lli, from seed {}", first_seed()));
     assert!(tally.of("undecided") * 20 <= tally.of("programs"), "too many checks are undecided");
+}
+
+#[test]
+#[cfg_attr(target_endian = "big", ignore = "the modules have LLVM's default layout, which is little-endian")]
+fn the_interpreter_prints_what_lli_does() {
+    let mut tally = Tally::default();
+    let seeds: Vec<_> = (first_seed()..first_seed() + (pairs_wanted() / 50).max(200)).collect();
+    for seeds in seeds.chunks(BATCH) {
+        let bodies: Vec<_> = seeds.iter().map(|&seed| program::generate(seed)).collect();
+        let own = observe(Command::new(env!("CARGO_BIN_EXE_llrefine")).args(["run", "--no-config"]), &bodies);
+        for ((seed, own), theirs) in seeds.iter().zip(own).zip(observe(&mut lli(), &bodies)) {
+            tally.count("programs");
+            tally.disagreements.extend((own != theirs).then(|| format!("; Seed {seed}: {own:?}, and lli {theirs:?}")));
+        }
+    }
+    tally.conclude(&format!("Generated programs in the interpreter against lli, from seed {}", first_seed()));
 }

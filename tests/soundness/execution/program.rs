@@ -80,7 +80,8 @@ impl Program {
         let outer = self.values.len();
         for _ in 0..length {
             match self.random.u8(..if depth < 2 { 16 } else { 14 }) {
-                0..8 => self.compute(),
+                0..7 => self.compute(),
+                7 => self.float(),
                 8 => self.vector(),
                 9..14 => self.access(),
                 14 => self.branch(depth),
@@ -135,6 +136,31 @@ impl Program {
         };
         let value = self.define(instruction);
         self.values.push((value, width));
+    }
+
+    /// The result is saturated, so that the bits of a NaN do not show.
+    fn float(&mut self) {
+        let (ty, other) = self.pick(&[("float", "double"), ("double", "float")]);
+        let [a, b] = [(); 2].map(|()| {
+            let (number, cast) = (self.operand(24), self.pick(&["sitofp", "uitofp"]));
+            let whole = self.define(format!("{cast} i24 {number} to {ty}"));
+            self.define(format!("fdiv {ty} {whole}, 768.0"))
+        });
+        let instruction = match self.random.u8(..4) {
+            0 => format!(
+                "call {ty} @llvm.{}({ty} {a})",
+                self.pick(&["sqrt", "fabs", "floor", "ceil", "trunc", "round", "rint"])
+            ),
+            1 => format!("call {ty} @llvm.{}({ty} {a}, {ty} {b})", self.pick(&["copysign", "minimum", "maximum"])),
+            _ => format!("{} {ty} {a}, {b}", self.pick(&["fadd", "fsub", "fmul", "fdiv"])),
+        };
+        let (result, cast) = (self.define(instruction), if ty == "float" { "fpext" } else { "fptrunc" });
+        let converted = self.define(format!("{cast} {ty} {result} to {other}"));
+        let scaled = self.define(format!("fmul {other} {converted}, 1048576.0"));
+        let (predicate, cast) = (self.pick(&["olt", "uge", "oeq", "one"]), self.pick(&["fptosi", "fptoui"]));
+        let test = self.define(format!("fcmp {predicate} {ty} {result}, {b}"));
+        let number = self.define(format!("call i64 @llvm.{cast}.sat({other} {scaled})"));
+        self.values.extend([(test, 1), (number, 64)]);
     }
 
     fn vector(&mut self) {

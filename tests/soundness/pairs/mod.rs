@@ -1,4 +1,4 @@
-//! Small function pairs over narrow integers, in a structured form that is easy to mutate and to interpret.
+//! Small function pairs over narrow integers, in a structured form that is easy to mutate.
 
 mod build;
 mod mutate;
@@ -145,8 +145,6 @@ pub struct Function {
 }
 
 pub struct Pair {
-    /// The type of every load and store. Each takes one byte.
-    pub cell: Type,
     pub source: Function,
     pub target: Function,
 }
@@ -167,5 +165,5 @@ pub fn generate(seed: u64) -> Pair {
     if builder.one_in(2) {
         std::mem::swap(&mut source, &mut target);
     }
-    Pair { cell: builder.cell, source, target }
+    Pair { source, target }
 }

@@ -1,5 +1,6 @@
 //! From a model to a counterexample that a user can read. Both sides are evaluated again on the way, with no solver.
 
+mod guide;
 mod trace;
 mod values;
 
@@ -7,6 +8,7 @@ use llrefine_encode::{Difference, Mismatch, ObjectName, Runs, Side};
 use llrefine_kernel::region::{FailureCondition, FailureKind};
 use llrefine_smt::{Model, Term, TermMap};
 
+use crate::concrete::Guide;
 use crate::search::batch;
 use crate::{Counterexample, Input, Obligation};
 use values::{Replay, offset_from};
@@ -19,13 +21,13 @@ struct Complaint {
     place: Option<(Side, usize)>,
 }
 
-/// The reason and the evidence, unless the model shows no failure after all.
+/// The reason, the evidence and the inputs for the interpreter, unless the model shows no failure after all.
 pub(crate) fn counterexample(
     runs: Runs<'_, '_>,
     (premise, failures): (Term, &[FailureCondition]),
     model: Model,
     guess: &TermMap<Term>,
-) -> Option<(String, Counterexample)> {
+) -> Option<(String, Counterexample, Guide)> {
     let context = runs.context;
     let mut roots = vec![premise];
     for failure in failures {
@@ -80,7 +82,8 @@ pub(crate) fn counterexample(
     );
     let needs_undef = crate::search::has_undef_input(context, &roots, &replay.model);
     let (obligation, source, target) = (complaint.obligation, source.trace, target.trace);
-    Some((complaint.reason, Counterexample { obligation, inputs, needs_undef, story, source, target }))
+    let guide = guide::guide(runs, &replay, &failure.kind);
+    Some((complaint.reason, Counterexample { obligation, inputs, needs_undef, story, source, target }, guide))
 }
 
 /// Remarks that start with a name keep its spelling.

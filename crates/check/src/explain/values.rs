@@ -57,6 +57,18 @@ impl<'a> Replay<'a> {
         !self.holds(lane.poison) && self.looks.iter().any(|look| look.value(lane.bits) != self.value(lane.bits))
     }
 
+    /// Some members of a lane that varies.
+    pub fn members(&self, lane: &Lane) -> Vec<Bv> {
+        self.looks.iter().map(|look| look.value(lane.bits)).collect()
+    }
+
+    /// Whether a lane that varies seems to take every value.
+    pub fn is_undef(&self, lane: &Lane) -> bool {
+        let (width, members) = (self.context.t.width(lane.bits), self.members(lane));
+        [Bv::new(width, 1), Bv::ones(width), Bv::signed_max(width)].iter().all(|it| members.contains(it))
+            || lane.provenance.is_some()
+    }
+
     pub fn show(&self, side: Side, ty: &Type, value: &[Lane]) -> String {
         let mut rest = value;
         let mut list = |members: Vec<&Type>| {
@@ -109,11 +121,7 @@ impl<'a> Replay<'a> {
         if !self.varies(lane) {
             return show(&self.looks[0]);
         }
-        let width = self.context.t.width(lane.bits);
-        let takes = |value: Bv| self.looks.iter().any(|look| look.value(lane.bits) == value);
-        if [Bv::new(width, 1), Bv::ones(width), Bv::signed_max(width)].into_iter().all(takes)
-            || lane.provenance.is_some()
-        {
+        if self.is_undef(lane) {
             return "undef".into();
         }
         let mut members = Vec::new();

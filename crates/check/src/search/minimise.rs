@@ -29,7 +29,56 @@ impl Search<'_, '_, '_> {
                 .into_iter()
                 .filter(|&it| context.role_of_input(it).is_none()),
         );
-        self.shrink(model, &numbers)
+        model = self.shrink(model, &numbers);
+        self.shrink_objects(model)
+    }
+
+    /// Moves pointers together, and the ends of each object in towards them, as long as the failure stays.
+    fn shrink_objects(&mut self, mut model: Model) -> Model {
+        let (context, t, formula) = (self.context, self.context.t, self.obligation.guessed());
+        let mut evaluator = Evaluator::new(t, &[formula]);
+        let (mut runs, original) = ((WORK / t.subterms(&[formula]).len()).max(8), model.clone());
+        let mut try_value = |model: &mut Model, input: Term, value: Bv| {
+            let mut trial = model.clone();
+            match t.as_apply(input) {
+                Some((symbol, at)) => trial.set_entry(symbol, at.iter().map(|&it| model.eval(t, it)).collect(), value),
+                None => trial.set(input, value),
+            }
+            let Some(left) = runs.checked_sub(1) else { return false };
+            runs = left;
+            evaluator.run(&mut trial, &mut |missing| Inputs::zero(t, missing));
+            let holds = evaluator.holds(formula) && context.broken_facts(&[formula], &trial).is_empty();
+            if holds {
+                *model = trial;
+            }
+            holds
+        };
+        let pointers = of_roles(context, formula, &[Role::Address]);
+        let number = |model: &Model, term| model.eval(t, term).to_u64().unwrap_or(0);
+        for (index, &pointer) in pointers.iter().enumerate().skip(1) {
+            let (first, own) = (number(&model, pointers[0]), number(&model, pointer));
+            let places = (index as u64..8).flat_map(|step| [4 * step, 16 * step]).map(|gap| first.wrapping_add(gap));
+            let mut nearer =
+                places.filter(|place| first != 0 && own != 0 && place.abs_diff(first) < own.abs_diff(first));
+            nearer.any(|place| try_value(&mut model, pointer, Bv::new(t.width(pointer), place.into())));
+        }
+        let addresses: Vec<_> = pointers.iter().map(|&it| number(&model, it)).filter(|&it| it != 0).collect();
+        for (role, is_low) in [(Role::Low, true), (Role::High, false)] {
+            for end in of_roles(context, formula, &[role]) {
+                let (mut at, width) = (number(&model, end), t.width(end));
+                // An end does not pass a pointer, whose offset would then look stranger than before.
+                let gaps =
+                    addresses.iter().filter_map(|&it| if is_low { it.checked_sub(at) } else { at.checked_sub(it) });
+                let mut room = gaps.min().unwrap_or(u64::from(u32::MAX));
+                for step in [room].into_iter().chain((0..u64::BITS).rev().map(|bit| 1 << bit)) {
+                    let moved = if is_low { at.wrapping_add(step) } else { at.wrapping_sub(step) };
+                    if (1..=room).contains(&step) && try_value(&mut model, end, Bv::new(width, moved.into())) {
+                        (at, room) = (moved, room - step);
+                    }
+                }
+            }
+        }
+        if self.is_confirmed(&mut model) { model } else { original }
     }
 
     /// Gives smaller values to some variables and applications, as long as the failure stays.

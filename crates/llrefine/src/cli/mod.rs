@@ -11,6 +11,7 @@ mod options;
 mod output;
 mod reduce;
 mod rerun;
+mod run;
 mod semantics;
 mod walk;
 
@@ -58,6 +59,8 @@ enum Command {
     Distinguish(distinguish::Arguments),
     /// Shrink a miscompile or an incorrect pair, and write a bug report
     Reduce(reduce::Arguments),
+    /// Run a function in the interpreter, and stop at the first undefined behavior
+    Run(run::Arguments),
     /// Join the JSON reports of `gate --shard`
     Merge(merge::Arguments),
     /// Behave as alive-tv does, for existing scripts
@@ -113,6 +116,7 @@ fn run(command: Command, registry: Registry) -> Result<Exit> {
         Command::Semantics(arguments) => semantics::run(&arguments, registry),
         Command::Distinguish(arguments) => distinguish::run(&arguments, registry),
         Command::Reduce(arguments) => reduce::run(&arguments, registry),
+        Command::Run(arguments) => run::run(&arguments, registry),
         Command::Merge(arguments) => merge::run(&arguments, registry),
         Command::AliveTv => unreachable!("its arguments follow other rules, so `main` takes it first"),
         Command::Schema { document: Document::Report } => print(&Report::write_schema),
