@@ -11,6 +11,20 @@ fn ask(config: &Path, arguments: &[&str]) -> Option<String> {
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
+/// Builds the plug-in that `--each-pass` gives to `opt`. It takes LLVM's symbols from the `opt` that loads it.
+fn build_recorder(config: &Path) {
+    const SOURCE: &str = "recorder/recorder.cpp";
+    println!("cargo::rerun-if-changed={SOURCE}");
+    let output = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default()).join("recorder.so");
+    let mut compiler = Command::new(std::env::var_os("CXX").unwrap_or_else(|| "g++".into()));
+    compiler.args(ask(config, &["--cxxflags"]).unwrap_or_default().split_whitespace());
+    // With `now`, an `opt` that lacks a symbol refuses the plug-in at once.
+    compiler.args(["-O1", "-w", "-s", "-shared", "-fPIC", "-Wl,-z,now", SOURCE, "-o"]).arg(output);
+    if !compiler.status().is_ok_and(|status| status.success()) {
+        println!("cargo::error=cannot compile {SOURCE}. It needs a C++ compiler and LLVM's headers.");
+    }
+}
+
 fn main() {
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     let prefix = std::env::var_os("LLVM_SYS_221_PREFIX").map(PathBuf::from);
@@ -22,6 +36,8 @@ fn main() {
     println!("cargo::rerun-if-changed={}/llvm-config", ask(&config, &["--bindir"]).unwrap_or_default());
     println!("cargo::rustc-env=LLVM_BIN_DIR={}", ask(&config, &["--bindir"]).unwrap_or_default());
     println!("cargo::rustc-link-search=native={}", ask(&config, &["--libdir"]).unwrap_or_default());
+
+    build_recorder(&config);
 
     let libraries = |mode| ask(&config, &[&[mode, "--libs"], &COMPONENTS[..]].concat());
     let (kind, names) = match libraries("--link-static") {

@@ -16,14 +16,20 @@ pub fn weaken_dependents<'r>(results: impl IntoIterator<Item = &'r mut FunctionR
     }
     while let Some(callee) = pending.pop() {
         let (name, verdict, bound) = (results[callee].function.clone(), results[callee].verdict, results[callee].bound);
-        let weaker = if verdict == Verdict::Bounded { verdict } else { Verdict::Unknown };
-        for &index in &dependents[callee] {
-            let result = &mut *results[index];
-            if result.verdict <= Verdict::Bounded && result.verdict < weaker {
-                (result.verdict, result.bound, result.vacuous) = (weaker, bound, false);
-                result.reason = format!("it relies on @{name}, which is {verdict}");
-                pending.push(index);
-            }
+        pending.extend(dependents[callee].iter().filter(|&&index| results[index].rely_on(&name, verdict, bound)));
+    }
+}
+
+impl FunctionResult {
+    /// Makes a proof or a bounded result no stronger than another function's verdict, and says whether that changed it.
+    #[doc(hidden)]
+    pub fn rely_on(&mut self, name: &str, verdict: Verdict, bound: Option<u32>) -> bool {
+        let weaker = if verdict <= Verdict::Bounded { verdict } else { Verdict::Unknown };
+        let is_weakened = self.verdict <= Verdict::Bounded && self.verdict < weaker;
+        if is_weakened {
+            (self.verdict, self.bound, self.vacuous) = (weaker, bound, false);
+            self.reason = format!("it relies on @{name}, which is {verdict}");
         }
+        is_weakened
     }
 }

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 use crate::input::read_text;
+use crate::selection::Selection;
 
 const VERSION: u32 = 2;
 
@@ -151,9 +152,10 @@ impl Baseline {
     /// Returns the failures that this run shows to be fixed, and writes the file if it is being updated.
     /// Failures that the run did not look at stay, unless their file is gone.
     pub fn finish(mut self, functions: &[String]) -> Result<Vec<Finding>> {
+        let selection = Selection::new(functions);
         let mut fixed = Vec::new();
         for (key, finding) in self.known.iter().filter(|(key, _)| !self.remaining.contains(key)) {
-            let wanted = functions.is_empty() || key.function.as_ref().is_some_and(|name| functions.contains(name));
+            let wanted = functions.is_empty() || key.function.as_ref().is_some_and(|name| selection.select(name));
             if wanted && self.scopes.get(&scope(key)) == Some(&true) {
                 fixed.push(finding.clone());
             } else if self.folder.join(&key.file).exists() {

@@ -27,8 +27,11 @@ mod engine;
 mod files;
 #[cfg(test)]
 mod fuzz;
+mod history;
 mod input;
 mod names;
+mod project;
+mod selection;
 mod worker;
 
 use llrefine_check::Pair;

@@ -198,6 +198,16 @@ impl<'m> Value<'m> {
         small.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
+    /// The folder, file, line and column that the debug information gives an instruction or a function.
+    pub fn source_location(self) -> (&'m [u8], &'m [u8], u32, u32) {
+        let text = |get: unsafe extern "C" fn(LLVMValueRef, *mut c_uint) -> *const c_char| {
+            let mut len = 0;
+            unsafe { borrow(get(self.0, &mut len), len as usize) }
+        };
+        let (line, column) = unsafe { (LLVMGetDebugLocLine(self.0), LLVMGetDebugLocColumn(self.0)) };
+        (text(LLVMGetDebugLocDirectory), text(LLVMGetDebugLocFilename), line, column)
+    }
+
     /// The C interface gives the kind of an instruction to the constants that it has no kind for.
     pub fn is_instruction(self) -> bool {
         !unsafe { LLVMIsAInstruction(self.0) }.is_null()

@@ -10,6 +10,7 @@ mod ffi;
 mod function;
 mod instruction;
 mod listing;
+mod location;
 mod lowering;
 mod metadata;
 mod module;
@@ -23,8 +24,13 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use inkwell::context::Context;
+use inkwell::module::Module;
 
 pub use error::Error;
+pub use listing::{is_instruction, is_worth_showing, spell_out_group, symbol_name, unescape, words};
+
+/// A pass plug-in for the `opt` of this LLVM, which prints what each pass changes. `recorder/recorder.cpp` has the format.
+pub const RECORDER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recorder.so"));
 
 /// The folder that holds `opt` and the other tools of the LLVM that this crate was built with.
 pub const TOOLS: &str = env!("LLVM_BIN_DIR");
@@ -55,12 +61,31 @@ pub fn print(bytes: &[u8], name: &str) -> Result<String, Error> {
     Ok(listing::spell_out_groups(&parse(&context, bytes, name)?.print_to_string().to_string_lossy()))
 }
 
-fn parse<'m>(context: &'m Context, bytes: &[u8], name: &str) -> Result<inkwell::module::Module<'m>, Error> {
+/// A module as LLVM prints it. Of its debug information there remains a comment `; at LINE:COLUMN FILE` above each
+/// definition and instruction that has a place in the source.
+pub fn print_with_locations(bytes: &[u8], name: &str) -> Result<String, Error> {
+    let (context, mut comments) = (Context::create(), Vec::new());
+    let module = parse_and(&context, bytes, name, |module| comments = location::comments(module))?;
+    Ok(location::annotate(&module.print_to_string().to_string_lossy(), comments))
+}
+
+fn parse<'m>(context: &'m Context, bytes: &[u8], name: &str) -> Result<Module<'m>, Error> {
+    parse_and(context, bytes, name, |_| {})
+}
+
+/// `look` sees the module before it loses its debug information.
+fn parse_and<'m>(
+    context: &'m Context,
+    bytes: &[u8],
+    name: &str,
+    look: impl FnOnce(&Module<'m>),
+) -> Result<Module<'m>, Error> {
     let bytes = decode(bytes);
     if bytes.trim_ascii().is_empty() {
         return Err(Error::whole(name, "the file is empty".to_owned()));
     }
     let module = ffi::parse(context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
+    look(&module);
     module.strip_debug_info();
     if let Err(message) = module.verify() {
         let function = ffi::functions(&module).find(|function| function.is_broken()).map(ffi::Value::name);

@@ -60,13 +60,25 @@ pub fn words(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether a line of a printed module is the first of an instruction.
+pub fn is_instruction(line: &str) -> bool {
+    line.strip_prefix("  ").is_some_and(|rest| !rest.starts_with([' ', ']']))
+}
+
+/// Whether a word is anything but an attribute that only guides code generation.
+pub fn is_worth_showing(word: &str) -> bool {
+    !word.strip_prefix('"').and_then(|rest| rest.split('"').next()).is_some_and(|key| CODE_GENERATION.contains(&key))
+}
+
+/// The attributes between the braces of a group, as they are spelt outside one.
+pub fn spell_out_group(group: &str) -> impl Iterator<Item = String> {
+    words(group)
+        .map(|word| word.strip_prefix("alignstack=").map_or_else(|| word.into(), |it| format!("alignstack({it})")))
+}
+
 fn attribute_group(line: &str) -> Option<(&str, String)> {
     let (number, group) = line.strip_prefix("attributes ")?.strip_suffix(" }")?.split_once(" = { ")?;
-    let shown = |word: &&str| !word.split('"').nth(1).is_some_and(|key| CODE_GENERATION.contains(&key));
-    // This one has another spelling outside a group.
-    let spell =
-        |word: &str| word.strip_prefix("alignstack=").map_or_else(|| word.into(), |it| format!("alignstack({it})"));
-    Some((number, words(group).filter(shown).map(spell).collect::<Vec<_>>().join(" ")))
+    Some((number, spell_out_group(group).filter(|word| is_worth_showing(word)).collect::<Vec<_>>().join(" ")))
 }
 
 /// The text of a module, with the attribute groups of functions and calls spelt out.
@@ -126,5 +138,26 @@ pub fn symbol(name: &[u8]) -> String {
         Ok(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => format!("\"{text}\""),
         Ok(text) if !text.contains(|c: char| c.is_control() || c == '\\' || c == '"') => text.to_owned(),
         _ => escape(name),
+    }
+}
+
+/// The bytes that LLVM prints between quotes as this text.
+pub fn unescape(text: &str) -> Vec<u8> {
+    let (mut bytes, mut rest) = (Vec::new(), text);
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        bytes.extend(plain.as_bytes());
+        let code = escaped.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(code.unwrap_or(b'\\'));
+        rest = if code.is_some() { &escaped[2..] } else { escaped.strip_prefix('\\').unwrap_or(escaped) };
+    }
+    bytes.extend(rest.as_bytes());
+    bytes
+}
+
+/// The name in the lowered module of a global that LLVM prints as `@` and this text.
+pub fn symbol_name(printed: &str) -> String {
+    match printed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) => symbol(&unescape(quoted)),
+        None => printed.to_owned(),
     }
 }

@@ -12,6 +12,8 @@ use crate::{Palette, Settings, Tool, count, explain, printable};
 pub struct Miscompile {
     /// The pipeline that is left.
     pub passes: String,
+    /// The pass of it that breaks the function, by the name of its class.
+    pub pass: Option<String>,
     /// The shell command that makes the target from the module.
     pub command: String,
     /// What `opt --version` says of its version.
@@ -47,6 +49,9 @@ impl Bug {
         match &self.miscompile {
             Some(miscompile) => writeln!(out, "# {} miscompiles {function}\n", code(&miscompile.passes))?,
             None => writeln!(out, "# The transform of {function} is incorrect\n")?,
+        }
+        if let Some(pass) = self.miscompile.as_ref().and_then(|it| it.pass.as_ref()) {
+            writeln!(out, "The pass that breaks it is {}.\n", code(pass))?;
         }
         for (name, text) in &self.modules {
             writeln!(out, "With this as {}:\n\n{}", code(name), block("llvm", text))?;

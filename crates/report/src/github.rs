@@ -25,9 +25,10 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in report.results.iter() {
         let entry = entry?;
         if let Some(level) = level(entry.status) {
-            let title = format!("{} is {}", entry.subject(), entry.result.verdict);
+            let title = format!("{} is {}", entry.title(), entry.result.verdict);
             let message = format!("{}\n{}", entry.headline(), entry.explain(Palette::Plain));
-            annotate(out, level, &entry.file, entry.line.unwrap_or(1), &title, &message)?;
+            let (file, line) = entry.position();
+            annotate(out, level, file, line.unwrap_or(1), &title, &message)?;
         }
     }
     for group in Unusable::grouped(&report.unusable) {

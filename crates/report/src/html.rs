@@ -9,6 +9,7 @@ use llrefine_check::{FunctionResult, Step, Trace, Verdict};
 
 use crate::comparison::cell;
 use crate::counterexample::{branches, remarks, split_at_keyword};
+use crate::grid::Grid;
 use crate::{Command, Comparison, Entry, Listing, Report, Settings, Tool, Unusable, count};
 
 #[derive(Template)]
@@ -21,6 +22,7 @@ struct Page<'a> {
     tool: &'a Tool,
     unusable: &'a [Unusable],
     gate: Option<(&'a Report, &'a [Entry])>,
+    grid: Grid<'a>,
     matrix: Option<&'a Comparison>,
 }
 
@@ -41,6 +43,14 @@ impl Page<'_> {
 
     fn parts<'a>(&self, step: &'a Step) -> [&'a str; 3] {
         split_at_keyword(step)
+    }
+
+    fn line_class(&self, line: &str) -> &'static str {
+        match line.as_bytes().first() {
+            Some(b'-') => "gone",
+            Some(b'+') => "new",
+            _ => "",
+        }
     }
 
     fn branches(&self, run: &Trace) -> bool {
@@ -67,6 +77,7 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         tool: &report.tool,
         unusable: &report.unusable,
         gate: Some((report, &entries)),
+        grid: Grid::new(&entries),
         matrix: None,
     };
     page.write_into(out)
@@ -85,6 +96,7 @@ pub fn comparison(matrix: &Comparison, out: &mut dyn Write) -> io::Result<()> {
         tool: &matrix.tool,
         unusable: &matrix.unusable,
         gate: None,
+        grid: Grid::new(&[]),
         matrix: Some(matrix),
     };
     page.write_into(out)

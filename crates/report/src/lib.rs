@@ -6,7 +6,9 @@ mod advice;
 mod bug;
 mod comparison;
 mod counterexample;
+mod demangle;
 mod github;
+mod grid;
 mod html;
 mod junit;
 mod markdown;
@@ -25,6 +27,7 @@ pub use advice::{Action, Advice, Change, Repair};
 pub use bug::{Bug, Miscompile};
 pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row};
 pub use counterexample::explain;
+pub use demangle::spellings;
 pub use model::*;
 pub use results::Results;
 pub use run::Report;
@@ -86,9 +89,21 @@ impl Report {
         }
     }
 
+    /// Writes what follows the entries in the text, for a run that has written each with [`Entry::write_text`].
+    pub fn write_totals(&self, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+        text::totals(self, palette, out)
+    }
+
     /// Writes the JSON Schema of the JSON form.
     pub fn write_schema(out: &mut dyn Write) -> io::Result<()> {
         json(&schemars::schema_for!(Self), out)
+    }
+}
+
+impl Entry {
+    /// Writes its part of a command's text.
+    pub fn write_text(&self, command: Command, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+        text::entry(self, command, palette, out)
     }
 }
 

@@ -108,7 +108,7 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let entry = entry?;
         if entry.status == Status::Failed || entry.advice.is_some() {
             let text = format!("{}\n{}", printable(&entry.headline()), entry.explain(Palette::Plain));
-            let (subject, place) = (code(&entry.subject()), code(&entry.place()));
+            let (subject, place) = (code(&entry.title()), code(&entry.place()));
             page.add(&format!("### {subject} in {place} is {}\n\n{}\n", entry.result.verdict, block("text", &text)));
         } else if entry.status != Status::Passed || report.command == Command::Check {
             others.push(vec![code(&entry.place()), code(&entry.headline()), entry.status.name().to_owned()]);

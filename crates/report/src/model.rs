@@ -144,6 +144,37 @@ pub struct Listing {
     pub target: String,
 }
 
+/// A place in the source code, from the debug information.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    /// Relative to the current folder, if it is below that.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1. A function has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+}
+
+/// One pass's change to a function, or to something that it names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PassStep {
+    /// Its place among all the changes to the module, counted from 1.
+    pub number: usize,
+    /// The pass, by the name of its class.
+    pub pass: String,
+    /// The verdict on this step alone, given that the callees refine theirs.
+    pub verdict: Verdict,
+    /// Why, in one line.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    /// Wall time.
+    pub seconds: f64,
+    /// The lines that went and came, marked with `-` and `+`. Only a run that wrote an HTML page has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+}
+
 /// A function's result, and where it came from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
@@ -157,6 +188,15 @@ pub struct Entry {
     /// The line on which the file defines the source function.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// The function's name in C++ or Rust.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub demangled: Option<String>,
+    /// If passes were followed, the instruction to blame for a counterexample, or else the function.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// If passes were followed, the function's steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<PassStep>,
     /// The pipeline that made the target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passes: Option<String>,
@@ -206,9 +246,20 @@ impl Entry {
         subject(&self.result.function, self.passes.as_deref(), self.spec.as_deref())
     }
 
-    /// The file, and the line if it is known.
+    /// The subject, after any demangled name.
+    pub fn title(&self) -> String {
+        self.demangled.as_ref().map_or_else(|| self.subject(), |name| format!("{name} {}", self.subject()))
+    }
+
+    /// The file and line to show: those of the source code, or else of the IR.
+    pub(crate) fn position(&self) -> (&str, Option<usize>) {
+        self.location.as_ref().map_or((&self.file, self.line), |it| (&it.file, Some(it.line)))
+    }
+
+    /// The file, and the line and column if they are known.
     pub fn place(&self) -> String {
-        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+        let ((file, line), column) = (self.position(), self.location.as_ref().and_then(|it| it.column));
+        line.into_iter().chain(column).fold(file.to_owned(), |place, number| format!("{place}:{number}"))
     }
 
     /// What follows the verdict on its line.
@@ -249,7 +300,7 @@ impl Entry {
 
     /// The subject, verdict and reason on one line.
     pub fn headline(&self) -> String {
-        format!("{}: {}{}", self.subject(), self.result.verdict, self.detail())
+        format!("{}: {}{}", self.title(), self.result.verdict, self.detail())
     }
 }
 

@@ -78,8 +78,8 @@ pub fn report(report: &Report) -> io::Result<Value> {
         let entry = entry?;
         if !matches!(entry.status, Status::Passed | Status::Known) {
             let message = format!("{}\n{}", entry.headline(), entry.explain(Palette::Plain));
-            let (rule, line) = (entry.result.verdict.name(), entry.line.unwrap_or(1));
-            results.push(result(rule, entry.status, &entry.file, line, &entry.subject(), &message));
+            let (rule, (file, line)) = (entry.result.verdict.name(), entry.position());
+            results.push(result(rule, entry.status, file, line.unwrap_or(1), &entry.subject(), &message));
         }
     }
     for file in report.unusable.iter().filter(|file| file.status != Status::Known) {

@@ -79,6 +79,7 @@ fn kind_of(result: &FunctionResult) -> &str {
         Some(Obligation::Undef) => "the target returns undef where the source does not",
         Some(Obligation::Memory) => "the target leaves other contents in memory, or adds a store",
         Some(Obligation::Events) => "the target makes other calls, volatile accesses or atomics",
+        _ if reason.starts_with("it relies on @") => "it relies on a function that has no proof",
         _ => {
             let markers = [": ", ", in `", " in @", " at `", " in `", " (in "];
             &reason[..markers.iter().filter_map(|marker| reason.find(marker)).min().unwrap_or(reason.len())]

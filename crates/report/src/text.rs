@@ -9,18 +9,24 @@ use crate::style::{FAINT, FAULT, Palette, STRONG, printable, style_of};
 use crate::{Command, Comparison, Entry, Report, Settings, Status, Unusable};
 
 pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
-    for entry in report.results.iter() {
-        let entry = entry?;
-        let (place, line) = (printable(&entry.place()).into_owned(), headline(&entry, palette));
-        match (report.command, entry.status) {
-            (Command::Check, _) => write!(out, "{line}\n{}", entry.explain(palette))?,
-            (Command::Gate, Status::Passed) => {}
-            (Command::Gate, Status::Failed) => {
-                write!(out, "{} {place}: {line}\n{}", palette.paint(FAULT, "failed"), entry.explain(palette))?;
-            }
-            (Command::Gate, status) => writeln!(out, "{} {place}: {line}", palette.paint(FAINT, status.name()))?,
+    report.results.iter().try_for_each(|found| entry(&found?, report.command, palette, out))?;
+    totals(report, palette, out)
+}
+
+pub fn entry(entry: &Entry, command: Command, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
+    let (place, line) = (printable(&entry.place()).into_owned(), headline(entry, palette));
+    match (command, entry.status) {
+        (Command::Check, _) if entry.location.is_some() => write!(out, "{place}: {line}\n{}", entry.explain(palette)),
+        (Command::Check, _) => write!(out, "{line}\n{}", entry.explain(palette)),
+        (Command::Gate, Status::Passed) => Ok(()),
+        (Command::Gate, Status::Failed) => {
+            write!(out, "{} {place}: {line}\n{}", palette.paint(FAULT, "failed"), entry.explain(palette))
         }
+        (Command::Gate, status) => writeln!(out, "{} {place}: {line}", palette.paint(FAINT, status.name())),
     }
+}
+
+pub fn totals(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
     unusable(&report.unusable, palette, out)?;
     for finding in &report.fixed {
         writeln!(out, "{} {}", palette.paint(style_of(Verdict::Correct), "fixed"), printable(&finding.headline()))?;
@@ -42,7 +48,7 @@ pub fn report(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Res
 
 fn headline(entry: &Entry, palette: Palette) -> String {
     let verdict = palette.paint(style_of(entry.result.verdict), entry.result.verdict.name());
-    format!("{}: {verdict}{}", palette.paint(STRONG, &entry.subject()), printable(&entry.detail()))
+    format!("{}: {verdict}{}", palette.paint(STRONG, &entry.title()), printable(&entry.detail()))
 }
 
 fn opt(settings: &Settings, out: &mut dyn Write) -> io::Result<()> {

@@ -11,7 +11,8 @@ function applyFilters() {
       (onlyNotable && item.dataset.notable !== "true") ||
       !item.querySelector(".name").textContent.toLowerCase().includes(wanted);
   }
-  document.getElementById("shown").value = `${items.filter((item) => !item.hidden).length} of ${items.length}`;
+  const results = items.filter((item) => !item.closest("#grid"));
+  document.getElementById("shown").value = `${results.filter((item) => !item.hidden).length} of ${results.length}`;
 }
 
 function toggleCell(event) {
@@ -28,5 +29,5 @@ function toggleCell(event) {
 }
 
 document.getElementById("filters").addEventListener("input", applyFilters);
-document.getElementById("matrix")?.addEventListener("click", toggleCell);
+document.querySelector("#matrix, #grid")?.addEventListener("click", toggleCell);
 applyFilters();

@@ -1,6 +1,6 @@
 //! Which definitions differ between two modules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::symbols::{self, IsLibrary};
 use crate::{Function, Module, Subject, ValueAttributes, named_by};
@@ -34,22 +34,46 @@ pub fn changed<'m>(
         if !seen.insert(name) {
             continue;
         }
-        let same_function = match (source.function(name), target.function(name)) {
-            (Some(old), Some(new)) => old.linkage == new.linkage && old.align == new.align && same_code(old, new),
-            (old, new) => old.is_none() && new.is_none(),
-        };
-        let (global, alias) = (source.globals.get(name), source.aliases.get(name));
-        let same_symbol = symbols::change([source, target], name, is_library).is_none();
-        if same_function && same_symbol && global == target.globals.get(name) && alias == target.aliases.get(name) {
-            pending.extend(source.function(name).into_iter().flat_map(named_by));
-            let constants =
-                global.and_then(|it| it.initializer.as_deref()).into_iter().chain(alias.map(|it| &*it.target));
-            pending.extend(constants.flat_map(crate::Constant::symbols));
-        } else {
+        if differs([source, target], name, is_library) {
             found.insert(name);
+        } else {
+            pending.extend(leads_to(source, name));
         }
     }
     found
+}
+
+fn differs([source, target]: [&Module; 2], name: &str, is_library: IsLibrary) -> bool {
+    let same_function = match (source.function(name), target.function(name)) {
+        (Some(old), Some(new)) => old.linkage == new.linkage && old.align == new.align && same_code(old, new),
+        (old, new) => old.is_none() && new.is_none(),
+    };
+    !same_function
+        || symbols::change([source, target], name, is_library).is_some()
+        || source.globals.get(name) != target.globals.get(name)
+        || source.aliases.get(name) != target.aliases.get(name)
+}
+
+fn leads_to<'m>(module: &'m Module, name: &str) -> impl Iterator<Item = &'m str> {
+    module.function(name).into_iter().flat_map(named_by).chain(symbols::held_by(module, name))
+}
+
+/// The definitions that lead to nothing that has changed, found in one walk of the source.
+pub fn untouched(modules @ [source, _]: [&Module; 2], is_library: IsLibrary) -> Vec<&str> {
+    if symbols::module_change(modules).is_some() {
+        return Vec::new();
+    }
+    let (names, mut users) = (source.symbols.keys().map(|name| &**name), BTreeMap::<_, Vec<_>>::new());
+    for name in names.clone() {
+        leads_to(source, name).for_each(|used| users.entry(used).or_default().push(name));
+    }
+    let mut pending: Vec<_> = names.clone().filter(|name| differs(modules, name, is_library)).collect();
+    let mut touched = BTreeSet::new();
+    while let Some(name) = pending.pop() {
+        touched.insert(name);
+        pending.extend(users.remove(name).unwrap_or_default());
+    }
+    names.filter(|name| !touched.contains(name) && source.function(name).is_some_and(Function::is_definition)).collect()
 }
 
 /// Whether nothing has changed in a function or in anything that it can reach.

@@ -8,7 +8,7 @@ use crate::{Attributes, Class, Function, Linkage, Module, Namespace, Subject, Sy
 pub type IsLibrary = fn(&str) -> bool;
 
 /// The name under which a change to `module asm` is reported.
-const ASSEMBLY: &str = "module asm";
+pub const ASSEMBLY: &str = "module asm";
 
 /// What has changed about the modules as wholes.
 pub(super) fn module_change([source, target]: [&Module; 2]) -> Option<String> {
@@ -117,7 +117,7 @@ pub(super) fn change_around(source: Subject<'_>, target: Subject<'_>, is_library
 }
 
 /// The symbols in a variable's initialiser, an alias, a resolver, or a function's prefix or prologue.
-fn held_by<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
+pub(super) fn held_by<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
     let initializer = module.globals.get(name).and_then(|it| it.initializer.as_ref());
     let contents = initializer.or(module.aliases.get(name).map(|alias| &alias.target));
     let data = module.symbols.get(name).into_iter().flat_map(|symbol| &symbol.constants);

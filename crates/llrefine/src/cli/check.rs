@@ -12,12 +12,11 @@ use llrefine_semantics::{Registry, Semantics};
 use llrefine_workbench::suggest::{Modules, Question, advise};
 
 use super::Exit;
-use super::collect::{Collector, entries};
+use super::collect::{Collector, entries, entry};
 use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, Session};
 use super::output::OutputFlags;
-use crate::corpus::Expectation;
+use crate::corpus::{self, Expectation};
 use crate::engine::{Outcome, Pipeline, Progress, Target, Transform};
-use crate::input::Input;
 use crate::worker::Subject;
 
 /// The time for one function's suggestions, as a multiple of the time for its check.
@@ -25,7 +24,7 @@ const TIMEOUTS_FOR_ADVICE: u32 = 6;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The source module, or one that holds @src and @tgt: .ll, .bc, or - for standard input
+    /// The source module, or one that holds @src and @tgt: .ll, .bc, or - for standard input. Or a C or C++ file
     file: PathBuf,
     /// The target module. Functions are paired by name
     #[arg(conflicts_with = "passes")]
@@ -46,16 +45,17 @@ pub struct Arguments {
     output: OutputFlags,
 }
 
-/// Reads the one or two files of a transform.
-pub fn transform(file: &Path, target: Option<&Path>, passes: Option<&str>) -> Result<Transform> {
+/// Reads the one or two files of a transform. A source file is compiled.
+pub fn transform(session: &Session, file: &Path, target: Option<&Path>, passes: Option<&str>) -> Result<Transform> {
     ensure!(file != Path::new("-") || target != Some(file), "standard input can hold only one of the two modules");
-    let source = Arc::new(Input::open(file)?);
-    let target = match (target, passes) {
-        (Some(path), _) => Target::Module(Arc::new(Input::open(path)?)),
-        (None, Some(passes)) => Target::Passes(Pipeline::new(passes)),
-        (None, None) => Target::Within,
+    let (unit, source) = corpus::open(file, &session.clang, &session.engine)?;
+    let target = match (target, passes, unit) {
+        (Some(path), ..) => Target::Module(Arc::new(corpus::open(path, &session.clang, &session.engine)?.1)),
+        (None, Some(passes), _) => Target::Passes(Pipeline::new(passes)),
+        (None, None, Some(pipeline)) => Target::Passes(pipeline),
+        (None, None, None) => Target::Within,
     };
-    Ok(Transform { source, target })
+    Ok(Transform { source: Arc::new(source), target })
 }
 
 /// What `--suggest` has to say of each outcome.
@@ -79,24 +79,37 @@ fn advice(
 
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let Arguments { file, target, semantics, suggest, blame, config, mut flags, output } = arguments;
-    ensure!(!blame.each_pass || flags.passes.is_some(), "--each-pass needs --passes PIPELINE");
     let config = config.load(&mut registry)?;
     let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
-    let unit = if blame.each_pass { "steps" } else { "functions" };
     flags.always_check_vacuity = suggest;
-    let session = flags.start(blame, &config, &registry, &semantics)?;
+    let mut session = flags.start(blame, &config, &registry, &semantics)?;
+    session.engine.wants_diffs = output.wants_html();
     let inputs = [Some(&file), target.as_ref(), config.path.as_ref(), Some(&session.engine.opt.program)];
     output.prepare(&Format::ALL, inputs.into_iter().flatten())?;
-    let transform = transform(&file, target.as_deref(), flags.passes.as_deref())?;
+    let transform = transform(&session, &file, target.as_deref(), flags.passes.as_deref())?;
+    let follows_passes = session.engine.follows_passes(&transform);
+    ensure!(follows_passes || !session.engine.each_pass, "--each-pass needs --passes PIPELINE");
+    ensure!(!follows_passes || !suggest, "--suggest needs one pair, so give --passes too");
 
-    let run = || session.engine.run(&transform, std::slice::from_ref(&semantics), &Progress::new(unit));
+    let expected = Expectation { spec: None, semantics: semantics.clone(), verdict: Verdict::Correct };
+    let is_streamed = follows_passes && output.prints_text();
+    let settled = |outcome: &Outcome| {
+        if is_streamed {
+            let entry = entry(&transform, &expected, outcome.clone());
+            // The totals meet the same error, and report it.
+            let _ = output.print(|_, palette, out| entry.write_text(Command::Check, palette, out));
+        }
+    };
+    let progress = Progress::new(if follows_passes { "steps" } else { "functions" });
+    let run = || session.engine.run_and_tell(&transform, std::slice::from_ref(&semantics), &progress, &settled);
     let (subject, mut outcomes) = session.threads.install(run)?;
-    let (outcomes, missing) = (outcomes.remove(0), session.engine.missing_functions());
+    drop(progress);
+    let (outcomes, missing) = (outcomes.remove(0), session.engine.functions.missing());
     ensure!(missing.is_empty(), "{}: no pair has a function named @{}", transform.source.name, missing.join(" or @"));
     let advice = suggest.then(|| advice(&session, &registry, &semantics, &subject, &outcomes)).transpose()?;
     let mut advice = advice.into_iter().flatten();
     let mut collector = Collector::new(Command::Check, session.tool.clone(), session.settings_used(), &output);
-    let expected = Expectation { spec: None, semantics, verdict: Verdict::Correct };
+    collector.is_streamed = is_streamed;
     for entry in entries(&transform, 0, &expected, outcomes) {
         collector.add(Entry { advice: advice.next().flatten(), ..entry })?;
     }

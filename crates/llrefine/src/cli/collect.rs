@@ -1,11 +1,12 @@
 //! Turns outcomes into a report: judges each against what was expected, the policy and the baseline.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use llrefine_check::Verdict;
-use llrefine_report::{Command, Entry, Report, SCHEMA, Settings, Status, Tool, Unusable};
+use llrefine_report::{Command, Entry, Location, Report, SCHEMA, Settings, Status, Tool, Unusable, spellings};
+use path_clean::PathClean;
 
 use super::Exit;
 use super::output::OutputFlags;
@@ -13,6 +14,7 @@ use crate::baseline::Baseline;
 use crate::config::Config;
 use crate::corpus::Expectation;
 use crate::engine::{Outcome, Transform};
+use crate::project;
 
 #[derive(Args)]
 pub struct BaselineFlags {
@@ -34,38 +36,58 @@ impl BaselineFlags {
     }
 }
 
+/// The entry of an outcome, without its place in the IR.
+pub fn entry(transform: &Transform, expected: &Expectation, outcome: Outcome) -> Entry {
+    let Outcome { pair, listing, result, optnone, pass, location, steps, reused } = outcome;
+    let from_here = |location: Location| {
+        let (here, file) = (std::env::current_dir().unwrap_or_default(), Path::new(&location.file).clean());
+        Location { file: file.strip_prefix(here).unwrap_or(&file).display().to_string(), ..location }
+    };
+    Entry {
+        status: if result.verdict > expected.verdict { Status::Failed } else { Status::Passed },
+        result,
+        file: transform.source.name.clone(),
+        file_index: 0,
+        line: None,
+        demangled: spellings(pair.name()).into_iter().next(),
+        location: location.map(from_here),
+        steps,
+        passes: transform.passes(),
+        pass,
+        spec: expected.spec.clone(),
+        expected: expected.verdict,
+        optnone,
+        digest: None,
+        differs_from_baseline: false,
+        rerun: None,
+        cached: reused,
+        listing: Some(listing),
+        advice: None,
+    }
+}
+
 /// The entries of one transform under one semantics. An expectation is about the worst of their verdicts.
 pub fn entries(transform: &Transform, file_index: usize, expected: &Expectation, outcomes: Vec<Outcome>) -> Vec<Entry> {
-    let lines = llrefine_llvm::definition_lines(&transform.source.bytes);
+    let is_compiled = project::is_source(Path::new(&transform.source.name));
+    let lines = llrefine_llvm::definition_lines(if is_compiled { &[] } else { &transform.source.bytes });
     let worst = outcomes.iter().map(|outcome| outcome.result.verdict).max();
-    let entry = |Outcome { pair, listing, result, optnone, pass, reused }| {
-        let falls_short = worst < Some(expected.verdict) && worst == Some(result.verdict);
-        Entry {
-            status: if result.verdict > expected.verdict || falls_short { Status::Failed } else { Status::Passed },
-            result,
-            file: transform.source.name.clone(),
-            file_index,
-            line: lines.get(&pair.source).copied(),
-            passes: transform.passes(),
-            pass,
-            spec: expected.spec.clone(),
-            expected: expected.verdict,
-            optnone,
-            digest: None,
-            differs_from_baseline: false,
-            rerun: None,
-            cached: reused,
-            listing: Some(listing),
-            advice: None,
+    let place = |outcome: Outcome| {
+        let line = lines.get(&outcome.pair.source).copied();
+        let mut entry = Entry { file_index, line, ..entry(transform, expected, outcome) };
+        if worst < Some(expected.verdict) && worst == Some(entry.result.verdict) {
+            entry.status = Status::Failed;
         }
+        entry
     };
-    outcomes.into_iter().map(entry).collect()
+    outcomes.into_iter().map(place).collect()
 }
 
 /// A report in the making.
 pub struct Collector {
     pub report: Report,
     pub baseline: Option<Baseline>,
+    /// The text of each entry is on standard output already.
+    pub is_streamed: bool,
     every_listing: bool,
 }
 
@@ -73,7 +95,7 @@ impl Collector {
     pub fn new(command: Command, tool: Tool, settings: Settings, output: &OutputFlags) -> Self {
         let (results, unusable, fixed, summary) = Default::default();
         let report = Report { schema: SCHEMA, results, unusable, fixed, summary, command, tool, settings, shard: None };
-        Self { report, baseline: None, every_listing: output.wants_html() }
+        Self { report, baseline: None, is_streamed: false, every_listing: output.wants_html() }
     }
 
     fn allow(&self, name: &str, status: &mut Status) {
@@ -104,7 +126,7 @@ impl Collector {
 
     /// Updates the baseline, writes the reports and decides the exit code.
     pub fn finish(self, output: &OutputFlags) -> Result<Exit> {
-        let Self { mut report, baseline, .. } = self;
+        let Self { mut report, baseline, is_streamed, .. } = self;
         report.unusable.sort();
         // One shard of a small corpus may well be empty.
         if report.summary.total() == 0 && report.summary.failed() == 0 && report.shard.is_none() {
@@ -113,7 +135,11 @@ impl Collector {
         if let Some(baseline) = baseline {
             report.fixed = baseline.finish(&report.settings.functions)?;
         }
-        output.write(|format, palette, out| report.write(format, palette, out))?;
+        let printed = output.print(|format, palette, out| match is_streamed {
+            true => report.write_totals(palette, out),
+            false => report.write(format, palette, out),
+        });
+        printed.and(output.save(|format, palette, out| report.write(format, palette, out)))?;
         let summary = &report.summary;
         Ok(if summary.failures.contains_key(&Verdict::Incorrect) {
             Exit::Incorrect

@@ -114,9 +114,9 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     flags.always_check_vacuity = true;
     let session = flags.start(BlameFlags::default(), &config, &registry, &semantics[0])?;
 
-    let files = corpus::find(&paths)?;
+    let (files, compiled) = walk::find(&paths, &session)?;
     output.prepare(&Format::MATRIX, walk::inputs(&files, &config, &session))?;
-    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), None), rerun };
+    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), None), rerun, compiled };
     let progress = Progress::new("files");
     progress.expect(files.len());
     let compare = |(path, name): (&PathBuf, String)| {
@@ -133,7 +133,7 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
         all.unusable.extend(part.unusable);
         all.reused += part.reused;
     }
-    ensure_found(&session.engine.missing_functions(), &all.unusable)?;
+    ensure_found(&session.engine.functions.missing(), &all.unusable)?;
     if all.rows.is_empty() {
         return Err(nothing_to_check(&all.unusable));
     }

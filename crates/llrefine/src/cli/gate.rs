@@ -22,7 +22,8 @@ use crate::engine::{Digests, Progress, build_digest};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Files and folders: *.srctgt.ll, *.src.ll with *.tgt.ll, tests with RUN lines, or any module with --passes
+    /// Files and folders: *.srctgt.ll, *.src.ll with *.tgt.ll, tests with RUN lines, the units of `llrefine cc`, C
+    /// and C++ files, compile_commands.json, or any module with --passes
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
@@ -79,10 +80,15 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let allowed: BTreeSet<_> = config.gate.allow.iter().chain(&allow).filter(|kind| !deny.contains(kind)).collect();
     session.settings.allow = allowed.into_iter().map(|kind| kind.name().to_owned()).collect();
 
-    let files = corpus::find(&paths)?;
+    let (index, count) = shard.unwrap_or((1, 1));
+    (session.engine.shard, session.engine.wants_diffs) = ((index, count), output.wants_html());
+
+    let (files, compiled) = walk::find(&paths, &session)?;
     let inputs = walk::inputs(&files, &config, &session).chain(baseline.as_ref().map(|it| it.path.clone()));
+    let inputs = inputs.chain(compiled.values().map(|(database, _)| database.clone()));
     output.prepare(&Format::ALL, inputs)?;
-    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), run_line), rerun };
+    let walk =
+        Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), run_line), rerun, compiled };
     let gate = Gate { walk, registry: &registry, semantics };
     let mut collector = Collector::new(Command::Gate, session.tool.clone(), session.settings.clone(), &output);
     collector.baseline = baseline;
@@ -90,8 +96,9 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
         let (corpus, build, opt) = (corpus::digest(&files), build_digest()?, Some(session.engine.opt.digest()));
         collector.report.shard = Some(Shard { index, count, corpus, build, opt, missing_functions: Vec::new() });
     }
-    let (index, count) = shard.unwrap_or((1, 1));
-    let ours = files.iter().enumerate().skip(index - 1).step_by(count);
+    // Every shard has a part of each translation unit.
+    let owns = |file_index| file_index % count == index - 1;
+    let ours: Vec<_> = files.iter().enumerate().filter(|&(at, path)| owns(at) || gate.walk.is_unit(path)).collect();
     let progress = Progress::new("files");
     progress.expect(ours.len());
 
@@ -99,18 +106,20 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let gate_file = |(file_index, path): (usize, &PathBuf)| {
         let (entries, unusable) = gate.check_file(file_index, path);
         let mut collector = collector.lock().expect("no thread panics with this lock");
-        unusable.into_iter().for_each(|file| collector.add_unusable(file));
+        if owns(file_index) {
+            unusable.into_iter().for_each(|file| collector.add_unusable(file));
+        }
         progress.advance();
         entries.into_iter().try_for_each(|entry| collector.add(entry))
     };
-    session.threads.install(|| ours.par_bridge().try_for_each(gate_file))?;
+    session.threads.install(|| ours.into_iter().par_bridge().try_for_each(gate_file))?;
     drop(progress);
     let mut collector = collector.into_inner().expect("no thread panics with this lock");
     let report = &mut collector.report;
     report.settings = session.settings_used();
     match &mut report.shard {
-        Some(shard) => shard.missing_functions = session.engine.missing_functions(),
-        None => ensure_found(&session.engine.missing_functions(), &report.unusable)?,
+        Some(shard) => shard.missing_functions = session.engine.functions.missing(),
+        None => ensure_found(&session.engine.functions.missing(), &report.unusable)?,
     }
     collector.finish(&output)
 }
@@ -136,7 +145,8 @@ impl Gate<'_> {
                         (entry.file, entry.line) = (file.clone(), None);
                     }
                     if entry.status == Status::Failed {
-                        entry.rerun = Some(self.walk.rerun.gate(path, transform.pipeline(), Some(pair.name())));
+                        entry.rerun =
+                            Some(self.walk.rerun.gate(self.walk.origin(path), transform.pipeline(), Some(pair.name())));
                         if digests.is_none() {
                             digests = Some(Digests::of(&subject)?);
                         }

@@ -1,6 +1,7 @@
 //! The command line. A crate that adds variants to a [`Registry`] gets all of it by calling [`main`].
 
 mod alive_tv;
+mod cc;
 mod check;
 mod collect;
 mod compare;
@@ -25,7 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use llrefine_report::{Comparison, Report, printable};
 use llrefine_semantics::Registry;
 
-use crate::worker;
+use crate::{project, worker};
 
 /// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,8 @@ enum Command {
     Check(check::Arguments),
     /// Check a corpus, for CI
     Gate(gate::Arguments),
+    /// Run a compiler, and keep what its optimiser received for `gate`
+    Cc(cc::Arguments),
     /// Check the same transforms under several semantics
     Compare(compare::Arguments),
     /// List the axes, variants and presets, each with its rule
@@ -97,19 +100,25 @@ pub fn main(registry: Registry) -> ExitCode {
         }
         [_, ..] if Path::new(&arguments[0]).ends_with("alive-tv") => alive_tv::main(&registry, &arguments[1..]),
         [_, "alive-tv", ..] => alive_tv::main(&registry, &arguments[2..]),
-        _ => {
-            let exit = run(Arguments::parse_from(&arguments).command, registry).unwrap_or_else(|error| {
-                complain(&error);
-                Exit::BadInput
-            });
-            ExitCode::from(exit as u8)
+        // `RUSTC_WRAPPER` has no room for a subcommand.
+        [_, _, ..] if project::is_rustc(Path::new(&arguments[1])) => {
+            finish(cc::run(cc::Arguments { units: None, command: arguments[1..].to_vec() }))
         }
+        _ => finish(run(Arguments::parse_from(&arguments).command, registry)),
     }
 }
 
-fn run(command: Command, registry: Registry) -> Result<Exit> {
+fn finish(outcome: Result<ExitCode>) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        complain(&error);
+        ExitCode::from(Exit::BadInput as u8)
+    })
+}
+
+fn run(command: Command, registry: Registry) -> Result<ExitCode> {
     let print = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| output::to_stdout(write).map(|()| Exit::Success);
-    match command {
+    let exit = match command {
+        Command::Cc(arguments) => return cc::run(arguments),
         Command::Check(arguments) => check::run(arguments, registry),
         Command::Gate(arguments) => gate::run(arguments, registry),
         Command::Compare(arguments) => compare::run(arguments, registry),
@@ -131,7 +140,8 @@ fn run(command: Command, registry: Registry) -> Result<Exit> {
             clap_complete::generate(shell, &mut Arguments::command(), "llrefine", &mut script);
             print(&|out| out.write_all(&script))
         }
-    }
+    };
+    Ok(ExitCode::from(exit? as u8))
 }
 
 fn complain(error: &anyhow::Error) {

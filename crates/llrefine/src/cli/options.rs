@@ -1,5 +1,6 @@
 //! The flags that the checking commands share, and the session that they and `llrefine.toml` set up.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ use llrefine_semantics::{Registry, Semantics};
 
 use crate::config::Config;
 use crate::engine::{Cache, Engine, Opt, Pipeline};
+use crate::project::Clang;
+use crate::selection::Selection;
 use crate::worker::{Limits, Pool};
 
 const DEFAULT_TIMEOUT: f64 = 10.0;
@@ -54,7 +57,13 @@ pub struct CheckFlags {
     /// Wall time for one run of opt [default: 120]
     #[arg(long, value_name = "SECONDS")]
     pub opt_timeout: Option<f64>,
-    /// Check only this function (repeatable)
+    /// Your own Clang, for C, C++ and compile_commands.json [default: that of the LLVM which llrefine was built with]
+    #[arg(long, value_name = "PATH")]
+    pub clang: Option<PathBuf>,
+    /// Another argument for Clang, after -O2, for a C or C++ file (repeatable)
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub clang_arg: Vec<OsString>,
+    /// Check only this function: a name, a demangled name, or a glob (repeatable)
     #[arg(long, value_name = "NAME")]
     pub function: Vec<String>,
     /// Wall time for one function pair, all queries together [default: 10, or 300 with --budget]
@@ -132,9 +141,19 @@ pub fn semantics(flag: Option<&str>, config: &Config, registry: &Registry) -> Re
     registry.parse(flag.or(config.semantics.as_deref()).unwrap_or_default()).context(place)
 }
 
+/// The program that the user has chosen, or else the one that came with llrefine's LLVM.
+fn llvm_tool(name: &str, chosen: Option<&PathBuf>) -> Result<PathBuf> {
+    Ok(match chosen {
+        Some(word) if word.components().count() == 1 => which::which(word).unwrap_or_else(|_| word.clone()),
+        Some(path) => std::path::absolute(path).with_context(|| format!("--{name}"))?,
+        None => Path::new(llrefine_llvm::TOOLS).join(name),
+    })
+}
+
 /// What a command checks with.
 pub struct Session {
     pub engine: Engine,
+    pub clang: Clang,
     pub threads: rayon::ThreadPool,
     pub tool: Tool,
     pub settings: Settings,
@@ -175,11 +194,7 @@ impl CheckFlags {
     }
 
     fn opt(&self, config: &Config) -> Result<Opt> {
-        let program = match self.opt.as_ref().or(config.opt.as_ref()) {
-            Some(name) if name.components().count() == 1 => which::which(name).unwrap_or_else(|_| name.clone()),
-            Some(path) => std::path::absolute(path).context("--opt")?,
-            None => Path::new(llrefine_llvm::TOOLS).join("opt"),
-        };
+        let program = llvm_tool("opt", self.opt.as_ref().or(config.opt.as_ref()))?;
         let timeout = duration("--opt-timeout", self.opt_timeout.unwrap_or(DEFAULT_OPT_TIMEOUT))?;
         let chosen_by = if self.opt.is_none() && config.opt.is_some() { config.path.clone() } else { None };
         Ok(Opt::new(program, self.opt_arg.clone(), timeout, chosen_by))
@@ -233,12 +248,15 @@ impl CheckFlags {
                 .map(|folder| Cache::new(folder, &tool, &limits, self.retry_unknown, cache_limit))
                 .transpose()?,
             pool: Pool::new(registry, limits)?,
-            functions,
-            found: Default::default(),
+            functions: Selection::new(&functions),
+            shard: (1, 1),
+            wants_diffs: false,
             each_pass: blame.each_pass,
             reproducers: blame.save_reproducers,
         };
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).build()?;
-        Ok(Session { engine, threads, tool, settings })
+        let (program, arguments) = (llvm_tool("clang", self.clang.as_ref())?, self.clang_arg.clone());
+        let clang = Clang { program, arguments, timeout: engine.opt.timeout };
+        Ok(Session { engine, clang, threads, tool, settings })
     }
 }

@@ -53,6 +53,10 @@ impl OutputFlags {
         self.report.iter().map(|(format, _)| *format).chain([self.format])
     }
 
+    pub fn prints_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
     pub fn wants_html(&self) -> bool {
         self.formats().any(|format| format == Format::Html)
     }
@@ -74,12 +78,21 @@ impl OutputFlags {
 
     /// Writes every report that can be written, and returns the first error.
     pub fn write(&self, write: impl Fn(Format, Palette, &mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.print(&write).and(self.save(&write))
+    }
+
+    /// Writes to standard output alone.
+    pub fn print(&self, write: impl Fn(Format, Palette, &mut dyn Write) -> io::Result<()>) -> Result<()> {
         let colour = match self.color {
             ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
             choice => choice == ColorChoice::Always,
         };
-        let mut outcome =
-            to_stdout(|out| write(self.format, if colour { Palette::Colour } else { Palette::Plain }, out));
+        to_stdout(|out| write(self.format, if colour { Palette::Colour } else { Palette::Plain }, out))
+    }
+
+    /// Writes the files alone.
+    pub fn save(&self, write: impl Fn(Format, Palette, &mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut outcome = Ok(());
         for (format, path) in &self.report {
             outcome = outcome.and(files::write(path, |out| write(*format, Palette::Plain, out)));
         }

@@ -23,6 +23,8 @@ impl Rerun {
             .switch("--no-config", config.no_config)
             .with("--opt", &flags.opt)
             .with("--opt-arg", &flags.opt_arg)
+            .with("--clang", &flags.clang)
+            .with("--clang-arg", &flags.clang_arg)
             .with("--opt-timeout", number(flags.opt_timeout))
             .with("--timeout", number(flags.timeout))
             .with("--budget", number(flags.budget))
@@ -55,6 +57,7 @@ impl Rerun {
     pub fn gate(&self, file: &Path, pipeline: Option<&Pipeline>, function: Option<&str>) -> String {
         let narrowing = match pipeline {
             Some(Pipeline { line: Some(line), .. }) => Self::default().with("--run-line", [line.to_string()]),
+            Some(Pipeline { is_of_unit: true, .. }) => Self::default(),
             _ => Self::default().with("--passes", pipeline.map(|pipeline| &pipeline.name)),
         };
         // The flag takes one `@` off.

@@ -1,6 +1,6 @@
 //! Goes through the transforms of a corpus for `gate` and `compare`, and lists what cannot be used.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::corpus::{self, Contents, Pipelines};
 use crate::engine::{BadSource, OptFailure, Pipeline, Transform, portable};
 use crate::names;
+use crate::project::{self, Compilation, Unit};
 
 /// Every file that a run over a corpus reads.
 pub fn inputs(files: &[PathBuf], config: &Config, session: &Session) -> impl Iterator<Item = PathBuf> {
@@ -23,9 +24,43 @@ pub struct Walk<'a> {
     pub session: &'a Session,
     pub pipelines: Pipelines<'a>,
     pub rerun: Rerun,
+    pub compiled: Compiled,
+}
+
+/// The source files of compilation databases, each with its database and its first command there.
+pub type Compiled = HashMap<PathBuf, (PathBuf, Option<Compilation>)>;
+
+/// The files of a corpus, with the source files of each compilation database in its place.
+pub fn find(paths: &[PathBuf], session: &Session) -> Result<(Vec<PathBuf>, Compiled)> {
+    let (mut files, mut compiled) = (Vec::new(), Compiled::new());
+    for path in corpus::find(paths)? {
+        if !project::is_database(&path) {
+            files.push(path);
+            continue;
+        }
+        for (source, compilation) in project::read_database(&path, &session.clang.program)? {
+            let known = compiled.entry(source.clone()).or_insert_with(|| (path.clone(), None));
+            known.1 = known.1.take().or(compilation);
+            files.push(source);
+        }
+    }
+    files.sort();
+    files.dedup();
+    Ok((files, compiled))
 }
 
 impl Walk<'_> {
+    /// What to give another run, for it to come to a file.
+    pub fn origin<'p>(&'p self, path: &'p Path) -> &'p Path {
+        self.compiled.get(path).map_or(path, |(database, _)| database)
+    }
+
+    /// Whether a file is a translation unit that goes through its own pipeline.
+    pub fn is_unit(&self, path: &Path) -> bool {
+        !matches!(self.pipelines, Pipelines::Passes(_))
+            && (self.compiled.contains_key(path) || project::is_source(path) || Unit::is_in(path))
+    }
+
     /// Reads a file and gives each of its transforms to `check`. Returns what could not be used.
     pub fn each_transform<T>(
         &self,
@@ -33,7 +68,11 @@ impl Walk<'_> {
         prepare: impl FnOnce(&Contents) -> Result<T>,
         mut check: impl FnMut(&T, &Transform) -> Result<()>,
     ) -> Vec<Unusable> {
-        let read = corpus::read(path, self.pipelines, &self.session.engine);
+        let Session { engine, clang, .. } = self.session;
+        let read = match self.compiled.get(path) {
+            Some((_, compilation)) => corpus::compile(compilation.as_ref(), self.pipelines, engine),
+            None => corpus::read(path, self.pipelines, clang, engine),
+        };
         let (prepared, contents) = match read.and_then(|contents| Ok((prepare(&contents)?, contents))) {
             Ok(read) => read,
             Err(error) => return vec![self.broken(path, None, &error)],
@@ -76,7 +115,7 @@ impl Walk<'_> {
             passes: pipeline.map(|pipeline| pipeline.name.clone()),
             status: Status::Failed,
             failure: Some(failure),
-            rerun: Some(self.rerun.gate(path, pipeline.or(given.as_ref()), None)),
+            rerun: Some(self.rerun.gate(self.origin(path), pipeline.or(given.as_ref()), None)),
             ..Unusable::skipped(file, cause)
         }
     }

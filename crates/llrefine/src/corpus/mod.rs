@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use path_clean::PathClean;
 use walkdir::WalkDir;
 
@@ -18,6 +18,7 @@ pub use expect::{Expectation, expectations};
 use crate::engine::{Engine, Pipeline, Target, Transform};
 use crate::input::{Input, hash_part};
 use crate::names::{Role, is_module, partner};
+use crate::project::{self, Clang, Compilation, Unit};
 use crate::worker::{Pairing, Subject};
 
 /// What one file holds.
@@ -94,11 +95,47 @@ pub fn digest(files: &[PathBuf]) -> String {
     hasher.finalize().to_string()
 }
 
+/// The pipeline of a unit that comes from a file. What could load code or write files must come from the user too.
+fn vetted(mut unit: Unit, file: &str, engine: &Engine) -> Result<Pipeline> {
+    unit.opt_arguments.retain(|word| !engine.opt.arguments.contains(word));
+    if let Some(word) = unit.opt_arguments.iter().chain([&unit.passes]).find(|word| run_line::reaches_outside(word)) {
+        bail!(
+            "{file}: it is optimised with `{word}`, which could reach outside it; to allow that, give --opt-arg={word}"
+        );
+    }
+    Ok(unit.pipeline())
+}
+
+/// Reads a module or compiles a source file. A translation unit comes with its pipeline.
+pub fn open(path: &Path, clang: &Clang, engine: &Engine) -> Result<(Option<Pipeline>, Input)> {
+    if project::is_source(path) {
+        return clang.compile(path).map(|(unit, module)| (Some(unit.pipeline()), module));
+    }
+    let module = Input::open(path)?;
+    Ok((Unit::of(&module)?.map(|unit| vetted(unit, &module.name, engine)).transpose()?, module))
+}
+
+/// Compiles a file of a compilation database.
+pub fn compile(compilation: Option<&Compilation>, pipelines: Pipelines<'_>, engine: &Engine) -> Result<Contents> {
+    let Some(compilation) = compilation else {
+        return Ok(Contents { skipped: vec!["its command optimises no C or C++".to_owned()], ..Contents::default() });
+    };
+    let (unit, module) = compilation.run(engine.opt.timeout)?;
+    let pipeline = match pipelines {
+        Pipelines::Passes(passes) => Pipeline::new(passes),
+        _ => vetted(unit, &module.name, engine)?,
+    };
+    let source = Arc::new(module);
+    let transforms = vec![Transform { source: source.clone(), target: Target::Passes(pipeline) }];
+    Ok(Contents { modules: vec![source], transforms, skipped: Vec::new() })
+}
+
 /// Reads a file of a corpus.
-pub fn read(path: &Path, pipelines: Pipelines<'_>, engine: &Engine) -> Result<Contents> {
+pub fn read(path: &Path, pipelines: Pipelines<'_>, clang: &Clang, engine: &Engine) -> Result<Contents> {
+    let (unit, module) = open(path, clang, engine)?;
     let open = |path: &Path| Input::open(path).map(Arc::new);
-    let (mut modules, mut skipped) = (vec![open(path)?], Vec::new());
-    let targets = match (Role::of(path), pipelines) {
+    let (mut modules, mut skipped) = (vec![Arc::new(module)], Vec::new());
+    let targets = match (if unit.is_some() { None } else { Role::of(path) }, pipelines) {
         (Some(Role::Both), _) => vec![Target::Within],
         (Some(Role::Source), _) => {
             modules.push(open(&partner(path).context("there is no .tgt file beside it")?)?);
@@ -109,6 +146,7 @@ pub fn read(path: &Path, pipelines: Pipelines<'_>, engine: &Engine) -> Result<Co
             vec![Target::Module(modules[1].clone())]
         }
         (None, Pipelines::Passes(passes)) => vec![Target::Passes(Pipeline::new(passes))],
+        (None, _) if unit.is_some() => unit.into_iter().map(Target::Passes).collect(),
         (None, Pipelines::RunLines) => targets_of_test(&modules[0], None, engine, &mut skipped)?,
         (None, Pipelines::RunLine(line)) => targets_of_test(&modules[0], Some(line), engine, &mut skipped)?,
     };

@@ -96,7 +96,8 @@ fn follow(stages: &[String], line: usize, pipelines: &mut Vec<Pipeline>) -> Resu
         let name = names.collect::<Vec<_>>().join(" ");
         if program == "opt" && !matches!(name.trim(), "" | "-passes" | "--passes") {
             let name = earlier.as_ref().map_or_else(|| name.clone(), |earlier| format!("{} | {name}", earlier.name));
-            let pipeline = Pipeline { name, arguments, line: Some(line), earlier: earlier.map(Box::new) };
+            let pipeline =
+                Pipeline { name, arguments, line: Some(line), earlier: earlier.map(Box::new), is_of_unit: false };
             pipelines.push(pipeline.clone());
             earlier = Some(pipeline);
         }
@@ -125,7 +126,7 @@ fn arguments(words: &[String]) -> Result<(Vec<String>, bool), String> {
     Ok((arguments, names_the_test))
 }
 
-fn reaches_outside(word: &str) -> bool {
+pub fn reaches_outside(word: &str) -> bool {
     // A word may be an option, a pipeline, or an option with a pipeline as its value.
     let names = match word.trim_start_matches('-').split_once('=') {
         Some(("passes" | "p", pipeline)) => pipeline,

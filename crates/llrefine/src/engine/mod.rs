@@ -1,8 +1,8 @@
 //! From a transform to its verdicts: makes the target, pairs the functions, and checks each unless its result is known.
 
-mod blame;
 mod cache;
 mod complaint;
+mod each_pass;
 mod opt;
 mod oracle;
 mod pipeline;
@@ -12,19 +12,19 @@ mod reproducer;
 mod scratch;
 mod symbols;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::Result;
 use llrefine_check::{FunctionResult, Pair, Verdict};
-use llrefine_report::Listing;
+use llrefine_report::{Listing, Location, PassStep};
 use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
 pub use cache::{Cache, build_digest};
-pub use complaint::portable;
+pub use complaint::{complaint, portable};
 pub use opt::{Opt, OptFailure};
 pub use pipeline::Pipeline;
 pub use progress::Progress;
@@ -34,6 +34,7 @@ pub use symbols::Digests;
 
 use self::cache::{Stored, StoredResults};
 use crate::input::Input;
+use crate::selection::Selection;
 use crate::worker::{Death, PairInfo, Pairing, Pool, Subject};
 
 /// A module, and where its optimised form comes from.
@@ -72,6 +73,10 @@ pub struct Outcome {
     pub optnone: bool,
     /// The step of the pipeline that the result is about.
     pub pass: Option<String>,
+    /// Its place in the source code.
+    pub location: Option<Location>,
+    /// If passes were followed, those that it went through.
+    pub steps: Vec<PassStep>,
     /// The result was not worked out again.
     pub reused: bool,
 }
@@ -88,11 +93,12 @@ pub struct Engine {
     pub pool: Pool,
     pub opt: Opt,
     pub cache: Option<Cache>,
-    /// The functions to check. None means all.
-    pub functions: Vec<String>,
-    /// Those of them that some subject has had.
-    pub found: Mutex<BTreeSet<String>>,
+    pub functions: Selection,
     pub each_pass: bool,
+    /// Which part of each translation unit's functions to check, counted from 1, and of how many.
+    pub shard: (usize, usize),
+    /// Whether each step of a pipeline comes with what it changed.
+    pub wants_diffs: bool,
     /// Where to save the modules behind each `incorrect`.
     pub reproducers: Option<PathBuf>,
 }
@@ -112,14 +118,25 @@ impl Engine {
         semantics: &[Semantics],
         progress: &Progress,
     ) -> Result<(Subject, Outcomes)> {
-        if let (true, Target::Passes(pipeline)) = (self.each_pass, &transform.target) {
-            return blame::each_pass(
-                self,
-                &self.source_of(&transform.source, pipeline)?,
-                pipeline,
-                semantics,
-                progress,
-            );
+        self.run_and_tell(transform, semantics, progress, &|_| {})
+    }
+
+    /// Whether a transform is checked pass by pass.
+    pub fn follows_passes(&self, transform: &Transform) -> bool {
+        transform.pipeline().is_some_and(|pipeline| self.each_pass || pipeline.is_of_unit)
+    }
+
+    /// If passes are followed, `settled` takes each outcome as soon as it is final, in the order of the functions.
+    pub fn run_and_tell(
+        &self,
+        transform: &Transform,
+        semantics: &[Semantics],
+        progress: &Progress,
+        settled: &(dyn Fn(&Outcome) + Sync),
+    ) -> Result<(Subject, Outcomes)> {
+        if let (true, Target::Passes(pipeline)) = (self.follows_passes(transform), &transform.target) {
+            let source = self.source_of(&transform.source, pipeline)?;
+            return each_pass::run(self, &source, pipeline, semantics, progress, settled);
         }
         let subject = self.subject(transform)?;
         let outcomes = self.check(&subject, semantics, progress)?;
@@ -166,19 +183,6 @@ impl Engine {
         }
     }
 
-    /// The functions that were asked for, and that no subject so far has had.
-    pub fn missing_functions(&self) -> Vec<String> {
-        let found = self.found.lock().expect("no thread panics with this lock");
-        self.functions.iter().filter(|name| !found.contains(*name)).cloned().collect()
-    }
-
-    /// Whether a pair has one of these names. No names means all.
-    fn selects(&self, names: &BTreeSet<String>, pair: &Pair) -> bool {
-        let named: Vec<_> = [&pair.source, &pair.target].into_iter().filter(|name| names.contains(*name)).collect();
-        self.found.lock().expect("no thread panics with this lock").extend(named.iter().copied().cloned());
-        names.is_empty() || !named.is_empty()
-    }
-
     /// A subject's pairs, and the results that the cache has for them.
     fn open(&self, subject: &Subject) -> Result<(Vec<PairInfo>, StoredResults)> {
         let Stored { pairs, results } = self.cache.as_ref().map(|cache| cache.read(subject)).unwrap_or_default();
@@ -194,19 +198,9 @@ impl Engine {
         Ok(self.open(subject)?.0)
     }
 
-    /// Checks the pairs of a subject that were asked for.
+    /// Checks the pairs of a subject that were asked for, and those that their proofs rely on. Pairs run in parallel, and
+    /// one pair's semantics in turn.
     pub fn check(&self, subject: &Subject, semantics: &[Semantics], progress: &Progress) -> Result<Outcomes> {
-        self.check_named(subject, &self.functions.iter().cloned().collect(), semantics, progress)
-    }
-
-    /// Checks some pairs, and those that their proofs rely on. Pairs run in parallel, and one pair's semantics in turn.
-    fn check_named(
-        &self,
-        subject: &Subject,
-        names: &BTreeSet<String>,
-        semantics: &[Semantics],
-        progress: &Progress,
-    ) -> Result<Outcomes> {
         let (pairs, stored) = self.open(subject)?;
         let stored = Mutex::new(stored);
         let check_pair = |index: usize| {
@@ -216,8 +210,10 @@ impl Engine {
             progress.advance();
             Ok((index, outcomes?))
         };
+        // Both names are tried, so that each counts as found.
+        let is_selected = |pair: &Pair| self.functions.select(&pair.source) | self.functions.select(&pair.target);
         let (mut pending, others): (Vec<_>, Vec<_>) =
-            (0..pairs.len()).partition(|&index| self.selects(names, &pairs[index].pair));
+            (0..pairs.len()).partition(|&index| is_selected(&pairs[index].pair));
         let mut unchecked: HashMap<_, _> = others.into_iter().map(|index| (pairs[index].pair.name(), index)).collect();
         let mut rows = BTreeMap::new();
         while !pending.is_empty() {
@@ -251,6 +247,8 @@ impl Engine {
             result,
             optnone: info.optnone,
             pass: None,
+            location: None,
+            steps: Vec::new(),
             reused,
         };
         if let Some(result) = known.iter().rev().find(|result| holds_under(result, semantics)) {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex, Once, OnceLock};
@@ -14,7 +15,20 @@ use llrefine_report::printable;
 use super::Pipeline;
 use super::complaint::{complaint, portable};
 use super::scratch::Scratch;
+use crate::history::Records;
 use crate::input::{Input, hash_part};
+
+/// How often a running `opt`'s log is looked at.
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// Reads a file from an offset of its own, since the program that is writing the file shares its position.
+struct Tail<'a>(&'a File, u64);
+
+impl Read for Tail<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read_at(buffer, self.1).inspect(|&len| self.1 += len as u64)
+    }
+}
 
 /// Options that change the module as `opt` reads it, before any pass runs.
 const READING_OPTIONS: [&str; 4] = ["mtriple", "data-layout", "denormal-fp-math", "denormal-fp-math-f32"];
@@ -62,13 +76,14 @@ pub struct Opt {
     chosen_by: Option<PathBuf>,
     first_run: Once,
     about: OnceLock<String>,
+    takes_recorder: OnceLock<bool>,
     backends: Mutex<HashMap<String, bool>>,
 }
 
 impl Opt {
     pub fn new(program: PathBuf, arguments: Vec<String>, timeout: Duration, chosen_by: Option<PathBuf>) -> Self {
-        let (about, backends) = Default::default();
-        Self { program, arguments, timeout, chosen_by, first_run: Once::new(), about, backends }
+        let (about, takes_recorder, backends) = Default::default();
+        Self { program, arguments, timeout, chosen_by, first_run: Once::new(), about, takes_recorder, backends }
     }
 
     /// The program, if it has been run.
@@ -131,11 +146,71 @@ impl Opt {
         Ok(Arc::new(Input { name: source.name.clone(), ..self.invoke(&source, &options)?.0 }))
     }
 
+    /// Whether it can load the recorder, which only an `opt` of the same release as llrefine's LLVM can.
+    pub fn takes_recorder(&self) -> bool {
+        let probe = || {
+            let (empty, mut records) = (Input { name: String::new(), bytes: Vec::new() }, Records::default());
+            let mut has_record = false;
+            let hear = |line: Option<&str>| {
+                has_record |= line.and_then(|line| records.push(line)).is_some();
+                Ok(false)
+            };
+            self.follow(&empty, &["-passes=no-op-module".to_owned()], true, hear).is_ok() && has_record
+        };
+        *self.takes_recorder.get_or_init(probe)
+    }
+
+    /// Returns the module that `opt` writes. Meanwhile `hear` takes each line of its standard error, and `None` whenever
+    /// it has caught up, to which it answers whether it has found something else to do.
+    pub fn follow(
+        &self,
+        source: &Input,
+        arguments: &[String],
+        with_recorder: bool,
+        mut hear: impl FnMut(Option<&str>) -> Result<bool>,
+    ) -> Result<Input> {
+        let scratch = Scratch::new()?;
+        let (log, mut arguments) = (scratch.file()?, arguments.to_vec());
+        if with_recorder {
+            let path = scratch.path().join("recorder.so");
+            std::fs::write(&path, llrefine_llvm::RECORDER).context("cannot write a temporary file")?;
+            arguments.push(format!("-load-pass-plugin={}", path.display()));
+        }
+        std::thread::scope(|scope| {
+            let own = log.try_clone()?;
+            let run = scope.spawn(|| self.invoke_in(scratch, source, &arguments, own));
+            let (mut tail, mut line) = (BufReader::new(Tail(&log, 0)), Vec::new());
+            loop {
+                let has_ended = run.is_finished();
+                while tail.read_until(b'\n', &mut line)? > 0 && line.pop_if(|last| *last == b'\n').is_some() {
+                    hear(Some(&String::from_utf8_lossy(&line)))?;
+                    line.clear();
+                }
+                if has_ended {
+                    return Ok(run.join().expect("running a program does not panic")?.0);
+                } else if !hear(None)? {
+                    std::thread::sleep(POLL_INTERVAL);
+                }
+            }
+        })
+    }
+
     /// Returns the module that `opt` writes and a file of what it says on standard error.
     pub fn invoke(&self, source: &Input, arguments: &[String]) -> Result<(Input, File)> {
-        // Some options write files of their own, and they must not land among the user's.
-        let mut scratch = Scratch::new()?;
-        let (mut input, mut output, mut log) = (scratch.file()?, scratch.file()?, scratch.file()?);
+        let scratch = Scratch::new()?;
+        let log = scratch.file()?;
+        self.invoke_in(scratch, source, arguments, log)
+    }
+
+    /// Some options write files of their own, which land in the scratch folder and not among the user's.
+    fn invoke_in(
+        &self,
+        mut scratch: Scratch,
+        source: &Input,
+        arguments: &[String],
+        mut log: File,
+    ) -> Result<(Input, File)> {
+        let (mut input, mut output) = (scratch.file()?, scratch.file()?);
         input.write_all(&source.bytes).and_then(|()| input.rewind()).context("cannot write a temporary file")?;
 
         let mut command = Command::new(&self.program);

@@ -13,12 +13,20 @@ pub struct Pipeline {
     pub line: Option<usize>,
     /// In `opt | opt`, the run that makes this one's source.
     pub earlier: Option<Box<Pipeline>>,
+    /// It is what a build does to a translation unit, so it is checked pass by pass, and shards divide its functions.
+    pub is_of_unit: bool,
 }
 
 impl Pipeline {
     /// From the value of `--passes`.
     pub fn new(passes: &str) -> Self {
-        Self { name: passes.to_owned(), arguments: vec![format!("-passes={passes}")], line: None, earlier: None }
+        Self {
+            name: passes.to_owned(),
+            arguments: vec![format!("-passes={passes}")],
+            line: None,
+            earlier: None,
+            is_of_unit: false,
+        }
     }
 
     /// `opt` takes an empty pipeline and does nothing, so an unset shell variable would pass any gate.

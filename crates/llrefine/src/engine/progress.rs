@@ -31,6 +31,14 @@ impl Progress {
         self.bar.iter().for_each(|bar| bar.inc_length(count as u64));
     }
 
+    /// Takes the bar away while something else is printed.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
     /// For work whose size grows as it goes.
     pub fn set(&self, done: usize, all: usize) {
         if let Some(bar) = &self.bar {

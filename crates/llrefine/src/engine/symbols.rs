@@ -27,7 +27,7 @@ struct Item {
     names: Vec<String>,
 }
 
-pub struct Symbols {
+struct Symbols {
     /// By name, with the sigil and without quotes.
     texts: HashMap<String, String>,
     items: HashMap<String, Rc<Item>>,
@@ -35,7 +35,7 @@ pub struct Symbols {
 
 impl Symbols {
     /// Only for a module that a worker has read: LLVM may abort on others.
-    pub fn of(module: &Input) -> Result<Self> {
+    fn of(module: &Input) -> Result<Self> {
         let printed = crate::on_big_stack(|| llrefine_llvm::print(&module.bytes, &module.name))??;
         let (mut texts, mut lines) = (HashMap::new(), printed.lines());
         while let Some(line) = lines.next() {
@@ -89,11 +89,6 @@ impl Symbols {
             }
         }
         found
-    }
-
-    /// The functions and variables that a function leads to, without their `@`.
-    pub fn reachable(&mut self, function: &str) -> Vec<String> {
-        self.reach(function).iter().filter_map(|(name, _)| name.strip_prefix('@').map(str::to_owned)).collect()
     }
 }
 

@@ -17,8 +17,13 @@ use process::Worker;
 pub use protocol::{Limits, LoadError, PairInfo, Pairing, Subject};
 pub use serve::{ARGUMENT, serve};
 
+use crate::input::Input;
+
 /// How long LLVM may take to read a pair of modules.
 const READING_TIME: Duration = Duration::from_secs(120);
+
+/// Nearly every step that is ever decided takes less than the time-out divided by this.
+const HASTE: u32 = 10;
 
 /// Lends a worker to each thread that asks, and starts one when none is idle.
 pub struct Pool {
@@ -33,14 +38,20 @@ impl Pool {
         Ok(Self { idle: Mutex::new(first.into_iter().collect()), limits })
     }
 
-    fn take(&self, subject: &Subject) -> Result<Worker> {
+    fn take(&self, subject: Option<&Subject>) -> Result<Worker> {
         let mut idle = self.idle.lock().expect("no thread panics with this lock");
         idle.retain_mut(Worker::is_alive);
-        let best = idle.iter().position(|worker| worker.holds(subject)).or(idle.len().checked_sub(1));
+        let best =
+            idle.iter().position(|worker| subject.is_some_and(|it| worker.holds(it))).or(idle.len().checked_sub(1));
         match best {
             Some(index) => Ok(idle.swap_remove(index)),
             None => Worker::spawn(self.limits.memory_limit).context("cannot start a worker"),
         }
+    }
+
+    /// The time for the first try at a step of a pipeline.
+    pub fn hasty_timeout(&self) -> Duration {
+        self.limits.timeout / HASTE
     }
 
     fn give_back(&self, worker: Worker) {
@@ -51,10 +62,23 @@ impl Pool {
 
     /// Reads the modules and pairs their functions. Bad input is a [`LoadError`].
     pub fn list(&self, subject: &Subject) -> Result<Vec<PairInfo>> {
+        self.read(Some(subject), &subject.name(), |worker| worker.load(subject, READING_TIME))
+    }
+
+    /// A module as this LLVM prints it, with its places in the source code.
+    pub fn print(&self, input: &Input) -> Result<String> {
+        self.read(None, &input.name, |worker| worker.print(input, READING_TIME))
+    }
+
+    fn read<T>(
+        &self,
+        subject: Option<&Subject>,
+        name: &str,
+        ask: impl FnOnce(&mut Worker) -> Result<Result<T, LoadError>, Death>,
+    ) -> Result<T> {
         let mut worker = self.take(subject)?;
-        let reply = worker.load(subject, READING_TIME);
         let reply =
-            reply.map_err(|death| LoadError::Invalid(format!("{}: LLVM cannot read it: {death}", subject.name())))?;
+            ask(&mut worker).map_err(|death| LoadError::Invalid(format!("{name}: LLVM cannot read it: {death}")))?;
         self.give_back(worker);
         Ok(reply?)
     }
@@ -66,14 +90,16 @@ impl Pool {
         pair: &Pair,
         semantics: &Semantics,
     ) -> Result<Result<FunctionResult, Death>> {
-        let mut worker = self.take(subject)?;
+        let mut worker = self.take(Some(subject))?;
         if !worker.holds(subject) {
             match worker.load(subject, READING_TIME) {
                 Ok(reply) => drop(reply?),
                 Err(death) => return Ok(Err(death)),
             }
         }
-        let result = worker.check(pair, semantics, &self.limits);
+        let is_hasty = matches!(subject.pairing, Pairing::Step { is_hasty: true, .. });
+        let timeout = if is_hasty { self.hasty_timeout() } else { self.limits.timeout };
+        let result = worker.check(pair, semantics, &Limits { timeout, ..self.limits.clone() });
         if result.is_ok() {
             self.give_back(worker);
         }

@@ -2,20 +2,30 @@
 
 use std::collections::HashSet;
 
-use llrefine_check::Pair;
-use llrefine_ir::{Function, Linkage, Module, Operand};
+use llrefine_check::{Pair, is_library_function};
+use llrefine_ir::{Function, Linkage, Module, change};
 use llrefine_report::Listing;
 
 use super::protocol::{LoadError, PairInfo, Pairing};
 use crate::input::Input;
 
 /// One module, or a source and a target.
-pub struct Modules(Vec<Module>);
+pub struct Modules {
+    all: Vec<Module>,
+    /// The symbols that lead to no change.
+    untouched: HashSet<String>,
+}
 
 impl Modules {
     pub fn load(inputs: &[Input], pairing: Pairing) -> Result<(Self, Vec<PairInfo>), LoadError> {
         let modules = inputs.iter().map(|input| llrefine_llvm::read(&input.bytes, &input.name));
-        let modules = Self(modules.collect::<Result<_, _>>().map_err(|error| LoadError::Invalid(error.to_string()))?);
+        let all: Vec<_> = modules.collect::<Result<_, _>>().map_err(|error| LoadError::Invalid(error.to_string()))?;
+        let untouched = match (&all[..], &pairing) {
+            ([source, target], Pairing::Usual) => change::untouched([source, target], is_library_function),
+            _ => Vec::new(),
+        };
+        let modules = Self { untouched: untouched.into_iter().map(str::to_owned).collect(), all };
+        let is_listed = !matches!(pairing, Pairing::Step { .. });
         let names = inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(" and ");
         let (source, target) = (&modules.source().triple, &modules.target().triple);
         if matches!(pairing, Pairing::Prefixed(_)) && source != target {
@@ -24,8 +34,8 @@ impl Modules {
         }
         let pairs = modules.pairs(pairing).map_err(|cause| LoadError::Unpaired(format!("{names}: {cause}")))?;
         let describe = |pair: Pair| {
-            let source = modules.source().function(&pair.source).map(print).unwrap_or_default();
-            let target = modules.target().function(&pair.target).map(print).unwrap_or_default();
+            let [source, target] = [modules.source().function(&pair.source), modules.target().function(&pair.target)]
+                .map(|function| if is_listed { function.map(print).unwrap_or_default() } else { String::new() });
             // The IR keeps no hints, but the header spells every attribute out.
             let optnone = source.lines().take(1).flat_map(str::split_whitespace).any(|word| word == "optnone");
             let signatures_differ = modules.signatures_differ(&pair);
@@ -36,25 +46,31 @@ impl Modules {
     }
 
     pub fn source(&self) -> &Module {
-        &self.0[0]
+        &self.all[0]
     }
 
     pub fn target(&self) -> &Module {
-        &self.0[self.0.len() - 1]
+        &self.all[self.all.len() - 1]
+    }
+
+    /// Where a function leads to no change, the source stands for the target. The check then need not look for one, which
+    /// over a chain of calls would take quadratic time.
+    pub fn target_of(&self, pair: &Pair) -> &Module {
+        if self.untouched.contains(&pair.source) { self.source() } else { self.target() }
     }
 
     fn pairs(&self, pairing: Pairing) -> Result<Vec<Pair>, String> {
-        let usual = || match &self.0[..] {
+        let usual = || match &self.all[..] {
             [only] => llrefine_check::pair_within(only).map_err(|error| error.to_string()),
             _ => llrefine_check::pair_modules(self.source(), self.target()).map_err(|error| error.to_string()),
         };
         match pairing {
             Pairing::Usual => usual(),
-            // An earlier step of the pipeline may have deleted every function.
-            Pairing::Changed if !self.0.iter().flat_map(|module| &module.functions).any(Function::is_definition) => {
-                Ok(Vec::new())
+            Pairing::Step { name, .. } => {
+                let is_pair = self.all.iter().any(|it| it.function(&name).is_some_and(Function::is_definition))
+                    || change::exported_change([self.source(), self.target()], &name, is_library_function).is_some();
+                Ok(Vec::from_iter(is_pair.then(|| Pair { source: name.clone(), target: name })))
             }
-            Pairing::Changed => Ok(usual()?.into_iter().filter(|pair| self.changed(pair)).collect()),
             Pairing::Prefixed([source, target]) => {
                 let partner = |function: &Function| {
                     let target = format!("{target}{}", function.name.strip_prefix(&source)?);
@@ -66,7 +82,7 @@ impl Modules {
                 // Two modules must still be fit to compare in every other way.
                 let is_excused = self.source().layout.text == self.target().layout.text
                     && pairs.iter().any(|pair| self.signatures_differ(pair));
-                if self.0.len() > 1 && !is_excused {
+                if self.all.len() > 1 && !is_excused {
                     usual()?;
                 }
                 Ok(pairs)
@@ -93,33 +109,6 @@ impl Modules {
             });
             old != new && (source.linkage != Linkage::Internal || pair.source != pair.target)
         })
-    }
-
-    /// Whether a function has changed, or anything that it can name. A change to a callee's body is that callee's pair.
-    fn changed(&self, pair: &Pair) -> bool {
-        let (source, target) = (self.source().function(&pair.source), self.target().function(&pair.target));
-        let Some(function) = source.filter(|_| source == target) else { return true };
-        let operands = function.instructions().flat_map(|instruction| instruction.op.operands());
-        let mut pending: Vec<_> = operands.flat_map(Operand::symbols).collect();
-        pending.extend(function.personality.iter().flat_map(|personality| personality.symbols()));
-        pending.push(&function.name);
-        let mut seen = HashSet::new();
-        while let Some(name) = pending.pop() {
-            if !seen.insert(name) {
-                continue;
-            }
-            let [before, after] = [self.source(), self.target()].map(|module| {
-                let function = module.function(name).map(|it| (&it.attributes, it.linkage, it.unnamed_addr, it.align));
-                (function, module.globals.get(name), module.aliases.get(name), module.symbols.get(name))
-            });
-            if before != after {
-                return true;
-            }
-            let (_, global, alias, _) = before;
-            let contents = global.and_then(|global| global.initializer.as_ref()).or(alias.map(|alias| &alias.target));
-            pending.extend(contents.into_iter().flat_map(|constant| constant.symbols()));
-        }
-        false
     }
 }
 

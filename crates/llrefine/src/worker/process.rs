@@ -19,6 +19,7 @@ use serde::de::DeserializeOwned;
 
 use super::protocol::{Limits, LoadError, PairInfo, Request, Subject, send};
 use super::serve::{ARGUMENT, serve};
+use crate::input::Input;
 
 /// How often a busy worker's time and memory are looked at.
 const WATCH_INTERVAL: Duration = Duration::from_millis(20);
@@ -132,6 +133,10 @@ impl Worker {
             self.ask(&Request::Load { inputs, pairing: subject.pairing.clone() }, &contents, limit)?;
         self.loaded = reply.is_ok().then_some(subject.key);
         Ok(reply)
+    }
+
+    pub fn print(&mut self, input: &Input, limit: Duration) -> Result<Result<String, LoadError>, Death> {
+        self.ask(&Request::Print { inputs: vec![(input.name.clone(), input.bytes.len())] }, &[&input.bytes], limit)
     }
 
     pub fn check(&mut self, pair: &Pair, semantics: &Semantics, limits: &Limits) -> Result<FunctionResult, Death> {

@@ -32,8 +32,8 @@ pub struct Limits {
 pub enum Pairing {
     /// In two modules, those with the same name. In one, `@src` with `@tgt` and the like.
     Usual,
-    /// The usual pairs, less those in which neither the function nor anything that it names has changed.
-    Changed,
+    /// One symbol in a step of a pipeline, with no listing. A variable is a pair only if other modules can see a change.
+    Step { name: String, is_hasty: bool },
     /// The functions that both sides define with one name, once the source's and the target's prefix are taken off.
     /// Their signatures may differ.
     Prefixed([String; 2]),
@@ -78,6 +78,8 @@ impl Subject {
 pub enum Request {
     /// The name and length of each input. Their bytes follow. The answer is a `Result<Vec<PairInfo>, LoadError>`.
     Load { inputs: Vec<(String, usize)>, pairing: Pairing },
+    /// One input, as for `Load`. The answer is a `Result<String, LoadError>`, with places in the source as comments.
+    Print { inputs: Vec<(String, usize)> },
     /// About the modules last loaded. The answer is a `FunctionResult`.
     Check { pair: Pair, spec: String, limits: Limits },
 }

@@ -52,7 +52,7 @@ fn receive(socket: &UnixStream, requests: &Sender<(Request, Vec<Input>)>) -> Res
     while let Some(line) = reader.by_ref().lines().next() {
         let request = serde_json::from_str(&line?)?;
         let mut contents = Vec::new();
-        if let Request::Load { inputs, .. } = &request {
+        if let Request::Load { inputs, .. } | Request::Print { inputs } = &request {
             for (name, len) in inputs {
                 let mut bytes = vec![0; *len];
                 reader.read_exact(&mut bytes)?;
@@ -76,10 +76,14 @@ fn answer(registry: &Registry, requests: &Receiver<(Request, Vec<Input>)>, repli
                 });
                 send(replies, &reply)?;
             }
+            Request::Print { .. } => {
+                let printed = llrefine_llvm::print_with_locations(&inputs[0].bytes, &inputs[0].name);
+                send(replies, &printed.map_err(|error| LoadError::Invalid(error.to_string())))?;
+            }
             Request::Check { pair, spec, limits } => {
                 let modules = modules.as_ref().context("no module is loaded")?;
                 let options = options(registry, &spec, limits)?;
-                let check = || llrefine_check::check(modules.source(), modules.target(), &pair, &options);
+                let check = || llrefine_check::check(modules.source(), modules.target_of(&pair), &pair, &options);
                 // A new thread has a new Z3 context, so what a budget buys does not depend on the pairs that came before.
                 send(replies, &if options.budget.is_some() { on_big_stack(check)? } else { check() })?;
             }

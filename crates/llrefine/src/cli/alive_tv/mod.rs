@@ -121,7 +121,7 @@ fn run(options: &Options, registry: &Registry) -> Result<u8> {
     let (file, target) = (options.path("file").context("no file was given")?, options.path("target"));
     let destination = options.path("o").filter(|path| path.as_os_str() != "-");
     crate::files::keep_apart(destination.map(AsRef::as_ref), [file].into_iter().chain(target))?;
-    let transform = check::transform(file, target.map(AsRef::as_ref), None)?;
+    let transform = check::transform(&session, file, target.map(AsRef::as_ref), None)?;
 
     let mut log = Log::default();
     let check = |subject: &Subject| {
@@ -134,8 +134,7 @@ fn run(options: &Options, registry: &Registry) -> Result<u8> {
             let subject = Subject::new(source, target, Pairing::Named(comparable.collect()));
             let outcomes = check(&subject)?;
             let wanted = &session.engine.functions;
-            pairs
-                .retain(|it| wanted.is_empty() || wanted.contains(&it.pair.source) || wanted.contains(&it.pair.target));
+            pairs.retain(|it| wanted.select(&it.pair.source) || wanted.select(&it.pair.target));
             let mut reversed = HashMap::new();
             if options.on("bidirectional") {
                 reversed = check(&reverse(&subject, pairs.iter().filter_map(|it| outcomes.get(&it.pair.source))))?;

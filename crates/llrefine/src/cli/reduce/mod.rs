@@ -22,7 +22,9 @@ use super::{Exit, check};
 use crate::corpus::{self, Contents, Pipelines};
 use crate::engine::{Target, Transform};
 use crate::files;
+use crate::history::PASS_MANAGER;
 use crate::input::Input;
+use crate::selection::Selection;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -55,19 +57,24 @@ pub struct Arguments {
     flags: CheckFlags,
 }
 
-/// The first transform of the files that has an incorrect function, and that function's failure.
-fn first_failure(arguments: &Arguments, reducer: &Reducer) -> Result<(Transform, Failure)> {
-    let Arguments { file, target, run_line, flags, .. } = arguments;
-    let engine = &reducer.session.engine;
-    let Contents { transforms, skipped: mut causes, .. } = if target.is_some() || flags.passes.is_some() {
-        let transform = check::transform(file, target.as_deref(), flags.passes.as_deref())?;
-        Contents { transforms: vec![transform], ..Contents::default() }
-    } else {
-        corpus::read(file, Pipelines::new(None, *run_line), engine)?
-    };
+fn transforms(Arguments { file, target, run_line, flags, .. }: &Arguments, session: &Session) -> Result<Contents> {
+    if target.is_none() && flags.passes.is_none() {
+        return corpus::read(file, Pipelines::new(None, *run_line), &session.clang, &session.engine);
+    }
+    let transform = check::transform(session, file, target.as_deref(), flags.passes.as_deref())?;
+    Ok(Contents { transforms: vec![transform], ..Contents::default() })
+}
+
+/// The first transform that has an incorrect function, and that function's failure.
+fn first_failure<'c>(
+    Arguments { file, .. }: &Arguments,
+    Contents { transforms, skipped, .. }: &'c Contents,
+    reducer: &Reducer,
+) -> Result<(&'c Transform, Failure)> {
+    let (engine, mut causes) = (&reducer.session.engine, skipped.clone());
     let is_alone = transforms.len() == 1;
     for transform in transforms {
-        let outcomes = match reducer.outcomes(&transform) {
+        let outcomes = match reducer.outcomes(transform) {
             Ok(outcomes) => outcomes,
             Err(error) if is_alone => return Err(error),
             Err(error) => {
@@ -75,7 +82,7 @@ fn first_failure(arguments: &Arguments, reducer: &Reducer) -> Result<(Transform,
                 continue;
             }
         };
-        let missing = engine.missing_functions();
+        let missing = engine.functions.missing();
         ensure!(missing.is_empty(), "{}: no pair has a function named @{}", file.display(), missing.join(" or @"));
         if let Some(failure) = outcomes.iter().find_map(|it| Failure::of(it, transform.pipeline().is_none())) {
             return Ok((transform, failure));
@@ -135,11 +142,12 @@ fn shrink(reducer: &mut Reducer, failure: &Failure, transform: &Transform, time_
     }
 }
 
-fn miscompile(session: &Session, reduced: &Transform) -> Result<Option<Miscompile>> {
+fn miscompile(session: &Session, reduced: &Transform, pass: Option<String>) -> Result<Option<Miscompile>> {
     let (opt, Some(pipeline)) = (&session.engine.opt, reduced.pipeline()) else { return Ok(None) };
     let arguments = opt.arguments.iter().chain(&pipeline.arguments).map(String::as_str);
     Ok(Some(Miscompile {
         passes: pipeline.name.clone(),
+        pass: pass.filter(|pass| pass != PASS_MANAGER),
         command: shell_command(["opt"].into_iter().chain(arguments).chain(["-S", &reduced.source.name])),
         version: opt.version(),
         target: tidy(&opt.run(&reduced.source, pipeline)?),
@@ -161,6 +169,7 @@ fn check_command(arguments: &Arguments, session: &Session, reduced: &Transform) 
     words.extend(
         valued.into_iter().chain(opt_arguments).filter_map(|(flag, it)| Some([flag.to_owned(), it?])).flatten(),
     );
+    words.extend(session.engine.each_pass.then(|| "--each-pass".to_owned()));
     shell_command(words)
 }
 
@@ -177,27 +186,38 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
         return Ok(if found { Exit::Success } else { Exit::Undecided });
     }
 
-    let (original, failure) = first_failure(arguments, &reducer)?;
+    let transforms = transforms(arguments, &reducer.session)?;
+    // A fault that is lost in a whole pipeline may show in one step.
+    let (original, failure) = first_failure(arguments, &transforms, &reducer).or_else(|error| {
+        let has_more_to_try = |it: &Transform| it.pipeline().is_some_and(|pipeline| !pipeline.is_of_unit);
+        reducer.session.engine.each_pass = transforms.transforms.iter().any(has_more_to_try);
+        let again = reducer.session.engine.each_pass.then(|| first_failure(arguments, &transforms, &reducer));
+        again.and_then(Result::ok).ok_or(error)
+    })?;
+    reducer.session.engine.each_pass = reducer.session.engine.follows_passes(original);
     let outputs: Vec<_> = match (&arguments.output, &original.target) {
         (Some(path), Target::Module(_)) => ["src.ll", "tgt.ll"].map(|ending| path.with_extension(ending)).into(),
         (path, _) => path.iter().cloned().collect(),
     };
     let inputs = corpus::with_partner(&arguments.file).chain(arguments.target.clone()).chain(config.path);
     files::keep_apart(outputs.iter().map(PathBuf::as_path), inputs)?;
-    reducer.session.engine.functions = vec![failure.function.clone()];
+    reducer.session.engine.functions = Selection::only(&failure.function);
     say(&format!("@{} is incorrect; shrinking it", failure.function));
-    let reduced = shrink(&mut reducer, &failure, &original, time_limit)?;
+    let reduced = shrink(&mut reducer, &failure, original, time_limit)?;
     let result = reducer.find(&failure, &reduced);
     let result =
         result.context("the reduced module no longer fails: opt is not deterministic, or --timeout is too short")?;
 
+    let check_command = check_command(arguments, &reducer.session, &reduced);
+    reducer.session.engine.each_pass = true;
+    let blamed = reducer.outcomes(&reduced).unwrap_or_default().into_iter().find(|it| failure.is_in(&it.result));
     let session = &reducer.session;
     let bug = Bug {
         modules: modules(&reduced).iter().map(|module| (module.name.clone(), module.text().into_owned())).collect(),
-        miscompile: miscompile(session, &reduced)?,
-        check_command: check_command(arguments, session, &reduced),
+        miscompile: miscompile(session, &reduced, blamed.and_then(|outcome| outcome.pass))?,
+        check_command,
         result,
-        instructions: (instructions(&original)?, instructions(&reduced)?),
+        instructions: (instructions(original)?, instructions(&reduced)?),
         tool: session.tool.clone(),
         settings: session.settings_used(),
     };

@@ -17,6 +17,7 @@ use super::failure::Failure;
 use crate::cli::options::Session;
 use crate::engine::{Outcome, Pipeline, Progress, Scratch, Target, Transform, llvm_reduce};
 use crate::input::Input;
+use crate::selection::Selection;
 
 /// The part that the module being shrunk plays.
 #[derive(Serialize, Deserialize)]
@@ -35,6 +36,7 @@ pub struct Question {
     role: Role,
     /// With those of a `RUN` line, which the command line lacks.
     opt_arguments: Vec<String>,
+    each_pass: bool,
 }
 
 pub struct Reducer {
@@ -69,8 +71,13 @@ impl Reducer {
         self.outcomes(transform).ok()?.into_iter().map(|outcome| outcome.result).find(|result| failure.is_in(result))
     }
 
-    pub fn answer(&mut self, Question { failure, role, opt_arguments }: Question, candidate: &Path) -> Result<bool> {
-        self.session.engine.functions = vec![failure.function.clone()];
+    pub fn answer(
+        &mut self,
+        Question { failure, role, opt_arguments, each_pass }: Question,
+        candidate: &Path,
+    ) -> Result<bool> {
+        self.session.engine.functions = Selection::only(&failure.function);
+        self.session.engine.each_pass = each_pass;
         self.session.engine.opt.arguments = opt_arguments;
         let open = |path: &Path| Input::open(path).map(Arc::new);
         let transform = match role {
@@ -91,8 +98,8 @@ impl Reducer {
         name: &str,
         deadline: Instant,
     ) -> Result<Arc<Input>> {
-        let opt_arguments = self.session.engine.opt.arguments.clone();
-        let question = serde_json::to_string(&Question { failure: failure.clone(), role, opt_arguments })?;
+        let (opt_arguments, each_pass) = (self.session.engine.opt.arguments.clone(), self.session.engine.each_pass);
+        let question = serde_json::to_string(&Question { failure: failure.clone(), role, opt_arguments, each_pass })?;
         let mut test: Vec<_> = std::env::args_os().skip(1).collect();
         // The files are not read again, and after `--` nothing more could be added.
         if let Some(end) = test.iter().position(|word| word == "--") {
