@@ -1,5 +1,7 @@
 //! `--each-pass`.
 
+use std::io::{BufRead, BufReader};
+
 use crate::support::*;
 
 const MODULE: &str = "
@@ -21,15 +23,18 @@ define void @idle() {
 }
 ";
 
+/// A script for the real opt, except that its output and its log go through a `sed` command.
+fn editing_opt(edit: &str) -> String {
+    format!("'{}/opt' \"$@\" >out 2>err || exit\nsed '{edit}' out\nsed '{edit}' err >&2", llrefine_llvm::TOOLS)
+}
+
+/// Makes a script refuse the recorder, as the opt of another release does.
+const NO_PLUG_INS: &str = "case $* in *load-pass-plugin*) exit 1 ;; esac\n";
+
 #[test]
 fn it_names_the_pass_that_breaks_a_function_and_saves_the_pair() {
     let folder = Folder::with(&[("a.ll", MODULE)]);
-    // This is the real opt, except that the shift which InstCombine makes gets a wrong flag.
-    let opt = format!("{}/opt", llrefine_llvm::TOOLS);
-    folder.write_script(
-        "buggy",
-        &format!("'{opt}' \"$@\" >out 2>err\nsed 's/shl/shl nsw/' out\nsed 's/shl/shl nsw/' err >&2"),
-    );
+    folder.write_script("buggy", &editing_opt("s/shl/shl nsw/"));
     for command in ["check", "gate"] {
         let options = "--passes mem2reg,dce,instcombine,gvn --opt ./buggy --each-pass --save-reproducers saved";
         let run = folder.run(&format!("{command} a.ll {options} --format json")).exits(1);
@@ -58,4 +63,100 @@ fn a_change_to_a_constant_that_a_function_reaches_through_another_is_a_step() {
     folder.write_script("buggy", &format!("'{}/opt' \"$@\" | sed 's/i8 41/i8 42/'", llrefine_llvm::TOOLS));
     let run = folder.run("check a.ll --passes dce --opt ./buggy --each-pass --format json");
     assert_ne!(run.column("verdict"), ["correct"]);
+}
+
+#[test]
+fn other_text_on_standard_error_is_not_read_as_ir() {
+    let folder = Folder::with(&[("a.ll", MODULE)]);
+    folder.write_script("other", &format!("{NO_PLUG_INS}exec '{}/opt' \"$@\"", llrefine_llvm::TOOLS));
+    let passes = "mem2reg,print<domtree>,dce,print,instcombine,print<scalar-evolution>";
+    for opt in ["", "--opt ./other"] {
+        let command =
+            format!("check a.ll --passes '{passes}' --opt-arg=-debug-pass-manager {opt} --each-pass --format json");
+        let reasons = folder.run(&command).exits(0).column("reason");
+        assert_eq!(reasons, ["proved in 3 steps", "proved in 1 step", "no pass changes it"]);
+    }
+}
+
+#[test]
+fn a_caller_is_no_better_than_a_callee_that_was_inlined_into_it() {
+    let module = "
+        define i8 @leaf(i8 %x) { %y = mul i8 %x, 2  ret i8 %y }
+        define i8 @caller(i8 %x) { %y = call i8 @leaf(i8 %x)  ret i8 %y }
+        define i8 @outer(i8 %x) { %y = call i8 @caller(i8 %x) noinline  ret i8 %y }
+        define i8 @other(i8 %x) { ret i8 %x }";
+    let folder = Folder::with(&[("a.ll", module)]);
+    for start in ["", NO_PLUG_INS] {
+        folder.write_script("buggy", &(start.to_owned() + &editing_opt("s/shl/shl nsw/")));
+        let command = "check a.ll --passes 'function(instcombine),inline' --opt ./buggy --each-pass --format json";
+        let run = folder.run(command).exits(1);
+        assert_eq!(run.column("verdict"), ["incorrect", "unknown", "unknown", "correct"]);
+        assert_eq!(run.column("reason")[2], "it relies on @leaf, which is incorrect after InstCombinePass");
+        assert_eq!(folder.run(&format!("{command} --function 'c*r'")).column("function"), ["leaf", "caller"]);
+    }
+}
+
+#[test]
+fn a_dead_function_that_the_inliner_empties_is_no_alarm() {
+    let module = "
+        define linkonce_odr i8 @small(i8 %x) { %y = add i8 %x, 1  ret i8 %y }
+        define i8 @caller(i8 %x) { %y = call i8 @small(i8 %x)  ret i8 %y }";
+    let folder = Folder::with(&[("a.ll", module)]);
+    folder.write_script("other", &format!("{NO_PLUG_INS}exec '{}/opt' \"$@\"", llrefine_llvm::TOOLS));
+    for opt in ["", "--opt ./other"] {
+        folder.run(&format!("check a.ll --passes 'default<O2>' --each-pass {opt}")).exits(0).prints("2 correct");
+    }
+}
+
+/// Each of these edits would be right if the function were all that the module held.
+#[test]
+fn a_step_is_checked_with_what_the_rest_of_the_module_does() {
+    let variable = "@v = internal global i8 0
+        define void @writer() { store i8 1, ptr @v  ret void }
+        define i8 @reader() { %x = load i8, ptr @v  ret i8 %x }";
+    let convention = "define internal i8 @callee(i8 %x) { ret i8 %x }
+        define i8 @caller(i8 %x) { %y = call i8 @callee(i8 %x)  ret i8 %y }";
+    let address = "@v = global i8 0
+        define i64 @address() { %x = ptrtoint ptr @v to i64  ret i64 %x }";
+    let edits = [
+        (variable, "/store i8 1/d"),
+        (variable, "s/ret i8 %x/ret i8 0/"),
+        (convention, "s/define internal/& fastcc/"),
+        (address, "s/@v = global/@v = local_unnamed_addr global/"),
+    ];
+    for (module, edit) in edits {
+        let folder = Folder::with(&[("a.ll", module)]);
+        folder.write_script("buggy", &buggy_opt(edit));
+        let run = folder.run("check a.ll --passes instcombine --opt ./buggy --each-pass --format json");
+        assert!(run.column("verdict").iter().any(|verdict| verdict != "correct"), "{edit}: {}", run.stdout);
+    }
+}
+
+#[test]
+fn a_counterexample_that_no_caller_can_bring_about_is_no_alarm() {
+    let module = "define internal i8 @callee(i8 %x) { %y = add i8 %x, 1  ret i8 %y }
+        define i8 @caller() { %y = call i8 @callee(i8 3)  ret i8 %y }";
+    Folder::with(&[("a.ll", module)]).run("check a.ll --passes ipsccp,globalopt --each-pass").exits(0);
+}
+
+#[test]
+fn a_second_run_checks_only_the_steps_that_are_new() {
+    let folder = Folder::with(&[("a.ll", MODULE)]);
+    let command = "gate a.ll --passes mem2reg,dce --each-pass --format json";
+    assert_eq!(folder.run(command).exits(0).column("cached"), ["false"; 3]);
+    folder.write("a.ll", MODULE.replace("add i8 %x, 1", "add i8 %x, 2"));
+    assert_eq!(folder.run(command).exits(0).column("cached"), ["true", "false", "false"]);
+}
+
+#[test]
+fn a_result_is_printed_while_others_are_still_being_checked() {
+    let (source, target) = HARD.split_once("define i1 @tgt_hard").unwrap();
+    let folder = Folder::with(&[("a.ll", &(increment("quick", "") + source))]);
+    folder.write("b.ll", format!("{}define i1 @src_hard{target}", increment("quick", "")));
+    let script = format!("'{}/opt' \"$@\" >/dev/null\ncat '{}'", llrefine_llvm::TOOLS, folder.path("b.ll").display());
+    folder.write_script("buggy", &script);
+    let mut child = folder.command("check a.ll --passes dce --opt ./buggy --each-pass --timeout 9000").spawn().unwrap();
+    let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(first.unwrap().unwrap(), "@quick [dce]: correct: no pass changes it");
 }

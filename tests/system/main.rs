@@ -1,5 +1,6 @@
-//! Tests that need other programs: the HTML page in Chromium, and the GNU parallel recipe.
+//! Tests that need other programs: the HTML page in Chromium, builds with Clang, and the GNU parallel recipe.
 
+mod build;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -68,6 +69,24 @@ fn a_cell_of_the_matrix_opens_its_evidence() {
         $('#notable').click(); say($('#shown').value);";
     let said = in_browser(&folder, &folder.run("compare c --axis nonnull --format html").exits(0).stdout, script);
     assert_eq!(said, ["0", "true", "correct under nonnull=ub", "0", "1 of 3"]);
+}
+
+#[test]
+fn the_page_of_a_build_has_a_cell_for_each_function_and_pass() {
+    let (folder, plug_in) = build::project_with_plug_in();
+    let script = "
+        const passes = [...document.querySelectorAll('#grid th')].map((cell) => cell.textContent);
+        say(visible('#grid .item').length); say($('#shown').value); say(visible('#grid .cell').length);
+        const [broken, ...others] = visible('#grid button.incorrect');
+        say(others.length); say(passes[broken.parentElement.cellIndex]); say(broken.closest('tr').querySelector('code').textContent);
+        say(getComputedStyle(broken).backgroundColor !== getComputedStyle($('#grid button.correct')).backgroundColor);
+        broken.click(); say(visible('#grid .gone')[0].textContent.includes('udiv')); say(visible('#grid .new')[0].textContent.includes('sdiv'));
+        $('[value=correct]').click(); say(visible('#grid .item').length);";
+    let run = folder.run(&format!("check src/shapes.c --clang-arg=-fpass-plugin={plug_in} --format html")).exits(1);
+    assert_eq!(
+        in_browser(&folder, &run.stdout, script),
+        ["3", "3 of 3", "0", "0", "Signing", "mean", "true", "true", "true", "2"]
+    );
 }
 
 #[test]

@@ -1,0 +1,2 @@
+program: src/shapes.o src/main.o
+	$(CXX) -o $@ $^
