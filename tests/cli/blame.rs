@@ -155,7 +155,7 @@ fn a_result_is_printed_while_others_are_still_being_checked() {
     folder.write("b.ll", format!("{}define i1 @src_hard{target}", increment("quick", "")));
     let script = format!("'{}/opt' \"$@\" >/dev/null\ncat '{}'", llrefine_llvm::TOOLS, folder.path("b.ll").display());
     folder.write_script("buggy", &script);
-    let mut child = folder.command("check a.ll --passes dce --opt ./buggy --each-pass --timeout 9000").spawn().unwrap();
+    let mut child = folder.command("check a.ll --passes dce --opt ./buggy --each-pass --timeout 100").spawn().unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(first.unwrap().unwrap(), "@quick [dce]: correct: no pass changes it");

@@ -174,7 +174,7 @@ fn a_preset_from_the_configuration_is_listed_and_reaches_every_worker() {
 fn a_file_that_is_not_current_ir_is_called_what_it_is() {
     let plain = increment("f", "");
     let cases = [
-        ("a.c", "#include <stdio.h>\nint main(void) { return 0; }".to_owned(), "C or C++ source"),
+        ("a.h", "#include <stdio.h>\nint main(void) { return 0; }".to_owned(), "C or C++ source"),
         ("c.ll", "int twice(int x) { return 2 * x; }".to_owned(), "C or C++ source"),
         ("load.ll", "define i8 @f(i8* %p) {\n  %v = load i8* %p\n  ret i8 %v\n}".to_owned(), "an older LLVM"),
         ("fold.ll", "@g = global i64 udiv (i64 ptrtoint (ptr @g to i64), i64 3)".to_owned(), "an older LLVM"),

@@ -43,7 +43,7 @@ fn a_planted_miscompile_is_traced_to_its_pass_function_and_line() {
     let (folder, plug_in) = project_with_plug_in();
     make(&folder, &format!("-O2 -g -MD -fpass-plugin={plug_in}"));
     let allowed = format!("--opt-arg=-load-pass-plugin={plug_in}");
-    folder.run("gate units").refuses(&allowed);
+    folder.run("gate units").exits(2).prints(&allowed);
 
     let run = folder.run(&format!("gate units {allowed} --report sarif=out.sarif --report json=out.json")).exits(1);
     let run = run.prints("failed src/shapes.c:9:18: @mean [default<O2>]: incorrect after SigningPass");
@@ -115,7 +115,7 @@ fn a_wrapped_compiler_ends_as_it_would_alone() {
     // It builds, but has no IR to give.
     folder.run(&format!("cc --units '{units}' gcc -O2 -c fine.c")).exits(0);
     assert!(folder.path("fine.o").exists());
-    folder.run("gate units").refuses("the compiler gave no IR");
+    folder.run("gate units").exits(2).prints("the compiler gave no IR");
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str)
     } else if line.is_some() && input.iter().take(2).any(|&byte| byte == 0) {
         "This looks like UTF-16 with no byte-order mark, or is not text. Save it as UTF-8."
     } else if is_c && !has_line("define ") {
-        "This looks like C or C++ source, not IR. Compile it with clang -S -emit-llvm."
+        "This looks like C or C++ source, not IR. llrefine compiles a file whose name ends in .c or .cpp."
     } else if starts(&[".text", ".file", ".section", ".globl"]) {
         "This looks like assembly, not IR. Compile with -emit-llvm."
     } else if RETIRED_SYNTAX.iter().any(|words| diagnostic.contains(words)) {

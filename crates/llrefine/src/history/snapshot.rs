@@ -44,9 +44,7 @@ pub fn split(text: &str) -> Snapshot {
     let (mut tables, mut symbols) = (Tables::default(), vec![start(Kind::Header)]);
     let (mut place, mut is_in_body) = (None, false);
     for line in text.lines() {
-        if line.starts_with(';') {
-            place = location(line);
-        }
+        place = location(line).or(place);
         let line = code(line);
         let defined = || tokens(line).next().and_then(|it| Some((line[it.span.end..].strip_prefix(" = ")?, it)));
         let kind = match line.as_bytes().first() {

@@ -141,13 +141,15 @@ impl<'a> Schedule<'a> {
             }
         };
         (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).for_each(|_| {
-            while let Some(&(name, index)) = tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
-                if let Some(index) = index {
-                    self.first_try(name, index);
-                    progress.advance();
-                } else {
-                    self.chain(name);
-                    waiting.try_lock().iter_mut().for_each(|waiting| settle_ready(waiting));
+            loop {
+                waiting.try_lock().iter_mut().for_each(|waiting| settle_ready(waiting));
+                match tasks.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    Some(&(name, Some(index))) => {
+                        self.first_try(name, index);
+                        progress.advance();
+                    }
+                    Some(&(name, None)) => _ = self.chain(name),
+                    None => break,
                 }
             }
         });
