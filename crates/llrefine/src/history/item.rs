@@ -127,6 +127,8 @@ impl Item {
         while let Some(word) = all.next() {
             match word {
                 "prefix" | "prologue" | "!callback" => return None,
+                // It has a meaning only on a declaration.
+                "nocallback" => {}
                 _ if [&PRIVATE[..], &DISCARDABLE, &WEAK].concat().contains(&word) || word.starts_with("comdat") => {}
                 _ if word == "personality" || word.starts_with('!') => {
                     if all.any(|word| word == "!callback") {
