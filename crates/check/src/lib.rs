@@ -4,6 +4,7 @@ mod attempt;
 mod budget;
 mod claims;
 mod concrete;
+mod context;
 mod dependents;
 mod explain;
 mod loops;

@@ -10,7 +10,9 @@ use llrefine_smt::Undecided;
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
-use crate::{Counterexample, FunctionResult, Obligation, Pair, Resource, Shortcut, Trace, Verdict, claims, strategy};
+use crate::{
+    Counterexample, FunctionResult, Obligation, Pair, Resource, Shortcut, Trace, Verdict, claims, context, strategy,
+};
 
 pub(crate) struct Judge<'a, 'e, 'o> {
     pub modules: [&'a Module; 2],
@@ -23,6 +25,9 @@ impl<'a> Judge<'a, '_, '_> {
         let name = pair.name();
         if let Some(change) = change::exported_change(self.modules, name, is_library_function) {
             return FunctionResult::new(name, Verdict::Unknown, change);
+        }
+        if let Some(proof) = self.in_context(pair) {
+            return self.correct(name, proof, "checked with what its callers pass");
         }
         let alone = self.task(&pair.source, &pair.target).map(|task| {
             let attempt = self.alone(task, &strategy::settings(self.budget));
@@ -41,6 +46,16 @@ impl<'a> Judge<'a, '_, '_> {
             (None, Some(callers)) => self.through(name, &callers),
             (None, None) => self.one_sided(pair),
         }
+    }
+
+    fn in_context(&mut self, pair: &Pair) -> Option<Proof> {
+        let task = self.task(&pair.source, &pair.target).filter(|_| pair.source == pair.target)?;
+        if !self.budget.options.uses(Shortcut::Simulation)
+            || !context::seems_to_need_it(task.source.function, task.target.function)
+        {
+            return None;
+        }
+        self.budget.within(0.7, |budget| context::prove(budget, self.modules, self.reading, pair.name()))
     }
 
     /// A difference in code that never runs is no counterexample. The modules may be excerpts, so it is no proof either.

@@ -47,10 +47,15 @@ pub fn shared_symbols(source: Subject<'_>, target: Subject<'_>) -> Option<BTreeS
     changed.iter().all(is_shared).then(|| definitions.map(|&name| name.to_owned()).collect())
 }
 
-/// Refinement, for a rule that has shown it with each symbol taken to mean the same on both sides.
-pub(crate) fn under_shared_symbols([source, target]: [Subject<'_>; 2]) -> Option<Proof> {
-    let mut proof = Proof::about(Claim::Refinement, [source, target]);
-    proof.opaque_bodies = shared_symbols(source, target)?;
+/// A simulation's proof about a pair, which it has shown of a rewritten one with each symbol taken to mean the same on
+/// both sides.
+pub(crate) fn simulated(
+    claim: Claim,
+    originals: [Subject<'_>; 2],
+    [source, target]: [Subject<'_>; 2],
+) -> Option<Proof> {
+    let mut proof = Proof::about(claim, originals);
+    (proof.is_simulation, proof.opaque_bodies) = (true, shared_symbols(source, target)?);
     Some(proof)
 }
 
@@ -128,6 +133,32 @@ pub fn through_callers(modules: [&Module; 2], name: &str, proofs: &[Proof]) -> R
         proof.rely_on(&Proof::about(Claim::Replacement, pair), proofs)?;
     }
     check_private(modules, name, &proof.opaque_bodies).map(|()| proof)
+}
+
+/// A private function that refines its source in the context of its calls, given a simulation of each caller. A caller
+/// that needs a context itself needs the same of its own callers. The calls are finitely deep, so a circle does no harm.
+pub fn in_context(
+    modules: [&Module; 2],
+    name: &str,
+    reading: &Reading<'_>,
+    proofs: &[Proof],
+) -> Result<Proof, Rejection> {
+    let own @ [source, target] = subjects(modules, [name; 2]).ok_or(Rejection::Incomplete)?;
+    forbidden_change(source, target).map_or(Ok(()), |change| Err(Rejection::Changed(change)))?;
+    if !added_claims(own, reading)?.is_empty() {
+        return Err(Rejection::Incomplete);
+    }
+    let (mut proof, references) = (Proof::about(Claim::Replacement, own), References::new(modules[1]));
+    let simulations: Vec<_> = proofs.iter().filter(|it| it.is_simulation).cloned().collect();
+    let (mut seen, mut pending) = (BTreeSet::from([name]), vec![name]);
+    while let Some(next) = pending.pop() {
+        let pair = subjects(modules, [next; 2]).ok_or(Rejection::Incomplete)?;
+        if proof.rely_on(&Proof::about(Claim::Refinement, pair), &simulations).is_err() {
+            proof.rely_on(&Proof::about(Claim::InContext, pair), &simulations)?;
+            pending.extend(references.users(next).flatten().filter(|&caller| seen.insert(caller)));
+        }
+    }
+    Ok(proof)
 }
 
 /// What runs of its callers cannot show about a private function, if they have left these bodies opaque.

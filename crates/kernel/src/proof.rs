@@ -10,6 +10,8 @@ use llrefine_ir::{Module, Subject};
 pub enum Claim {
     /// The target's body refines the source's, as far as the model goes.
     Refinement,
+    /// The same, where the target's calls have been shown to pass what it takes for granted.
+    InContext,
     /// The target is safe to call anywhere.
     Speculatable,
     /// Two calls in a row look like one.
@@ -25,6 +27,8 @@ pub struct Proof {
     /// Where the two modules lie, which tells them from any others that are alive.
     modules: [usize; 2],
     names: [String; 2],
+    /// It has matched each of the target's calls with one of the source's, operand by operand.
+    pub(crate) is_simulation: bool,
     pub(crate) assumptions: BTreeSet<String>,
     pub(crate) opaque_bodies: BTreeSet<String>,
 }
@@ -32,7 +36,14 @@ pub struct Proof {
 impl Proof {
     pub(crate) fn new(claim: Claim, modules: [&Module; 2], names: [&str; 2]) -> Self {
         let (modules, names) = (modules.map(|it| std::ptr::from_ref(it).addr()), names.map(str::to_owned));
-        Self { claim, modules, names, assumptions: BTreeSet::new(), opaque_bodies: BTreeSet::new() }
+        Self {
+            claim,
+            modules,
+            names,
+            is_simulation: false,
+            assumptions: BTreeSet::new(),
+            opaque_bodies: BTreeSet::new(),
+        }
     }
 
     pub(crate) fn about(claim: Claim, subjects: [Subject<'_>; 2]) -> Self {

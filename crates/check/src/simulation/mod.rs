@@ -3,6 +3,7 @@
 mod build;
 mod describe;
 mod focus;
+mod inlining;
 mod invariants;
 mod loops;
 mod plan;
@@ -22,10 +23,11 @@ use llrefine_encode::Subject;
 use llrefine_encode::slots::promotable_slots;
 use llrefine_ir::{Op, ValueId};
 use llrefine_kernel::module;
-use llrefine_kernel::simulation::{Fact, Premises, Refusal, Simulation};
+use llrefine_kernel::simulation::{Fact, Premises, Refusal, Rewrite, Simulation};
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
+use inlining::Remainder;
 pub(crate) use prover::Patience;
 use prover::Prover;
 use walker::{Failure, Path, Walker};
@@ -66,11 +68,45 @@ pub(crate) enum Obstacle {
 
 /// A proof, or what stood in the way of one.
 pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience) -> Result<Attempt, Obstacle> {
-    let terms = budget.new_terms();
     let subjects = [task.source, task.target];
+    let mut rewrites: Vec<_> =
+        [Remainder::First, Remainder::Last, Remainder::Dead].map(|it| inlining::inlined(subjects, it)).into();
+    rewrites.push(None);
+    rewrites.dedup_by(|one, other| {
+        one.as_ref().map(|it| it.subjects()[0].function) == other.as_ref().map(|it| it.subjects()[0].function)
+    });
+    // The candidate whose size is nearest to the target's is the likeliest.
+    let size = |it: Subject<'_>| {
+        it.function.instructions().filter(|it| !matches!(it.op, Op::Jump(_) | Op::Phi { .. })).count()
+    };
+    rewrites.sort_by_key(|it| size(it.as_ref().map_or(task.source, |it| it.subjects()[0])).abs_diff(size(task.target)));
+    let mut first_obstacle = None;
+    for (index, rewrite) in rewrites.iter().enumerate() {
+        let share = if index + 1 == rewrites.len() { 1.0 } else { 0.8 };
+        match budget.within(share, |budget| prove_rewritten(budget, task, rewrite.as_ref(), patience)) {
+            Ok(attempt) => return Ok(attempt),
+            Err(Obstacle::Declined) => {}
+            Err(obstacle) => first_obstacle = first_obstacle.or(Some(obstacle)),
+        }
+    }
+    Err(first_obstacle.unwrap_or(Obstacle::Declined))
+}
+
+/// The same, for the pair as it is or as the kernel has rewritten it.
+pub(crate) fn prove_rewritten(
+    budget: &mut Budget<'_>,
+    task: Task<'_>,
+    rewrite: Option<&Rewrite<'_>>,
+    patience: Patience,
+) -> Result<Attempt, Obstacle> {
+    let terms = budget.new_terms();
+    let subjects @ [source, target] = rewrite.map_or([task.source, task.target], Rewrite::subjects);
     let premises = Premises { t: &terms, reading: task.reading, subjects, undef_inputs: budget.options.undef_inputs };
-    let opaque_bodies = module::shared_symbols(task.source, task.target).ok_or(Obstacle::Declined)?;
-    let simulation = Simulation::new(premises, &promoted(task.source, task.target)).map_err(|_| Obstacle::Declined)?;
+    let opaque_bodies = module::shared_symbols(source, target).ok_or(Obstacle::Declined)?;
+    let slots = promoted(source, target);
+    let simulation =
+        rewrite.map_or_else(|| Simulation::new(premises, &slots), |it| Simulation::after(premises, it, &slots));
+    let simulation = simulation.map_err(|refusal| Obstacle::Region(format!("the start: {}", explain(&refusal))))?;
     budget.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     let mut walks = 0;

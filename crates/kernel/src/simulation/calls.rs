@@ -4,7 +4,7 @@ use llrefine_encode::classify::{
     bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
-use llrefine_ir::{Attributes, Call, Callee, Metadata, Op, Type, ValueAttributes};
+use llrefine_ir::{Attributes, Call, Callee, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -12,6 +12,28 @@ use super::facts::Cases;
 use super::goal::{Refusal, ensure};
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
+
+/// The attributes that are not steps of their own.
+fn without_values(attributes: &Attributes) -> Attributes {
+    let mut rest = attributes.clone();
+    for value in rest.parameters.iter_mut().chain([&mut rest.result]).filter(|it| it.byval.is_none()) {
+        take_constraints(value);
+        value.noundef = false;
+    }
+    rest
+}
+
+/// The number that a function returns, if it always names the same one and no attribute can make that poison.
+fn only_result(function: &Function) -> Option<&Operand> {
+    let attributes = &function.attributes;
+    let is_bare = take_constraints(&mut attributes.result.clone()) == ValueAttributes::default()
+        && attributes.parameters.iter().all(|it| !it.returned);
+    let mut results = function
+        .blocks
+        .iter()
+        .filter_map(|it| if let Op::Return(value) = &it.instructions.last()?.op { value.as_ref() } else { None });
+    results.next().filter(|&first| is_bare && number(first).is_some() && results.all(|other| other == first))
+}
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn call(
@@ -38,6 +60,8 @@ impl<'a> Lowering<'a, '_> {
         let is_direct = call.callee_name().is_some() || matches!(call.callee, Callee::Asm { .. });
         let bare =
             numbered(&Op::Call(Box::new(bare_call(call, &attributes))), usize::from(call.callee_name().is_some()));
+        let exact =
+            callee.filter(|it| it.is_definition() && matches!(it.linkage, Linkage::External | Linkage::Internal));
         match (result, makes_choice(op, intrinsic)) {
             (Some((to, _)), Some(makes_choice)) if is_simple => {
                 let operands = call.arguments.iter().map(|it| function.type_of(it).clone()).collect();
@@ -93,7 +117,14 @@ impl<'a> Lowering<'a, '_> {
                 promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
                 let unwinds_to =
                     call.invoke.filter(|_| !flags.nounwind).map(|(_, pad)| self.edge(pad, Cases::boolean(true)));
+                let ensured = exact.map(|it| take_constraints(&mut it.attributes.result.clone()));
+                let guarantee = ensured.filter(|it| *it != ValueAttributes::default()).map(|it| {
+                    let (computation, operands) = (Computation::Attributes(it), vec![ty.clone()]);
+                    self.graph.intern(Operation { computation, operands, result: ty.clone() }, false)
+                });
                 let effect = Effect {
+                    site: exact.map(|_| without_values(&call.attributes)),
+                    guarantee,
                     result: result.map(|(to, ty)| (to, ty.clone())),
                     op: bare,
                     operands,
@@ -118,6 +149,10 @@ impl<'a> Lowering<'a, '_> {
             self.push(Instruction::Unreachable);
         }
         if let Some((to, _)) = result {
+            if let Some(constant) = exact.and_then(only_result) {
+                let from = self.input(constant)?;
+                self.push(Instruction::Copy { to, from });
+            }
             if call.attributes.result.ranges != attributes.result.ranges {
                 self.constrain_variable(to, &mut call.attributes.result.clone())?;
             }

@@ -104,7 +104,8 @@ impl Simulation<'_> {
         {
             attributes.function.nounwind = source.attributes.function.nounwind;
         }
-        ensure(attributes == source.attributes, "a change to the attributes of a call")?;
+        let has_same_site = source.site.is_some() && source.site == target.site;
+        ensure(attributes == source.attributes || has_same_site, "a change to the attributes of a call")?;
         self.keeps_promises(&source.promises, &target.promises)
     }
 
@@ -138,6 +139,8 @@ impl Simulation<'_> {
         }
         let result =
             source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
+        // The symbol stands for the target's result, which has been through its callee's attributes.
+        let result = result.map(|it| target.guarantee.map_or(it, |guarantee| self.graph.apply(guarantee, [it].into())));
         let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
         let callee = callee.and_then(|name| self.premises.subjects[0].module.function(name));
         let is_outside = callee.is_some_and(|it| !it.is_definition() && it.intrinsic.is_none());
@@ -172,7 +175,7 @@ impl Simulation<'_> {
             "a call that must end only in the target",
         )?;
         // A source that returns poison or undef keeps `returned`, and what refines that might not.
-        let returned = self.programs[0].function.attributes.parameters.iter().position(|it| it.returned);
+        let returned = self.programs[1].function.attributes.parameters.iter().position(|it| it.returned);
         if let (Op::Return(_), Some(index), &[result]) = (&target.op, returned, &target.operands[..]) {
             let (result, argument) = (goal.value(Side::Target, result)?, self.arguments[index]);
             self.require(goal, Fact::Refines(result, argument))?;

@@ -36,6 +36,8 @@ pub(super) struct Lowering<'a, 'k> {
     variables: usize,
     /// Whether either side has `inttoptr` or `ptrtoaddr`. Exposing an object is then an effect.
     forges: bool,
+    /// The attributes of inlined parameters and results.
+    inlined: Option<&'a FxHashMap<ValueId, ValueAttributes>>,
     /// The current block, and the position in it.
     pub place: (BlockId, usize),
     steps: Vec<(Instruction, usize)>,
@@ -45,7 +47,7 @@ pub(super) type Lowered<T> = Result<T, Refusal>;
 
 pub(super) fn lower<'a>(
     subject: Subject<'a>,
-    (promoted, forges): (&[ValueId], bool),
+    (promoted, forges, inlined): (&[ValueId], bool, Option<&'a FxHashMap<ValueId, ValueAttributes>>),
     (t, reading): (&Terms, &Reading<'_>),
     graph: &mut Graph,
     accesses: &mut IndexSet<Access, FxBuildHasher>,
@@ -69,6 +71,7 @@ pub(super) fn lower<'a>(
         variables: function.locals.len() + cells.len(),
         cells,
         forges,
+        inlined,
         static_slots: static_slots(function).filter_map(|it| it.result).collect(),
         starts_dead: started.collect(),
         place: (BlockId(0), 0),
@@ -265,6 +268,9 @@ impl<'a> Lowering<'a, '_> {
                 };
                 self.push(step);
             }
+            (Op::Phi { .. }, Some(to)) if self.inlined.is_some_and(|all| all.contains_key(&ValueId(to.0))) => {
+                self.constrain_variable(to, &mut self.inlined.map(|all| all[&ValueId(to.0)].clone()).unwrap_or_default())?;
+            }
             (Op::Phi { fast_math, .. }, _) if function.flags_of_phi(*fast_math) == FastMath::default() => {}
             (&Op::Phi { fast_math, .. }, Some(to)) => {
                 let [condition, then, otherwise] = [0, 1, 2].map(|index| Operand::Value(ValueId(index)));
@@ -347,6 +353,8 @@ impl<'a> Lowering<'a, '_> {
             op: numbered(op, 0),
             operands,
             attributes: ir::Attributes::default(),
+            site: None,
+            guarantee: None,
             is_tail: false,
             hides_stack: false,
             unwinds_to: None,

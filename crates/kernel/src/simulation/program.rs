@@ -42,6 +42,11 @@ pub struct Effect {
     pub operands: Vec<Input>,
     /// Those of a call and its callee that are not steps of their own.
     pub attributes: Attributes,
+    /// For a call to a definition that is sure to be the one that runs, those of the call alone. The callee's own verdict
+    /// answers for the rest.
+    pub site: Option<Attributes>,
+    /// For such a call, the operation of the attributes that the callee has put its result through.
+    pub guarantee: Option<OperationId>,
     pub promises: Metadata,
     pub is_tail: bool,
     /// Whether it cannot reach the function's stack.

@@ -16,10 +16,12 @@ use super::access::{Access, AccessId};
 use super::facts::{Context, Fact, Facts};
 use super::goal::{Goal, Refusal, Trail, ensure};
 use super::graph::{Graph, NodeId, OperationId};
+use super::inference;
 use super::lower::lower;
 use super::program::{Instruction, Point, Program, Variable};
 use super::progress::Derivations;
-use crate::Proof;
+use super::rewrite::Rewrite;
+use crate::{Claim, Proof};
 
 /// What is to be proved, and under which readings.
 #[derive(Clone, Copy)]
@@ -38,6 +40,7 @@ type MeaningKey = (OperationId, Vec<Option<NodeId>>);
 pub struct Simulation<'a> {
     pub graph: Graph,
     pub(super) premises: Premises<'a>,
+    rewrite: Option<&'a Rewrite<'a>>,
     pub(super) programs: [Rc<Program<'a>>; 2],
     pub(super) facts: Facts,
     pub(super) accesses: IndexSet<Access, FxBuildHasher>,
@@ -65,13 +68,22 @@ pub struct Simulation<'a> {
 impl<'a> Simulation<'a> {
     /// Starts a proof, with these slots of the source's promoted.
     pub fn new(premises: Premises<'a>, promoted: &[ValueId]) -> Result<Self, Refusal> {
+        Self::start(premises, None, promoted)
+    }
+
+    /// The same for a rewritten pair, which takes the place of the premises' own.
+    pub fn after(premises: Premises<'a>, rewrite: &'a Rewrite<'a>, promoted: &[ValueId]) -> Result<Self, Refusal> {
+        Self::start(Premises { subjects: rewrite.subjects(), ..premises }, Some(rewrite), promoted)
+    }
+
+    fn start(premises: Premises<'a>, rewrite: Option<&'a Rewrite<'a>>, promoted: &[ValueId]) -> Result<Self, Refusal> {
         let Premises { t, reading, subjects, undef_inputs } = premises;
         let [source, target] = subjects.map(|subject| subject.function);
         let types = |side: usize| subjects[side].function.parameters().iter().map(|parameter| &parameter.ty);
-        let is_alike = (&source.attributes, &source.result, source.variadic)
-            == (&target.attributes, &target.result, target.variadic)
+        let is_alike = (&source.result, source.variadic) == (&target.result, target.variadic)
             && types(0).eq(types(1))
-            && (source.personality == target.personality || target.personality.is_none());
+            && (source.personality == target.personality || target.personality.is_none())
+            && inference::holds(subjects);
         ensure(is_alike, "a change to the function's attributes")?;
         let flags = &source.attributes.function;
         ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;
@@ -85,8 +97,14 @@ impl<'a> Simulation<'a> {
         let mut ops = source.instructions().chain(target.instructions()).map(|it| &it.op);
         let forges = ops.any(|op| matches!(op, Op::Cast { op: CastOp::IntToPtr | CastOp::PtrToAddr, .. }));
         let programs = [
-            Rc::new(lower(subjects[0], (promoted, forges), (t, reading), &mut graph, &mut accesses)?),
-            Rc::new(lower(subjects[1], (&[], forges), (t, reading), &mut graph, &mut accesses)?),
+            Rc::new(lower(
+                subjects[0],
+                (promoted, forges, rewrite.map(|it| &it.constraints)),
+                (t, reading),
+                &mut graph,
+                &mut accesses,
+            )?),
+            Rc::new(lower(subjects[1], (&[], forges, None), (t, reading), &mut graph, &mut accesses)?),
         ];
         let parameters = source.parameters().iter().zip(&source.attributes.parameters);
         let arguments: Vec<_> =
@@ -115,6 +133,7 @@ impl<'a> Simulation<'a> {
             inputs: arguments.iter().copied().collect(),
             graph,
             premises,
+            rewrite,
             programs,
             accesses,
             derivations,
@@ -139,8 +158,9 @@ impl<'a> Simulation<'a> {
     pub fn conclude(&self) -> Result<Proof, Refusal> {
         let flags = &self.premises.subjects[0].function.attributes.function;
         self.derivations.check(flags.mustprogress || flags.willreturn)?;
-        crate::module::under_shared_symbols(self.premises.subjects)
-            .ok_or(Refusal::Inapplicable("a symbol that has changed"))
+        let subjects = self.premises.subjects;
+        let (claim, originals) = self.rewrite.map_or((Claim::Refinement, subjects), |it| (it.claim, it.originals));
+        crate::module::simulated(claim, originals, subjects).ok_or(Refusal::Inapplicable("a symbol that has changed"))
     }
 
     pub fn program(&self, side: Side) -> Rc<Program<'a>> {

@@ -63,7 +63,7 @@ impl History {
     }
 
     /// Every symbol that any state has.
-    pub fn names(&self) -> impl Iterator<Item = &Name> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &Name> {
         self.symbols.iter().map(|symbol| &symbol.name)
     }
 

@@ -13,6 +13,9 @@ use crate::history::{HEADER, History, Name, Scope, Slice, slice, whole};
 use crate::input::Input;
 use crate::worker::{Pairing, Subject};
 
+/// A module with at most so many symbols is read in less time than a failed check takes.
+const SMALL_MODULE: usize = 2000;
+
 #[derive(Clone)]
 pub struct Checked {
     pub result: FunctionResult,
@@ -64,15 +67,20 @@ impl Checker<'_> {
     /// Tries a slice, and then the whole module if that may know better. A variable that other modules see no change in
     /// has no result.
     pub fn check(&self, name: &Name, step: usize, is_hasty: bool) -> Option<Checked> {
+        // Its proofs nearly always need the callers of a function, or the bodies of its callees.
+        if self.history.step(step).pass == "IPSCCPPass" && self.history.names().len() <= SMALL_MODULE {
+            return self.check_in(whole(self.history, step), name, step, is_hasty);
+        }
         let part = slice(self.history, name, step);
         let (is_exact, exports_state) = (part.is_exact, part.exports_state);
         let first = self.check_in(part, name, step, is_hasty)?;
         let may_look_further = exports_state || self.history.step(step).scope != Scope::Function;
+        let is_inlining = self.history.step(step).pass.contains("Inliner");
         match first.result.verdict {
             Verdict::Correct => return Some(first),
             _ if is_exact => return Some(first),
             Verdict::Incorrect => {}
-            _ if may_look_further && first.result.exhausted.is_none() => {}
+            _ if may_look_further && (first.result.exhausted.is_none() || !is_hasty && !is_inlining) => {}
             _ => return Some(first),
         }
         let mut second = self.check_in(whole(self.history, step), name, step, is_hasty)?;
