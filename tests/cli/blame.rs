@@ -160,3 +160,27 @@ fn a_result_is_printed_while_others_are_still_being_checked() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(first.unwrap().unwrap(), "@quick [dce]: correct: no pass changes it");
 }
+
+#[test]
+fn a_known_gap_is_described_once_and_hides_no_other_fault() {
+    let copier = |name| {
+        format!(
+            "define i8 @{name}(ptr noundef %to, ptr noundef %from, i8 %x) {{
+               call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 2, i1 false)
+               %y = mul i8 %x, 2
+               ret i8 %y
+             }}\n"
+        )
+    };
+    let folder = Folder::with(&[("a.ll", &(copier("one") + &copier("two")))]);
+    let command = "gate a.ll --passes instcombine --each-pass";
+    let run = folder.run(command).exits(1).prints("@two [instcombine]: incorrect after InstCombinePass: a known gap");
+    assert_eq!((run.stdout.matches("spreads one byte").count(), run.stdout.matches("Inputs").count()), (1, 0));
+    folder.run(&format!("{command} --allow gap")).exits(0);
+
+    folder.write_script("buggy", &editing_opt("s/shl/shl nsw/"));
+    assert_eq!(
+        folder.run(&format!("{command} --allow gap --opt ./buggy --format json")).exits(1).column("gap"),
+        ["null"; 2]
+    );
+}

@@ -45,15 +45,18 @@ fn a_report_that_cannot_be_finished_leaves_the_old_one_whole() {
 fn a_type_past_a_limit_is_refused_by_name() {
     let doubling: String =
         (0..40).map(|level| format!("%t{} = type {{ %t{level}, %t{level} }}\n", level + 1)).collect();
-    let run = |ty: &str| {
+    let check = |ty: &str, [old, new]: [&str; 2]| {
         let function = |name, mark| format!("define {ty} @{name}({ty} {mark} %x) {{ ret {ty} %x }}\n");
-        let text = format!("%t0 = type {{ i8 }}\n{doubling}{}{}", function("src", "noundef"), function("tgt", ""));
+        let text = format!("%t0 = type {{ i8 }}\n{doubling}{}{}", function("src", old), function("tgt", new));
         Folder::with(&[("a.ll", &text)]).run("check a.ll")
     };
+    let run = |ty: &str| check(ty, ["noundef", ""]);
     let nested = |depth| "{".repeat(depth) + "i8" + &"}".repeat(depth);
     run(&nested(1000)).exits(0);
     run(&nested(1001)).refuses("a.ll: a type is nested more deeply than the limit of 1000 levels");
     run(&nested(3_000_000)).refuses("nested too deeply");
+    // To drop an attribute needs no look at the value.
+    let run = |ty: &str| check(ty, ["", "noundef"]);
     run("%t40").exits(3).prints("unsupported").prints("unfolds to over 10000000 fields");
     run("i65537").exits(3).prints("unsupported").prints("65536 bits");
     run("<4097 x i8>").exits(3).prints("unsupported").prints("4096 scalars");

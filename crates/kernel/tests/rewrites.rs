@@ -29,7 +29,9 @@ fn with_reading<T>(work: impl FnOnce(&Terms, &Reading<'_>) -> T) -> T {
 /// Whether a body bears out the attributes that its result, its parameter `%p` and the function itself gain.
 fn is_inferred([result, parameter, function]: [&str; 3], body: &str) -> bool {
     let modules = [["", "", ""], [result, parameter, function]].map(|[result, parameter, function]| {
-        let head = format!("define {result} ptr @f(ptr {parameter} %p, ptr %q, i1 %c) {function} personality ptr @personality");
+        let head = format!(
+            "define {result} ptr @f(ptr {parameter} %p, ptr %q, i1 %c) {function} personality ptr @personality"
+        );
         read(&format!("{head} {{; entry:; {body}; ret ptr null; }}"))
     });
     let subjects = module::subjects(modules.each_ref(), ["f"; 2]).unwrap();
@@ -38,7 +40,11 @@ fn is_inferred([result, parameter, function]: [&str; 3], body: &str) -> bool {
 
 #[test]
 fn an_attribute_of_the_function_needs_a_body_that_bears_it_out() {
-    let catching = |clause| format!("invoke void @any(ptr %p) to label %ok unwind label %pad; pad:; %e = landingpad i8 {clause}; unreachable; ok:");
+    let catching = |clause| {
+        format!(
+            "invoke void @any(ptr %p) to label %ok unwind label %pad; pad:; %e = landingpad i8 {clause}; unreachable; ok:"
+        )
+    };
     let cases = [
         ("memory(none)", "%s = alloca i8; store i8 0, ptr %s", "%v = load i8, ptr %p"),
         ("memory(argmem: read)", "call void @reads(ptr %p)", "call void @reads(ptr @g)"),
@@ -55,7 +61,11 @@ fn an_attribute_of_the_function_needs_a_body_that_bears_it_out() {
         ("norecurse", "call void @reads(ptr %p)", "call void @spins()"),
         ("norecurse", "store i8 0, ptr %p", "%r = call ptr @f(ptr %p, ptr %q, i1 %c)"),
         ("nosync", "call void @spins()", "fence seq_cst"),
-        ("nosync", "call void @llvm.memset(ptr %p, i8 0, i8 4, i1 0)", "call void @llvm.memset(ptr %p, i8 0, i8 4, i1 1)"),
+        (
+            "nosync",
+            "call void @llvm.memset(ptr %p, i8 0, i8 4, i1 0)",
+            "call void @llvm.memset(ptr %p, i8 0, i8 4, i1 1)",
+        ),
         ("nofree", "call void @spins()", "call void @any(ptr %p)"),
     ];
     for (attribute, keeps, breaks) in cases {
@@ -69,20 +79,36 @@ fn an_attribute_of_the_function_needs_a_body_that_bears_it_out() {
 
 #[test]
 fn an_attribute_of_a_pointer_needs_uses_that_bear_it_out() {
-    let either = |store| format!("br i1 %c, label %a, label %b; a:; store i32 0, ptr %p; br label %end; b:; {store}; br label %end; end:");
+    let either = |store| {
+        format!(
+            "br i1 %c, label %a, label %b; a:; store i32 0, ptr %p; br label %end; b:; {store}; br label %end; end:"
+        )
+    };
     let cases = [
         ("readonly", "store i8 0, ptr %q", "%s = select i1 %c, ptr %p, ptr %q; store i8 0, ptr %s"),
         ("readonly", "call void @reads(ptr %p)", "store ptr %p, ptr @g"),
         ("readonly", "%r = call ptr @passes(ptr %p)", "%r = call ptr @passes(ptr %p); store i8 0, ptr %r"),
         ("writeonly", "call void @fills(ptr %p)", "call void @reads(ptr %p)"),
         ("captures(none)", "%v = load i8, ptr %p", "%e = icmp eq ptr %p, null"),
-        ("captures(address_is_null)", "%e = icmp eq ptr %p, null", "%m = getelementptr i8, ptr %p, i8 1; %e = icmp eq ptr %m, null"),
+        (
+            "captures(address_is_null)",
+            "%e = icmp eq ptr %p, null",
+            "%m = getelementptr i8, ptr %p, i8 1; %e = icmp eq ptr %m, null",
+        ),
         ("captures(address)", "%e = icmp eq ptr %p, %q", "call void @any(ptr %p)"),
         ("captures(none)", "call void @reads(ptr %p)", "ret ptr %p; dead:"),
-        ("initializes((0, 4))", "store i32 0, ptr %p; %v = load i8, ptr %p", "%v = load i8, ptr %p; store i32 0, ptr %p"),
+        (
+            "initializes((0, 4))",
+            "store i32 0, ptr %p; %v = load i8, ptr %p",
+            "%v = load i8, ptr %p; store i32 0, ptr %p",
+        ),
         ("initializes((0, 4))", "call void @fills(ptr %p)", "store i16 0, ptr %p"),
         ("initializes((0, 4))", &either("store i64 0, ptr %p"), &either("store i32 0, ptr %q")),
-        ("initializes((0, 4))", "call void @any(ptr %q); store i32 0, ptr %p", "call void @any(ptr %p); store i32 0, ptr %p"),
+        (
+            "initializes((0, 4))",
+            "call void @any(ptr %q); store i32 0, ptr %p",
+            "call void @any(ptr %p); store i32 0, ptr %p",
+        ),
         ("initializes((-1, 0))", "%m = getelementptr i8, ptr %p, i8 -1; store i8 0, ptr %m", "store i8 0, ptr %p"),
     ];
     for (attribute, keeps, breaks) in cases {
@@ -92,7 +118,8 @@ fn an_attribute_of_a_pointer_needs_uses_that_bear_it_out() {
     for attribute in ["noalias", "dereferenceable(1)", "dead_on_return"] {
         assert!(!is_inferred(["", attribute, ""], "store i8 0, ptr %p"), "{attribute}");
     }
-    let returns_fresh = |middle| is_inferred(["noalias", "", ""], &format!("%r = call ptr @fresh(); {middle}; ret ptr %r; dead:"));
+    let returns_fresh =
+        |middle| is_inferred(["noalias", "", ""], &format!("%r = call ptr @fresh(); {middle}; ret ptr %r; dead:"));
     assert!(returns_fresh("store i8 0, ptr %r") && !returns_fresh("store ptr %r, ptr @g"));
     assert!(!is_inferred(["noalias", "", ""], "ret ptr %p; dead:"));
 }
@@ -129,7 +156,10 @@ fn an_inlined_body_gains_no_promise_of_its_callers() {
     let mut rewrite = Rewrite::new(module::subjects([&module; 2], ["f"; 2]).unwrap());
     assert!(rewrite.inline_all(&[(BlockId(0), 1)]));
     let function = rewrite.subjects()[0].function;
-    let tails: Vec<_> = function.instructions().filter_map(|it| if let Op::Call(call) = &it.op { Some(call.tail) } else { None }).collect();
+    let tails: Vec<_> = function
+        .instructions()
+        .filter_map(|it| if let Op::Call(call) = &it.op { Some(call.tail) } else { None })
+        .collect();
     assert_eq!((tails, function.attributes.function.mustprogress), (vec![false], false));
 }
 
@@ -137,7 +167,8 @@ fn an_inlined_body_gains_no_promise_of_its_callers() {
 fn simulate(modules: [&Module; 2], name: &str, rewrite: Option<&Rewrite<'_>>) -> Option<Proof> {
     with_reading(|t, reading| {
         let premises = Premises { t, reading, subjects: module::subjects(modules, [name; 2])?, undef_inputs: true };
-        let mut kernel = rewrite.map_or_else(|| Simulation::new(premises, &[]), |it| Simulation::after(premises, it, &[])).ok()?;
+        let mut kernel =
+            rewrite.map_or_else(|| Simulation::new(premises, &[]), |it| Simulation::after(premises, it, &[])).ok()?;
         let mut goal = kernel.first_goal();
         loop {
             for side in [Source, Target] {
@@ -184,11 +215,40 @@ fn a_proof_in_context_needs_a_simulation_of_every_caller() {
     let [one, two] = ["one", "two"].map(|caller| simulate(modules, caller, None).unwrap());
     with_reading(|_, reading| {
         let conclude = |proofs: &[&Proof]| {
-            module::in_context(modules, "h", reading, &proofs.iter().copied().cloned().collect::<Vec<_>>()).map(|it| it.claim())
+            module::in_context(modules, "h", reading, &proofs.iter().copied().cloned().collect::<Vec<_>>())
+                .map(|it| it.claim())
         };
         assert_eq!(conclude(&[&own, &one, &two]), Ok(Claim::Replacement));
         assert_eq!(conclude(&[&own, &one]), Err(Rejection::Incomplete));
         assert_eq!(conclude(&[&one, &two]), Err(Rejection::Incomplete));
-        assert_eq!(module::replacement(subjects, reading, std::slice::from_ref(&own)).err(), Some(Rejection::Incomplete));
+        assert_eq!(
+            module::replacement(subjects, reading, std::slice::from_ref(&own)).err(),
+            Some(Rejection::Incomplete)
+        );
     });
+}
+
+#[test]
+fn a_call_may_promise_less_than_the_source_or_what_c_does() {
+    let is_proved = |source: &str, target: &str| {
+        let declarations = "declare ptr @malloc(i64); declare ptr @mine(i64) allockind(\"alloc\") allocsize(0)";
+        let modules = [source, target]
+            .map(|call| read(&format!("{declarations}; define void @f(ptr %p) {{; call {call}; ret void; }}")));
+        simulate(modules.each_ref(), "f", None).is_some()
+    };
+    let weaker_and_stronger = [
+        ("void @any(ptr %p)", "void @any(ptr %p) nofree"),
+        ("void @any(ptr %p)", "void @any(ptr %p) mustprogress"),
+        ("void @any(ptr %p) memory(read)", "void @any(ptr %p) memory(argmem: read)"),
+        ("void @any(ptr %p)", "void @any(ptr readonly %p)"),
+        ("void @any(ptr captures(address) %p)", "void @any(ptr captures(none) %p)"),
+    ];
+    for (weaker, stronger) in weaker_and_stronger {
+        assert!(is_proved(stronger, weaker) && !is_proved(weaker, stronger), "{stronger}");
+    }
+    assert!(is_proved("void @any(ptr %p) willreturn", "void @any(ptr %p) willreturn mustprogress"));
+    assert!(is_proved("ptr @malloc(i64 8)", "noalias dereferenceable_or_null(8) ptr @malloc(i64 8) nounwind"));
+    assert!(!is_proved("ptr @malloc(i64 8)", "dereferenceable_or_null(9) ptr @malloc(i64 8)"));
+    assert!(!is_proved("ptr @malloc(i64 8) nobuiltin", "ptr @malloc(i64 8) nobuiltin nounwind"));
+    assert!(!is_proved("ptr @mine(i64 8)", "ptr @mine(i64 8) nounwind"));
 }

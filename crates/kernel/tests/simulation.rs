@@ -276,3 +276,28 @@ fn a_circle_in_which_a_side_stands_still_is_no_proof() {
         });
     }
 }
+
+#[test]
+fn the_target_may_store_again_only_what_it_has_just_stored() {
+    let is_accepted = |between: &str, again: &str| {
+        let (start, mut is_accepted) = (format!("store i8 %x, ptr %p; {between}"), false);
+        with_goal(&format!("{start}ret i8 0"), &format!("{start}{again}; ret i8 0"), |kernel, mut goal| {
+            kernel.source_accesses(&mut goal, 0).and_then(|()| kernel.target_stores(&mut goal, 0)).unwrap();
+            if !between.is_empty() {
+                kernel.share_effect(&mut goal).unwrap();
+            }
+            while let Err(Refusal::Unproved(fact)) = kernel.target_stores_again(&mut goal) {
+                if ask(kernel, &mut goal, fact).is_err() {
+                    return;
+                }
+            }
+            is_accepted = matches!(kernel.next(&goal, Target), Instruction::Effect(_));
+        });
+        is_accepted
+    };
+    assert!(is_accepted("", "store i8 %x, ptr %p"));
+    assert!(!is_accepted("call void @f(); ", "store i8 %x, ptr %p"));
+    for again in ["store i8 %y, ptr %p", "store i8 %x, ptr %q", "store i8 %x, ptr %p, align 2", "store i16 0, ptr %p"] {
+        assert!(!is_accepted("", again), "{again}");
+    }
+}

@@ -20,6 +20,8 @@ pub enum Allowance {
     Unknown,
     Unsupported,
     Unusable,
+    /// A function in which only a known fault of LLVM's fails
+    Gap,
 }
 
 impl Allowance {
@@ -29,6 +31,7 @@ impl Allowance {
             Self::Unknown => "unknown",
             Self::Unsupported => "unsupported",
             Self::Unusable => "unusable",
+            Self::Gap => "gap",
         }
     }
 }

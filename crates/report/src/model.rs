@@ -7,7 +7,7 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Advice, Palette, explain, printable, shell_command};
+use crate::{Advice, Gap, Palette, explain, printable, shell_command};
 
 /// The version of the JSON format. Adding a field does not change it.
 pub const SCHEMA: u32 = 1;
@@ -203,6 +203,9 @@ pub struct Entry {
     /// With `--each-pass`, the first pass that has this verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass: Option<String>,
+    /// The known fault of LLVM's without which each of the function's own steps would be proved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
     /// The semantics that an `EXPECT(spec)` line asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec: Option<String>,
@@ -280,7 +283,9 @@ impl Entry {
         if self.differs_from_baseline {
             detail += DIFFERS_FROM_BASELINE;
         }
-        if !self.result.reason.is_empty() {
+        if let Some(gap) = self.gap {
+            detail.extend([": a known gap in LLVM, ", gap.name()]);
+        } else if !self.result.reason.is_empty() {
             detail.extend([": ", &self.result.reason]);
         }
         detail
@@ -292,7 +297,7 @@ impl Entry {
 
     /// The lines that follow the headline: the evidence, any advice, and the command that reruns it.
     pub(crate) fn explain(&self, palette: Palette) -> String {
-        let mut text = explain(&self.result, palette);
+        let mut text = if self.gap.is_some() { String::new() } else { explain(&self.result, palette) };
         text.extend(self.advice_lines().iter().map(|line| format!("  {}\n", printable(line))));
         text.extend(self.rerun.iter().map(|command| format!("  rerun: {}\n", printable(command))));
         text

@@ -34,6 +34,7 @@ pub struct Report {
 impl Report {
     /// The sentences that qualify its totals.
     pub(crate) fn caveats(&self) -> Vec<String> {
-        self.settings.caveats().into_iter().map(str::to_owned).chain(self.summary.idle.advice()).collect()
+        let gaps = self.summary.gaps.iter().map(|(gap, &functions)| gap.describe(functions));
+        self.settings.caveats().into_iter().map(str::to_owned).chain(self.summary.idle.advice()).chain(gaps).collect()
     }
 }

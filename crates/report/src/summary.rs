@@ -7,7 +7,7 @@ use llrefine_check::{FunctionResult, Obligation, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, Status, Unusable, count};
+use crate::{Entry, Gap, Status, Unusable, count};
 
 const MOST_ROWS: usize = 15;
 
@@ -24,6 +24,9 @@ pub struct Summary {
     pub passes: BTreeMap<String, BTreeMap<Verdict, usize>>,
     /// Those that are not `correct`, by verdict and the kind of reason.
     pub reasons: BTreeMap<String, usize>,
+    /// Those that a known fault of LLVM's accounts for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub gaps: BTreeMap<Gap, usize>,
     /// Proofs whose source is UB on every input.
     pub vacuous: usize,
     /// Proofs whose source always returns poison.
@@ -105,8 +108,10 @@ impl Summary {
             *self.passes.entry(pass.clone()).or_default().entry(verdict).or_default() += 1;
         }
         if verdict != Verdict::Correct {
-            *self.reasons.entry(format!("{verdict}: {}", kind_of(&entry.result))).or_default() += 1;
+            let kind = entry.gap.map_or_else(|| kind_of(&entry.result), |gap| gap.name());
+            *self.reasons.entry(format!("{verdict}: {kind}")).or_default() += 1;
         }
+        entry.gap.into_iter().for_each(|gap| *self.gaps.entry(gap).or_default() += 1);
         self.vacuous += usize::from(entry.result.vacuous);
         self.always_poison += usize::from(entry.result.always_poison);
         self.idle.add(&entry.result, entry.optnone);

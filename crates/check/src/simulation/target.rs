@@ -185,6 +185,14 @@ impl Walker<'_, '_, '_> {
             }
             outcome = if matches!(outcome, Err(Refusal::Unproved(_))) { outcome } else { tried };
         }
+        // A store that only one arm of the source's makes may have become a store of a `select`.
+        let is_repeated = matches!(*self.prover.simulation.graph.node(goal.memory()), Node::Write { pointer: last, .. } if last == pointer);
+        if is_repeated
+            && urgency > Urgency::Idle
+            && self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.target_stores_again(goal)).is_ok()
+        {
+            return Ok(());
+        }
         outcome
     }
 

@@ -1,10 +1,14 @@
 //! Calls as steps of a [`super::Program`].
 
+use std::sync::Arc;
+
 use llrefine_encode::classify::{
     bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
-use llrefine_ir::{Attributes, Call, Callee, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes};
+use llrefine_ir::{
+    Attributes, Call, Callee, Constant, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes,
+};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -12,6 +16,7 @@ use super::facts::Cases;
 use super::goal::{Refusal, ensure};
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
+use super::promises::add_standard;
 
 /// The attributes that are not steps of their own.
 fn without_values(attributes: &Attributes) -> Attributes {
@@ -24,7 +29,7 @@ fn without_values(attributes: &Attributes) -> Attributes {
 }
 
 /// The number that a function returns, if it always names the same one and no attribute can make that poison.
-fn only_result(function: &Function) -> Option<&Operand> {
+fn only_result(function: &Function) -> Option<&Arc<Constant>> {
     let attributes = &function.attributes;
     let is_bare = take_constraints(&mut attributes.result.clone()) == ValueAttributes::default()
         && attributes.parameters.iter().all(|it| !it.returned);
@@ -32,7 +37,10 @@ fn only_result(function: &Function) -> Option<&Operand> {
         .blocks
         .iter()
         .filter_map(|it| if let Op::Return(value) = &it.instructions.last()?.op { value.as_ref() } else { None });
-    results.next().filter(|&first| is_bare && number(first).is_some() && results.all(|other| other == first))
+    match results.next().filter(|&first| is_bare && number(first).is_some() && results.all(|other| other == first))? {
+        Operand::Constant(constant) => Some(constant),
+        Operand::Value(_) => None,
+    }
 }
 
 impl<'a> Lowering<'a, '_> {
@@ -46,6 +54,7 @@ impl<'a> Lowering<'a, '_> {
     ) -> Lowered<()> {
         let (function, ty) = (self.subject.function, result.map_or(&Type::Void, |result| result.1));
         let (callee, mut attributes) = call_attributes(self.subject, call, ty);
+        add_standard(self.subject, call, callee, &mut attributes);
         let (intrinsic, flags) = (callee.and_then(|it| it.intrinsic.as_deref()), attributes.function.clone());
         if flags.returns_twice || flags.convergent || !flags.unsupported.is_empty() || !call.labels.is_empty() {
             return Err(Refusal::Inapplicable("an unusual call"));
@@ -125,6 +134,7 @@ impl<'a> Lowering<'a, '_> {
                 let effect = Effect {
                     site: exact.map(|_| without_values(&call.attributes)),
                     guarantee,
+                    constant: exact.and_then(only_result).map(|it| self.graph.constant(it.clone())),
                     result: result.map(|(to, ty)| (to, ty.clone())),
                     op: bare,
                     operands,
@@ -149,10 +159,6 @@ impl<'a> Lowering<'a, '_> {
             self.push(Instruction::Unreachable);
         }
         if let Some((to, _)) = result {
-            if let Some(constant) = exact.and_then(only_result) {
-                let from = self.input(constant)?;
-                self.push(Instruction::Copy { to, from });
-            }
             if call.attributes.result.ranges != attributes.result.ranges {
                 self.constrain_variable(to, &mut call.attributes.result.clone())?;
             }

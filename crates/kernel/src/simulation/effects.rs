@@ -11,6 +11,7 @@ use super::facts::Fact;
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
 use super::program::{Effect, Instruction};
+use super::promises::are_implied;
 use super::state::Simulation;
 
 /// What is left to prove after an effect.
@@ -99,13 +100,11 @@ impl Simulation<'_> {
         ensure(!target.is_tail || source.is_tail || source.hides_stack, "a new `tail`")?;
         let mut attributes = target.attributes.clone();
         // An exception that the source does not catch breaks its own `nounwind`.
-        if !attributes.function.nounwind
-            || source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind
-        {
+        if source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
             attributes.function.nounwind = source.attributes.function.nounwind;
         }
         let has_same_site = source.site.is_some() && source.site == target.site;
-        ensure(attributes == source.attributes || has_same_site, "a change to the attributes of a call")?;
+        ensure(are_implied(&source.attributes, &attributes) || has_same_site, "a change to the attributes of a call")?;
         self.keeps_promises(&source.promises, &target.promises)
     }
 
@@ -141,6 +140,7 @@ impl Simulation<'_> {
             source.result.as_ref().map(|(_, ty)| self.graph.symbol(ty, matches!(source.op, Op::Alloca { .. })));
         // The symbol stands for the target's result, which has been through its callee's attributes.
         let result = result.map(|it| target.guarantee.map_or(it, |guarantee| self.graph.apply(guarantee, [it].into())));
+        let result = source.constant.or(result);
         let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
         let callee = callee.and_then(|name| self.premises.subjects[0].module.function(name));
         let is_outside = callee.is_some_and(|it| !it.is_definition() && it.intrinsic.is_none());
@@ -208,7 +208,10 @@ impl Simulation<'_> {
             return Err(Refusal::Inapplicable("a step of another kind"));
         };
         ensure(effect.is_dispensable, "an effect that only the source has")?;
-        let result = effect.result.as_ref().map(|(to, ty)| (*to, self.graph.symbol(ty, false)));
+        let result = effect
+            .result
+            .as_ref()
+            .map(|(to, ty)| (*to, effect.constant.unwrap_or_else(|| self.graph.symbol(ty, false))));
         Self::advance(goal, Side::Source, result);
         Ok(())
     }

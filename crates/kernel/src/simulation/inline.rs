@@ -24,10 +24,18 @@ const FRAMELESS: [&str; 8] =
 
 /// Whether each instruction of a callee means the same in its caller.
 fn can_move(module: &Module, callee: &Function, caller: &Function) -> bool {
+    let is_scalar = |ty: &Type| matches!(ty, Type::Void | Type::Int(_) | Type::Ptr(_) | Type::Float(_));
+    let passes_vectors = callee.instructions().any(|it| {
+        let result = it.result.map(|id| &callee.locals[id.0].ty);
+        matches!(&it.op, Op::Call(call) if !call.arguments.iter().map(|it| callee.type_of(it)).chain(result).all(is_scalar))
+    });
     let context = |it: &Function| {
         let flags = &it.attributes.function;
         let is_usual = flags.unsupported.is_empty() && !flags.naked && !flags.returns_twice && !flags.convergent;
-        is_usual.then(|| (flags.strings.clone(), flags.null_pointer_is_valid, flags.strictfp, flags.vscale_range))
+        // The processor matters only to its own intrinsics, which do not move, and to how vectors are passed.
+        let mut strings = flags.strings.clone();
+        strings.retain(|key, _| passes_vectors || key != "target-features" && key != "target-cpu");
+        is_usual.then_some((strings, flags.null_pointer_is_valid, flags.strictfp, flags.vscale_range))
     };
     let is_movable = |op: &Op| match op {
         Op::Call(call) => {

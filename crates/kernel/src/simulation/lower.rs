@@ -355,6 +355,7 @@ impl<'a> Lowering<'a, '_> {
             attributes: ir::Attributes::default(),
             site: None,
             guarantee: None,
+            constant: None,
             is_tail: false,
             hides_stack: false,
             unwinds_to: None,

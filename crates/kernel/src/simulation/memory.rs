@@ -213,6 +213,25 @@ impl Simulation<'_> {
         Ok(())
     }
 
+    /// The target stores what the last store has left there, which the source has made too. With no effect since, the bytes
+    /// can still be written, and no other thread can be looking.
+    pub fn target_stores_again(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        let Instruction::Store { pointer, value, align, access } = *self.next(goal, Side::Target) else {
+            return Err(Refusal::Inapplicable("a step of another kind"));
+        };
+        let (own, stored) = (goal.value(Side::Target, pointer)?, goal.value(Side::Target, value)?);
+        let Node::Write { pointer, value: Some(held), access: theirs, .. } = *self.graph.node(goal.memory) else {
+            return Err(Refusal::Inapplicable("a store that only the target makes"));
+        };
+        ensure(self.graph.have_one_type(stored, held), "a store that only the target makes")?;
+        self.require(goal, Fact::Refines(own, pointer))?;
+        self.require(goal, Fact::Refines(stored, held))?;
+        self.require(goal, Fact::Aligned(pointer, align))?;
+        self.keeps_access_promises(theirs, access)?;
+        Self::advance(goal, Side::Target, None);
+        Ok(())
+    }
+
     /// Drops a pending store that writes what memory already holds, or to a slot that is about to end.
     pub fn drop_store(&mut self, goal: &mut Goal, position: usize, fuel: usize) -> Result<(), Refusal> {
         let Write { pointer, value, access, .. } = self.first_pending(goal, position)?;

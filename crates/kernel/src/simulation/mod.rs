@@ -25,6 +25,7 @@ mod lower;
 mod memory;
 mod program;
 mod progress;
+mod promises;
 mod query;
 mod rewrite;
 mod state;

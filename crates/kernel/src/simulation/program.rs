@@ -47,6 +47,8 @@ pub struct Effect {
     pub site: Option<Attributes>,
     /// For such a call, the operation of the attributes that the callee has put its result through.
     pub guarantee: Option<OperationId>,
+    /// For such a call, the one value that the callee returns.
+    pub constant: Option<NodeId>,
     pub promises: Metadata,
     pub is_tail: bool,
     /// Whether it cannot reach the function's stack.

@@ -11,7 +11,7 @@ use path_clean::PathClean;
 use super::Exit;
 use super::output::OutputFlags;
 use crate::baseline::Baseline;
-use crate::config::Config;
+use crate::config::{Allowance, Config};
 use crate::corpus::Expectation;
 use crate::engine::{Outcome, Transform};
 use crate::project;
@@ -38,7 +38,7 @@ impl BaselineFlags {
 
 /// The entry of an outcome, without its place in the IR.
 pub fn entry(transform: &Transform, expected: &Expectation, outcome: Outcome) -> Entry {
-    let Outcome { pair, listing, result, optnone, pass, location, steps, reused } = outcome;
+    let Outcome { pair, listing, result, optnone, pass, gap, location, steps, reused } = outcome;
     let from_here = |location: Location| {
         let (here, file) = (std::env::current_dir().unwrap_or_default(), Path::new(&location.file).clean());
         Location { file: file.strip_prefix(here).unwrap_or(&file).display().to_string(), ..location }
@@ -54,6 +54,7 @@ pub fn entry(transform: &Transform, expected: &Expectation, outcome: Outcome) ->
         steps,
         passes: transform.passes(),
         pass,
+        gap,
         spec: expected.spec.clone(),
         expected: expected.verdict,
         optnone,
@@ -106,6 +107,9 @@ impl Collector {
 
     pub fn add(&mut self, mut entry: Entry) -> Result<()> {
         self.allow(entry.result.verdict.name(), &mut entry.status);
+        if entry.gap.is_some() {
+            self.allow(Allowance::Gap.name(), &mut entry.status);
+        }
         self.baseline.iter_mut().for_each(|baseline| baseline.judge(&mut entry));
         if !self.every_listing && entry.status == Status::Passed && entry.result.verdict == Verdict::Correct {
             entry.listing = None;

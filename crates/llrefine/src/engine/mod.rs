@@ -19,7 +19,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use llrefine_check::{FunctionResult, Pair, Verdict};
-use llrefine_report::{Listing, Location, PassStep};
+use llrefine_report::{Gap, Listing, Location, PassStep};
 use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
@@ -73,6 +73,8 @@ pub struct Outcome {
     pub optnone: bool,
     /// The step of the pipeline that the result is about.
     pub pass: Option<String>,
+    /// The known fault of LLVM's that is all that fails.
+    pub gap: Option<Gap>,
     /// Its place in the source code.
     pub location: Option<Location>,
     /// If passes were followed, those that it went through.
@@ -247,6 +249,7 @@ impl Engine {
             result,
             optnone: info.optnone,
             pass: None,
+            gap: None,
             location: None,
             steps: Vec::new(),
             reused,

@@ -18,9 +18,8 @@ pub struct Reliance {
 
 impl Reliance {
     /// Takes in a group of symbols, which lead only to each other and to those of earlier groups. Each edge has a user,
-    /// what it uses, and the last step at which it does.
-    pub fn settle(&mut self, edges: &[(&Name, &Name, usize)], own: impl IntoIterator<Item = Taint>) {
-        let mut seeds: Vec<_> = own.into_iter().map(|taint| (taint.clone(), taint.1)).collect();
+    /// what it uses, and the last step at which it does. Each seed is a taint, and a symbol that rests on it directly.
+    pub fn settle(&mut self, edges: &[(&Name, &Name, usize)], mut seeds: Vec<(Taint, Name)>) {
         let mut users = HashMap::<_, Vec<_>>::new();
         for &(user, used, until) in edges {
             users.entry(used).or_default().push((user, until));
@@ -64,8 +63,8 @@ mod tests {
     fn a_step_counts_against_those_that_still_lead_to_its_symbol() {
         let [leaf, early, late, outer]: [Name; 4] = ["leaf", "early", "late", "outer"].map(Name::from);
         let mut reliance = Reliance::default();
-        reliance.settle(&[(&early, &leaf, 4), (&late, &leaf, 5)], [(5, leaf.clone())]);
-        reliance.settle(&[(&outer, &early, 9), (&outer, &late, 7), (&outer, &outer, 9)], []);
+        reliance.settle(&[(&early, &leaf, 4), (&late, &leaf, 5)], vec![((5, leaf.clone()), leaf.clone())]);
+        reliance.settle(&[(&outer, &early, 9), (&outer, &late, 7), (&outer, &outer, 9)], Vec::new());
         let taints = [&leaf, &early, &late, &outer].map(|name| reliance.taint(name).map(|taint| taint.0));
         assert_eq!(taints, [Some(5), None, Some(5), Some(5)]);
     }

@@ -26,23 +26,24 @@ pub struct Slice {
     pub exports_state: bool,
 }
 
-/// The target of a step, with `fastcc` taken off the functions that get it. Only calls can tell a private function's
-/// convention, and then only if it is not theirs, so the module means the same.
-fn with_old_conventions(text: String, step: &Step) -> String {
-    if step.made_fast.is_empty() {
+/// The target of a step, without what private functions gain that only a use other than a matching call could tell:
+/// `fastcc` and `unnamed_addr`. The module has no such use, so it means the same.
+fn without_unseen_changes(text: String, step: &Step) -> String {
+    if step.only_called.is_empty() {
         return text;
     }
     let restore = |line: &str| {
         let is_called = |token: &Token<'_>| token.sigil == b'@' && line[token.span.end..].starts_with('(');
-        let is_made_fast = tokens(line).find(is_called).is_some_and(|it| step.made_fast.contains(it.name));
-        words(line).filter(|&word| !is_made_fast || word != "fastcc").collect::<Vec<_>>().join(" ") + "\n"
+        let is_made_fast = tokens(line).find(is_called).and_then(|it| step.only_called.get(it.name));
+        let is_unseen = |word| is_made_fast.is_some_and(|&it| word == "unnamed_addr" || it && word == "fastcc");
+        words(line).filter(|&word| !is_unseen(word)).collect::<Vec<_>>().join(" ") + "\n"
     };
     text.lines().map(restore).collect()
 }
 
 /// The whole modules on either side of a step.
 pub fn whole(history: &History, step: usize) -> Slice {
-    let target = with_old_conventions(history.module(step), history.step(step));
+    let target = without_unseen_changes(history.module(step), history.step(step));
     Slice { source: history.module(step - 1), target, is_exact: true, exports_state: false }
 }
 
@@ -114,7 +115,7 @@ pub fn slice(history: &History, root: &Name, step: usize) -> Slice {
     };
     Slice {
         source: side(0),
-        target: with_old_conventions(side(1), history.step(step)),
+        target: without_unseen_changes(side(1), history.step(step)),
         is_exact: declared.is_empty() && exported(0).chain(exported(1)).next().is_none(),
         exports_state: exported(0).any(|(.., item)| item.is_mutable()),
     }

@@ -32,8 +32,9 @@ pub struct Step {
     pub roots: Vec<Name>,
     /// The changed symbols that the module uses other than by calling them.
     pub taken: HashSet<Name>,
-    /// The private functions that get `fastcc`, on their definition and on every use, each of which is a call.
-    pub made_fast: HashSet<Name>,
+    /// The private functions with a new first line that are only ever called, each with whether it gets `fastcc` there and
+    /// on every call.
+    pub only_called: HashMap<Name, bool>,
 }
 
 struct Symbol {
@@ -157,21 +158,18 @@ impl History {
             return None;
         }
         let changed = if state == 0 { Vec::new() } else { changed };
-        let made_fast = changed.iter().filter(|name| self.is_made_fast(name, state)).cloned().collect();
+        let only_called =
+            changed.iter().filter_map(|name| Some((name.clone(), self.only_called(name, state)?))).collect();
         let (roots, taken) = self.affected(changed, state);
-        self.steps.push(Step { pass, scope, roots, taken, made_fast });
+        self.steps.push(Step { pass, scope, roots, taken, only_called });
         Some(state)
     }
 
-    fn is_made_fast(&self, name: &str, step: usize) -> bool {
-        let [Some(old), Some(new)] = self.around(name, step) else { return false };
-        let agrees =
-            |user: &Name| self.latest(user).is_some_and(|it| it.mentions[name].fast_calls == it.mentions[name].count);
-        new.is_definition()
-            && new.is_private()
-            && is_fast(new.head())
-            && !is_fast(old.head())
-            && self.users_of(name).all(agrees)
+    fn only_called(&self, name: &str, step: usize) -> Option<bool> {
+        let [Some(old), Some(new)] = self.around(name, step) else { return None };
+        let mentions = || self.users_of(name).filter_map(|user| self.latest(user)?.mentions.get(name));
+        (new.is_definition() && new.is_private() && old.head() != new.head() && mentions().all(|it| !it.takes_address))
+            .then(|| is_fast(new.head()) && !is_fast(old.head()) && mentions().all(|it| it.fast_calls == it.count))
     }
 
     fn is_unused(&self, name: &str) -> bool {

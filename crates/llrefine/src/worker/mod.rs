@@ -14,16 +14,13 @@ use llrefine_semantics::{Registry, Semantics};
 
 pub use process::Death;
 use process::Worker;
-pub use protocol::{Limits, LoadError, PairInfo, Pairing, Subject};
+pub use protocol::{Effort, Limits, LoadError, PairInfo, Pairing, Subject};
 pub use serve::{ARGUMENT, serve};
 
 use crate::input::Input;
 
 /// How long LLVM may take to read a pair of modules.
 const READING_TIME: Duration = Duration::from_secs(120);
-
-/// Nearly every step that is ever decided takes less than the time-out divided by this.
-const HASTE: u32 = 10;
 
 /// Lends a worker to each thread that asks, and starts one when none is idle.
 pub struct Pool {
@@ -49,9 +46,8 @@ impl Pool {
         }
     }
 
-    /// The time for the first try at a step of a pipeline.
-    pub fn hasty_timeout(&self) -> Duration {
-        self.limits.timeout / HASTE
+    pub fn timeout(&self) -> Duration {
+        self.limits.timeout
     }
 
     fn give_back(&self, worker: Worker) {
@@ -97,8 +93,8 @@ impl Pool {
                 Err(death) => return Ok(Err(death)),
             }
         }
-        let is_hasty = matches!(subject.pairing, Pairing::Step { is_hasty: true, .. });
-        let timeout = if is_hasty { self.hasty_timeout() } else { self.limits.timeout };
+        let effort = if let Pairing::Step { effort, .. } = subject.pairing { effort } else { Effort::Full };
+        let timeout = effort.share(self.limits.timeout);
         let result = worker.check(pair, semantics, &Limits { timeout, ..self.limits.clone() });
         if result.is_ok() {
             self.give_back(worker);

@@ -27,13 +27,33 @@ pub struct Limits {
     pub always_check_vacuity: bool,
 }
 
+/// How much of the time-out one try at a step of a pipeline gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effort {
+    /// Enough for all but one in a hundred of the steps of real code that are ever proved.
+    Quick,
+    /// Enough for nearly all the others.
+    Longer,
+    Full,
+}
+
+impl Effort {
+    pub fn share(self, timeout: Duration) -> Duration {
+        match self {
+            Self::Quick => timeout / 40,
+            Self::Longer => timeout / 6,
+            Self::Full => timeout,
+        }
+    }
+}
+
 /// Which functions to compare.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Pairing {
     /// In two modules, those with the same name. In one, `@src` with `@tgt` and the like.
     Usual,
     /// One symbol in a step of a pipeline, with no listing. A variable is a pair only if other modules can see a change.
-    Step { name: String, is_hasty: bool },
+    Step { name: String, effort: Effort },
     /// The functions that both sides define with one name, once the source's and the target's prefix are taken off.
     /// Their signatures may differ.
     Prefixed([String; 2]),

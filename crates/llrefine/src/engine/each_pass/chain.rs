@@ -43,8 +43,9 @@ pub fn conclude(
 ) -> (Outcome, Option<usize>) {
     let function = pair_name(name);
     // Of equal verdicts `max_by_key` takes the last, which in reverse is the earliest step.
-    let worst = chain.iter().rev().max_by_key(|(_, checked)| checked.result.verdict);
-    let worst = worst.filter(|(_, checked)| checked.result.verdict != Verdict::Correct);
+    let failures = chain.iter().rev().filter(|(_, checked)| checked.result.verdict != Verdict::Correct);
+    // A known gap must not hide anything else.
+    let worst = failures.max_by_key(|(_, checked)| (checked.gap.is_none(), checked.result.verdict));
     let mut blamed = worst.map(|&(step, _)| step);
     let mut result = worst.map_or_else(|| proof(&function, chain), |(_, checked)| checked.result.clone());
     if let Some((step, other)) = weakest
@@ -71,6 +72,7 @@ pub fn conclude(
         listing: Listing { source, target },
         optnone: history.definition(name).is_some_and(|item| words(item.head()).any(|word| word == "optnone")),
         pass: blamed.map(|step| history.step(step).pass.clone()),
+        gap: blamed.and(worst).and_then(|(_, checked)| checked.gap),
         location: locate(sides, result.counterexample.as_ref()),
         steps: chain.iter().map(describe).collect(),
         reused: !chain.is_empty() && chain.iter().all(|(_, checked)| checked.reused),

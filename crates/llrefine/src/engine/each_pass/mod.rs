@@ -17,7 +17,7 @@ use self::step::{Checked, Checker};
 use super::{Engine, Outcome, Outcomes, Pipeline, Progress};
 use crate::history::{DUMP_OPTIONS, Dumps, History, Item, Name, PASS_MANAGER, Records, Scope, reach, whole_module};
 use crate::input::Input;
-use crate::worker::{Pairing, Subject};
+use crate::worker::{Effort, Pairing, Subject};
 
 /// While `opt` runs, each thread gets so many steps between two looks at its log.
 const STEPS_AT_ONCE: usize = 8;
@@ -64,7 +64,7 @@ impl Recording<'_> {
         }
         let checker =
             Checker { engine: self.engine, file: &self.source.name, history: &self.history, semantics: self.semantics };
-        let check = |(name, step): &(Name, usize)| ((name.clone(), *step), checker.check(name, *step, true));
+        let check = |(name, step): &(Name, usize)| ((name.clone(), *step), checker.check(name, *step, Effort::Quick));
         self.checked.par_extend(batch.par_iter().with_max_len(1).map(check));
         !batch.is_empty()
     }

@@ -11,6 +11,7 @@ use super::chain::{Chain, conclude};
 use super::step::{Checked, Checker, pair_name};
 use crate::engine::{Outcome, Progress};
 use crate::history::{Name, Reliance, reach};
+use crate::worker::Effort;
 
 /// What is known of one symbol. Whichever thread first needs a part works it out.
 #[derive(Default)]
@@ -51,23 +52,24 @@ impl<'a> Schedule<'a> {
 
     fn first_try(&self, name: &Name, index: usize) -> Option<&Checked> {
         let (step, known) = &self.symbols[name].first_tries[index];
-        known.get_or_init(|| self.checker.check(name, *step, true)).as_ref()
+        known.get_or_init(|| self.checker.check(name, *step, Effort::Quick)).as_ref()
     }
 
-    /// Steps that the first try left open get the whole time-out, until one has spent that in vain. The function can
+    /// Steps that the first try left open get a second, until one has spent its time in vain. The function can
     /// then have no proof, and a pass that defeats one step tends to defeat many.
     fn chain(&self, name: &Name) -> &Chain {
         const NONE: &Chain = &Vec::new();
         let Some(Progression { first_tries, chain }) = self.symbols.get(name) else { return NONE };
-        let (mut is_hopeful, quick) = (true, self.checker.engine.pool.hasty_timeout().as_secs_f64());
-        let is_open = |it: &Checked| matches!(it.result.verdict, Verdict::Bounded | Verdict::Unknown);
+        let (mut is_hopeful, quick) = (true, Effort::Quick.share(self.checker.engine.pool.timeout()).as_secs_f64());
+        let is_open =
+            |it: &Checked| matches!(it.result.verdict, Verdict::Bounded | Verdict::Unknown) && it.gap.is_none();
         let link = |(index, &(step, _)): (usize, &(usize, _))| {
             let first = self.first_try(name, index)?;
             if !is_hopeful || !is_open(first) {
-                is_hopeful &= first.result.verdict != Verdict::Incorrect;
+                is_hopeful &= first.result.verdict != Verdict::Incorrect || first.gap.is_some();
                 return Some((step, first.clone()));
             }
-            let mut second = self.checker.check(name, step, false)?;
+            let mut second = self.checker.check(name, step, self.checker.second_effort(name, step))?;
             is_hopeful = !is_open(&second) || second.result.seconds < quick;
             second.result.seconds += first.result.seconds;
             Some((step, second))
@@ -75,27 +77,46 @@ impl<'a> Schedule<'a> {
         chain.get_or_init(|| first_tries.iter().enumerate().filter_map(link).collect())
     }
 
-    /// Works out what a symbol, and all that it leads to, rest on.
-    fn spread(&self, name: &'a Name, settlement: &mut Settlement<'a>) {
-        let history = self.checker.history;
-        let (mut edges, mut failures, mut pending) = (Vec::new(), Vec::new(), vec![name]);
-        while !pending.is_empty() {
-            for user in reach(history, std::mem::take(&mut pending), &mut settlement.reached) {
-                for (item, end) in history.versions(user) {
-                    edges.extend(item.mentions.keys().map(|used| (user, used, end)));
-                }
-                for (step, Checked { result, .. }) in self.chain(user) {
-                    // A private function that is checked through its callers rests on their callees too.
-                    for &used in result.relies_on.iter().filter_map(|name| self.names.get(name)) {
-                        edges.push((user, used, *step));
-                        pending.push(used);
-                    }
-                    failures.extend((result.verdict != Verdict::Correct).then_some((result.verdict, *step, user)));
+    /// The symbols that these lead to around one step, each with its verdict on that step if it has one.
+    fn verdicts_at(&self, step: usize, mut pending: Vec<&'a Name>) -> Vec<(Verdict, &'a Name)> {
+        let (mut seen, mut found) = (HashSet::new(), Vec::new());
+        while let Some(name) = pending.pop() {
+            if seen.insert(name) {
+                pending.extend(
+                    self.checker.history.around(name, step).into_iter().flatten().flat_map(|it| it.mentions.keys()),
+                );
+                if let Some((_, Checked { result, .. })) = self.chain(name).iter().find(|link| link.0 == step) {
+                    pending.extend(result.relies_on.iter().filter_map(|name| self.names.get(name)));
+                    found.push((result.verdict, name));
                 }
             }
         }
+        found
+    }
+
+    /// Works out what a symbol, and all that it leads to, rest on.
+    fn spread(&self, name: &'a Name, settlement: &mut Settlement<'a>) {
+        let (history, mut edges, mut results) = (self.checker.history, Vec::new(), Vec::new());
+        for user in reach(history, vec![name], &mut settlement.reached) {
+            for (item, end) in history.versions(user) {
+                edges.extend(item.mentions.keys().map(|used| (user, used, end)));
+            }
+            for &(step, Checked { ref result, .. }) in self.chain(user) {
+                results.push((result.verdict, user, (step, user)));
+                // A private function that is checked with its callers rests, at that step, on their callees too.
+                let is_named =
+                    |name: &Name| history.around(user, step).iter().flatten().any(|it| it.mentions.contains_key(name));
+                let others = result.relies_on.iter().filter_map(|name| self.names.get(name).copied());
+                let verdicts = self.verdicts_at(step, others.filter(|name| !is_named(name)).collect());
+                results.extend(verdicts.into_iter().map(|(verdict, origin)| (verdict, user, (step, origin))));
+            }
+        }
         for (reliance, best) in settlement.reliance.iter_mut().zip([Verdict::Bounded, Verdict::Correct]) {
-            reliance.settle(&edges, failures.iter().filter(|it| it.0 > best).map(|it| (it.1, it.2.clone())));
+            let failures = results.iter().filter(|it| it.0 > best);
+            reliance.settle(
+                &edges,
+                failures.map(|&(_, user, (step, origin))| ((step, origin.clone()), user.clone())).collect(),
+            );
         }
     }
 

@@ -6,21 +6,26 @@ use anyhow::Result;
 use llrefine_check::{FunctionResult, Verdict};
 use llrefine_ir::change::ASSEMBLY;
 use llrefine_llvm::symbol_name;
+use llrefine_report::Gap;
 use llrefine_semantics::Semantics;
 
 use crate::engine::Engine;
-use crate::history::{HEADER, History, Name, Scope, Slice, slice, whole};
+use crate::history::{HEADER, History, Item, Name, Scope, Slice, slice, whole, without_gap};
 use crate::input::Input;
-use crate::worker::{Pairing, Subject};
+use crate::worker::{Effort, Pairing, Subject};
 
 /// A module with at most so many symbols is read in less time than a failed check takes.
 const SMALL_MODULE: usize = 2000;
+/// A small function has at most so many lines.
+const SMALL_FUNCTION: usize = 25;
 
 #[derive(Clone)]
 pub struct Checked {
     pub result: FunctionResult,
     /// It comes from the cache.
     pub reused: bool,
+    /// The known fault of LLVM's without which it would be proved.
+    pub gap: Option<Gap>,
 }
 
 /// The name under which a symbol is checked and reported.
@@ -49,41 +54,63 @@ impl Checker<'_> {
         self.subject(whole(self.history, step), step, Pairing::Usual)
     }
 
-    fn check_in(&self, modules: Slice, name: &Name, step: usize, is_hasty: bool) -> Option<Checked> {
-        let subject = self.subject(modules, step, Pairing::Step { name: pair_name(name), is_hasty });
+    fn check_in(&self, modules: Slice, name: &Name, step: usize, effort: Effort) -> Option<Checked> {
+        let subject = self.subject(modules, step, Pairing::Step { name: pair_name(name), effort });
         let check = || -> Result<_> {
             let (pairs, mut stored) = self.engine.open(&subject)?;
             let mut known = stored.remove(&0).unwrap_or_default();
             let outcome = pairs.first().map(|info| self.engine.outcome(&subject, 0, info, self.semantics, &mut known));
-            Ok(outcome.transpose()?.map(|it| Checked { result: it.result, reused: it.reused }))
+            Ok(outcome.transpose()?.map(|it| Checked { result: it.result, reused: it.reused, gap: None }))
         };
         // A pass may leave invalid IR for a later one to mend.
         check().unwrap_or_else(|error| {
             let reason = format!("{error:#}").lines().next().unwrap_or_default().to_owned();
-            Some(Checked { result: FunctionResult::new(pair_name(name), Verdict::Unknown, reason), reused: false })
+            Some(Checked {
+                result: FunctionResult::new(pair_name(name), Verdict::Unknown, reason),
+                reused: false,
+                gap: None,
+            })
         })
     }
 
-    /// Tries a slice, and then the whole module if that may know better. A variable that other modules see no change in
-    /// has no result.
-    pub fn check(&self, name: &Name, step: usize, is_hasty: bool) -> Option<Checked> {
+    /// How hard a second try at a step is. Only a small function often gives way to much more time.
+    pub fn second_effort(&self, name: &Name, step: usize) -> Effort {
+        let is_small = |item: &&Item| item.text.lines().nth(SMALL_FUNCTION).is_none();
+        if self.history.around(name, step).iter().flatten().all(is_small) { Effort::Full } else { Effort::Longer }
+    }
+
+    /// A variable that other modules see no change in has no result.
+    pub fn check(&self, name: &Name, step: usize, effort: Effort) -> Option<Checked> {
         // Its proofs nearly always need the callers of a function, or the bodies of its callees.
         if self.history.step(step).pass == "IPSCCPPass" && self.history.names().len() <= SMALL_MODULE {
-            return self.check_in(whole(self.history, step), name, step, is_hasty);
+            return self.check_in(whole(self.history, step), name, step, effort);
         }
         let part = slice(self.history, name, step);
-        let (is_exact, exports_state) = (part.is_exact, part.exports_state);
-        let first = self.check_in(part, name, step, is_hasty)?;
-        let may_look_further = exports_state || self.history.step(step).scope != Scope::Function;
-        let is_inlining = self.history.step(step).pass.contains("Inliner");
-        match first.result.verdict {
-            Verdict::Correct => return Some(first),
-            _ if is_exact => return Some(first),
-            Verdict::Incorrect => {}
-            _ if may_look_further && (first.result.exhausted.is_none() || !is_hasty && !is_inlining) => {}
-            _ => return Some(first),
+        let excused = without_gap(&part);
+        let mut checked = self.check_part(part, name, step, effort)?;
+        if let Some((gap, modules)) = excused.filter(|_| checked.result.verdict != Verdict::Correct) {
+            let rest = self.check_in(modules, name, step, effort)?.result;
+            checked.gap = (rest.verdict == Verdict::Correct).then_some(gap);
+            checked.result.seconds += rest.seconds;
         }
-        let mut second = self.check_in(whole(self.history, step), name, step, is_hasty)?;
+        Some(checked)
+    }
+
+    /// Tries a slice, and then the whole module if that may know better.
+    fn check_part(&self, part: Slice, name: &Name, step: usize, effort: Effort) -> Option<Checked> {
+        let (is_exact, exports_state) = (part.is_exact, part.exports_state);
+        let first = self.check_in(part, name, step, effort)?;
+        let scope = self.history.step(step).scope;
+        let may_know_better = match first.result.verdict {
+            Verdict::Correct => false,
+            Verdict::Incorrect => true,
+            _ if first.result.exhausted.is_some() => scope == Scope::Module && effort != Effort::Quick,
+            _ => exports_state || scope != Scope::Function,
+        };
+        if is_exact || !may_know_better {
+            return Some(first);
+        }
+        let mut second = self.check_in(whole(self.history, step), name, step, effort)?;
         second.result.seconds += first.result.seconds;
         second.reused &= first.reused;
         Some(second)

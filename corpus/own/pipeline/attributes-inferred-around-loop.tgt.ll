@@ -1,0 +1,17 @@
+define i32 @total(ptr readonly captures(none) %p, i64 noundef %n) nofree norecurse nosync nounwind memory(argmem: read) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %sum.next, %loop ]
+  %at = getelementptr inbounds i32, ptr %p, i64 %i
+  %x = load i32, ptr %at
+  %sum.next = add i32 %sum, %x
+  %i.next = add i64 %i, 1
+  %more = icmp ult i64 %i.next, %n
+  br i1 %more, label %loop, label %end
+
+end:
+  ret i32 %sum.next
+}

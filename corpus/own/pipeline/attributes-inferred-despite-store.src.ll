@@ -1,0 +1,20 @@
+; EXPECT: incorrect
+; The body writes through the parameter that becomes `readonly`.
+define i32 @total(ptr %p, i64 noundef %n) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %sum.next, %loop ]
+  %at = getelementptr inbounds i32, ptr %p, i64 %i
+  %x = load i32, ptr %at
+  store i32 0, ptr %at
+  %sum.next = add i32 %sum, %x
+  %i.next = add i64 %i, 1
+  %more = icmp ult i64 %i.next, %n
+  br i1 %more, label %loop, label %end
+
+end:
+  ret i32 %sum.next
+}
