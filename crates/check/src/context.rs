@@ -13,9 +13,7 @@ use crate::simulation::{self, Patience};
 
 /// Whether the target takes more for granted of its arguments, or gives less, as it does after IPSCCP.
 pub(crate) fn seems_to_need_it(source: &Function, target: &Function) -> bool {
-    let is_used = |function: &Function, index| {
-        function.instructions().any(|it| it.op.operands().contains(&&Operand::Value(ValueId(index))))
-    };
+    let is_used = |function: &Function, index| function.uses(ValueId(index));
     let gives_nothing = |function: &Function| {
         let is_poison = |it: &Operand| matches!(it, Operand::Constant(it) if it.kind == ConstantKind::Poison);
         function.instructions().all(|it| !matches!(&it.op, Op::Return(value) if !value.as_ref().is_some_and(is_poison)))

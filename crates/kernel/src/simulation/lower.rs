@@ -269,7 +269,10 @@ impl<'a> Lowering<'a, '_> {
                 self.push(step);
             }
             (Op::Phi { .. }, Some(to)) if self.inlined.is_some_and(|all| all.contains_key(&ValueId(to.0))) => {
-                self.constrain_variable(to, &mut self.inlined.map(|all| all[&ValueId(to.0)].clone()).unwrap_or_default())?;
+                self.constrain_variable(
+                    to,
+                    &mut self.inlined.map(|all| all[&ValueId(to.0)].clone()).unwrap_or_default(),
+                )?;
             }
             (Op::Phi { fast_math, .. }, _) if function.flags_of_phi(*fast_math) == FastMath::default() => {}
             (&Op::Phi { fast_math, .. }, Some(to)) => {
