@@ -21,7 +21,7 @@ use super::promises::add_standard;
 /// The attributes that are not steps of their own.
 fn without_values(attributes: &Attributes) -> Attributes {
     let mut rest = attributes.clone();
-    for value in rest.parameters.iter_mut().chain([&mut rest.result]).filter(|it| it.byval.is_none()) {
+    for value in rest.parameters.iter_mut().chain([&mut rest.result]) {
         take_constraints(value);
         value.noundef = false;
     }
@@ -132,7 +132,8 @@ impl<'a> Lowering<'a, '_> {
                     self.graph.intern(Operation { computation, operands, result: ty.clone() }, false)
                 });
                 let effect = Effect {
-                    site: exact.map(|_| without_values(&call.attributes)),
+                    site: (exact.is_some() && attributes.parameters.iter().all(|it| it.byval.is_none()))
+                        .then(|| without_values(&call.attributes)),
                     guarantee,
                     constant: exact.and_then(only_result).map(|it| self.graph.constant(it.clone())),
                     result: result.map(|(to, ty)| (to, ty.clone())),

@@ -79,7 +79,14 @@ impl<'a> Body<'a> {
         let slots: FxHashSet<_> =
             self.instructions().filter(|it| matches!(it.op, Op::Alloca { .. })).filter_map(|it| it.result).collect();
         let none = Access::NONE;
-        let mut all = MemoryEffects { argument: none, inaccessible: none, errno: none, other: none };
+        // Under some readings of `byval`, to make the copy is to read the argument.
+        let copies = function.attributes.parameters.iter().any(|it| it.byval.is_some());
+        let mut all = MemoryEffects {
+            argument: Access { read: copies, write: false },
+            inaccessible: none,
+            errno: none,
+            other: none,
+        };
         let mut add = |pointer: Option<&Operand>, mut access: Access| {
             let is_pointer = |it: &&Operand| matches!(function.type_of(it), Type::Ptr(_));
             let (is_argument, is_other) = match pointer.filter(is_pointer).map_or(Origin::Unknown, |it| origins.of(it))
@@ -103,7 +110,8 @@ impl<'a> Body<'a> {
                 (Op::Store { pointer, mode, .. }, _) if is_plain(mode) => add(Some(pointer), Access::WRITE),
                 (Op::Call(call), Some(Attributes { function: FunctionAttributes { memory, .. }, parameters, .. })) => {
                     for (argument, own) in call.arguments.iter().zip(parameters) {
-                        let access = if own.byval.is_some() { Access::READ } else { own.access.and(memory.argument) };
+                        let access =
+                            own.access.and(memory.argument).or(Access { read: own.byval.is_some(), write: false });
                         add(Some(argument), if function.type_of(argument).holds_pointer() { access } else { none });
                     }
                     // The callee may come by an argument that has been captured.
