@@ -19,6 +19,9 @@ use crate::{Lane, PairContext, Provenance, Settings, Side, Subject, Value, mark}
 /// The bits that name the object of a pointer whose origin is not known.
 pub const OBJECT_WIDTH: u32 = object::WIDTH - 1;
 
+/// The most scalars in a value that holds a pointer.
+const MOST_LANES: u64 = 64;
+
 /// What an operation does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Computation {
@@ -119,8 +122,9 @@ pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (
 }
 
 fn context_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<PairContext<'a>> {
-    let mut lanes = subject.function.locals.iter().map(|local| local.ty.scalar());
-    if lanes.any(|ty| ty.holds_pointer() && *ty != Type::Ptr(0)) {
+    let is_foreign =
+        |ty: &Type| ty.lane_count() > MOST_LANES || ty.lanes().iter().any(|it| matches!(it, Type::Ptr(1..)));
+    if subject.function.locals.iter().any(|local| local.ty.holds_pointer() && is_foreign(&local.ty)) {
         return None;
     }
     // One instruction cannot take long, so it needs no deadline of its caller's.

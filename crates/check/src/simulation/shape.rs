@@ -8,7 +8,7 @@ use llrefine_kernel::simulation::{Effect, Instruction, Point, Program, Variable}
 use rustc_hash::FxHashMap;
 
 /// How many blocks may lie between a branch and the loops that it chooses between.
-const PREHEADER_DEPTH: usize = 4;
+const PREHEADER_DEPTH: usize = 7;
 
 /// What one loop does, with the loops in it.
 #[derive(Default)]
@@ -99,6 +99,17 @@ impl<'a> Shape<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// How many steps lie in loops.
+    pub fn looped_steps(&self) -> usize {
+        self.program
+            .blocks
+            .iter()
+            .zip(&self.program.nest.loop_of)
+            .filter(|it| it.1.is_some())
+            .map(|it| it.0.len())
+            .sum()
     }
 
     /// The innermost loop around a point.

@@ -118,7 +118,8 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
         let shapes = SIDES.map(|side| Shape::new(prover.simulation.program(side)));
         let lessons = Lessons {
             forwards_loads: shapes[0].load_count != shapes[1].load_count,
-            splits_early: shapes[0].loops.len() < shapes[1].loops.len(),
+            splits_early: shapes[0].loops.len() < shapes[1].loops.len()
+                || shapes[0].looped_steps() * 3 < shapes[1].looped_steps() * 2,
             ..Lessons::default()
         };
         let (parameters, loads, selectors, early_outcomes) = Default::default();

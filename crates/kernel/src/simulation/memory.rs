@@ -6,7 +6,7 @@
 use llrefine_encode::Side;
 use llrefine_encode::classify::may_read_what_it_writes;
 use llrefine_encode::origins::Origin;
-use llrefine_encode::slots::survives_memory;
+use llrefine_encode::slots::{lifetime_marker, survives_memory};
 use llrefine_ir::{Metadata, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -327,6 +327,20 @@ impl Simulation<'_> {
         }
     }
 
+    /// Looks past the start or the end of a slot's lifetime, which nothing observes, as past a store of no known value.
+    fn pass_marker(&mut self, ahead: &mut Goal) -> Result<(), Refusal> {
+        let refusal = Refusal::Inapplicable("a step of another kind");
+        let Instruction::Effect(effect) = self.next(ahead, Side::Source) else { return Err(refusal) };
+        let (Some(_), &[(position, _, access)]) = (lifetime_marker(&effect.op), &effect.writes[..]) else {
+            return Err(refusal);
+        };
+        let pointer = ahead.value(Side::Source, effect.operands[position])?;
+        let &(size, align) = self.slots.get(&pointer).ok_or(refusal)?;
+        ahead.pending.push(Write { pointer, value: self.graph.symbol(&Type::Void, true), size, align, access });
+        Self::advance(ahead, Side::Source, None);
+        Ok(())
+    }
+
     /// There is none if every path has undefined behavior. The stores on the way stay pending.
     fn facts_ahead(&mut self, mut ahead: Goal, fuel: &mut usize, lookup_fuel: usize) -> Option<Vec<Fact>> {
         let (start, mut later) = (ahead.context, Some(Vec::new()));
@@ -334,7 +348,7 @@ impl Simulation<'_> {
             *fuel = left;
             let taken = match self.next(&ahead, Side::Source) {
                 Instruction::Unreachable => return None,
-                Instruction::Effect(_) => break,
+                Instruction::Effect(_) => self.pass_marker(&mut ahead),
                 Instruction::Load { .. } | Instruction::Store { .. } => self.source_accesses(&mut ahead, lookup_fuel),
                 Instruction::Jump(_) => self.jump(&mut ahead, Side::Source, 0),
                 Instruction::Branch(..) => {

@@ -68,6 +68,8 @@ pub(super) fn are_implied(source: &Attributes, target: &Attributes) -> bool {
         (&mut new.norecurse, old.norecurse),
     ];
     pairs.into_iter().for_each(|(own, theirs)| *own |= theirs);
+    // The step that follows the call deals with this one.
+    new.noreturn = old.noreturn;
     // `willreturn` implies it.
     new.mustprogress = old.mustprogress || new.mustprogress && !old.willreturn;
     let parts = |it: MemoryEffects| [it.argument, it.inaccessible, it.errno, it.other];
