@@ -6,6 +6,7 @@
 mod corpus;
 mod edits;
 mod execution;
+mod faults;
 mod generated;
 mod pairs;
 mod referee;

@@ -25,7 +25,7 @@ impl<'m> Machine<'m, '_> {
             return unmodelled("an allocation of no size, or with a strange alignment");
         }
         if self.permissions.effects().inaccessible != llrefine_ir::Access::ANY {
-            self.doubt("an allocation under `memory(...)`")?;
+            self.doubt("a call of an allocator under `memory(...)`")?;
         }
         let promised = site.attributes().iter().filter_map(|it| it.result.align).fold(low64(align), u64::max);
         let align = if self.config.covers_all || self.world.is_none() { promised } else { low64(align) };

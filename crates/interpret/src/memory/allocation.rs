@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use llrefine_ir::{Instruction, Linkage, Operand, Size, Type};
+use llrefine_ir::{Access, Instruction, Linkage, Operand, Size, Type};
 
 use super::objects::{Backing, Kind, Object};
 use crate::bits::{low64, ones};
@@ -80,6 +80,9 @@ impl<'m> Machine<'m, '_> {
     /// Gives an object back to an allocator. A null pointer is left alone.
     pub fn free(&mut self, pointer: &Scalar, family: &str) -> Result<()> {
         let pointer = self.decisive(pointer, cause("", "the pointer to free is poison or undef"))?;
+        if self.permissions.effects().inaccessible != Access::ANY {
+            self.doubt("a call of an allocator under `memory(...)`")?;
+        }
         if pointer.bits == 0 {
             return Ok(());
         }

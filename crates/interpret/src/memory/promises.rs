@@ -60,6 +60,9 @@ impl<'m> Machine<'m, '_> {
         {
             return self.doubt("memory that may be `errno`");
         }
+        if is_foreign {
+            self.note("whether the caller's object is a constant");
+        }
         Err(Stop::Undefined(cause, None).into())
     }
 
