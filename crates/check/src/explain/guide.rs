@@ -74,7 +74,7 @@ impl Collector<'_, '_, '_, '_> {
                 self.objects.insert(id, Extent { room: bounds.clone(), bounds });
                 (Datum::Pointer(Owner::Foreign(id), at), is_exact)
             }
-            Some((_, ObjectName::Named(name, base))) if name.starts_with('@') => {
+            Some((_, ObjectName::Named(name, base))) if name.starts_with('@') && at != 0 => {
                 (Datum::Pointer(Owner::Symbol(name[1..].into()), at.wrapping_sub(address(base))), true)
             }
             Some((_, name)) => (plain, at == 0 && matches!(name, ObjectName::None)),

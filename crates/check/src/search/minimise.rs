@@ -9,6 +9,8 @@ use super::{Inputs, Search};
 
 /// How many terms shrinking may evaluate in all.
 const WORK: usize = 600_000;
+/// An offset beyond this is hard to read.
+const NEAR: u64 = 1 << 16;
 
 impl Search<'_, '_, '_> {
     pub fn minimise(&mut self, mut model: Model) -> Model {
@@ -76,6 +78,21 @@ impl Search<'_, '_, '_> {
                         (at, room) = (moved, room - step);
                     }
                 }
+            }
+        }
+        // A pointer that is near no object of the formula's, or that plays no part, may as well be null.
+        let lows: Vec<_> = of_roles(context, formula, &[Role::Low]).into_iter().map(|it| number(&model, it)).collect();
+        for pointer in pointers {
+            if lows.iter().all(|low| low.abs_diff(number(&model, pointer)) > NEAR) {
+                try_value(&mut model, pointer, Bv::zero(t.width(pointer)));
+            }
+        }
+        let roles = [Role::Address, Role::Object];
+        let used = of_roles(context, self.whole(), &roles);
+        let lanes = context.arguments().iter().flatten().flat_map(|lane| lane.terms());
+        for input in lanes.flat_map(|term| of_roles(context, term, &roles)) {
+            if !used.contains(&input) && t.as_apply(input).is_none() {
+                model.set(input, Bv::zero(t.width(input)));
             }
         }
         if self.is_confirmed(&mut model) { model } else { original }

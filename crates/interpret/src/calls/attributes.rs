@@ -244,7 +244,8 @@ impl<'m> Machine<'m, '_> {
     /// Bases a pointer on a parameter of the call that is being entered.
     fn derive(&mut self, scalar: &mut Scalar, attributes: [&'m ValueAttributes; 2]) -> Result<()> {
         if scalar.is_poison() || scalar.members().iter().all(|it| self.memory.object(it.provenance).is_none()) {
-            return Ok(());
+            let writes = attributes.iter().any(|it| !it.initializes.is_empty());
+            return if writes { self.doubt("`initializes` on a pointer to no object") } else { Ok(()) };
         }
         if !scalar.is_plain() {
             return self.doubt("a pointer argument with several members");

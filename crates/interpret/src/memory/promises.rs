@@ -26,6 +26,9 @@ impl<'m> Machine<'m, '_> {
             return Ok(());
         }
         let (allowed, blamed) = self.allowed(pointer.provenance);
+        if !allowed.read && self.memory.objects[pointer.provenance.object as usize].kind == Kind::Foreign {
+            self.note("whether the caller's object is a constant");
+        }
         match read.as_deref_mut() {
             None if !allowed.write => self.forbidden(pointer, blamed)?,
             Some(_) if allowed == Access::NONE => self.forbidden(pointer, blamed)?,
@@ -59,9 +62,6 @@ impl<'m> Machine<'m, '_> {
             && self.permissions.calls.iter().any(|it| it.effects.errno != it.effects.other)
         {
             return self.doubt("memory that may be `errno`");
-        }
-        if is_foreign {
-            self.note("whether the caller's object is a constant");
         }
         Err(Stop::Undefined(cause, None).into())
     }
