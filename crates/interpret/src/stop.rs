@@ -49,7 +49,7 @@ pub struct Origin {
 pub enum Stop {
     /// Undefined behavior, with the origin of the poison that led to it.
     Undefined(Cause, Option<Origin>),
-    /// Undefined behavior that lies in two accesses together, by `!tbaa` or alias scopes.
+    /// Undefined behavior that lies in two accesses together, by `noalias`, `!tbaa` or alias scopes.
     Aliasing(Cause),
     /// The construct has no meaning here, or the interpreter cannot list all that it may do.
     Unmodelled(String),

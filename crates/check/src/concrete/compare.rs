@@ -162,8 +162,7 @@ impl<'a, 'm> Comparison<'a, 'm> {
                 return Err(Halt::Unclear("an argument that only one side copies"));
             }
             if !one.is_copied && !self.values(one.ty, [&one.value, &other.value])? {
-                let is_certain = !Self::is_replaceable(source) || !one.ty.is_pointer();
-                return Err(if is_certain {
+                return Err(if !Self::is_replaceable(source) {
                     Halt::Differs(Difference::Argument(position, index))
                 } else {
                     Halt::Unclear("a call that may be replaced")

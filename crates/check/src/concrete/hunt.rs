@@ -23,6 +23,8 @@ const STEPS: (u64, u64) = (4_000, 16_000_000);
 /// How many inputs of a run are kept for mutation, and how many are tried for simpler values at the end.
 const KEPT_INPUTS: usize = 2_000;
 const SIMPLIFIED_INPUTS: usize = 60;
+/// With their inputs, they take up to about 300 MB.
+const MOST_PARENTS: usize = 1024;
 
 /// How to hunt.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +35,7 @@ pub struct Hunt {
     pub steps: u64,
     /// It ends at this time.
     pub deadline: Instant,
-    /// Whether inputs may be poison or undef, and a new store or a broken `!tbaa` or alias scope in the target counts.
+    /// Whether inputs may be poison or undef, and a new store or a broken promise about aliasing in the target counts.
     pub is_pedantic: bool,
     /// Another seed gives other inputs.
     pub seed: u64,
@@ -182,15 +184,12 @@ impl<'m> Hunter<'m> {
                 let inputs = trial.world.entries().iter().cloned().zip(sites).take(KEPT_INPUTS).collect();
                 let weight = u64::from(novelty * novelty) * (1 + u64::from(is_defined));
                 let steps = if trial.is_cut_short { steps } else { (2 * trial.steps).clamp(STEPS.0, STEPS.1) };
-                self.parents.push(Parent {
-                    recipe,
-                    inputs,
-                    samples,
-                    steps,
-                    is_defined,
-                    spent: trial.steps / weight,
-                    weight,
-                });
+                let parent = Parent { recipe, inputs, samples, steps, is_defined, spent: trial.steps / weight, weight };
+                if self.parents.len() < MOST_PARENTS {
+                    self.parents.push(parent);
+                } else if let Some(weakest) = self.parents.iter_mut().max_by_key(|it| it.spent) {
+                    *weakest = parent;
+                }
             }
         }
         None

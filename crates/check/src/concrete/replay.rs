@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::trial::{Judgement, Limits, Pair, Supply};
 
-const LIMITS: Limits = Limits { steps: 300_000, runs: [512, 128], trace: true, is_pedantic: true };
+const LIMITS: Limits = Limits { steps: 100_000, runs: [512, 128], trace: true, is_pedantic: true };
 
 /// How many of the first events are tried as ones that throw or never return.
 const MOST_EVENTS: usize = 6;
@@ -129,9 +129,10 @@ pub(crate) fn replay<'m>(guide: &Guide, subjects: [Subject<'m>; 2], reading: &'m
     // The encoder's runs do not say what callees write, or which one throws or never returns, so each way is tried.
     let events = (0..MOST_EVENTS).filter(|_| trial.has_events);
     let others = events.flat_map(|event| [Callees::ThrowAt(event), Callees::HaltAt(event)]);
-    let mut others = trial.has_events.then_some(Callees::Overwrite).into_iter().chain(others);
+    let others = trial.has_events.then_some(Callees::Overwrite).into_iter().chain(others);
+    let affordable = usize::try_from(2 * LIMITS.steps / trial.steps.max(1)).unwrap_or(usize::MAX);
     let fails = |judgement: &Judgement<'_>| matches!(judgement, Judgement::Fails(_));
-    if fails(&trial.judgement) || others.any(|callees| fails(&follow(callees).0.judgement)) {
+    if fails(&trial.judgement) || others.take(affordable.max(1)).any(|callees| fails(&follow(callees).0.judgement)) {
         return Replayed::Confirmed;
     }
     let unfollowed = |what: &str| Replayed::NotFollowed(format!("the interpreter cannot follow {what}"));

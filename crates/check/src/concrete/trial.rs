@@ -60,7 +60,7 @@ pub(super) struct Limits {
     /// The most runs of the source and of the target.
     pub runs: [usize; 2],
     pub trace: bool,
-    /// Whether a new store, or a broken `!tbaa` or alias scope in the target, is a failure.
+    /// Whether a new store, or a broken promise about aliasing in the target, is a failure.
     pub is_pedantic: bool,
 }
 
@@ -249,11 +249,11 @@ impl<'m> Pair<'m> {
                 let host = &mut Driver { pair: self, side: 1, supply, choices: &mut Choices::default() };
                 let outcome =
                     match Comparison::run([source, &target], self.subjects[0], &mut trial.world, &self.rules, host) {
-                        // LLVM speculates accesses with their aliasing metadata, as if a broken promise were only poison.
+                        // LLVM speculates accesses as if a broken promise about aliasing were only poison.
                         Outcome::Differs(Difference::Undefined)
                             if !limits.is_pedantic && matches!(target.ending, Ending::Stops(Stop::Aliasing(_))) =>
                         {
-                            Outcome::Explained(Some("aliasing metadata in the target"))
+                            Outcome::Explained(Some("a promise about aliasing in the target"))
                         }
                         outcome @ Outcome::Explained(_) if limits.is_pedantic => {
                             new_store([source, &target], self.subjects[0].function, &self.rules)
@@ -282,6 +282,9 @@ impl<'m> Pair<'m> {
             }
             if !choices.advance() {
                 return Judgement::Refines(vagueness);
+            }
+            if trial.steps > 8 * limits.steps {
+                break;
             }
         }
         Judgement::Refines(Some("more choices in the target than it can try".into()))

@@ -2,7 +2,7 @@
 
 use llrefine_ir::{Constant, ConstantKind, Type};
 
-use crate::bits::index;
+use crate::bits::{WIDEST, index};
 use crate::machine::Machine;
 use crate::stop::{Result, cause, unmodelled};
 use crate::value::{Scalar, Value};
@@ -11,8 +11,10 @@ impl<'m> Machine<'m, '_> {
     #[inline]
     pub fn scalar_constant(&mut self, constant: &'m Constant) -> Result<Scalar> {
         match &constant.kind {
-            ConstantKind::Bits(bits) => u128::try_from(bits)
-                .map_or_else(|_| unmodelled(format!("the type {}", constant.ty)), |bits| Ok(bits.into())),
+            _ if matches!(constant.ty, Type::Int(width) if width > WIDEST) => {
+                unmodelled(format!("the type {}", constant.ty))
+            }
+            ConstantKind::Bits(bits) => Ok(u128::try_from(bits).unwrap_or_default().into()),
             ConstantKind::Global(name) => Ok(self.symbol(name)?.into()),
             ConstantKind::Zero => Ok(Scalar::default()),
             _ => Ok(self.constant(constant)?.swap_remove(0)),

@@ -87,6 +87,7 @@ impl<'m> Machine<'m, '_> {
     pub fn read(&mut self, pointer: &Scalar, len: u64, mode: Mode<'m>) -> Result<(Member, Bytes)> {
         let pointer = self.locate(pointer, len, mode)?;
         self.spend(len / 8)?;
+        self.reserve(len)?;
         let object = &self.memory.objects[pointer.provenance.object as usize];
         if !object.is_live {
             // "Loading from a stack object outside its lifetime is not undefined behavior and returns a poison value."
@@ -96,7 +97,6 @@ impl<'m> Machine<'m, '_> {
             let poison = self.poison(cause("", "the object is outside its lifetime"));
             return Ok((pointer, Bytes::from_elem(self.memory.split(&poison, 8)(0), index(len))));
         }
-        self.reserve(len)?;
         let mut bytes = self.read_bytes(pointer.provenance.object, low64(pointer.bits), len)?;
         self.keep_promises(pointer, len, mode, Some(&mut bytes))?;
         Ok((pointer, bytes))

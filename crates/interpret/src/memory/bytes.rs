@@ -104,6 +104,7 @@ impl<'m> Machine<'m, '_> {
     /// Where each scalar of a type starts, with its type. Lanes that do not fill whole bytes count as one integer.
     fn places(&self, ty: &'m Type, start: usize, out: &mut Vec<(usize, &'m Type)>) -> Result<()> {
         match ty {
+            _ if ty.lane_count() == 0 => {}
             Type::Array { element, len, stride } => {
                 (0..*len).try_for_each(|at| self.places(element, start + index(at * stride), out))?;
             }

@@ -125,10 +125,8 @@ impl<'m> Machine<'m, '_> {
                     *(if is_based { &mut uses.through_parameter } else { &mut uses.otherwise }) = true;
                     uses.is_modified |= read.is_none();
                     if uses.through_parameter && uses.otherwise && uses.is_modified {
-                        return undefined(
-                            "noalias",
-                            "modified memory is accessed both through a `noalias` parameter and not",
-                        );
+                        let message = "modified memory is accessed both through a `noalias` parameter and not";
+                        return Err(Stop::Aliasing(cause("noalias", message)).into());
                     }
                 }
                 it.written.extend((is_based && dies).then_some(address));
