@@ -1,4 +1,4 @@
-; The transform is correct under `fast`. The dropped call is no difference, since LLVM knows @cabsf by its name.
+; The dropped call is no difference in itself, since LLVM knows @cabsf by its name.
 ; EXPECT: unknown
 declare float @cabsf(float, float)
 

@@ -1,7 +1,7 @@
 //! What runs have reached: edges, by how often they were taken, and comparisons, by how they came out.
 
 use llrefine_interpret::Site;
-use llrefine_interpret::bits::signed;
+use llrefine_interpret::bits::{low64, signed};
 use rustc_hash::FxHashMap;
 
 /// The number of counters. Features that share one hide each other, which costs only steering.
@@ -33,6 +33,8 @@ pub(super) struct Coverage {
     seen: [Vec<u8>; 2],
     /// The first and one later comparison at each place and with each outcome, in the current trial.
     samples: FxHashMap<(usize, bool), Sample>,
+    /// The operands of the last comparison in each slot that has overflowed its count.
+    last: Vec<[u64; 2]>,
 }
 
 impl Coverage {
@@ -42,6 +44,7 @@ impl Coverage {
             touched: Vec::new(),
             seen: [vec![0; SLOTS], vec![0; SLOTS]],
             samples: FxHashMap::default(),
+            last: vec![[0; 2]; SLOTS],
         }
     }
 
@@ -62,12 +65,29 @@ impl Coverage {
         let outcome = usize::from(a < b) + 2 * usize::from(a == b) + 4 * usize::from((a < 0) != (b < 0));
         let slot = slot(sample.side, sample.site, outcome);
         let count = self.hit(slot);
+        if count == u8::MAX {
+            self.last[slot] = sample.operands.map(low64);
+        }
         // A `switch` makes many comparisons at one place, so its cases take turns.
         if count == 1
             || count < u8::MAX && (usize::from(count) + sample.inputs).is_multiple_of(usize::from(count / 2 + 1))
         {
             self.samples.insert((slot, count == 1), sample);
         }
+    }
+
+    /// For each comparison that has been made often, its first operands and its last.
+    fn trends(&self) -> impl Iterator<Item = [Sample; 2]> {
+        let often = self.samples.iter().filter(|&(&(slot, is_first), _)| is_first && self.counts[slot] == u8::MAX);
+        often.map(|(&(slot, _), &first)| [first, Sample { operands: self.last[slot].map(u128::from), ..first }])
+    }
+
+    /// How many times as long the current trial would have to be for two operands that are closing in to meet. It is
+    /// the greatest such number that is within `most`.
+    pub fn stretch(&self, most: u64) -> Option<u64> {
+        let distance = |it: Sample| low64(it.operands[0]).abs_diff(low64(it.operands[1]));
+        let closing = self.trends().map(|it| it.map(distance)).filter(|[first, last]| last < first);
+        closing.map(|[first, last]| first.div_ceil(first - last)).filter(|&times| times <= most).max()
     }
 
     /// Whether any trial in which the source was defined has taken an edge.
@@ -77,7 +97,8 @@ impl Coverage {
 
     /// Ends a trial. Gives its comparisons, and 2 if it has reached something new, or 1 if only a new number of times.
     pub fn finish(&mut self, is_defined: bool) -> (u8, Vec<Sample>) {
-        let mut novelty = 0;
+        let (mut novelty, mut samples) = (0, self.trends().map(|[_, last]| last).collect::<Vec<_>>());
+        samples.extend(self.samples.drain().map(|it| it.1));
         for slot in self.touched.drain(..) {
             let bit = 1 << std::mem::take(&mut self.counts[slot]).ilog2().min(3);
             for seen in &mut self.seen[..=usize::from(is_defined)] {
@@ -85,6 +106,6 @@ impl Coverage {
                 seen[slot] |= bit;
             }
         }
-        (novelty, self.samples.drain().map(|it| it.1).collect())
+        (novelty, samples)
     }
 }

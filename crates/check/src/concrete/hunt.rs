@@ -158,7 +158,7 @@ impl<'m> Hunter<'m> {
     }
 
     fn search(&mut self) -> Option<(String, Counterexample)> {
-        let (mut progress, mut retry) = (0, None);
+        let (mut progress, mut retry, mut stretched) = (0, None, 0);
         while self.findings.steps < self.hunt.steps.min(progress + self.hunt.patience.max(2 * progress))
             && Instant::now() < self.hunt.deadline
         {
@@ -172,11 +172,17 @@ impl<'m> Hunter<'m> {
             if let Some(parent) = parent {
                 self.parents[parent].spent += trial.steps / self.parents[parent].weight;
             }
+            // Runs that are stretched to the end of a loop take up to half of the work.
+            let allowance = (self.findings.steps.max(self.hunt.patience) / 2).saturating_sub(stretched);
+            let stretch = self.coverage.stretch(allowance.min(STEPS.1) / steps).filter(|_| trial.is_cut_short);
             let (novelty, samples) = self.coverage.finish(is_defined);
             // A long run may be the only way on, so it gets more steps while it keeps finding things or nothing else works.
             let is_stuck = self.findings.compared == 0 && 8 * steps < self.findings.steps;
             let steps_left = self.hunt.steps.saturating_sub(self.findings.steps);
-            if trial.is_cut_short && (novelty == 2 || is_stuck) && steps < STEPS.1.min(steps_left / 8) {
+            if let Some(times) = stretch {
+                stretched += (times + 1) * steps;
+                retry = Some((parent, recipe.clone(), (times + 1) * steps));
+            } else if trial.is_cut_short && (novelty == 2 || is_stuck) && steps < STEPS.1.min(steps_left / 8) {
                 retry = Some((parent, recipe.clone(), 4 * steps));
             }
             if novelty > 0 {
