@@ -6,7 +6,7 @@ use crate::bits::{low8, low64, ones, wrap};
 use crate::calls::site::CallSite;
 use crate::machine::Machine;
 use crate::memory::Mode;
-use crate::stop::{Result, cause};
+use crate::stop::{Result, cause, unmodelled};
 use crate::value::{Member, Scalar, Unlisted, Value};
 
 const CHAR: Type = Type::Int(8);
@@ -23,6 +23,10 @@ impl<'m> Machine<'m, '_> {
     fn character(&mut self, pointer: Member, offset: u64) -> Result<u8> {
         self.spend(1)?;
         let value = self.read_value(&after(pointer, offset), &CHAR, Mode::PLAIN)?;
+        if !value[0].is_plain() && self.world.is_some() {
+            // C leaves it undefined, but LLVM's folds take the result to be poison or undef.
+            return unmodelled("a library function that reads poison or undef");
+        }
         Ok(low8(self.decisive(&value[0], cause("", "a library function reads poison or undef"))?.bits))
     }
 
