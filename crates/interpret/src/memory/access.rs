@@ -162,6 +162,7 @@ impl<'m> Machine<'m, '_> {
             self.module.layout.store_size(ty)
         };
         let (pointer, mut bytes) = self.read(pointer, len, mode)?;
+        self.check_odd_width(ty, pointer, &bytes)?;
         let is_unread = |byte: &Byte| matches!(byte, Byte::Unread { .. });
         let unread = bytes.iter().any(is_unread).then(|| bytes.clone());
         let value = self.decode(ty, &mut bytes)?;
@@ -172,6 +173,28 @@ impl<'m> Machine<'m, '_> {
             }
         }
         Ok(value)
+    }
+
+    /// "When loading a value of a type like `i20` with a size that is not an integral number of bytes, the result is
+    /// undefined if the value was not originally written using a store of the same type."
+    fn check_odd_width(&mut self, ty: &Type, pointer: Member, bytes: &[Byte]) -> Result<()> {
+        let width = u64::from(self.module.layout.width(ty.scalar())) * ty.lane_count();
+        if width.is_multiple_of(8) || !self.config.covers_all {
+            return Ok(());
+        }
+        let object = &self.memory.objects[pointer.provenance.object as usize];
+        let is_other = |(position, (byte, address)): (u8, (&Byte, u64))| match *byte {
+            Byte::Special { index, scalar }
+                if index == position && u64::from(self.memory.specials[scalar as usize].1) == width =>
+            {
+                false
+            }
+            _ => object.cell(address).is_some_and(|cell| cell.is_written),
+        };
+        if (0..=u8::MAX).zip(bytes.iter().zip(low64(pointer.bits)..)).any(is_other) {
+            self.doubt("a load of an odd width from bytes that another type has written")?;
+        }
+        Ok(())
     }
 
     pub fn write_value(&mut self, pointer: &Scalar, ty: &'m Type, value: &[Scalar], mode: Mode<'m>) -> Result<()> {

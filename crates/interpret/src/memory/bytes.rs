@@ -133,7 +133,7 @@ impl<'m> Machine<'m, '_> {
             return self.memory.split(scalar, width);
         }
         let unlisted = Unlisted { bits: own.bits | ones(whole) & !ones(width), undef: true, ..own };
-        self.memory.split(&Scalar::set(scalar.members().into_vec(), unlisted), whole)
+        self.memory.split(&Scalar::set(scalar.members().into_vec(), unlisted), width)
     }
 
     /// The bytes that a store writes. "Padding is filled with undef."
@@ -253,7 +253,11 @@ impl<'m> Machine<'m, '_> {
                 Byte::Special { index, scalar } => {
                     let (whole, own) = &self.memory.specials[scalar as usize];
                     if count == len && *own == width && (whole.provenance == Provenance::NONE || ty.is_pointer()) {
-                        return Ok(whole.clone());
+                        return Ok(if width.is_multiple_of(8) {
+                            whole.clone()
+                        } else {
+                            whole.map_bits(|bits| bits & ones(width))
+                        });
                     }
                     let shift = lowest(index.into(), own.div_ceil(8));
                     whole.map_bits(|bits| bits >> shift & ones(8 * count)).map_provenance(|_| whole.provenance)
