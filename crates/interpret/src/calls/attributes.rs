@@ -353,10 +353,13 @@ impl<'m> Machine<'m, '_> {
         for address in ranges.flat_map(|&(start, end)| start..end).map(|offset| it.address.wrapping_add_signed(offset))
         {
             if it.must_initialise(address) {
-                self.note("whether the write that `initializes` implies can be undefined");
+                // The attribute may be "freely dropped", which would leave poison where there was poison.
+                let unwritten =
+                    self.loosen(self.rules.uninitialised(8), MAY_BE_POISON, "the write that `initializes` implies");
+                let byte = self.memory.split(&unwritten, 8)(0);
                 let provenance =
                     Provenance { object: it.object, parameter: self.permissions.links[it.number as usize - 1].parent };
-                self.write(&Member { bits: address.into(), provenance }.into(), &[Byte::Uninitialised], Mode::PLAIN)?;
+                self.write(&Member { bits: address.into(), provenance }.into(), &[byte], Mode::PLAIN)?;
             }
         }
         if it.has(|it| it.dead_on_return || it.dead_on_unwind && !returns) && !it.written.is_empty() {
