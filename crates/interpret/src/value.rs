@@ -169,7 +169,7 @@ impl Scalar {
 
     /// Whether two uses are sure to be able to differ.
     pub fn is_undef(&self) -> bool {
-        matches!(self.special.as_deref(), Some(Special::Set(members, _)) if members.len() > 1)
+        matches!(self.special.as_deref(), Some(Special::Set(members, _)) if members.iter().any(|it| it.bits != self.bits))
     }
 
     /// The first member.
