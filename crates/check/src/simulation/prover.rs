@@ -1,5 +1,7 @@
 //! Proving the facts that the kernel's rules ask for.
 
+use std::time::{Duration, Instant};
+
 use llrefine_encode::Side;
 use llrefine_kernel::simulation::{Context, Fact, Goal, Node, NodeId, Refusal, Simulation};
 use rustc_hash::FxHashMap;
@@ -30,6 +32,8 @@ pub(crate) enum Patience {
 const CANDIDATES: usize = 2;
 /// How many operations deep two nodes are compared operand by operand.
 const CONGRUENCE_DEPTH: u32 = 400;
+/// However short the time-out, a query gets about what it takes Z3 to answer an easy one.
+const LEAST_QUERY_TIME: Duration = Duration::from_millis(40);
 
 pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
@@ -217,6 +221,10 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             }
             let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
             let share = if (strength, self.patience) == (Strength::Full, Patience::Full) { 0.12 } else { 0.02 };
+            let left = self.budget.solver.deadline().saturating_duration_since(Instant::now());
+            let least =
+                if self.budget.options.budget.is_some() { 0.0 } else { LEAST_QUERY_TIME.div_duration_f64(left) };
+            let share = least.clamp(share, 1.0);
             self.budget.count("region queries");
             let outcome = self
                 .budget

@@ -238,11 +238,12 @@ impl Walker<'_, '_, '_> {
         let [source, target] = points(&path.goal);
         let is_entering = self.shapes[0].is_header(source)
             && !self.shapes[0].loop_at(source).is_some_and(|region| self.is_cut(region));
+        let Instruction::Branch(_, edges) = self.shapes[1].program.at(target) else { return false };
+        let needed = if self.lessons.is_unrolled { 1 } else { edges.len() };
         self.lessons.splits_early
             && is_entering
             && !path.at_header
-            && matches!(self.shapes[1].program.at(target), Instruction::Branch(..))
-            && self.shapes[1].program.at(target).edges().iter().all(|edge| self.shapes[1].leads_to_loop(edge.to))
+            && edges.iter().filter(|edge| self.shapes[1].leads_to_loop(edge.to)).count() >= needed
     }
 
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {

@@ -75,6 +75,8 @@ pub(super) struct Lessons {
     pub ranks: bool,
     /// Whether the target takes a branch that it waits at before the source enters a loop, as it must after unswitching.
     pub splits_early: bool,
+    /// Whether the target's loops are so much longer that it has unrolled one. The leftover iterations may be in no loop.
+    pub is_unrolled: bool,
     /// The target's headers that have no cut point until the loop has gone round once.
     pub peeled: BTreeSet<Point>,
     /// The target's headers at which it waits until the source has gone round once, having peeled the loop itself.
@@ -116,10 +118,11 @@ pub(super) fn points(goal: &Goal) -> [Point; 2] {
 impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
     pub fn new(prover: Prover<'a, 'e, 'o>) -> Self {
         let shapes = SIDES.map(|side| Shape::new(prover.simulation.program(side)));
+        let is_unrolled = shapes[0].looped_steps() * 5 < shapes[1].looped_steps() * 4;
         let lessons = Lessons {
+            is_unrolled,
             forwards_loads: shapes[0].load_count != shapes[1].load_count,
-            splits_early: shapes[0].loops.len() < shapes[1].loops.len()
-                || shapes[0].looped_steps() * 3 < shapes[1].looped_steps() * 2,
+            splits_early: is_unrolled || shapes[0].loops.len() < shapes[1].loops.len(),
             ..Lessons::default()
         };
         let (parameters, loads, selectors, early_outcomes) = Default::default();

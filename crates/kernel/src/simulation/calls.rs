@@ -193,6 +193,11 @@ impl<'a> Lowering<'a, '_> {
                 merged.dereferenceable = 0;
             }
             merged.noundef |= is_real;
+            // The slot then keeps its node, by which it is known.
+            let is_slot =
+                matches!(operand, Operand::Value(id) if self.static_slots.contains(id)) && *ty == Type::Ptr(0);
+            merged.nonnull &=
+                !is_slot || merged.byval.is_some() || self.subject.function.attributes.function.null_pointer_is_valid;
             value = self.constrain(value, ty, merged)?;
             if keeps_align {
                 merged.align = align;

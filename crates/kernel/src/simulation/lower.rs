@@ -31,7 +31,7 @@ pub(super) struct Lowering<'a, 'k> {
     pub origins: Origins<'a>,
     slots: Slots,
     cells: FxHashMap<(ValueId, u64), Variable>,
-    static_slots: FxHashSet<ValueId>,
+    pub static_slots: FxHashSet<ValueId>,
     starts_dead: FxHashSet<ValueId>,
     variables: usize,
     /// Whether either side has `inttoptr` or `ptrtoaddr`. Exposing an object is then an effect.

@@ -225,6 +225,7 @@ impl Simulation<'_> {
         };
         ensure(self.graph.have_one_type(stored, held), "a store that only the target makes")?;
         self.require(goal, Fact::Refines(own, pointer))?;
+        let held = self.read(goal, goal.memory, (pointer, &self.graph.ty(held).clone()), None, 1);
         self.require(goal, Fact::Refines(stored, held))?;
         self.require(goal, Fact::Aligned(pointer, align))?;
         self.keeps_access_promises(theirs, access)?;
