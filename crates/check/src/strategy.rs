@@ -63,7 +63,7 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         if quick.is_decided() {
             return quick;
         }
-        let simulated = budget.within(0.1, |budget| simulation::prove(budget, task, Patience::Full));
+        let simulated = budget.within(0.3, |budget| simulation::prove(budget, task, Patience::Full));
         let found = simulated.ok().or_else(|| hunt(budget, task, Persistence::Brief));
         return found.unwrap_or_else(|| whole(budget, task, settings));
     }

@@ -301,3 +301,18 @@ fn the_target_may_store_again_only_what_it_has_just_stored() {
         assert!(!is_accepted("", again), "{again}");
     }
 }
+
+#[test]
+fn a_store_waits_only_past_the_lifetime_of_another_slot() {
+    let waits = |stored: &str, effect: &str| {
+        let (start, mut is_accepted) = ("%s = alloca i8", false);
+        let source = format!("{start}; store i8 %x, ptr {stored}; {effect}; ret i8 0");
+        with_goal(&source, &format!("{start}; {effect}; ret i8 0"), |kernel, mut goal| {
+            kernel.share_effect(&mut goal).and_then(|_| kernel.source_accesses(&mut goal, 0)).unwrap();
+            is_accepted = kernel.share_effect(&mut goal).is_ok();
+        });
+        is_accepted
+    };
+    let marker = "call void @llvm.lifetime.start.p0(ptr %s)";
+    assert!(waits("%p", marker) && !waits("%s", marker) && !waits("%p", "call void @f()"));
+}

@@ -3,6 +3,7 @@
 //! Nothing here relies on names or on the order of blocks: the target follows wherever the facts say that it goes.
 
 use llrefine_encode::Side::{Source, Target};
+use llrefine_encode::slots::lifetime_marker;
 use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel};
 
 use super::prover::Strength;
@@ -240,10 +241,15 @@ impl Walker<'_, '_, '_> {
             && !self.shapes[0].loop_at(source).is_some_and(|region| self.is_cut(region));
         let Instruction::Branch(_, edges) = self.shapes[1].program.at(target) else { return false };
         let needed = if self.lessons.is_unrolled { 1 } else { edges.len() };
-        self.lessons.splits_early
-            && is_entering
-            && !path.at_header
-            && edges.iter().filter(|edge| self.shapes[1].leads_to_loop(edge.to)).count() >= needed
+        let chooses = edges.iter().filter(|edge| self.shapes[1].leads_to_loop(edge.to)).count() >= needed;
+        // An unrolled loop may end although the source's goes on.
+        let goes_round = |it: &Active| {
+            let [old, new] = it.cut.relation().points;
+            old == source && edges.iter().any(|edge| edge.to == new.block)
+        };
+        !path.at_header
+            && (self.lessons.splits_early && is_entering && chooses
+                || self.lessons.is_unrolled && path.laps > 1 && self.active.iter().any(goes_round))
     }
 
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
@@ -395,6 +401,11 @@ impl Walker<'_, '_, '_> {
         Ok(())
     }
 
+    /// A store may wait while another slot's lifetime starts or ends.
+    fn drop_stores_before(&mut self, goal: &mut Goal, effect: &Effect) -> Result<(), Refusal> {
+        self.drop_stores(goal).or_else(|refusal| lifetime_marker(&effect.op).map(drop).ok_or(refusal))
+    }
+
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));
         let may_be_gone = effect.is_dispensable && count(0) != count(1);
@@ -402,7 +413,7 @@ impl Walker<'_, '_, '_> {
         let shared = match caught_up {
             Err(refusal) if !may_be_gone => return self.target_branches(path, refusal, agenda),
             Ok(()) if path.at_header && !may_be_gone => return self.cut_here(path),
-            Ok(()) if !path.at_header => self.drop_stores(&mut path.goal).and_then(|()| {
+            Ok(()) if !path.at_header => self.drop_stores_before(&mut path.goal, effect).and_then(|()| {
                 let rule = |this: &mut Self, goal: &mut Goal| {
                     this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.share_effect(goal))
                 };

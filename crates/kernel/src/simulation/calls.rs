@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use llrefine_encode::Subject;
 use llrefine_encode::classify::{
     bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{
-    Attributes, Call, Callee, Constant, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes,
+    Attributes, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes,
 };
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
@@ -169,6 +170,21 @@ impl<'a> Lowering<'a, '_> {
         call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
     }
 
+    /// Whether an operand is the address of a slot, a variable or a function that is sure to exist.
+    fn is_never_null(&self, operand: &Operand) -> bool {
+        let Subject { module, function } = self.subject;
+        let exists = match operand {
+            Operand::Value(id) => self.static_slots.contains(id),
+            Operand::Constant(constant) => {
+                let name = if let ConstantKind::Global(name) = &constant.kind { &**name } else { return false };
+                let linkage =
+                    module.function(name).map(|it| it.linkage).or(module.globals.get(name).map(|it| it.linkage));
+                linkage.is_some_and(|it| it != Linkage::ExternWeak) && module.symbols[name].metadata.is_empty()
+            }
+        };
+        exists && *function.type_of(operand) == Type::Ptr(0) && !function.attributes.function.null_pointer_is_valid
+    }
+
     /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
     /// To some intrinsics no `align` means the type's, so it must stay as it is.
     fn arguments(
@@ -193,11 +209,8 @@ impl<'a> Lowering<'a, '_> {
                 merged.dereferenceable = 0;
             }
             merged.noundef |= is_real;
-            // The slot then keeps its node, by which it is known.
-            let is_slot =
-                matches!(operand, Operand::Value(id) if self.static_slots.contains(id)) && *ty == Type::Ptr(0);
-            merged.nonnull &=
-                !is_slot || merged.byval.is_some() || self.subject.function.attributes.function.null_pointer_is_valid;
+            // The object then keeps its node, by which it is known.
+            merged.nonnull &= merged.byval.is_some() || !self.is_never_null(operand);
             value = self.constrain(value, ty, merged)?;
             if keeps_align {
                 merged.align = align;

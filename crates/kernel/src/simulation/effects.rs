@@ -165,7 +165,7 @@ impl Simulation<'_> {
 
     /// Gives the source's operands.
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
-        ensure(goal.pending.is_empty(), "a store that only the source makes")?;
+        ensure(goal.pending.is_empty() || self.spares_stores(goal, source), "a store that only the source makes")?;
         self.are_alike(source, target)?;
         let [was_bound, is_bound] =
             [0, 1].map(|side| self.programs[side].must_progress[goal.points[side].block.0].is_some());

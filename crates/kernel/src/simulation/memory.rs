@@ -14,7 +14,7 @@ use super::access::AccessId;
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal, Write, ensure};
 use super::graph::{Node, NodeId};
-use super::program::Instruction;
+use super::program::{Effect, Instruction};
 use super::state::Simulation;
 
 /// How many operations deep a pointer is rewritten for the arms of a join.
@@ -83,6 +83,12 @@ impl Simulation<'_> {
                     if is_constant || self.are_disjoint(read, Span { pointer, size, access: Some(access) }) =>
                 {
                     memory
+                }
+                // One byte is written whole or not at all, so to store what a load would have read changes nothing for it.
+                Node::Write { memory, pointer, value: Some(value), .. }
+                    if *lookup.ty == Type::Int(8) && !self.start_together(pointer, read.pointer) =>
+                {
+                    return self.available(lookup, memory, read).filter(|&earlier| earlier == value);
                 }
                 Node::Write { pointer, value, .. } => {
                     let layout = &self.premises.subjects[0].module.layout;
@@ -328,28 +334,35 @@ impl Simulation<'_> {
         }
     }
 
-    /// Looks past the start or the end of a slot's lifetime, which nothing observes, as past a store of no known value.
-    fn pass_marker(&mut self, ahead: &mut Goal) -> Result<(), Refusal> {
-        let refusal = Refusal::Inapplicable("a step of another kind");
-        let Instruction::Effect(effect) = self.next(ahead, Side::Source) else { return Err(refusal) };
+    /// The start or the end of a slot's lifetime, as a store of no known value. Nothing else can observe it.
+    fn as_store(&mut self, goal: &Goal, effect: &Effect) -> Option<Write> {
         let (Some(_), &[(position, _, access)]) = (lifetime_marker(&effect.op), &effect.writes[..]) else {
-            return Err(refusal);
+            return None;
         };
-        let pointer = ahead.value(Side::Source, effect.operands[position])?;
-        let &(size, align) = self.slots.get(&pointer).ok_or(refusal)?;
-        ahead.pending.push(Write { pointer, value: self.graph.symbol(&Type::Void, true), size, align, access });
-        Self::advance(ahead, Side::Source, None);
-        Ok(())
+        let pointer = goal.value(Side::Source, effect.operands[position]).ok()?;
+        let &(size, align) = self.slots.get(&pointer)?;
+        Some(Write { pointer, value: self.graph.symbol(&Type::Void, true), size, align, access })
+    }
+
+    /// Whether the pending stores may as well come after an effect.
+    pub(super) fn spares_stores(&mut self, goal: &Goal, effect: &Effect) -> bool {
+        self.as_store(goal, effect)
+            .is_some_and(|own| goal.pending.iter().all(|it| self.are_disjoint(it.into(), (&own).into())))
     }
 
     /// There is none if every path has undefined behavior. The stores on the way stay pending.
     fn facts_ahead(&mut self, mut ahead: Goal, fuel: &mut usize, lookup_fuel: usize) -> Option<Vec<Fact>> {
-        let (start, mut later) = (ahead.context, Some(Vec::new()));
+        let (program, start, mut later) = (self.program(Side::Source), ahead.context, Some(Vec::new()));
         while let Some(left) = fuel.checked_sub(1) {
             *fuel = left;
-            let taken = match self.next(&ahead, Side::Source) {
+            let taken = match program.at(ahead.point(Side::Source)) {
                 Instruction::Unreachable => return None,
-                Instruction::Effect(_) => self.pass_marker(&mut ahead),
+                Instruction::Effect(effect) => {
+                    let Some(write) = self.as_store(&ahead, effect) else { break };
+                    ahead.pending.push(write);
+                    Self::advance(&mut ahead, Side::Source, None);
+                    Ok(())
+                }
                 Instruction::Load { .. } | Instruction::Store { .. } => self.source_accesses(&mut ahead, lookup_fuel),
                 Instruction::Jump(_) => self.jump(&mut ahead, Side::Source, 0),
                 Instruction::Branch(..) => {
