@@ -184,3 +184,24 @@ fn a_known_gap_is_described_once_and_hides_no_other_fault() {
         ["null"; 2]
     );
 }
+
+#[test]
+fn a_switch_that_simplifycfg_makes_is_a_known_gap() {
+    let module = "declare void @act()
+        define void @f(ptr %p) {
+          %x = load i16, ptr %p
+          %first = icmp eq i16 %x, 257
+          br i1 %first, label %yes, label %next
+        next:
+          %second = icmp eq i16 %x, 514
+          br i1 %second, label %yes, label %no
+        yes:
+          call void @act()
+          ret void
+        no:
+          ret void
+        }";
+    let run =
+        Folder::with(&[("a.ll", module)]).run("gate a.ll --passes simplifycfg --each-pass --allow gap --format json");
+    assert_eq!(run.exits(0).column("gap"), ["switch-on-undef"]);
+}

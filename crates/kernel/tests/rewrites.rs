@@ -246,6 +246,7 @@ fn a_call_may_promise_less_than_the_source_or_what_c_does() {
     for (weaker, stronger) in weaker_and_stronger {
         assert!(is_proved(stronger, weaker) && !is_proved(weaker, stronger), "{stronger}");
     }
+    assert!(is_proved("void @any(ptr %p) memory(read)", "void @any(ptr %p) memory(read) nofree nosync"));
     assert!(is_proved("void @any(ptr %p) willreturn", "void @any(ptr %p) willreturn mustprogress"));
     assert!(is_proved("ptr @malloc(i64 8)", "noalias dereferenceable_or_null(8) ptr @malloc(i64 8) nounwind"));
     assert!(!is_proved("ptr @malloc(i64 8)", "dereferenceable_or_null(9) ptr @malloc(i64 8)"));

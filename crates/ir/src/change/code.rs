@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::symbols::{self, IsLibrary};
-use crate::{Function, Module, Subject, ValueAttributes, named_by};
+use crate::{Function, Global, Module, Subject, ValueAttributes, named_by};
 
 /// Whether two definitions differ in nothing but names.
 pub fn same_code(one: &Function, other: &Function) -> bool {
@@ -48,9 +48,11 @@ fn differs([source, target]: [&Module; 2], name: &str, is_library: IsLibrary) ->
         (Some(old), Some(new)) => old.linkage == new.linkage && old.align == new.align && same_code(old, new),
         (old, new) => old.is_none() && new.is_none(),
     };
+    // `symbols::change` says whether `unnamed_addr` may come or go.
+    let variable = |module: &Module| module.globals.get(name).map(|it| Global { unnamed_addr: false, ..it.clone() });
     !same_function
         || symbols::change([source, target], name, is_library).is_some()
-        || source.globals.get(name) != target.globals.get(name)
+        || variable(source) != variable(target)
         || source.aliases.get(name) != target.aliases.get(name)
 }
 

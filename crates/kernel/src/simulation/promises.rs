@@ -57,7 +57,13 @@ fn widen_value(source: &ValueAttributes, target: &mut ValueAttributes) {
 
 /// Whether the target's attributes are the source's, less some that only add undefined behavior or poison.
 pub(super) fn are_implied(source: &Attributes, target: &Attributes) -> bool {
-    let (mut filled, old) = (target.clone(), &source.function);
+    let (mut filled, mut source) = (target.clone(), source.clone());
+    let old = &mut source.function;
+    // To free an object or to synchronise is to write.
+    let MemoryEffects { argument, inaccessible, errno, other } = old.memory;
+    if !argument.or(inaccessible).or(errno).or(other).write && !old.convergent {
+        (old.nofree, old.nosync) = (true, true);
+    }
     let new = &mut filled.function;
     let pairs = [
         (&mut new.nounwind, old.nounwind),
@@ -81,5 +87,5 @@ pub(super) fn are_implied(source: &Attributes, target: &Attributes) -> bool {
         new.hidden_memory = old.hidden_memory;
     }
     source.parameters.iter().zip(&mut filled.parameters).for_each(|(old, new)| widen_value(old, new));
-    filled == *source
+    filled == source
 }

@@ -1,4 +1,4 @@
-//! Telling a known fault of LLVM's from a new one: the source is given the fault too, and the step is checked again.
+//! Telling a known fault of LLVM's from a new one: the fault is taken out of the step, which is then checked again.
 
 use std::sync::LazyLock;
 
@@ -26,18 +26,31 @@ fn as_integer_copy(number: usize, line: &str) -> Option<String> {
     ))
 }
 
+fn with_frozen_switch(number: usize, line: &str) -> Option<String> {
+    let (operand, rest) = line.strip_prefix("  switch ")?.split_once(", label ")?;
+    let (ty, value) = (operand.split(' ').next()?, format!("%llrefine.frozen.{number}"));
+    Some(format!("  {value} = freeze {operand}\n  switch {ty} {value}, label {rest}"))
+}
+
 /// The gap that a step may have, and modules that differ in all else. They explain a verdict, and never give one.
-pub fn without_gap(modules: &Slice) -> Option<(Gap, Slice)> {
-    let copies = |text: &str| text.lines().filter_map(|line| as_integer_copy(0, line)).count();
-    if copies(&modules.source) <= copies(&modules.target) {
-        return None;
-    }
-    let patch = |text: &str| {
-        let line =
-            |(number, line): (usize, &str)| as_integer_copy(number, line).unwrap_or_else(|| line.to_owned()) + "\n";
-        text.lines().enumerate().map(line).collect::<String>()
+pub fn without_gap(modules @ Slice { source, target, .. }: &Slice, pass: &str) -> Option<(Gap, Slice)> {
+    type Edit = fn(usize, &str) -> Option<String>;
+    let count = |text: &str, edit: Edit| text.lines().filter_map(|line| edit(0, line)).count();
+    let patch = |text: &str, edit: Edit| {
+        text.lines()
+            .enumerate()
+            .map(|(number, line)| edit(number, line).unwrap_or_else(|| line.to_owned()) + "\n")
+            .collect::<String>()
     };
-    // The new accesses take their types from the copy's `!tbaa.struct`. LLVM takes this other kind for a hint.
-    let target = patch(&modules.target).replace(", !tbaa !", ", !nosanitize !");
-    Some((Gap::CopyAsInteger, Slice { source: patch(&modules.source), target, ..*modules }))
+    let (gap, source, target) =
+        if pass == "InstCombinePass" && count(source, as_integer_copy) > count(target, as_integer_copy) {
+            // The new accesses take their types from the copy's `!tbaa.struct`. LLVM takes this other kind for a hint.
+            let untyped = patch(target, as_integer_copy).replace(", !tbaa !", ", !nosanitize !");
+            (Gap::CopyAsInteger, patch(source, as_integer_copy), untyped)
+        } else if pass == "SimplifyCFGPass" && count(target, with_frozen_switch) > 0 {
+            (Gap::SwitchOnUndef, source.clone(), patch(target, with_frozen_switch))
+        } else {
+            return None;
+        };
+    Some((gap, Slice { source, target, ..*modules }))
 }

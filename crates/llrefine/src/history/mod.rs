@@ -16,4 +16,4 @@ pub use item::{HEADER, Item, Name};
 pub use records::{DUMP_OPTIONS, Dumps, PASS_MANAGER, Records, whole_module};
 pub use reliance::{Reliance, reach};
 pub use slice::{Slice, slice, whole};
-pub use timeline::{History, Scope};
+pub use timeline::{History, Scope, Step};

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use llrefine_llvm::words;
 
-use super::item::{HEADER, Item, Name, assemble};
+use super::item::{HEADER, Item, Kind, Name, assemble};
 use super::timeline::{History, Step};
 use super::tokens::{Token, tokens};
 
@@ -22,7 +22,7 @@ pub struct Slice {
     pub target: String,
     /// It has lost nothing that a check could use.
     pub is_exact: bool,
-    /// It has lost what the module does with a private variable.
+    /// It has lost what the module does with a private variable that may be written, or that has changed.
     pub exports_state: bool,
 }
 
@@ -113,10 +113,12 @@ pub fn slice(history: &History, root: &Name, step: usize) -> Slice {
         }
         text
     };
+    let has_new_head = |name: &Name| matches!(kept[name], [Some(old), Some(new)] if old.head() != new.head());
     Slice {
         source: side(0),
         target: without_unseen_changes(side(1), history.step(step)),
         is_exact: declared.is_empty() && exported(0).chain(exported(1)).next().is_none(),
-        exports_state: exported(0).any(|(.., item)| item.is_mutable()),
+        exports_state: exported(0)
+            .any(|(_, name, item)| item.is_mutable() || item.kind == Kind::Variable && has_new_head(name)),
     }
 }

@@ -10,7 +10,7 @@ use llrefine_report::Gap;
 use llrefine_semantics::Semantics;
 
 use crate::engine::Engine;
-use crate::history::{HEADER, History, Item, Name, Scope, Slice, slice, whole, without_gap};
+use crate::history::{HEADER, History, Item, Name, Scope, Slice, Step, slice, whole, without_gap};
 use crate::input::Input;
 use crate::worker::{Effort, Pairing, Subject};
 
@@ -81,12 +81,13 @@ impl Checker<'_> {
 
     /// A variable that other modules see no change in has no result.
     pub fn check(&self, name: &Name, step: usize, effort: Effort) -> Option<Checked> {
-        // Its proofs nearly always need the callers of a function, or the bodies of its callees.
-        if self.history.step(step).pass == "IPSCCPPass" && self.history.names().len() <= SMALL_MODULE {
+        let (part, Step { pass, scope, .. }) = (slice(self.history, name, step), self.history.step(step));
+        // These proofs nearly always need the callers of a function, or the other users of a variable.
+        let looks_around = *scope == Scope::Module && (part.exports_state || pass == "IPSCCPPass");
+        if looks_around && self.history.names().len() <= SMALL_MODULE {
             return self.check_in(whole(self.history, step), name, step, effort);
         }
-        let part = slice(self.history, name, step);
-        let excused = without_gap(&part);
+        let excused = without_gap(&part, pass);
         let mut checked = self.check_part(part, name, step, effort)?;
         if let Some((gap, modules)) = excused.filter(|_| checked.result.verdict != Verdict::Correct) {
             let rest = self.check_in(modules, name, step, effort)?.result;
