@@ -205,3 +205,16 @@ fn a_switch_that_simplifycfg_makes_is_a_known_gap() {
         Folder::with(&[("a.ll", module)]).run("gate a.ll --passes simplifycfg --each-pass --allow gap --format json");
     assert_eq!(run.exits(0).column("gap"), ["switch-on-undef"]);
 }
+
+#[test]
+fn only_a_body_that_is_available_elsewhere_may_become_a_declaration() {
+    let module = |linkage| {
+        format!(
+            "define {linkage} void @callee() {{\n ret void\n}}\ndefine void @caller() {{\n call void @callee()\n ret void\n}}"
+        )
+    };
+    let folder = Folder::with(&[("a.ll", &module("available_externally")), ("b.ll", &module("linkonce_odr"))]);
+    folder.run("check a.ll --passes elim-avail-extern --each-pass").exits(0);
+    folder.write_script("buggy", &buggy_opt("/@callee() {/,/}/c declare void @callee()"));
+    folder.run("check b.ll --passes instcombine --opt ./buggy --each-pass").exits(3).prints("2 unknown");
+}

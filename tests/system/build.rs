@@ -129,3 +129,13 @@ fn cargo_takes_it_as_a_wrapper() {
     let run = folder.run("gate units --function tiny::mix --format json").exits(0);
     assert_eq!(run.column("location"), [r#"{"file":"src/lib.rs","line":2}"#]);
 }
+
+#[test]
+fn a_shard_takes_no_known_failure_of_another_for_fixed() {
+    let (folder, plug_in) = project_with_plug_in();
+    let gate = format!("gate src/shapes.c --clang-arg=-fpass-plugin={plug_in} --baseline known.jsonl");
+    folder.run(&format!("{gate} --update-baseline")).exits(0).prints("2 in the baseline");
+    for index in 1..=3 {
+        assert_eq!(folder.run(&format!("{gate} --shard {index}/3 --format json")).exits(0).json()["fixed"], json!([]));
+    }
+}

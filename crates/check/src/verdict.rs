@@ -144,7 +144,7 @@ impl<'a> Judge<'a, '_, '_> {
         if pair.source == pair.target
             && let Some(proof) = module::dropped(self.modules, name)
         {
-            return self.correct(name, proof, "the target drops it, which its linkage allows once nothing uses it");
+            return self.correct(name, proof, "the target drops its body, which its linkage allows");
         }
         let is_defined =
             |side: usize, name: &str| self.modules[side].function(name).is_some_and(Function::is_definition);

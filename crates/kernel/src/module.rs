@@ -179,9 +179,22 @@ pub fn check_private(modules: [&Module; 2], name: &str, opaque_bodies: &BTreeSet
     }
 }
 
-/// A definition may go if its linkage allows that and nothing uses it any more.
+/// A definition may go if its linkage allows that and nothing uses it any more, or if it is `available_externally` and
+/// becomes a declaration.
 pub fn dropped(modules @ [source, target]: [&Module; 2], name: &str) -> Option<Proof> {
     let may_go = source.function(name)?.is_definition() && source.symbols[name].discardable;
     let is_gone = target.function(name).is_none() && References::new(target).users(name).next().is_none();
-    (may_go && is_gone).then(|| Proof::new(Claim::Replacement, modules, [name; 2]))
+    // Such a body only shows the optimiser what another module defines.
+    let is_declared = |new: &Function| {
+        let (old, symbols) = (source.function(name), modules.map(|it| &it.symbols[name]));
+        let [before, after] =
+            symbols.map(|it| it.properties.iter().filter(|it| *it.0 != "linkage").collect::<Vec<_>>());
+        symbols[0].properties.get("linkage").is_some_and(|it| it == "available_externally")
+            && (new.is_definition(), new.linkage, before) == (false, Linkage::External, after)
+            && old.is_some_and(|old| {
+                (&old.attributes, old.signature(), old.align) == (&new.attributes, new.signature(), new.align)
+            })
+    };
+    (may_go && (is_gone || target.function(name).is_some_and(is_declared)))
+        .then(|| Proof::new(Claim::Replacement, modules, [name; 2]))
 }

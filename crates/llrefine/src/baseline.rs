@@ -59,6 +59,8 @@ pub struct Baseline {
     scopes: BTreeMap<Key, bool>,
     /// The known failures that are still not as expected.
     remaining: BTreeSet<Key>,
+    /// If the run has only some functions of each file, the known failures whose functions it has had.
+    judged: Option<BTreeSet<Key>>,
     /// What an update is to record.
     recorded: BTreeMap<Key, Finding>,
 }
@@ -89,7 +91,12 @@ impl Baseline {
         ensure!(folder.is_dir(), "cannot write {}: there is no such folder", path.display());
         let scopes = known.keys().map(|key| (scope(key), false)).collect();
         let (remaining, recorded) = Default::default();
-        Ok(Self { path: path.to_owned(), folder, updating, known, scopes, remaining, recorded })
+        Ok(Self { path: path.to_owned(), folder, updating, known, scopes, remaining, judged: None, recorded })
+    }
+
+    /// From now on, a function that has no result is taken to be in another shard, and not to be fixed.
+    pub fn expect_parts_of_files(&mut self) {
+        self.judged = Some(BTreeSet::new());
     }
 
     fn relative(&self, file: &str) -> String {
@@ -112,6 +119,9 @@ impl Baseline {
         for checked in [scope(&found), Key { spec: None, ..scope(&found) }, whole_file(&found)] {
             self.scopes.entry(checked).and_modify(|checked| *checked = true);
         }
+        self.judged
+            .iter_mut()
+            .for_each(|judged| judged.extend(self.known.get_key_value(&key(&found)).map(|it| it.0.clone())));
         entry.differs_from_baseline = self.settle(key(&found), found, &mut entry.status);
     }
 
@@ -156,7 +166,9 @@ impl Baseline {
         let mut fixed = Vec::new();
         for (key, finding) in self.known.iter().filter(|(key, _)| !self.remaining.contains(key)) {
             let wanted = functions.is_empty() || key.function.as_ref().is_some_and(|name| selection.select(name));
-            if wanted && self.scopes.get(&scope(key)) == Some(&true) {
+            let is_elsewhere =
+                key.function.is_some() && self.judged.as_ref().is_some_and(|judged| !judged.contains(key));
+            if wanted && !is_elsewhere && self.scopes.get(&scope(key)) == Some(&true) {
                 fixed.push(finding.clone());
             } else if self.folder.join(&key.file).exists() {
                 self.recorded.entry(key.clone()).or_insert_with(|| finding.clone());

@@ -16,6 +16,7 @@ use super::options::{self, BlameFlags, CheckFlags, ConfigFlags};
 use super::output::OutputFlags;
 use super::rerun::Rerun;
 use super::walk::{self, Walk};
+use crate::baseline::Baseline;
 use crate::config::Allowance;
 use crate::corpus::{self, Pipelines};
 use crate::engine::{Digests, Progress, build_digest};
@@ -99,6 +100,9 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     // Every shard has a part of each translation unit.
     let owns = |file_index| file_index % count == index - 1;
     let ours: Vec<_> = files.iter().enumerate().filter(|&(at, path)| owns(at) || gate.walk.is_unit(path)).collect();
+    if count > 1 && ours.iter().any(|(_, path)| gate.walk.is_unit(path)) {
+        collector.baseline.iter_mut().for_each(Baseline::expect_parts_of_files);
+    }
     let progress = Progress::new("files");
     progress.expect(ours.len());
 

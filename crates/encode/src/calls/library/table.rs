@@ -154,6 +154,7 @@ pub(super) const ROWS: &[Row] = {
         row("fstat fstat64", "i i m", Stream, Attributes),
         row("access chmod mkdir", "i r i", Stream, Attributes),
         row("open open64", "i r i ...", Blocking, Attributes),
+        row("abort _ZSt9terminatev", "v", Blocking, Attributes),
         row("read", "z i m z", Blocking, Attributes),
         row("write", "z i r z", Blocking, Attributes),
 
@@ -173,12 +174,12 @@ pub(super) const ROWS: &[Row] = {
 };
 
 /// Other functions that LLVM gives attributes to, folds, or treats specially.
-const OTHERS: &str = "abort exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
+const OTHERS: &str = "exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
     fopen64 fork fsetpos fstatvfs ftrylockfile funlockfile getenv getitimer getlogin_r getpwnam gets gettimeofday htonl \
     htons ntohl ntohs iprintf siprintf lchown memset_pattern4 memset_pattern8 memset_pattern16 mktime opendir pclose \
     popen posix_memalign pread pvalloc pwrite qsort readlink reallocf realpath setbuf setitimer setvbuf statvfs \
     strtok_r strxfrm system times tmpfile uname unsetenv vsscanf __cxa_atexit __cxa_guard_acquire __cxa_guard_release \
-    __cxa_guard_abort __cxa_throw _ZSt9terminatev";
+    __cxa_guard_abort __cxa_throw";
 /// The same, for the functions that come in three precisions.
 const OTHER_MATH: &str = "cabs nan nexttoward remquo scalbln sincos __sinpi __cospi __exp10";
 

@@ -90,7 +90,9 @@ impl Checker<'_> {
         let excused = without_gap(&part, pass);
         let mut checked = self.check_part(part, name, step, effort)?;
         if let Some((gap, modules)) = excused.filter(|_| checked.result.verdict != Verdict::Correct) {
-            let rest = self.check_in(modules, name, step, effort)?.result;
+            // A counterexample gets no second try, and must not be taken for a new fault for want of time.
+            let is_last = checked.result.verdict == Verdict::Incorrect;
+            let rest = self.check_in(modules, name, step, if is_last { Effort::Full } else { effort })?.result;
             checked.gap = (rest.verdict == Verdict::Correct).then_some(gap);
             checked.result.seconds += rest.seconds;
         }
