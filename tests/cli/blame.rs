@@ -173,7 +173,7 @@ fn a_known_gap_is_described_once_and_hides_no_other_fault() {
         )
     };
     let folder = Folder::with(&[("a.ll", &(copier("one") + &copier("two")))]);
-    let command = "gate a.ll --passes instcombine --each-pass";
+    let command = "gate a.ll --passes instcombine --each-pass --timeout 2000";
     let run = folder.run(command).exits(1).prints("@two [instcombine]: incorrect after InstCombinePass: a known gap");
     assert_eq!((run.stdout.matches("spreads one byte").count(), run.stdout.matches("Inputs").count()), (1, 0));
     folder.run(&format!("{command} --allow gap")).exits(0);
@@ -201,8 +201,8 @@ fn a_switch_that_simplifycfg_makes_is_a_known_gap() {
         no:
           ret void
         }";
-    let run =
-        Folder::with(&[("a.ll", module)]).run("gate a.ll --passes simplifycfg --each-pass --allow gap --format json");
+    let run = Folder::with(&[("a.ll", module)])
+        .run("gate a.ll --passes simplifycfg --each-pass --timeout 2000 --allow gap --format json");
     assert_eq!(run.exits(0).column("gap"), ["switch-on-undef"]);
 }
 

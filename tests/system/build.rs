@@ -10,7 +10,8 @@ use serde_json::json;
 use crate::support::*;
 
 fn small_project() -> Folder {
-    let folder = Folder::with(&[]);
+    // Most steps get only a part of the time-out.
+    let folder = Folder::with(&[("llrefine.toml", "timeout = 600")]);
     for name in ["Makefile", "src/shapes.c", "src/main.cpp"] {
         folder.write(name, fs::read(project().join("tests/system/project").join(name)).unwrap());
     }
