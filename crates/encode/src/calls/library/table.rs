@@ -154,7 +154,7 @@ pub(super) const ROWS: &[Row] = {
         row("fstat fstat64", "i i m", Stream, Attributes),
         row("access chmod mkdir", "i r i", Stream, Attributes),
         row("open open64", "i r i ...", Blocking, Attributes),
-        row("abort _ZSt9terminatev", "v", Blocking, Attributes),
+        row("_ZSt9terminatev", "v", Blocking, Attributes),
         row("read", "z i m z", Blocking, Attributes),
         row("write", "z i r z", Blocking, Attributes),
 
@@ -174,7 +174,7 @@ pub(super) const ROWS: &[Row] = {
 };
 
 /// Other functions that LLVM gives attributes to, folds, or treats specially.
-const OTHERS: &str = "exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
+const OTHERS: &str = "abort exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
     fopen64 fork fsetpos fstatvfs ftrylockfile funlockfile getenv getitimer getlogin_r getpwnam gets gettimeofday htonl \
     htons ntohl ntohs iprintf siprintf lchown memset_pattern4 memset_pattern8 memset_pattern16 mktime opendir pclose \
     popen posix_memalign pread pvalloc pwrite qsort readlink reallocf realpath setbuf setitimer setvbuf statvfs \
