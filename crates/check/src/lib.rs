@@ -26,7 +26,7 @@ use llrefine_semantics::Reading;
 
 pub use concrete::{Findings, Hunt};
 pub use dependents::weaken_dependents;
-pub use llrefine_encode::is_library_function;
+pub use llrefine_encode::{is_library_function, may_be_library_function};
 pub use options::{Options, Shortcut};
 pub use outcome::*;
 pub use pairing::{Pair, PairingError, pair_modules, pair_within};

@@ -42,7 +42,7 @@ mod uses;
 mod value;
 
 pub use assumption::Assumption;
-pub use calls::library::known::{LibraryModel, is_library_function, library_functions};
+pub use calls::library::known::{LibraryModel, is_library_function, library_functions, may_be_library_function};
 pub use calls::site::promises_more;
 pub use comparison::limits::OutsideFailures;
 pub use comparison::runs::Runs;

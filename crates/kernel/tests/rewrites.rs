@@ -248,6 +248,15 @@ fn a_call_may_promise_less_than_the_source_or_what_c_does() {
     }
     assert!(is_proved("void @any(ptr %p) memory(read)", "void @any(ptr %p) memory(read) nofree nosync"));
     assert!(is_proved("void @any(ptr %p) willreturn", "void @any(ptr %p) willreturn mustprogress"));
+    let may_be_tail = |callee| {
+        let modules = ["", "tail"].map(|marker| {
+            read(&format!(
+                "define void @f() {{; %s = alloca i8; call void @any(ptr %s); {marker} call {callee}; ret void; }}"
+            ))
+        });
+        simulate(modules.each_ref(), "f", None).is_some()
+    };
+    assert!(may_be_tail("void @spins()") && !may_be_tail("void @any(ptr null)") && !may_be_tail("void @reads(ptr %s)"));
     assert!(is_proved("ptr @malloc(i64 8)", "noalias dereferenceable_or_null(8) ptr @malloc(i64 8) nounwind"));
     assert!(!is_proved("ptr @malloc(i64 8)", "dereferenceable_or_null(9) ptr @malloc(i64 8)"));
     assert!(!is_proved("ptr @malloc(i64 8) nobuiltin", "ptr @malloc(i64 8) nobuiltin nounwind"));

@@ -8,7 +8,8 @@ use llrefine_encode::classify::{
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes};
 use llrefine_ir::{
-    Attributes, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type, ValueAttributes,
+    Access, Attributes, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type,
+    ValueAttributes,
 };
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
@@ -143,7 +144,10 @@ impl<'a> Lowering<'a, '_> {
                     attributes: kept,
                     promises,
                     is_tail: call.tail,
-                    hides_stack: self.origins.hides_stack(&all, self.place.0, self.place.1),
+                    hides_stack: memory.argument.or(memory.other) == Access::NONE
+                        && call.bundles.is_empty()
+                        && attributes.parameters.iter().all(|it| it.byval.is_none())
+                        || self.origins.hides_stack(&all, self.place.0, self.place.1),
                     unwinds_to: unwinds_to.transpose()?,
                     slot_size: None,
                     starts_dead: false,

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use llrefine_llvm::words;
+use llrefine_llvm::{symbol_name, words};
 
 use super::item::{HEADER, Item, Kind, Name, assemble};
 use super::timeline::{History, Step};
@@ -83,7 +83,7 @@ pub fn slice(history: &History, root: &Name, step: usize) -> Slice {
         if let [Some(old), Some(_)] = sides
             && old.is_definition()
             && !bodies.contains(name)
-            && !llrefine_check::is_library_function(name)
+            && !llrefine_check::may_be_library_function(&symbol_name(name))
             && let Some(declaration) = old.declaration()
         {
             declared.insert(name, declaration);

@@ -30,6 +30,11 @@ pub fn is_library_function(name: &str) -> bool {
     library_functions().any(|(known, ..)| known == name)
 }
 
+/// Whether a declaration of this name may mean more than its attributes say, under any of its spellings.
+pub fn may_be_library_function(name: &str) -> bool {
+    table::is_known(name)
+}
+
 /// Whether an allocator reports failure by an exception rather than by null.
 pub(crate) fn throws_on_failure(name: &str) -> bool {
     (name.starts_with("_Znw") || name.starts_with("_Zna")) && !name.contains("nothrow")

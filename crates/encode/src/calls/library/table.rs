@@ -179,7 +179,13 @@ const OTHERS: &str = "abort exit _Exit atexit chown closedir ctermid fdopen ferr
     htons ntohl ntohs iprintf siprintf lchown memset_pattern4 memset_pattern8 memset_pattern16 mktime opendir pclose \
     popen posix_memalign pread pvalloc pwrite qsort readlink reallocf realpath setbuf setitimer setvbuf statvfs \
     strtok_r strxfrm system times tmpfile uname unsetenv vsscanf __cxa_atexit __cxa_guard_acquire __cxa_guard_release \
-    __cxa_guard_abort __cxa_throw";
+    __cxa_guard_abort __cxa_throw tmpfile64 statvfs64 fstatvfs64 execl execle execlp execv execvP execve execvp execvpe \
+    _IO_getc _IO_putc __isoc99_scanf __isoc99_sscanf __strdup __strndup __strtok_r __atomic_load __atomic_store \
+    __sincospi_stret __sincospif_stret __small_printf __small_fprintf __small_sprintf __nvvm_reflect vec_malloc vec_calloc \
+    vec_realloc vec_free __kmpc_alloc_shared __kmpc_free_shared";
+/// How the names of the other allocators start.
+const OTHER_ALLOCATORS: [&str; 9] =
+    ["_Znw", "_Zna", "_ZdlPv", "_ZdaPv", "__size_returning_new", "??2@", "??3@", "??_U@", "??_V@"];
 /// The same, for the functions that come in three precisions.
 const OTHER_MATH: &str = "cabs nan nexttoward remquo scalbln sincos __sinpi __cospi __exp10";
 
@@ -201,6 +207,7 @@ pub(super) fn is_known(name: &str) -> bool {
     let (name, stem) = (undecorated(name), undecorated(name).strip_suffix(['f', 'l']).unwrap_or(name));
     ROWS.iter().any(|row| row.named(name).is_some())
         || has(OTHERS, name)
+        || OTHER_ALLOCATORS.iter().any(|start| name.starts_with(start))
         || has(OTHER_MATH, name)
         || has(OTHER_MATH, stem)
         || name.starts_with("__") && name.ends_with("_chk")
