@@ -106,6 +106,8 @@ pub(crate) struct PairAnalysis<'a> {
     pub has_integer_pointers: bool,
     /// Whether the source casts a pointer to an integer.
     pub source_exposes: bool,
+    /// Whether it does that, or compares two pointers of which neither is null.
+    pub source_compares: bool,
     /// The size that divides every access and its alignment.
     pub granule: u64,
     pub orderings: Orderings,
@@ -182,6 +184,7 @@ impl<'a> PairAnalysis<'a> {
                 })
             }),
             source_exposes: ops(0).any(exposes),
+            source_compares: ops(0).any(exposes) || bodies[0].iter().any(|it| compares_pointers(it)),
             has_landing_pads: ops(0)
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::LandingPad { .. } | Op::Resume(_) | Op::Dispatch { .. })),
@@ -294,6 +297,14 @@ fn exposes(op: &Op) -> bool {
     };
     matches!(op, Op::Cast { op: llrefine_ir::CastOp::PtrToInt, .. })
         || op.operands().into_iter().any(is_expression_that_does)
+}
+
+fn compares_pointers(function: &Function) -> bool {
+    let is_null = |operand: &Operand| matches!(operand, Operand::Constant(it) if it.kind == ConstantKind::Zero);
+    function.instructions().any(|it| match &it.op {
+        Op::ICmp { left, right, .. } => function.type_of(left).is_pointer() && !is_null(left) && !is_null(right),
+        _ => false,
+    })
 }
 
 fn is_indirect(call: &Call) -> bool {

@@ -3,12 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use llrefine_ir::{Call, Constant, ConstantKind, Function, Linkage, Module, Op, Operand, Ordering, Subject, named_by};
+use llrefine_ir::{
+    BinaryOp, Call, Constant, ConstantKind, Function, Linkage, Module, Op, Operand, Ordering, Subject, named_by,
+};
 
 use crate::calls::site::{callee_of, has_body, with_callee};
 
 /// The most constants that a variable is followed through.
 const VALUE_LIMIT: usize = 8;
+/// How many instructions a stored value is followed back through.
+const DEPTH_LIMIT: u32 = 3;
 
 /// What the two modules do to such a variable.
 #[derive(Default)]
@@ -18,6 +22,8 @@ pub(crate) struct Confined<'a> {
     pub writers: BTreeSet<Arc<str>>,
     /// The writers that do more than store a number of its own type to it.
     pub free_writers: BTreeSet<Arc<str>>,
+    /// Whether one of those stores something that no analysis can bound.
+    pub takes_any_value: bool,
     /// The numbers that the others store.
     pub values: Vec<&'a Constant>,
     /// The value that it starts with, if it is known to. One file with both functions may be an excerpt.
@@ -37,9 +43,44 @@ fn is_confined(module: &Module, name: &str) -> bool {
     module.globals.get(name).is_some_and(is_private) && !symbol.is_address_observed && symbol.section.is_empty()
 }
 
+/// Whether a value plainly comes from outside the module, or counts on from the variable itself.
+fn is_unbounded(
+    subject @ Subject { module, function }: Subject<'_>,
+    value: &Operand,
+    variable: &str,
+    depth: u32,
+) -> bool {
+    let Operand::Value(id) = value else { return false };
+    if let Some(parameter) = function.attributes.parameters.get(id.0) {
+        return function.linkage != Linkage::Internal && parameter.ranges.is_empty();
+    }
+    let Some(instruction) = function.instructions().find(|it| it.result == Some(*id)) else { return false };
+    let follows = |operand| depth < DEPTH_LIMIT && is_unbounded(subject, operand, variable, depth + 1);
+    match &instruction.op {
+        _ if instruction.metadata.as_ref().is_some_and(|it| !it.value.ranges.is_empty()) => false,
+        Op::Load { pointer, .. } => {
+            pointer.symbols().iter().all(|&it| if it == variable { depth > 0 } else { !is_confined(module, it) })
+        }
+        Op::Call(call) => {
+            let callee = callee_of(module, call);
+            let is_open = callee.is_none_or(|it| !has_body(it) && it.intrinsic.is_none());
+            is_open && with_callee(subject, call, callee).result.ranges.is_empty()
+        }
+        Op::Binary { op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, left, right, .. } => {
+            follows(left) || follows(right)
+        }
+        _ => false,
+    }
+}
+
 impl<'a> Confined<'a> {
     /// Takes in a function that names the variable.
-    fn add_user(&mut self, function: &'a Function, name: &str, initializer: Option<&Constant>) {
+    fn add_user(
+        &mut self,
+        subject @ Subject { function, .. }: Subject<'a>,
+        name: &str,
+        initializer: Option<&Constant>,
+    ) {
         let is_derived = |derived: &HashSet<_>, operand: &Operand| match operand {
             Operand::Value(id) => derived.contains(id),
             Operand::Constant(constant) => constant.symbols().contains(&name),
@@ -70,6 +111,8 @@ impl<'a> Confined<'a> {
                 continue;
             }
             self.writers.insert(Arc::clone(&function.name));
+            self.takes_any_value = self.takes_any_value
+                || if let Op::Store { value, .. } = op { is_unbounded(subject, value, name, 0) } else { true };
             let is_whole = matches!(pointer, Operand::Constant(it) if matches!(it.kind, ConstantKind::Global(_)));
             let is_number = |it: &&Constant| {
                 matches!(it.kind, ConstantKind::Bits(_) | ConstantKind::Zero)
@@ -109,7 +152,7 @@ pub(crate) fn variables<'a>(
         for function in &module.functions {
             for name in named_by(function) {
                 let own = initializer(modules[0], name).or(initializer(module, name));
-                found.entry(name).and_modify(|it| it.add_user(function, name, own));
+                found.entry(name).and_modify(|it| it.add_user(Subject { module, function }, name, own));
             }
         }
     }

@@ -83,6 +83,7 @@ impl<'a> Encoder<'a, '_> {
         if !self.is_under_scopes() && visit.pointers.iter().all(discerns) {
             self.run.discerning_calls.insert(self.step);
         }
+        self.note_private_call(&visit);
         let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
         self.hand_over_copies(&visit, &arguments, is_event)?;
@@ -168,6 +169,25 @@ impl<'a> Encoder<'a, '_> {
             self.hand_over(&lanes, writes, writes);
         }
         Ok(())
+    }
+
+    /// A callee that can write only what nobody else knows shows nothing to others, though its call is an event.
+    fn note_private_call(&mut self, visit: &Visit<'a, '_>) {
+        use Behaviour::*;
+        let (t, allows) = (self.t, |behaviour| visit.own.allows(None, behaviour));
+        if !visit.own.writes() || [Writes, WritesHidden, WritesErrno].into_iter().any(allows) {
+            return;
+        }
+        let written = visit.pointers.iter().filter(|it| visit.own.allows(Some(it.0), Writes));
+        let is_private = t.not(t.any(written.map(|it| self.is_captured(it.1.object))));
+        if self.side == Side::Source && visit.family.has_changed_in_number() && !allows(Diverges) && !allows(Unwinds) {
+            self.approximate(is_private, "dropping a call that writes only the caller's own objects is not modelled");
+        }
+        if allows(Synchronises) && !visit.site.attributes.function.convergent {
+            let synchronises = self.context.does(&visit.environment_step, "Synchronises", Role::Rare);
+            let why = "whether a callee can synchronise through the caller's own objects is not modelled";
+            self.approximate(t.and(is_private, synchronises), why);
+        }
     }
 
     /// Records what is lost by not knowing the callee.

@@ -95,11 +95,11 @@ impl<'a> Encoder<'a, '_> {
         let exact = t.resize(remaining, width, false);
         let (is_null, null_is_unknown) =
             (t.is_zero(pointer.address), t.or(null_is_unknown, t.bool(pointer.space != 0)));
-        let is_known =
-            t.and(t.eq(t.resize(exact, t.width(remaining), false), remaining), t.not(t.and(null_is_unknown, is_null)));
+        let is_known = t.not(t.and(null_is_unknown, is_null));
         let unknown = t.ite(wants_least, t.zero(width), t.ones(width));
         let chosen = self.choose(ChoiceKind::Other, pointer.address, exact);
-        let is_bound = t.ite(wants_least, t.ule(chosen, exact), t.ule(exact, chosen));
+        let [claimed, real] = [chosen, remaining].map(|size| t.zext(size, width.max(t.width(remaining))));
+        let is_bound = t.ite(wants_least, t.ule(claimed, real), t.ule(real, claimed));
         // The size that was asked for stands even if the allocation has failed.
         let has_failed = result.map_or(Term::FALSE, |it| t.is_zero(it.address));
         Ok(Lane::new(t.ite(t.or(has_failed, t.and(is_known, is_bound)), chosen, unknown), lane.poison))

@@ -273,6 +273,10 @@ impl<'a> Encoder<'a, '_> {
         if self.context.analysis.target_leaves_spare_bits {
             let has_spare_bits = self.context.bytes_and_spare_bits(&self.context.member_of(&value), ty).1;
             self.approximate(has_spare_bits, SPARE_BITS);
+            // The encoding fills equal values alike, and two stores need not.
+            let is_whole = |(member, _): &(&Type, u64)| self.context.layout.width(member.scalar()).is_multiple_of(8);
+            let reads_them = members(ty, 0).iter().any(is_whole) && self.context.mentions_spare_bits(&value);
+            self.unchecked_obligation(t.bool(reads_them && self.side == crate::Side::Target), SPARE_BITS);
         }
         self.note_read_only_copies(&value);
         Ok(value)

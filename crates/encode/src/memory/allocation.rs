@@ -14,7 +14,7 @@ use crate::memory::object::{ALLOCATION_LIMIT, allocation_index};
 use crate::stop::{Result, unsupported};
 use crate::tables::choices::Choice;
 use crate::tables::log::{Node, NodeId};
-use crate::tables::objects::Storage;
+use crate::tables::objects::{Storage, Vacated};
 use crate::value::space_of;
 use crate::{Allocation, AllocatorCall, ChoiceKind, Lane, Pointer, Role, Side, Stop, Value, mark};
 
@@ -65,9 +65,20 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
-    pub fn allocate(&mut self, mut request: Request) -> Result<(Pointer, Term)> {
+    pub fn allocate(&mut self, request: Request) -> Result<(Pointer, Term)> {
+        self.reallocate(request, None)
+    }
+
+    /// [`Self::allocate`], for an object that may lie where the one that it replaces does.
+    fn reallocate(&mut self, mut request: Request, replaced: Option<Term>) -> Result<(Pointer, Term)> {
         let (t, context) = (self.t, self.context);
         let partner = self.partner(&request);
+        let vacated = matches!(request.storage, Storage::Heap | Storage::Supplied).then(|| {
+            let locals = self.state.memory.each_local().filter(|(_, local)| local.alive != Term::TRUE);
+            let blocks = locals.filter(|&(index, _)| context.allocation(self.side, index).is_heap());
+            let allocations = blocks.map(|(index, local)| (index, t.not(local.alive))).collect();
+            Vacated { life: self.state.memory.life, allocations, replaced }
+        });
         let made = context.objects.borrow().allocations.iter().map(Vec::len).sum();
         if made >= ALLOCATION_LIMIT {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
@@ -82,7 +93,7 @@ impl<'a> Encoder<'a, '_> {
             Some(partner) if is_given && t.ule(request.size, partner.size) != Term::FALSE => {
                 (partner.address, partner.placement)
             }
-            _ => self.place(&request, partner.as_ref()),
+            _ => self.place(&request, partner.as_ref(), vacated.as_ref()),
         };
         let is_masked = partner.as_ref().is_some_and(|it| it.address == address && it.mask == request.mask);
         let address = request.mask.filter(|_| !is_masked).map_or(address, |mask| t.bvand(address, mask));
@@ -115,6 +126,7 @@ impl<'a> Encoder<'a, '_> {
             storage,
             fails,
             reuses,
+            vacated,
             original: None,
         };
         context.objects.borrow_mut().add(self.side, allocation);
@@ -141,7 +153,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Chooses an address. The source's best guess is its partner's.
-    fn place(&mut self, request: &Request, partner: Option<&Allocation>) -> (Term, Term) {
+    fn place(&mut self, request: &Request, partner: Option<&Allocation>, vacated: Option<&Vacated>) -> (Term, Term) {
         let (t, context) = (self.t, self.context);
         if let Some(placement) = request.placement {
             return context.aligned(request.align, |_| placement);
@@ -154,7 +166,9 @@ impl<'a> Encoder<'a, '_> {
         }
         let suitable = partner
             .filter(|partner| partner.align >= request.align && t.ule(request.size, partner.size) != Term::FALSE);
-        if let Some(partner) = suitable.filter(|_| context.settings.copy_choices) {
+        // The partner may lie in a block that only the target has freed by now.
+        let is_open = |partner: &&Allocation| partner.vacated.as_ref() == vacated || !context.analysis.source_compares;
+        if let Some(partner) = suitable.filter(is_open).filter(|_| context.settings.copy_choices) {
             context.choices.borrow_mut().copied = true;
             return (partner.address, partner.placement);
         }
@@ -356,7 +370,8 @@ impl<'a> Encoder<'a, '_> {
             placement: None,
             mask,
         };
-        let (pointer, fails) = self.allocate(request)?;
+        let replaced = old.map(|old| self.resolve(old).object);
+        let (pointer, fails) = self.reallocate(request, replaced)?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
         self.allocator_effects(site, arguments, Some(index))?;
         let mut fails = t.any([fails, too_large, is_invalid]);
@@ -374,6 +389,9 @@ impl<'a> Encoder<'a, '_> {
             self.reach = t.and(self.reach, t.not(fails));
             self.state.memory.update_local(index, |local| local.alive = Term::TRUE);
             fails = Term::FALSE;
+        }
+        if kind.zeroed || kind.realloc {
+            self.touch(pointer, t.ite(fails, context.size(0), size), true);
         }
         if let Some(old) = old {
             self.approximate(

@@ -9,6 +9,9 @@ use crate::tables::undefs::Shape;
 use crate::value::{join, members, split};
 use crate::{Lane, PairContext, Provenance, Role, Value};
 
+/// How the names of the functions start that give the spare bits of a store.
+const SPARE: &str = "spare";
+
 /// A size that has been checked against the limits.
 pub(crate) fn as_len(size: u64) -> usize {
     usize::try_from(size).unwrap_or(usize::MAX)
@@ -65,7 +68,15 @@ impl PairContext<'_> {
         if spare == 0 || !self.analysis.target_leaves_spare_bits {
             return t.zext(bits, width + spare);
         }
-        t.concat(self.observe(format!("spare{width}"), Role::Rare, &[self.member(bits)], Sort::Bv(spare)), bits)
+        t.concat(self.observe(format!("{SPARE}{width}"), Role::Rare, &[self.member(bits)], Sort::Bv(spare)), bits)
+    }
+
+    pub(crate) fn mentions_spare_bits(&self, value: &[Lane]) -> bool {
+        let symbols = self.symbols.borrow();
+        let spare: Vec<_> =
+            symbols.by_name.iter().filter(|(key, _)| key.0.starts_with(SPARE)).map(|it| *it.1).collect();
+        let applications = self.t.applications(&value.iter().map(|lane| lane.bits).collect::<Vec<_>>());
+        applications.into_iter().any(|it| self.t.as_apply(it).is_some_and(|(symbol, _)| spare.contains(&symbol)))
     }
 
     /// The bytes that storing a value writes.

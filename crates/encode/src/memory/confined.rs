@@ -21,7 +21,7 @@ fn may_run(family: Option<&Family>, functions: &BTreeSet<Arc<str>>) -> bool {
 
 impl<'a> Encoder<'a, '_> {
     /// The start of a variable, and its size.
-    fn whole_variable(&self, name: &'a str) -> Result<(Pointer, Term)> {
+    pub(super) fn whole_variable(&self, name: &'a str) -> Result<(Pointer, Term)> {
         let global = self.context.global(self.side, name)?;
         let start = self.some_pointer(global.id, self.context.no_provenance().tags);
         Ok((Pointer { address: global.address, ..start }, global.size))

@@ -62,8 +62,9 @@ impl PairContext<'_> {
             }
         }
         for &(place, address, placement) in &objects.spare_placements {
-            let allocation = &objects.allocations[Side::Source as usize][place];
-            add(Owner::Local(Side::Source, allocation.clone()), placement, address, self.occupied(allocation));
+            let allocation = Allocation { vacated: None, ..objects.allocations[Side::Source as usize][place].clone() };
+            let size = self.occupied(&allocation);
+            add(Owner::Local(Side::Source, allocation), placement, address, size);
         }
         (extents, lookups)
     }
@@ -98,7 +99,16 @@ impl PairContext<'_> {
                 let coincide = t.and(t.eq(first.low, second.low), t.eq(first.high, second.high));
                 t.ite(self.is_object(*object, *id), coincide, t.implies(occupies(*object), apart()))
             }
-            (Owner::Shared(object), Owner::Local(..)) => t.implies(occupies(*object), apart()),
+            (Owner::Shared(object), Owner::Local(_, new)) => {
+                let is_gone = new.vacated.as_ref().map_or(Term::FALSE, |it| {
+                    let is_replaced = it.replaced.map_or(Term::FALSE, |old| t.eq(old, *object));
+                    t.or(t.not(self.is_alive(it.life, *object)), t.and(is_replaced, self.is_shared_heap(*object)))
+                });
+                t.implies(t.and(occupies(*object), t.not(is_gone)), apart())
+            }
+            (Owner::Global(one), Owner::Global(other)) if self.may_be_merged([*one, *other]) => {
+                t.or(apart(), t.eq(first.low, second.low))
+            }
             (Owner::Local(side, one), Owner::Local(other_side, other)) => {
                 // The source has room for its own allocations beside the target's, but need not keep clear of its partner.
                 let reused =
@@ -109,7 +119,17 @@ impl PairContext<'_> {
                 if reused || partners || foreign {
                     Term::TRUE
                 } else {
-                    t.implies(t.and(one.reach, other.reach), apart())
+                    let follows = |new: &Allocation, old: &Allocation| match &new.vacated {
+                        Some(vacated) if side == other_side && old.is_heap() => {
+                            let dead = vacated.allocations.iter().filter(|it| it.0 == old.index).map(|it| it.1);
+                            t.any(dead.chain(vacated.replaced.map(|it| self.is_allocation(it, old.index))))
+                        }
+                        _ => Term::FALSE,
+                    };
+                    t.implies(
+                        t.all([one.reach, other.reach, t.not(follows(one, other)), t.not(follows(other, one))]),
+                        apart(),
+                    )
                 }
             }
             (Owner::Global(_) | Owner::Local(..), _) => apart(),

@@ -13,6 +13,7 @@ use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
+use crate::tables::objects::GlobalObject;
 use crate::{Argument, PairContext, Pointer, Side};
 
 /// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.
@@ -46,7 +47,23 @@ fn is_copy(one: &Global, other: &Global) -> bool {
     other.constant && one.initializer.is_some() && one.initializer == other.initializer
 }
 
+/// Whether two symbols may have one address: they have the same contents, and the address of one is not significant.
+fn may_be_merged(module: &Module, [one, other]: [&str; 2]) -> bool {
+    let variables = module.globals.get(one).zip(module.globals.get(other));
+    let functions = module.function(one).zip(module.function(other));
+    variables
+        .is_some_and(|(one, other)| (one.unnamed_addr || other.unnamed_addr) && one.constant && is_copy(one, other))
+        || functions.is_some_and(|(one, other)| {
+            (one.unnamed_addr || other.unnamed_addr) && one.is_definition() && one.blocks == other.blocks
+        })
+}
+
 impl PairContext<'_> {
+    pub(crate) fn may_be_merged(&self, ids: [u64; 2]) -> bool {
+        let [Some(one), Some(other)] = ids.map(|id| self.global_by_id(id)) else { return false };
+        self.subjects.iter().any(|it| may_be_merged(it.module, [one.name, other.name]))
+    }
+
     /// When an object is a private variable that neither module reads, so that its contents are no behavior.
     pub(crate) fn is_never_read(&self, object: Term) -> Term {
         let modules = self.subjects.map(|subject| subject.module);
@@ -89,6 +106,42 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
+    /// Whether two symbols are merged is the compiler's choice, and not the environment's.
+    fn note_mergeable(&mut self) {
+        let context = self.context;
+        let is_compared = |it: &&GlobalObject<'_>| self.run.observed_addresses.contains(&(0, it.address));
+        let compared: Vec<_> = context.objects.borrow().globals.iter().filter(is_compared).copied().collect();
+        for (position, one) in compared.iter().enumerate() {
+            if let Some(other) = compared[..position].iter().find(|other| context.may_be_merged([one.id, other.id])) {
+                let why = format!("@{} and @{} may be merged, which is not modelled", other.name, one.name);
+                self.run.approximations.push((Term::TRUE, why));
+            }
+        }
+    }
+
+    /// A counterexample may give a variable a value other than its first only if the module can store any.
+    fn note_bounded_variables(&mut self) -> Result<()> {
+        let (t, context) = (self.t, self.context);
+        for (&name, variable) in &context.analysis.confined {
+            let is_bounded = !variable.free_writers.is_empty() && !variable.takes_any_value;
+            let Some(initializer) = variable.initializer.filter(|it| is_bounded && it.ty.lane_count() == 1) else {
+                continue;
+            };
+            let loads = |it: &Instruction| matches!(&it.op, Op::Load { pointer, .. } if pointer.symbols() == [name]);
+            if !context.subjects[0].function.instructions().any(loads) || !initializer.symbols().is_empty() {
+                continue;
+            }
+            let (pointer, _) = self.whole_variable(name)?;
+            let first = context.bytes_of(&self.constant(initializer)?, &initializer.ty);
+            let held = self.peek_on_entry(pointer, first.len(), 1)?;
+            let differs = |(held, first): (&Byte, &Byte)| t.any([t.ne(held.bits, first.bits), held.poison, held.undef]);
+            let has_changed = t.or(t.bool(!self.run.events.is_empty()), t.any(held.iter().zip(&first).map(differs)));
+            let why = format!("@{name} is private, and which values it can hold is not modelled");
+            self.run.approximations.push((context.member(has_changed), why));
+        }
+        Ok(())
+    }
+
     /// A constant that both modules define must hold the same on both sides, since a callee may read it.
     pub fn check_globals(&mut self) -> Result<()> {
         let (context, modules) = (self.context, self.context.subjects.map(|subject| subject.module));
@@ -101,6 +154,10 @@ impl Encoder<'_, '_> {
                 let why = format!("whether a callee can get the module to change @{name} is not modelled");
                 self.run.approximations.push((Term::TRUE, why));
             }
+        }
+        if self.side == Side::Source {
+            self.note_mergeable();
+            self.note_bounded_variables()?;
         }
         if std::ptr::eq(modules[0], modules[1]) {
             return Ok(());

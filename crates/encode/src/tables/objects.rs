@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use llrefine_smt::Term;
 use rustc_hash::FxHashMap;
 
+use super::log::NodeId;
 use crate::{Pointer, Side};
 
 /// Where an allocation lives.
@@ -16,6 +17,17 @@ pub(crate) enum Storage {
     Heap,
     /// The `noalias` result of a call to the environment.
     Supplied,
+}
+
+/// The heap objects that have been freed when another is made, so that it may have their addresses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Vacated {
+    /// The log that says which of the caller's objects are alive.
+    pub life: NodeId,
+    /// Allocations, and when they are dead.
+    pub allocations: Vec<(usize, Term)>,
+    /// The object that `realloc` is given.
+    pub replaced: Option<Term>,
 }
 
 /// An object that a side creates.
@@ -41,6 +53,8 @@ pub struct Allocation {
     pub(crate) fails: Term,
     /// The allocations that are dead whenever this one comes to life, so that it may reuse their addresses.
     pub(crate) reuses: BTreeSet<usize>,
+    /// Present exactly on the heap.
+    pub(crate) vacated: Option<Vacated>,
     /// For a `byval` copy whose reads fall under the callers' attributes: the original, and how many callers there are.
     pub(crate) original: Option<(Pointer, usize)>,
 }
