@@ -25,6 +25,14 @@ fn build_recorder(config: &Path) {
     }
 }
 
+/// The keywords of LLVM's lexer. Any other word is from a later release.
+fn keywords(config: &Path) -> String {
+    let header = Path::new(&ask(config, &["--includedir"]).unwrap_or_default()).join("llvm/AsmParser/LLToken.h");
+    let text = std::fs::read_to_string(header).expect("LLVM's headers are installed");
+    let words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    words.filter_map(|word| word.strip_prefix("kw_")).collect::<Vec<_>>().join(" ")
+}
+
 fn main() {
     println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
     let prefix = std::env::var_os("LLVM_SYS_221_PREFIX").map(PathBuf::from);
@@ -37,6 +45,7 @@ fn main() {
     println!("cargo::rustc-env=LLVM_BIN_DIR={}", ask(&config, &["--bindir"]).unwrap_or_default());
     println!("cargo::rustc-link-search=native={}", ask(&config, &["--libdir"]).unwrap_or_default());
 
+    println!("cargo::rustc-env=LLVM_KEYWORDS={}", keywords(&config));
     build_recorder(&config);
 
     let libraries = |mode| ask(&config, &[&[mode, "--libs"], &COMPONENTS[..]].concat());

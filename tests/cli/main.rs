@@ -16,6 +16,7 @@ mod gate;
 mod limits;
 mod lit;
 mod reduce;
+mod releases;
 mod robustness;
 mod run;
 mod shards;

@@ -51,7 +51,9 @@ pub(crate) fn hunt<'a>(
     reading: &'a Reading<'a>,
     persistence: Persistence,
 ) -> Option<(String, Counterexample)> {
-    if !budget.options.uses(Shortcut::Hunting) {
+    if !budget.options.uses(Shortcut::Hunting)
+        || subjects.iter().any(|it| it.function.attributes.has_unknown_keywords())
+    {
         return None;
     }
     let size = subjects.iter().map(|it| it.function.instructions().count() as u64).max().unwrap_or(0);

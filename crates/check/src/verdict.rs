@@ -72,6 +72,9 @@ impl<'a> Judge<'a, '_, '_> {
 
     fn alone(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
         let options = self.budget.options;
+        if let Some(word) = [task.source, task.target].iter().find_map(|it| it.function.unread_syntax()) {
+            return Attempt::new(Conclusion::Stopped(Stop::Unsupported { what: word.to_owned(), place: None }));
+        }
         if options.uses(Shortcut::Identity)
             && !options.always_check_vacuity
             && let Some(proof) = module::identity(task.source, task.target)

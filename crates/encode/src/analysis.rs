@@ -102,6 +102,10 @@ pub(crate) struct PairAnalysis<'a> {
     /// Whether the target stores a type that does not fill its bytes.
     pub target_leaves_spare_bits: bool,
     pub loads_pointers: bool,
+    /// Whether either side has a value of a byte type.
+    pub has_bytes: bool,
+    /// Whether either side does, or loads or stores a pointer.
+    pub moves_pointers: bool,
     /// Whether either side has an `inttoptr` instruction.
     pub has_integer_pointers: bool,
     /// Whether the source casts a pointer to an integer.
@@ -149,13 +153,13 @@ impl<'a> PairAnalysis<'a> {
         let functions = || bodies.iter().flatten();
 
         let mut spaces = BTreeSet::from([0]);
-        for function in functions() {
-            let constants = function.instructions().flat_map(|instruction| instruction.op.operands());
-            let types =
-                function.locals.iter().map(|local| &local.ty).chain(constants.map(|operand| function.type_of(operand)));
+        for types in functions().map(|it| types_in(it)) {
             spaces.extend(types.filter_map(|ty| if let Type::Ptr(space) = ty.scalar() { Some(*space) } else { None }));
         }
+        let has_bytes = functions().any(|it| it.result.holds_bytes() || types_in(it).any(Type::holds_bytes));
         let mut analysis = Self {
+            has_bytes,
+            moves_pointers: has_bytes || functions().any(|it| moves_pointers(it)),
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
                 || functions().any(|function| function.attributes.function.null_pointer_is_valid),
@@ -297,6 +301,23 @@ fn exposes(op: &Op) -> bool {
     };
     matches!(op, Op::Cast { op: llrefine_ir::CastOp::PtrToInt, .. })
         || op.operands().into_iter().any(is_expression_that_does)
+}
+
+/// The types of a function's values and constants.
+fn types_in(function: &Function) -> impl Iterator<Item = &Type> {
+    let operands = function.instructions().flat_map(|instruction| instruction.op.operands());
+    function.locals.iter().map(|local| &local.ty).chain(operands.map(|operand| function.type_of(operand)))
+}
+
+fn moves_pointers(function: &Function) -> bool {
+    function.instructions().any(|it| match &it.op {
+        Op::Load { .. } => it.result.is_some_and(|id| function.locals[id.0].ty.holds_pointer()),
+        Op::Store { value, .. } | Op::AtomicRmw { value, .. } | Op::CmpXchg { new: value, .. } => {
+            function.type_of(value).holds_pointer()
+        }
+        Op::Call(call) => call.callee_name().is_some_and(|name| name.starts_with("llvm.masked.")),
+        _ => false,
+    })
 }
 
 fn compares_pointers(function: &Function) -> bool {

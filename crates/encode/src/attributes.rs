@@ -1,14 +1,16 @@
 //! The attributes and metadata that constrain one value.
 
-use llrefine_ir::{Type, ValueAttributes};
+use llrefine_ir::{Type, ValueAttributes, unknown_keywords};
 use llrefine_semantics::Axis;
 use llrefine_semantics::axes::value_attribute::ValueAttribute;
 use llrefine_smt::{Bv, Term};
 
+use crate::calls::site::Site;
 use crate::encoder::Encoder;
+use crate::frame::Protected;
 use crate::stop::{Result, unsupported};
 use crate::value::any_poison;
-use crate::{Lane, Value};
+use crate::{Lane, Side, Value};
 
 /// A value after its attributes have been applied.
 pub(crate) struct Constrained {
@@ -26,6 +28,12 @@ impl Encoder<'_, '_> {
         let (t, context) = (self.t, self.context);
         if let Some(name) = attributes.unsupported.first() {
             return unsupported(format!("the attribute `{name}`"));
+        }
+        if let Some(word) = unknown_keywords(&attributes.strings).next() {
+            self.approximate(
+                Term::TRUE,
+                format!("the attribute `{word}` is not known, and might excuse the difference"),
+            );
         }
         let mut it = Constrained { value, skips_call: Term::FALSE };
         // Testing this first as well leaves plain values for the other attributes.
@@ -106,31 +114,46 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// The object that a `dereferenceable` argument keeps alive for the call, and when it does.
-    pub fn protected_object(
-        &mut self,
-        value: &[Lane],
-        ty: &Type,
-        attributes: &ValueAttributes,
-    ) -> Option<(Term, Term)> {
-        let t = self.t;
-        if attributes.dereferenceable == 0 && attributes.dereferenceable_or_null == 0 && attributes.sret.is_none()
-            || attributes.byval.is_some()
-        {
+    /// The object that `dereferenceable` or `nofreeobj` on an argument keeps alive for the call.
+    pub fn protected_object(&mut self, value: &[Lane], ty: &Type, attributes: &ValueAttributes) -> Option<Protected> {
+        let (t, is_certain) = (self.t, attributes.nofreeobj);
+        let is_dereferenceable =
+            attributes.dereferenceable.max(attributes.dereferenceable_or_null) > 0 || attributes.sret.is_some();
+        if !is_dereferenceable && !is_certain || attributes.byval.is_some() || !ty.is_pointer() {
             return None;
         }
-        // A reading that tolerates a dangling pointer promises nothing for later.
-        let promised = self.context.reading.of(Axis::DEREFERENCEABLE).consequence(t, Term::TRUE).ub;
-        let pointer = self.resolve(self.context.pointer(self.context.member_of(value)[0], ty));
-        Some((pointer.object, t.and(promised, t.not(t.is_zero(pointer.address)))))
+        let lane = self.context.member_of(value)[0];
+        let pointer = self.resolve(self.context.pointer(lane, ty));
+        let promised = if is_certain {
+            t.and(t.not(lane.poison), self.is_alive(pointer.object))
+        } else {
+            // A reading that tolerates a dangling pointer promises nothing for later.
+            self.context.reading.of(Axis::DEREFERENCEABLE).consequence(t, Term::TRUE).ub
+        };
+        Some(Protected { object: pointer.object, when: t.and(promised, t.not(t.is_zero(pointer.address))), is_certain })
     }
 
-    /// Something may have been freed: that is UB for a protected object, under one reading.
-    pub fn check_freed(&mut self, protected: &[(Term, Term)]) {
-        for &(object, when) in protected {
+    /// `nofreeobj` on the result of a call, which holds for ever. The target may keep it and not add it.
+    pub fn protect_result(&mut self, site: &Site<'_>, value: &[Lane], ty: &Type) {
+        let attributes = ValueAttributes { nofreeobj: site.attributes.result.nofreeobj, ..ValueAttributes::default() };
+        let Some(protected) = self.protected_object(value, ty, &attributes) else { return };
+        let when = self.t.and(self.reach, protected.when);
+        self.frames[0].protected.push(Protected { when, ..protected });
+        if self.side == Side::Target && site.call.attributes.result.nofreeobj {
+            self.unchecked_new_attributes(site.call, Term::TRUE);
+        }
+    }
+
+    /// Something may have been freed, which a protected object must not be.
+    pub fn check_freed(&mut self, protected: &[Protected]) {
+        for &Protected { object, when, is_certain } in protected {
             let freed = self.t.and(when, self.t.not(self.is_alive(object)));
-            let ub = self.context.reading.of(Axis::DEREF_SCOPE).ub_when_freed(self.t, freed);
-            self.ub(ub, "", "the object of a `dereferenceable` parameter is freed before the call returns");
+            if is_certain {
+                self.ub(freed, "", "an object is freed, which breaks `nofreeobj`");
+            } else {
+                let ub = self.context.reading.of(Axis::DEREF_SCOPE).ub_when_freed(self.t, freed);
+                self.ub(ub, "", "the object of a `dereferenceable` parameter is freed before the call returns");
+            }
         }
     }
 

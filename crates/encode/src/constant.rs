@@ -54,6 +54,7 @@ impl<'a> Encoder<'a, '_> {
             provenance: match scalar {
                 Type::Ptr(space) if self.null_is_valid(*space) => Some(self.context.any_provenance()),
                 Type::Ptr(_) => Some(self.context.no_provenance()),
+                Type::Byte { .. } => Some(self.context.number_provenance()),
                 _ => None,
             },
         };

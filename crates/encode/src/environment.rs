@@ -161,7 +161,7 @@ impl<'a> PairContext<'a> {
             Lane {
                 bits: self.input_bits(scalar, plain, undef, other, &mut taken),
                 poison: flag(!defined && self.settings.poison_inputs, "poison", Role::Poison),
-                provenance: scalar.is_pointer().then(|| self.supplied_provenance(environment_step, &name, &[])),
+                provenance: scalar.holds_pointer().then(|| self.supplied_provenance(environment_step, &name, &[])),
             }
         };
         Ok(self.lanes(ty)?.into_iter().enumerate().map(lane).collect())
@@ -200,7 +200,7 @@ impl<'a> PairContext<'a> {
             let plain = input("", Sort::Bv(self.layout.width(scalar)), role_of_type(scalar));
             let undef = flag(!defined && self.settings.undef_inputs && self.undef_exists(), ".undef", Role::Undef);
             let other = || input(".other", t.sort(plain), role_of_type(scalar));
-            let provenance = scalar.is_pointer().then(|| Provenance {
+            let provenance = scalar.holds_pointer().then(|| Provenance {
                 object: self.foreign_object(input(".object", Sort::Bv(object::WIDTH - 1), Role::Object)),
                 tags: t.zero(TAG_WIDTH),
             });
@@ -219,7 +219,7 @@ impl<'a> PairContext<'a> {
                 Type::Int(width) if *width > WIDTH_LIMIT => unsupported(format!("integers of over {WIDTH_LIMIT} bits")),
                 Type::Vector { element, .. } | Type::Array { element, .. } => check(element),
                 Type::Struct { fields, .. } => fields.iter().try_for_each(|field| check(&field.ty)),
-                Type::Void | Type::Int(_) | Type::Float(_) | Type::Ptr(_) => Ok(()),
+                Type::Void | Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Byte { .. } => Ok(()),
             }
         }
         check(ty)?;

@@ -59,7 +59,7 @@ pub(crate) struct Frame<'a> {
     pub stack: Vec<usize>,
     pub starts_dead: BTreeSet<ValueId>,
     /// The objects of its `dereferenceable` parameters, and when each counts.
-    pub protected: Vec<(Term, Term)>,
+    pub protected: Vec<Protected>,
     /// Whether it was called with `tail`.
     pub tail: bool,
 }
@@ -84,4 +84,13 @@ pub(crate) struct Edge {
     pub state: State,
     /// The values for the block's phis, or the one result.
     pub values: Vec<Value>,
+}
+
+/// An object that an attribute keeps from being freed.
+#[derive(Clone, Copy)]
+pub(crate) struct Protected {
+    pub object: Term,
+    pub when: Term,
+    /// Whether the attribute is `nofreeobj`. What `dereferenceable` promises depends on the semantics.
+    pub is_certain: bool,
 }

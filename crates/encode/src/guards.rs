@@ -153,6 +153,8 @@ impl Encoder<'_, '_> {
         }
         if kind.read {
             self.check_byval_original_attributes(pointer.object, Term::TRUE, self.frames.len());
+        }
+        if kind.read || access.atomic_size > 0 {
             let guards = self
                 .frames
                 .iter()
@@ -163,8 +165,13 @@ impl Encoder<'_, '_> {
                 let early = self.any_byte(access, self.context.has_tag(pointer.tags, guard.tag), |this, byte| {
                     t.and(this.is_initialised_by(&guard, byte), t.not(this.has_written(byte, since, Some(guard.tag))))
                 });
+                self.ub(
+                    t.and(early, t.bool(kind.write)),
+                    "",
+                    "memory that the function `initializes` is first written atomically",
+                );
                 unreadable.push(self.poison(
-                    early,
+                    t.and(early, t.bool(kind.read)),
                     "",
                     "memory that the function `initializes` is read before it is written",
                 ));

@@ -85,6 +85,7 @@ impl<'a> Encoder<'a, '_> {
             }
             Op::Freeze(value) => {
                 let value = self.operand(value)?;
+                self.note_frozen_bytes(&value, ty);
                 Ok(self.context.freeze(self.side, &value))
             }
             Op::ExtractElement { vector, index } => self.extract_element(vector, index),

@@ -67,6 +67,9 @@ impl PairContext<'_> {
         if old.object == new.object {
             return Term::FALSE;
         }
+        if self.analysis.has_bytes && t.width(source.bits) == 8 {
+            return t.not(self.keeps_provenance(source.bits, old.object, new.object));
+        }
         // `inttoptr` reaches only objects whose addresses have been taken.
         let exposed = if self.analysis.source_exposes {
             Term::TRUE
@@ -84,6 +87,20 @@ impl PairContext<'_> {
             }
         };
         t.not(t.any([t.eq(old.object, new.object), widened, narrowed, t.is_zero(source.bits)]))
+    }
+
+    /// When a byte of the target's is part of as good a pointer as the source's, which has these bits.
+    fn keeps_provenance(&self, bits: Term, before: Term, after: Term) -> Term {
+        let t = self.t;
+        if !self.needs_whole_pointers() {
+            return t.or(t.eq(before, after), self.has_no_object(before));
+        }
+        // Null needs no provenance, and any other pointer has a byte that is not zero.
+        let narrows = t.and(
+            self.is_object(before, object::ANY),
+            t.or(t.not(self.is_object(after, object::NONE)), t.is_zero(bits)),
+        );
+        t.any([t.eq(before, after), self.is_object(before, object::NONE), narrows])
     }
 
     /// A byte as an `i8` with provenance, for showing.
@@ -123,7 +140,7 @@ impl PairContext<'_> {
                 continue;
             }
             let (before, after) = (source.provenance.object, target.provenance.object);
-            let kept = t.or(t.eq(before, after), self.has_no_object(before));
+            let kept = self.keeps_provenance(source.bits, before, after);
             let whole = self.wholly(source.undef);
             if whole != source.undef {
                 self.note_restriction();

@@ -6,6 +6,14 @@ use num_bigint::BigUint;
 
 use crate::{Class, Namespace};
 
+/// How the key of a string attribute starts that stands for a keyword which is not known. The rest is its spelling.
+pub const CARRIED: &str = "llrefine:";
+
+/// The attributes among some strings that are keywords which are not known.
+pub fn unknown_keywords(strings: &BTreeMap<String, String>) -> impl Iterator<Item = &str> {
+    strings.keys().filter_map(|key| key.strip_prefix(CARRIED))
+}
+
 /// The half-open, possibly wrapping range `low..high`. It is empty if the two are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
@@ -120,6 +128,9 @@ pub struct ValueAttributes {
     pub writable: bool,
     pub dead_on_unwind: bool,
     pub dead_on_return: bool,
+    /// How many bytes `dead_on_return` speaks of, if it says.
+    pub dead_bytes: Option<u64>,
+    pub nofreeobj: bool,
     /// Byte ranges, each `start..end`.
     pub initializes: Vec<(i64, i64)>,
     /// The allocation size of the `byval` type, and its ABI alignment.
@@ -206,8 +217,9 @@ impl Attributes {
             [(&function.strings, &function.unsupported)].into_iter().chain(values).enumerate()
         {
             let is_fixed = |key: &str| index > 0 || Namespace::StringAttribute.class(key) == Class::Fixed;
-            let strings =
-                strings.iter().filter(|it| is_fixed(it.0)).map(|(key, value)| format!("\"{key}\"=\"{value}\""));
+            let strings = strings.iter().filter(|it| is_fixed(it.0)).map(|(key, value)| {
+                key.strip_prefix(CARRIED).map_or_else(|| format!("\"{key}\"=\"{value}\""), str::to_owned)
+            });
             let place = || match index {
                 0 => String::new(),
                 _ if index > self.parameters.len() => " on the result".to_owned(),
@@ -218,6 +230,12 @@ impl Attributes {
         parts.extend(function.naked.then(|| "naked".to_owned()));
         parts.extend(function.returns_twice.then(|| "returns_twice".to_owned()));
         parts
+    }
+
+    /// Whether any is a keyword that is not known.
+    pub fn has_unknown_keywords(&self) -> bool {
+        let values = self.parameters.iter().chain([&self.result]).map(|it| &it.strings);
+        values.chain([&self.function.strings]).flat_map(unknown_keywords).next().is_some()
     }
 
     /// The string attributes that the table classes as promises, and that are in force.

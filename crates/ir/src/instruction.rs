@@ -72,6 +72,8 @@ pub struct Flags {
     pub inbounds: bool,
     /// Set whenever `inbounds` is.
     pub nusw: bool,
+    /// On `addrspacecast`.
+    pub nonnull: bool,
 }
 
 /// The fast-math flags.
@@ -182,6 +184,8 @@ pub enum Ordering {
 pub struct AccessMode {
     pub align: u64,
     pub volatile: bool,
+    /// Each lane is atomic on its own.
+    pub elementwise: bool,
     pub ordering: Ordering,
     /// The `syncscope`, empty for the whole system.
     pub scope: Arc<str>,
@@ -208,6 +212,8 @@ pub enum RmwOp {
     FMin,
     FMaximum,
     FMinimum,
+    FMaximumNum,
+    FMinimumNum,
     UIncWrap,
     UDecWrap,
     USubCond,

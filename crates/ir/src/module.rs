@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Attributes, Constant, FastMath, Instruction, Layout, Node, Operand, Type, ValueId};
+use crate::{Attributes, Constant, FastMath, Instruction, Layout, Node, Op, Operand, Type, ValueId};
+
+/// How the content starts of the one [`Op::Unsupported`] that stands for a whole body. The text of the body follows, and
+/// the operands are the symbols in it.
+pub const UNREAD: &str = "unread:";
 
 /// How far a definition can be relied on, and who can see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,6 +85,14 @@ impl Function {
     pub fn flags_of_phi(&self, flags: FastMath) -> FastMath {
         let is_implied = self.attributes.function.strings.get("no-signed-zeros-fp-math").is_some_and(|it| it == "true");
         FastMath { nsz: flags.nsz && !is_implied, ..flags }
+    }
+
+    /// The unknown instruction or type that kept its body from being read.
+    pub fn unread_syntax(&self) -> Option<&str> {
+        match &self.instructions().next()?.op {
+            Op::Unsupported { name, content, .. } if content.starts_with(UNREAD) => Some(name),
+            _ => None,
+        }
     }
 
     /// Whether it has a body.

@@ -20,6 +20,8 @@ pub enum Class {
 pub enum Namespace {
     /// An attribute with a keyword.
     Attribute,
+    /// One that came after LLVM 22.
+    LaterAttribute,
     /// An attribute in quotes.
     StringAttribute,
     /// An attachment to an instruction, a function or a variable.
@@ -67,6 +69,12 @@ const ATTRIBUTES: Rows = &[
     (Fixed, "presplitcoroutine returns_twice swifterror"),
 ];
 
+const LATER_ATTRIBUTES: Rows = &[
+    (Modelled, "denormal_fpenv nofreeobj"),
+    (Hint("Function Attributes"), "flatten likely_module_local noipa nooutline sanitize_concurrency"),
+    (Hint("Functions"), "prefalign"),
+];
+
 const STRING_ATTRIBUTES: Rows = &[
     (Modelled, "alloc-family denormal-fp-math denormal-fp-math-f32 mergeable no-builtins no-builtin-* not_poison"),
     (Hint("Function Attributes"), "frame-pointer min-legal-vector-width no-inline-line-tables no-jump-tables"),
@@ -83,14 +91,15 @@ const METADATA: Rows = &[
     (Hint("'prof' Metadata"), "prof section_prefix"),
     (Hint("'irr_loop' Metadata"), "irr_loop"),
     (Hint("'unpredictable' Metadata"), "make.implicit unpredictable"),
-    (Hint("'load' Instruction"), "nontemporal"),
+    (Hint("'load' Instruction"), "mem.cache_hint nontemporal"),
+    (Hint("'inline_history' Metadata"), "inline_history"),
     (Hint("'annotation' Metadata"), "annotation"),
     (Hint("'nosanitize' Metadata"), "nosanitize pcsections"),
     (Hint("'memprof' Metadata"), "callsite memprof"),
     (Hint("'alloc_token' Metadata"), "alloc_token"),
     (Hint("Inline Asm Metadata"), "srcloc"),
     (Promise, "callee_type captures fpmath invariant.group llvm.access.group llvm.loop.parallel_accesses"),
-    (Promise, "llvm.mem.parallel_loop_access mmra noalias.addrspace nofree tbaa tbaa.struct"),
+    (Promise, "llvm.mem.parallel_loop_access mmra noalias.addrspace nofree nofreeobj tbaa tbaa.struct"),
     (Fixed, "absolute_symbol associated callback coro.outside.frame exclude func_sanitize implicit.ref kcfi_type"),
     (Fixed, "llvm.preserve.access.index type vcall_visibility"),
 ];
@@ -116,6 +125,7 @@ impl Namespace {
     fn rows(self) -> Rows {
         match self {
             Self::Attribute => ATTRIBUTES,
+            Self::LaterAttribute => LATER_ATTRIBUTES,
             Self::StringAttribute => STRING_ATTRIBUTES,
             Self::Metadata => METADATA,
             Self::LoopProperty => LOOP_PROPERTIES,

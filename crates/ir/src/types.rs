@@ -61,6 +61,12 @@ pub enum Type {
     Float(FloatKind),
     /// A pointer into this address space.
     Ptr(u32),
+    /// Eight bits of raw memory. It stands only in a [`Self::Vector`], which is a byte type or a vector of one, with its
+    /// bytes in the order of memory.
+    Byte {
+        /// The bits in an element, if the type is a vector.
+        element_width: Option<u32>,
+    },
     Vector {
         element: Arc<Type>,
         len: u32,
@@ -82,12 +88,27 @@ pub enum Type {
 }
 
 impl Type {
-    /// Whether any of its scalars is a pointer.
+    /// The byte type with `width` bits, or a vector of `len` of them.
+    pub fn bytes(width: u32, len: Option<u32>) -> Option<Self> {
+        let element = Arc::new(Self::Byte { element_width: len.map(|_| width) });
+        Some(Self::Vector { element, len: (width / 8).checked_mul(len.unwrap_or(1))?, scalable: false })
+    }
+
+    /// Whether any of its scalars is a byte.
+    pub fn holds_bytes(&self) -> bool {
+        match self {
+            Self::Array { element, .. } => element.holds_bytes(),
+            Self::Struct { fields, .. } => fields.iter().any(|field| field.ty.holds_bytes()),
+            _ => matches!(self.scalar(), Self::Byte { .. }),
+        }
+    }
+
+    /// Whether any of its scalars is a pointer, or a byte that may be part of one.
     pub fn holds_pointer(&self) -> bool {
         match self {
             Self::Array { element, .. } => element.holds_pointer(),
             Self::Struct { fields, .. } => fields.iter().any(|field| field.ty.holds_pointer()),
-            _ => self.is_pointer(),
+            _ => matches!(self.scalar(), Self::Ptr(_) | Self::Byte { .. }),
         }
     }
 
@@ -103,7 +124,7 @@ impl Type {
     pub fn lane_count(&self) -> u64 {
         match self {
             Self::Void => 0,
-            Self::Int(_) | Self::Float(_) | Self::Ptr(_) | Self::Unsupported(_) => 1,
+            Self::Int(_) | Self::Float(_) | Self::Ptr(_) | Self::Byte { .. } | Self::Unsupported(_) => 1,
             Self::Vector { len, .. } => u64::from(*len),
             Self::Array { element, len, .. } => element.lane_count().saturating_mul(*len),
             Self::Struct { fields, .. } => {
@@ -116,7 +137,7 @@ impl Type {
     pub fn lanes(&self) -> Vec<&Type> {
         match self {
             Self::Void => Vec::new(),
-            Self::Int(_) | Self::Float(_) | Self::Ptr(_) | Self::Unsupported(_) => vec![self],
+            Self::Int(_) | Self::Float(_) | Self::Ptr(_) | Self::Byte { .. } | Self::Unsupported(_) => vec![self],
             Self::Vector { element, len, .. } => vec![element; *len as usize],
             Self::Array { element, len, .. } => element.lanes().repeat(usize::try_from(*len).unwrap_or(usize::MAX)),
             Self::Struct { fields, .. } => fields.iter().flat_map(|field| field.ty.lanes()).collect(),
@@ -137,7 +158,12 @@ impl fmt::Display for Type {
             Self::Float(kind) => out.write_str(kind.name()),
             Self::Ptr(0) => out.write_str("ptr"),
             Self::Ptr(space) => write!(out, "ptr addrspace({space})"),
-            Self::Vector { element, len, scalable: false } => write!(out, "<{len} x {element}>"),
+            Self::Byte { .. } => out.write_str("b8"),
+            Self::Vector { element, len, scalable: false } => match **element {
+                Self::Byte { element_width: None } => write!(out, "b{}", len * 8),
+                Self::Byte { element_width: Some(width) } => write!(out, "<{} x b{width}>", len / (width / 8)),
+                _ => write!(out, "<{len} x {element}>"),
+            },
             Self::Vector { element, len, scalable: true } => write!(out, "<vscale x {len} x {element}>"),
             Self::Array { element, len, .. } => write!(out, "[{len} x {element}]"),
             Self::Struct { fields, .. } => {
@@ -197,6 +223,7 @@ impl Layout {
     pub fn width(&self, scalar: &Type) -> u32 {
         match scalar {
             Type::Int(width) => *width,
+            Type::Byte { .. } => 8,
             Type::Float(kind) => kind.width(),
             Type::Ptr(space) => self.pointer(*space).width,
             Type::Void | Type::Vector { .. } | Type::Array { .. } | Type::Struct { .. } | Type::Unsupported(_) => 0,

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use inkwell::attributes::Attribute;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 use llrefine_ir::{
-    Access, AllocKind, Attributes, Captures, Components, FunctionAttributes, MemoryEffects, Namespace, Range,
+    Access, AllocKind, Attributes, CARRIED, Captures, Components, FunctionAttributes, MemoryEffects, Namespace, Range,
     ValueAttributes,
 };
 
+use crate::carried;
 use crate::constants::parse_bits;
 use crate::ffi::{self, Value};
 use crate::listing::escape;
@@ -115,7 +116,12 @@ impl<'m> Lowering<'m> {
         let mut out = FunctionAttributes::default();
         for attribute in holder.attributes(LLVMAttributeFunctionIndex) {
             if attribute.is_string() {
-                out.strings.extend(string(attribute));
+                let string = string(attribute).filter(|(key, _)| {
+                    key.strip_prefix(CARRIED)
+                        .and_then(|spelling| carried::function_attribute(spelling, &mut out))
+                        .is_none()
+                });
+                out.strings.extend(string);
                 continue;
             }
             let bits = || attribute.get_enum_value();
@@ -163,7 +169,12 @@ impl<'m> Lowering<'m> {
         let mut out = ValueAttributes::default();
         for attribute in holder.attributes(index) {
             if attribute.is_string() {
-                out.strings.extend(string(attribute));
+                let string = string(attribute).filter(|(key, _)| {
+                    key.strip_prefix(CARRIED)
+                        .and_then(|spelling| carried::value_attribute(spelling, &mut out))
+                        .is_none()
+                });
+                out.strings.extend(string);
                 out.not_poison |= out.strings.remove("not_poison").is_some();
             } else {
                 self.value_attribute(attribute, &mut out);

@@ -58,7 +58,7 @@ impl<'m> Lowering<'m> {
         let ty = self.ty(value.ty());
         let kind = self.constant_kind(value, &ty).unwrap_or_else(|| {
             let text = value.print();
-            let text = text.strip_prefix(&value.ty().print()).unwrap_or(&text).trim_start().to_owned();
+            let text = self.restore(text.strip_prefix(&value.ty().print()).unwrap_or(&text).trim_start());
             // Metadata may wrap an instruction, whose operands are no constants.
             let count = if value.is_instruction() { 0 } else { value.operand_count() };
             ConstantKind::Unsupported(text, (0..count).map(|index| self.constant(value.operand(index))).collect())
@@ -69,6 +69,11 @@ impl<'m> Lowering<'m> {
     }
 
     fn constant_kind(&mut self, value: Value<'m>, ty: &Type) -> Option<ConstantKind> {
+        if matches!(ty.scalar(), Type::Byte { .. })
+            && !matches!(value.kind(), LLVMUndefValueValueKind | LLVMPoisonValueKind)
+        {
+            return self.bytes(value, ty);
+        }
         Some(match (value.kind(), ty) {
             (LLVMConstantIntValueKind, Type::Int(_)) => ConstantKind::Bits(integer(value)),
             (LLVMConstantFPValueKind, Type::Float(kind)) => ConstantKind::Bits(float_bits(value, *kind)),
@@ -111,6 +116,22 @@ impl<'m> Lowering<'m> {
             (LLVMConstantExprValueKind, _) => return self.expression(value),
             _ => return None,
         })
+    }
+
+    /// A constant of a byte type, or of a vector of one. Its stand-in is a cast from an integer or from a pointer.
+    fn bytes(&mut self, value: Value<'m>, ty: &Type) -> Option<ConstantKind> {
+        let number = match value.kind() {
+            LLVMConstantAggregateZeroValueKind | LLVMConstantPointerNullValueKind => return Some(ConstantKind::Zero),
+            LLVMConstantExprValueKind if matches!(value.constant_opcode(), LLVMIntToPtr | LLVMAddrSpaceCast) => {
+                self.constant(value.operand(0))
+            }
+            LLVMConstantVectorValueKind => {
+                let elements = (0..).map_while(|index| value.element(index));
+                return Some(ConstantKind::Aggregate(elements.map(|element| self.constant(element)).collect()));
+            }
+            _ => return None,
+        };
+        Some(ConstantKind::Expression(Box::new(self.byte_cast(Operand::Constant(number.clone()), &number.ty, ty))))
     }
 
     fn unsupported_symbol(&self, what: &str, symbol: Value<'m>, ty: &Type) -> ConstantKind {

@@ -2,7 +2,8 @@
 
 use crate::listing::symbol;
 
-const MAJOR_VERSION: u32 = 22;
+/// The release of LLVM whose parser this crate links.
+pub const MAJOR_VERSION: u32 = 22;
 const LONGEST_EXCERPT: usize = 400;
 const MOST_LINES: usize = 12;
 
@@ -100,27 +101,6 @@ const RETIRED_SYNTAX: [&str; 4] = [
     "unexpected type in metadata definition",
 ];
 
-/// How words start that only a later LLVM writes.
-const NEWER_SYNTAX: [&str; 17] = [
-    "f0x",
-    "+inf",
-    "-inf",
-    "+qnan",
-    "-qnan",
-    "b8",
-    "b16",
-    "b32",
-    "b64",
-    "b128",
-    "denormal_fpenv",
-    "dead_on_return(",
-    "nofreeobj",
-    "noipa",
-    "nooutline",
-    "prefalign",
-    "elementwise",
-];
-
 /// Why the parser stopped at a line, where the input shows it. A plain mistake gets no guess.
 fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str) -> Option<String> {
     if let Some((_, cause)) = SIGNATURES.iter().find(|(starts, _)| starts.iter().any(|it| input.starts_with(it))) {
@@ -152,9 +132,8 @@ fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str)
          Turn it into bitcode with that LLVM's llvm-as, which llrefine can upgrade."
     } else if let Some(major) = producer(diagnostic).or_else(|| producer(&text)).filter(|&it| it != MAJOR_VERSION) {
         let age = if major > MAJOR_VERSION { "newer" } else { "older" };
-        return Some(format!("This IR comes from LLVM {major}, which is {age} than LLVM {MAJOR_VERSION}."));
-    } else if fault.split_whitespace().any(|word| NEWER_SYNTAX.iter().any(|start| word.starts_with(start))) {
-        "This is the syntax of a newer LLVM, and llrefine reads that of LLVM 22."
+        let advice = if major > MAJOR_VERSION && line.is_none() { " Give its opt as --opt." } else { "" };
+        return Some(format!("This IR comes from LLVM {major}, which is {age} than LLVM {MAJOR_VERSION}.{advice}"));
     } else {
         return None;
     };

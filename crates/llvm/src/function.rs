@@ -61,7 +61,7 @@ impl<'m> Lowering<'m> {
         assert!(lines.next().is_none(), "LLVM prints nothing but instructions in a body");
 
         let written_alignment = Some(function.alignment().into()).filter(|&align: &u64| align != 0);
-        Function {
+        let mut lowered = Function {
             name: self.names[&function].clone(),
             intrinsic: function.intrinsic_name().map(|name| name.trim_start_matches("llvm.").to_owned()),
             linkage: self.linkage(function, &text.header),
@@ -74,8 +74,12 @@ impl<'m> Lowering<'m> {
             personality: function.has_personality().then(|| self.constant(function.personality())),
             locals: numbering.locals,
             blocks,
-            header: text.header,
+            header: self.translation.map(|it| it.restore(&text.header)).unwrap_or(text.header),
+        };
+        if lowered.intrinsic.is_none() {
+            crate::newer::intrinsics::recognise(&mut lowered);
         }
+        lowered
     }
 
     /// A function's attributes, and the other parts of its header that have a meaning.

@@ -7,7 +7,7 @@ use inkwell::llvm_sys::*;
 use llrefine_ir::{
     AccessMode, Attributes, BlockId, Bundle, Call, Callee, Constant, ConstantKind, FUNCLET_DEPTH, FastMath, Flags,
     FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Node, NodeOperand, Op, Operand, Ordering, RmwOp,
-    TailKind, Type,
+    TailKind,
 };
 use num_bigint::BigInt;
 
@@ -16,7 +16,9 @@ use crate::ffi::Value;
 use crate::function::Numbering;
 use crate::listing::words;
 use crate::lowering::Lowering;
+use crate::newer::carrier::Carried;
 use crate::opcodes::{binary_op, cast_op, float_op};
+use crate::unmodelled::{intrinsic_call, unsupported};
 
 fn flags(value: Value) -> Flags {
     let none = Flags::default();
@@ -121,18 +123,17 @@ fn alignment(value: Value) -> u64 {
 
 fn access_mode(value: Value, order: LLVMAtomicOrdering, text: &str) -> AccessMode {
     let volatile = value.is_volatile();
-    AccessMode { align: alignment(value), volatile, ordering: ordering(order), scope: scope(value, text) }
+    AccessMode {
+        align: alignment(value),
+        volatile,
+        elementwise: false,
+        ordering: ordering(order),
+        scope: scope(value, text),
+    }
 }
 
 fn successors(value: Value, numbering: &Numbering) -> Vec<BlockId> {
     (0..value.successor_count()).map(|index| numbering.blocks[&value.successor(index)]).collect()
-}
-
-/// `content` has what the text says only by name.
-fn unsupported(name: &str, operands: Vec<Operand>, text: &str, mut content: String) -> Op {
-    let is_kept = |word: &&str| !word.starts_with(['%', '!']);
-    content.extend(words(text).filter(is_kept).flat_map(|word| [" ", word.trim_end_matches(',')]));
-    Op::Unsupported { name: name.to_owned(), successors: Vec::new(), operands, content }
 }
 
 /// How many pads lie around a `catchswitch` or `cleanuppad`. With the edges into it, that says which they are.
@@ -162,31 +163,26 @@ const SCOPE_DECLARATION: &str = "llvm.experimental.noalias.scope.decl";
 
 /// An instruction that runs code of the target's or of the runtime's, as a call to an intrinsic that is not modelled.
 fn runtime_call(opcode: &str, arguments: Vec<Operand>, labels: Vec<BlockId>) -> Op {
-    let callee = Constant { ty: Type::Ptr(0), kind: ConstantKind::Global(format!("llvm.{opcode}").into()) };
     let mut attributes = Attributes { parameters: vec![Default::default(); arguments.len()], ..Attributes::default() };
     let function = &mut attributes.function;
     function.nounwind = true;
     [function.willreturn, function.nofree, function.nosync, function.nocallback] = [opcode == "va_arg"; 4];
     attributes.parameters[0].returned = opcode == "catchpad";
-    Op::Call(Box::new(Call {
-        callee: Callee::Pointer(Operand::Constant(Arc::new(callee))),
-        arguments,
-        variadic: None,
-        attributes,
-        bundles: Vec::new(),
-        tail: false,
-        tail_kind: TailKind::None,
-        forwards: false,
-        fast_math: FastMath::default(),
-        invoke: None,
-        labels,
-    }))
+    intrinsic_call(opcode, arguments, labels, attributes)
 }
 
 impl<'m> Lowering<'m> {
-    pub fn instruction(&mut self, value: Value<'m>, text: String, numbering: &Numbering<'m>) -> Instruction {
-        let op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
+    pub fn instruction(&mut self, value: Value<'m>, mut text: String, numbering: &Numbering<'m>) -> Instruction {
+        let mut op = self.control(value, numbering).unwrap_or_else(|| self.operation(value, &text, numbering));
         let mut metadata = self.metadata(value, &text);
+        if let Some(translation) = self.translation {
+            op = match Carried::split(&text) {
+                Some((carried, carrier)) => self.carried(value, op, &carried, &carrier),
+                None => op,
+            };
+            op = self.check_bytes(value, op, &text);
+            text = translation.restore(&text).trim().to_owned();
+        }
         if matches!(&op, Op::Call(call) if call.declares_scopes()) {
             metadata.alias_scopes = self.scopes(value.operand(0)).unwrap_or_default();
         }

@@ -4,6 +4,7 @@
 //! calls [`read`] in a process of its own.
 
 mod attributes;
+mod carried;
 mod constants;
 mod error;
 mod ffi;
@@ -14,20 +15,23 @@ mod location;
 mod lowering;
 mod metadata;
 mod module;
+mod newer;
 mod node;
 mod opcodes;
+mod parse;
 mod symbol;
 mod types;
+mod unmodelled;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use inkwell::context::Context;
-use inkwell::module::Module;
+use typed_arena::Arena;
 
-pub use error::Error;
+pub use error::{Error, MAJOR_VERSION};
 pub use listing::{is_instruction, is_worth_showing, spell_out_group, symbol_name, unescape, words};
+pub use newer::{NewerSyntax, newer_syntax};
 
 /// A pass plug-in for the `opt` of this LLVM, which prints what each pass changes. `recorder/recorder.cpp` has the format.
 pub const RECORDER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/recorder.so"));
@@ -51,47 +55,24 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
 
 /// Parses, verifies and lowers textual IR or bitcode. `name` stands for the input in errors.
 pub fn read(bytes: &[u8], name: &str) -> Result<llrefine_ir::Module, Error> {
-    let context = Context::create();
-    module::lower(&context, &parse(&context, bytes, name)?).map_err(|message| Error::whole(name, message))
+    let contexts = Arena::new();
+    let (context, parsed) = parse::parse(&contexts, &decode(bytes), name, |_| {})?;
+    module::lower(context, &parsed.module, parsed.translation.as_ref()).map_err(|message| Error::whole(name, message))
 }
 
 /// A module as LLVM prints it, with no debug information, and with attribute groups spelt out where they are used.
 pub fn print(bytes: &[u8], name: &str) -> Result<String, Error> {
-    let context = Context::create();
-    Ok(listing::spell_out_groups(&parse(&context, bytes, name)?.print_to_string().to_string_lossy()))
+    let contexts = Arena::new();
+    let (_, parsed) = parse::parse(&contexts, &decode(bytes), name, |_| {})?;
+    Ok(parsed.restore(listing::spell_out_groups(&parsed.module.print_to_string().to_string_lossy())))
 }
 
 /// A module as LLVM prints it. Of its debug information there remains a comment `; at LINE:COLUMN FILE` above each
 /// definition and instruction that has a place in the source.
 pub fn print_with_locations(bytes: &[u8], name: &str) -> Result<String, Error> {
-    let (context, mut comments) = (Context::create(), Vec::new());
-    let module = parse_and(&context, bytes, name, |module| comments = location::comments(module))?;
-    Ok(location::annotate(&module.print_to_string().to_string_lossy(), comments))
-}
-
-fn parse<'m>(context: &'m Context, bytes: &[u8], name: &str) -> Result<Module<'m>, Error> {
-    parse_and(context, bytes, name, |_| {})
-}
-
-/// `look` sees the module before it loses its debug information.
-fn parse_and<'m>(
-    context: &'m Context,
-    bytes: &[u8],
-    name: &str,
-    look: impl FnOnce(&Module<'m>),
-) -> Result<Module<'m>, Error> {
-    let bytes = decode(bytes);
-    if bytes.trim_ascii().is_empty() {
-        return Err(Error::whole(name, "the file is empty".to_owned()));
-    }
-    let module = ffi::parse(context, &bytes).map_err(|message| Error::syntax(name, &bytes, &message))?;
-    look(&module);
-    module.strip_debug_info();
-    if let Err(message) = module.verify() {
-        let function = ffi::functions(&module).find(|function| function.is_broken()).map(ffi::Value::name);
-        return Err(Error::invalid(name, &bytes, function, &message.to_string_lossy()));
-    }
-    Ok(module)
+    let (contexts, mut comments) = (Arena::new(), Vec::new());
+    let (_, parsed) = parse::parse(&contexts, &decode(bytes), name, |module| comments = location::comments(module))?;
+    Ok(parsed.restore(location::annotate(&parsed.module.print_to_string().to_string_lossy(), comments)))
 }
 
 /// The line, counted from 1, on which textual IR defines each function.

@@ -1,14 +1,15 @@
 //! What is kept while one module is lowered.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
-use llrefine_ir::{Constant, Node, Type};
+use llrefine_ir::{Constant, Layout, Node, Type};
 
 use crate::ffi::{self, DataLayout, Value};
+use crate::newer::Translation;
 
 /// How large a type is when it is written out in full. An array's element counts once.
 #[derive(Clone, Copy)]
@@ -25,6 +26,11 @@ pub struct Lowering<'m> {
     /// A module to print attributes in.
     pub scratch: inkwell::module::Module<'m>,
     pub data_layout: DataLayout<'m>,
+    pub layout: Layout,
+    /// What the module was read from, if that was a later release's syntax.
+    pub translation: Option<&'m Translation>,
+    /// The values of `names`, if there is a translation.
+    pub symbol_names: HashSet<Arc<str>>,
     pub function_alignment: Option<u64>,
     pub mentions_inrange: bool,
     pub(crate) semantic_interposition: bool,
@@ -42,4 +48,11 @@ pub struct Lowering<'m> {
     pub distinct_numbers: HashMap<Value<'m>, usize>,
     /// How often a node on a cycle has been lowered.
     pub repeated_nodes: usize,
+}
+
+impl Lowering<'_> {
+    /// Printed text, in the user's syntax.
+    pub fn restore(&self, printed: &str) -> String {
+        self.translation.map_or_else(|| printed.to_owned(), |it| it.restore(printed))
+    }
 }

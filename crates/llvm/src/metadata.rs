@@ -7,6 +7,7 @@ use crate::constants::integer;
 use crate::ffi::Value;
 use crate::listing::escape;
 use crate::lowering::Lowering;
+use crate::newer::carrier::ATTACHMENT;
 
 fn operands(node: Value) -> Vec<Value> {
     node.node_operands().into_iter().flatten().collect()
@@ -58,7 +59,7 @@ impl<'m> Lowering<'m> {
             "alias.scope" => out.alias_scopes = self.scopes(node)?,
             "noalias" => out.noalias_scopes = self.scopes(node)?,
             "llvm.loop" => operands(node).into_iter().for_each(|property| self.loop_property(property, out)),
-            _ if Namespace::Metadata.is_hint(kind) => {}
+            _ if Namespace::Metadata.is_hint(kind) || self.translation.is_some() && kind.starts_with(ATTACHMENT) => {}
             _ => return None,
         }
         Some(())

@@ -15,10 +15,15 @@ use llrefine_ir::{Alias, Global, Linkage, Module, Namespace};
 use crate::ffi::{self, DataLayout, Value};
 use crate::listing::{Listing, escape, symbol, words};
 use crate::lowering::Lowering;
+use crate::newer::Translation;
 use crate::types;
 
 /// Lowers a verified module, or says which limit it is past.
-pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> Result<Module, String> {
+pub fn lower<'m>(
+    context: &'m Context,
+    module: &'m inkwell::module::Module,
+    translation: Option<&'m Translation>,
+) -> Result<Module, String> {
     let printed = module.print_to_string();
     let text = printed.to_string_lossy();
     let listing = Listing::new(&text);
@@ -27,14 +32,22 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
         triple: module.get_triple().as_str().to_string_lossy().into_owned(),
         ..Module::default()
     };
+    if let Some(translation) = translation {
+        out.layout.text.clone_from(&translation.layout);
+        out.layout.pointers.retain(|&space, _| translation.stand_ins.name(space).is_none());
+    }
+    let names = names(module);
     let mut lowering = Lowering {
+        layout: out.layout.clone(),
+        translation,
+        symbol_names: translation.into_iter().flat_map(|_| names.values().cloned()).collect(),
         context,
         scratch: context.create_module("scratch"),
         data_layout: DataLayout::of(module),
         function_alignment: types::function_alignment(&out.layout.text),
         mentions_inrange: text.contains("inrange("),
         semantic_interposition: ffi::module_flag(module, "SemanticInterposition").is_some_and(|flag| flag != 0),
-        names: names(module),
+        names,
         types: HashMap::new(),
         extents: HashMap::new(),
         sizes: HashMap::new(),
@@ -75,6 +88,12 @@ pub fn lower<'m>(context: &'m Context, module: &'m inkwell::module::Module) -> R
     };
     let unread = ffi::variables(module).filter(|&variable| is_only_stored_to(variable));
     out.unread = unread.map(|variable| lowering.names[&variable].clone()).filter(is_hidden).collect();
+    // LLVM has not seen what the bodies that were not read do with the symbols that they mention.
+    let unread_bodies = out.functions.iter().filter(|it| it.unread_syntax().is_some());
+    for name in unread_bodies.flat_map(llrefine_ir::named_by) {
+        out.unread.remove(name);
+        out.symbols.get_mut(name).into_iter().for_each(|symbol| symbol.is_address_observed = true);
+    }
     lowering.refusal.map_or(Ok(out), Err)
 }
 

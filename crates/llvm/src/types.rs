@@ -8,6 +8,7 @@ use llrefine_ir::{Field, FloatKind, Layout, PointerLayout, Size, Type};
 
 use crate::ffi;
 use crate::lowering::{Extent, Lowering};
+use crate::newer::byte_width;
 
 const DEEPEST: u32 = 1000;
 /// Named structures can share members, so a short text can stand for a type that is too large to compare or print.
@@ -42,7 +43,7 @@ impl<'m> Lowering<'m> {
 
     /// A type's text. It names its members' types, so where they have members of their own it ends in their digest.
     pub fn spelt_out(&mut self, ty: ffi::Type<'m>) -> String {
-        let (text, Extent { depth, digest, .. }) = (ty.print(), self.extent(ty));
+        let (text, Extent { depth, digest, .. }) = (self.restore(&ty.print()), self.extent(ty));
         let text = text.split_once(" = type ").map_or(&*text, |(name, body)| if depth == 0 { name } else { body });
         if depth > 1 && text.contains('%') { format!("{text} #{digest:x}") } else { text.to_owned() }
     }
@@ -55,7 +56,7 @@ impl<'m> Lowering<'m> {
         match ty.kind() {
             LLVMArrayTypeKind => ty.array_len().hash(&mut hasher),
             LLVMStructTypeKind => ty.is_packed().hash(&mut hasher),
-            _ => ty.print().hash(&mut hasher),
+            _ => self.restore(&ty.print()).hash(&mut hasher),
         }
         for member in members(ty) {
             let inner = self.extent(member);
@@ -83,7 +84,14 @@ impl<'m> Lowering<'m> {
             LLVMX86_FP80TypeKind => Type::Float(FloatKind::X86Fp80),
             LLVMFP128TypeKind => Type::Float(FloatKind::Fp128),
             LLVMPPC_FP128TypeKind => Type::Float(FloatKind::PpcFp128),
-            LLVMPointerTypeKind => Type::Ptr(ty.address_space()),
+            LLVMPointerTypeKind => match self.translation.and_then(|it| it.stand_ins.name(ty.address_space())) {
+                Some(name) => Type::bytes(byte_width(name).filter(|width| width.is_multiple_of(8))?, None)?,
+                None => Type::Ptr(ty.address_space()),
+            },
+            kind @ (LLVMVectorTypeKind | LLVMScalableVectorTypeKind) if self.ty(ty.element()).holds_bytes() => {
+                Type::bytes(u32::try_from(self.ty(ty.element()).lane_count() * 8).ok()?, Some(ty.vector_len()))
+                    .filter(|_| kind == LLVMVectorTypeKind)?
+            }
             kind @ (LLVMVectorTypeKind | LLVMScalableVectorTypeKind) => Type::Vector {
                 element: Arc::new(Some(self.ty(ty.element())).filter(|ty| !matches!(ty, Type::Unsupported(_)))?),
                 len: ty.vector_len(),
@@ -124,6 +132,13 @@ impl<'m> Lowering<'m> {
                 self.sizes[&ty].map(|bytes| Size { bytes, scalable: false })
             }
             Type::Void | Type::Unsupported(_) => None,
+            // LLVM 22 would round its size up as it does under any other layout.
+            Type::Vector { .. }
+                if ty.kind() != LLVMPointerTypeKind
+                    && self.translation.is_some_and(|it| it.aligns_vectors_by_element()) =>
+            {
+                None
+            }
             Type::Vector { len, scalable: true, .. } => {
                 Some(Size { bytes: self.data_layout.size(ty.element().vector_of(len)), scalable: true })
             }

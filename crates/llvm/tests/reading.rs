@@ -48,8 +48,8 @@ fn every_form_gives_the_same_module() {
 #[test]
 fn errors_give_the_place_and_the_cause() {
     assert_eq!(error("\u{feff} \r\n"), "in.ll: the file is empty");
-    let syntax = error(PLAIN.replace("add", "plus"));
-    assert!(syntax.starts_with("in.ll:2:8: expected instruction opcode\n    %y = plus i8 %x, 1\n"), "{syntax}");
+    let syntax = error(PLAIN.replace("add", "ad"));
+    assert!(syntax.starts_with("in.ll:2:8: expected instruction opcode\n    %y = ad i8 %x, 1\n"), "{syntax}");
     let cut = error(&bitcode(PLAIN)[..40]);
     assert!(cut.starts_with("in.ll: cannot read the bitcode: "), "{cut}");
 }
@@ -62,6 +62,6 @@ fn an_invalid_module_with_debug_information_does_not_abort() {
 
 #[test]
 fn ir_from_a_newer_llvm_is_called_that() {
-    let newer = error(PLAIN.replace("add", "add future") + "!0 = !{!\"clang version 24.0.1\"}");
+    let newer = error(PLAIN.replace("add", "add [") + "!0 = !{!\"clang version 24.0.1\"}");
     assert!(newer.ends_with("This IR comes from LLVM 24, which is newer than LLVM 22."), "{newer}");
 }

@@ -22,6 +22,7 @@ fn case(file: &str, name: &str, status: Status, failure: NonSuccessKind, message
 pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut suite = TestSuite::new("llrefine");
     suite.add_property(("semantics", report.settings.spec.as_str()));
+    suite.add_property(("semantics.reason", report.settings.spec_reason.as_str()));
     if let Some(opt) = report.settings.opt_used() {
         suite.add_property(("opt", opt.as_str()));
     }

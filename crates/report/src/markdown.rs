@@ -95,7 +95,11 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (summary, mut page) = (&report.summary, Page::default());
     let title = if report.command == Command::Gate { summary.decision() } else { "llrefine check".to_owned() };
     let caveats: String = report.caveats().iter().map(|caveat| format!(" {caveat}")).collect();
-    page.add(&format!("## {title}\n\n{}; semantics {}.{caveats}\n\n", summary.totals(), code(&report.settings.spec)));
+    // A reason with a quotation in it has the user's text.
+    let Settings { spec, spec_reason, .. } = &report.settings;
+    let reason =
+        if spec_reason.contains('`') { format!(" ({})", code(spec_reason)) } else { report.settings.spec_aside() };
+    page.add(&format!("## {title}\n\n{}; semantics {}{reason}.{caveats}\n\n", summary.totals(), code(spec)));
     page.add(&opt(&report.settings));
     page.table(&["Pass", "Results"], summary.top_passes().into_iter().map(|(pass, tally)| vec![code(pass), tally]));
     let reasons = summary.top_reasons().into_iter().map(|(reason, count)| vec![code(reason), count.to_string()]);

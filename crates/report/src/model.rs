@@ -37,6 +37,9 @@ pub struct Tool {
 pub struct Settings {
     /// The semantics, in the form that `--semantics` takes.
     pub spec: String,
+    /// Why it is that one.
+    #[serde(default)]
+    pub spec_reason: String,
     /// The variant of every axis.
     pub semantics: BTreeMap<String, String>,
     /// The wall time for one function pair, in seconds.
@@ -72,7 +75,21 @@ pub struct Settings {
     pub allow: Vec<String>,
 }
 
+/// A semantics that llrefine has chosen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Choice {
+    /// In the form that `--semantics` takes.
+    pub spec: String,
+    /// Why.
+    pub reason: String,
+}
+
 impl Settings {
+    /// The reason for the semantics, as it follows its name. A report of an earlier release has none.
+    pub(crate) fn spec_aside(&self) -> String {
+        if self.spec_reason.is_empty() { String::new() } else { format!(" ({})", printable(&self.spec_reason)) }
+    }
+
     /// The `opt` that ran, with the arguments that every run of it had.
     pub(crate) fn opt_used(&self) -> Option<String> {
         Some(shell_command([self.opt.as_ref()?].into_iter().chain(&self.opt_arguments)))
@@ -209,6 +226,9 @@ pub struct Entry {
     /// The semantics that an `EXPECT(spec)` line asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spec: Option<String>,
+    /// In a gate, the semantics that the file's syntax or its `opt` called for, if that is not the run's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preset: Option<Choice>,
     /// The verdict expected of the file.
     pub expected: Verdict,
     /// What the result means for the gate.

@@ -100,7 +100,7 @@ pub fn report(report: &Report) -> io::Result<Value> {
         "runs": [{
             "tool": { "driver": { "name": "llrefine", "version": report.tool.llrefine, "rules": rules } },
             "results": results,
-            "properties": { "semantics": report.settings.spec, "opt": report.settings.opt_used() },
+            "properties": { "semantics": report.settings.spec, "semanticsReason": report.settings.spec_reason, "opt": report.settings.opt_used() },
         }],
     }))
 }

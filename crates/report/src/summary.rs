@@ -38,6 +38,9 @@ pub struct Summary {
     /// Results under the semantics that an `EXPECT(spec)` line names, which need not be the run's.
     #[serde(default)]
     pub with_own_semantics: usize,
+    /// Results under the preset of a later LLVM, because of their file's syntax or its `opt`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub presets: BTreeMap<String, usize>,
     /// Results that were reused.
     pub cached: usize,
     /// Files or `RUN` lines that gave no result, by what they mean for the gate.
@@ -116,6 +119,7 @@ impl Summary {
         self.always_poison += usize::from(entry.result.always_poison);
         self.idle.add(&entry.result, entry.optnone);
         self.with_own_semantics += usize::from(entry.spec.is_some());
+        entry.preset.iter().for_each(|it| *self.presets.entry(it.spec.clone()).or_default() += 1);
         self.cached += usize::from(entry.cached);
     }
 
@@ -147,7 +151,9 @@ impl Summary {
             (self.with_own_semantics, "under an EXPECT line's semantics"),
             (self.cached, "reused"),
         ];
-        let asides: Vec<_> = asides.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
+        let presets = self.presets.iter().map(|(preset, n)| format!("{n} under {preset}, for their syntax or opt"));
+        let asides = asides.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}"));
+        let asides: Vec<_> = asides.chain(presets).collect();
         if !asides.is_empty() {
             line += &format!(" ({})", asides.join(", "));
         }

@@ -35,7 +35,13 @@ pub fn totals(report: &Report, palette: Palette, out: &mut dyn Write) -> io::Res
         breakdown(report, palette, out)?;
     }
     opt(&report.settings, out)?;
-    writeln!(out, "{}; semantics {}", palette.paint(STRONG, &report.summary.totals()), report.settings.spec)?;
+    writeln!(
+        out,
+        "{}; semantics {}{}",
+        palette.paint(STRONG, &report.summary.totals()),
+        report.settings.spec,
+        report.settings.spec_aside()
+    )?;
     for caveat in report.caveats() {
         writeln!(out, "{caveat}")?;
     }

@@ -9,6 +9,9 @@ use crate::axis::{Variant, Variants};
 use crate::semantics::{AXES, DEFAULT_PRESET};
 use crate::{Axis, Semantics, axes};
 
+const LLVM_23: &str = "deref-scope=entry,nofree=strong,nsz=operands,volatile=may-trap,odd-stores=zero-extend,\
+                       punning=no-provenance,vscale=power-of-two";
+
 /// An axis, for listing.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -67,6 +70,8 @@ impl Registry {
     pub fn builtin() -> Self {
         let presets = [
             (DEFAULT_PRESET, "", "LLVM 22's LangRef: the first variant on every axis."),
+            ("llvm-23", LLVM_23, "LLVM 23's LangRef."),
+            ("llvm-main", LLVM_23, "That of LLVM's main branch, which has changed none of these since."),
             ("ub-attributes", "nonnull=ub,align=ub,range=ub", "The reading before D90529."),
             (
                 "alive2",
@@ -87,6 +92,10 @@ impl Registry {
         axes::poison_flow::register(&mut variants);
         axes::new_stores::register(&mut variants);
         axes::nsz::register(&mut variants);
+        axes::volatile::register(&mut variants);
+        axes::odd_stores::register(&mut variants);
+        axes::punning::register(&mut variants);
+        axes::vscale::register(&mut variants);
         Self { variants, presets: presets.into() }
     }
 
@@ -111,8 +120,10 @@ impl Registry {
     /// # Errors
     /// The name is taken or cannot be written in a spec, or the spec is wrong.
     pub fn add_preset(&mut self, name: &str, spec: &str, about: &str) -> Result<(), SpecError> {
-        check_name(name, self.presets.iter().map(|preset| &*preset.name))?;
         let spec = self.parse(spec)?.spec();
+        // A user may know better what a later LLVM means.
+        self.presets.retain(|preset| preset.name != name || preset.spec != LLVM_23 || !name.starts_with("llvm-"));
+        check_name(name, self.presets.iter().map(|preset| &*preset.name))?;
         self.presets.push(PresetInfo { name: name.into(), spec, about: about.into() });
         Ok(())
     }

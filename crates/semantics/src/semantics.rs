@@ -12,10 +12,14 @@ use crate::axes::mergeable::Mergeable;
 use crate::axes::new_stores::NewStores;
 use crate::axes::nofree::NoFree;
 use crate::axes::nsz::NoSignedZeros;
+use crate::axes::odd_stores::OddStores;
 use crate::axes::ordered_load::OrderedLoad;
 use crate::axes::poison_flow::{Branch, Select};
+use crate::axes::punning::Punning;
 use crate::axes::undef::Unspecified;
 use crate::axes::value_attribute::ValueAttribute;
+use crate::axes::volatile::Volatile;
+use crate::axes::vscale::Vscale;
 use crate::axis::{Axis, Variant};
 
 pub(crate) const DEFAULT_PRESET: &str = "llvm-22";
@@ -47,6 +51,10 @@ axes! {
     12 BRANCH_ON_POISON: Branch, "branch-on-poison", "What a branch on poison or undef does.";
     13 NEW_STORES: NewStores, "new-stores", "Whether the target may introduce stores.";
     14 NSZ: NoSignedZeros, "nsz", "Which zeros may change their sign under `nsz`.";
+    15 VOLATILE: Volatile, "volatile", "Whether a volatile access may trap, or synchronises.";
+    16 ODD_STORES: OddStores, "odd-stores", "What a store leaves in the bits that its type does not fill.";
+    17 PUNNING: Punning, "punning", "The provenance of a pointer that is loaded from other bytes.";
+    18 VSCALE: Vscale, "vscale", "Whether `vscale` is a power of two.";
 }
 
 /// One variant on each axis. [`crate::Registry::parse`] makes one.

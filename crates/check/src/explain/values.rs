@@ -84,6 +84,7 @@ impl<'a> Replay<'a> {
         };
         match ty {
             _ if value.len() > 1 && value.iter().all(|lane| self.holds(lane.poison)) => "poison".into(),
+            Type::Vector { .. } if ty.holds_bytes() => self.byte_value(side, value),
             Type::Vector { .. } => format!("<{}>", list(ty.lanes())),
             Type::Array { element, len, .. } => format!("[{}]", list((0..*len.min(&33)).map(|_| &**element).collect())),
             Type::Struct { fields, .. } => format!("{{ {} }}", list(fields.iter().map(|field| &field.ty).collect())),
@@ -93,11 +94,24 @@ impl<'a> Replay<'a> {
 
     /// Lanes whose types are not at hand.
     pub fn show_lanes(&self, side: Side, value: &[Lane]) -> String {
+        let is_byte = |lane: &Lane| lane.provenance.is_some() && self.context.t.width(lane.bits) == 8;
+        if !value.is_empty() && value.iter().all(is_byte) && self.context.store_size(&Type::Ptr(0)) > 1 {
+            return self.byte_value(side, value);
+        }
         let ty = |lane: &Lane| {
             if lane.provenance.is_some() { Type::Ptr(0) } else { Type::Int(self.context.t.width(lane.bits)) }
         };
         let shown: Vec<_> = value.iter().map(|lane| self.lane(side, &ty(lane), lane)).collect();
         if shown.len() == 1 { shown.concat() } else { format!("<{}>", shown.join(", ")) }
+    }
+
+    /// A value of a byte type, with the objects that the pointers in it are to.
+    fn byte_value(&self, side: Side, bytes: &[Lane]) -> String {
+        let owner = |lane: &Lane| self.object(side, self.value(lane.provenance?.object).to_u64()?).map(|it| it.0);
+        let mut owners: Vec<_> = bytes.iter().filter(|lane| !self.holds(lane.poison)).filter_map(owner).collect();
+        owners.dedup();
+        let of = if owners.is_empty() { String::new() } else { format!(" of a pointer to {}", owners.join(" and ")) };
+        self.show_bytes(bytes) + &of
     }
 
     pub fn show_bytes(&self, bytes: &[Lane]) -> String {

@@ -90,7 +90,8 @@ impl<'a> Encoder<'a, '_> {
     pub(super) fn check_allocator_attributes(&mut self, site: &Site<'a>) {
         let own = &site.call.attributes;
         let frees = site.attributes.parameters.iter().any(|it| it.allocptr);
-        let restricts = |it: &ValueAttributes| is_unchecked(it) || it.nofree || it.access != ir::Access::ANY;
+        let restricts =
+            |it: &ValueAttributes| is_unchecked(it) || it.nofree || it.nofreeobj || it.access != ir::Access::ANY;
         if own.function.memory != MemoryEffects::default()
             || frees && (own.function.nofree || own.parameters.iter().any(restricts))
         {
@@ -99,7 +100,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// An unchecked obligation, unless every call of the source's to that function has the same attributes.
-    fn unchecked_new_attributes(&mut self, call: &Call, when: Term) {
+    pub fn unchecked_new_attributes(&mut self, call: &Call, when: Term) {
         let calls = self.context.subject(Side::Source).function.instructions().filter_map(|it| match &it.op {
             Op::Call(other) if other.callee == call.callee => Some(other.attributes == call.attributes),
             _ => None,

@@ -63,7 +63,7 @@ impl<'a> Encoder<'a, '_> {
             &arguments
                 .concat()
                 .iter()
-                .filter(|lane| lane.provenance.is_none())
+                .filter(|lane| lane.provenance.is_none() || context.analysis.has_bytes && t.width(lane.bits) == 8)
                 .map(|lane| lane.bits)
                 .collect::<Vec<_>>(),
             Term::TRUE,

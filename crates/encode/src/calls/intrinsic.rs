@@ -1,11 +1,11 @@
 //! Intrinsics that touch memory or control, and the way to the others.
 
 use llrefine_ir::{Bundle, Op, Operand, Type};
+use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
-use crate::frame::Effect;
 use crate::stop::{Result, unsupported};
 use crate::tables::objects::Storage;
 use crate::{Lane, Value};
@@ -92,8 +92,10 @@ impl<'a> Encoder<'a, '_> {
                 })?
             }
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
-                self.check_sync_attributes(Term::TRUE);
-                self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
+                self.check_volatile_attributes();
+                if self.context.reading.of(Axis::VOLATILE).any_may_trap() {
+                    self.may_trap(&self.thread_step(self.state.events), &format!("volatile {name}"));
+                }
                 if !name.starts_with("memset") {
                     return Ok(None);
                 }

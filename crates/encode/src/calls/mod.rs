@@ -81,6 +81,7 @@ impl<'a> Encoder<'a, '_> {
             for attributes in site.layers(None).chain(metadata) {
                 value = this.constrain(value, ty, attributes)?;
             }
+            this.protect_result(site, &value, ty);
             Ok(value)
         };
         if skipped == Term::FALSE { run(self) } else { self.either(t.not(skipped), run, self.poison_value(ty)?) }

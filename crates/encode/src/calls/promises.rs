@@ -21,11 +21,11 @@ impl<'a> Encoder<'a, '_> {
         for (index, it) in attributes.parameters.iter().enumerate().filter(|(_, it)| it.byval.is_none()) {
             let flags = [
                 (it.noalias, "`noalias`"),
-                (it.dead_on_return, "`dead_on_return`"),
                 (it.dead_on_unwind, "`dead_on_unwind`"),
                 (has_result && visit.site.returns_read_only(index), "`captures(ret: read_provenance)`"),
             ];
             flags.into_iter().for_each(|(is_made, what)| add(is_made, what, index.to_string(), Term::TRUE));
+            add(it.dead_on_return, "`dead_on_return`", format!("{index} {:?}", it.dead_bytes), Term::TRUE);
             let extent = it.dereferenceable.max(it.dereferenceable_or_null);
             add(it.writable && it.sret.is_none(), "`writable`", format!("{index} {extent}"), Term::TRUE);
             it.initializes.iter().for_each(|range| add(true, "`initializes`", format!("{index}{range:?}"), Term::TRUE));
@@ -66,7 +66,13 @@ impl<'a> Encoder<'a, '_> {
             of(&guard.attributes) && !guard.source.as_ref().is_some_and(of)
         };
         for (guard, based) in if self.side == Side::Target { self.guards_of(pointer.tags) } else { Vec::new() } {
-            if is_new(&guard, |it| it.dead_on_return) || is_new(&guard, |it| it.dead_on_unwind) {
+            let kills_more = guard.attributes.dead_on_return
+                && guard
+                    .source
+                    .as_ref()
+                    .and_then(|it| it.dead_bytes)
+                    .is_some_and(|old| guard.attributes.dead_bytes.is_none_or(|new| new > old));
+            if kills_more || is_new(&guard, |it| it.dead_on_return) || is_new(&guard, |it| it.dead_on_unwind) {
                 self.unchecked_obligation(t.and(based, effect.write), "what a callee writes is not modelled as dead");
             }
             let old = guard.source.as_ref().map_or(&[][..], |it| &it.initializes);

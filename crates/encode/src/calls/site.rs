@@ -236,7 +236,11 @@ fn add_value(merged: &mut ValueAttributes, other: &ValueAttributes) {
         provenance: one.provenance && other.provenance,
     };
     add_flags!(merged, other: nonnull noundef not_poison nofpclass noalias nofree returned writable);
-    add_flags!(merged, other: dead_on_unwind dead_on_return allocptr allocalign);
+    merged.dead_bytes = match (merged.dead_on_return, other.dead_on_return) {
+        (true, true) => merged.dead_bytes.zip(other.dead_bytes).map(|(one, other)| one.max(other)),
+        _ => merged.dead_bytes.or(other.dead_bytes),
+    };
+    add_flags!(merged, other: nofreeobj dead_on_unwind dead_on_return allocptr allocalign);
     merged.align = merged.align.max(other.align);
     merged.dereferenceable = merged.dereferenceable.max(other.dereferenceable);
     merged.dereferenceable_or_null = merged.dereferenceable_or_null.max(other.dereferenceable_or_null);
@@ -252,5 +256,6 @@ fn add_value(merged: &mut ValueAttributes, other: &ValueAttributes) {
         merged.initializes.clone_from(&other.initializes);
     }
     merged.abi.extend(other.abi.clone());
+    merged.strings.extend(other.strings.clone());
     merged.unsupported.extend(other.unsupported.clone());
 }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes};
+use llrefine_ir::{
+    self as ir, Attributes, BlockId, Function, LoopNest, Operand, Type, ValueAttributes, unknown_keywords,
+};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -30,6 +32,11 @@ impl<'a> Encoder<'a, '_> {
     pub fn run(mut self) -> Result<Execution<'a>> {
         let function = self.context.subject(self.side).function;
         let attributes = Rc::new(function.attributes.clone());
+        let words =
+            self.context.subjects.map(|it| Vec::from_iter(unknown_keywords(&it.function.attributes.function.strings)));
+        if let Some(word) = words.concat().into_iter().find(|word| !words.iter().all(|side| side.contains(word))) {
+            self.approximate(Term::TRUE, format!("a change to the attribute `{word}` is not modelled"));
+        }
         self.enter_confined()?;
         let mut ending = self.run_body(function, Rc::clone(&attributes), self.context.arguments.clone(), false)?;
         if self.side == Side::Target
@@ -425,6 +432,13 @@ impl<'a> Encoder<'a, '_> {
                 written.extend(self.run.writable.iter().map(|&(pointer, size)| (Term::TRUE, pointer, size)));
                 for (reach, pointer, size) in written {
                     let when = t.and(reach, context.has_tag(pointer.tags, guard.tag));
+                    let (pointer, size) = match attributes.dead_bytes.filter(|_| returns || !attributes.dead_on_unwind)
+                    {
+                        Some(count) => {
+                            context.intersection((pointer, size), guard.pointer.address, context.size(count))
+                        }
+                        None => (pointer, size),
+                    };
                     if when != Term::FALSE {
                         self.poke(pointer, &Data::Fill { size, byte: context.poison_byte() }, 1, when);
                     }
@@ -440,6 +454,9 @@ impl<'a> Encoder<'a, '_> {
                     let missed =
                         t.not(t.or(self.has_written(byte, since, Some(guard.tag)), self.callee_initialised(byte)));
                     if missed != Term::FALSE {
+                        let is_absent = t.not(self.is_dereferenceable(byte, context.size(1)));
+                        let why = "whether `initializes` needs the bytes that it leaves unwritten is not modelled";
+                        self.approximate(t.all([missed, is_absent, t.bool(self.side == Side::Source)]), why);
                         self.poke(byte, &Data::Bytes(Rc::new([context.undef_byte()])), 1, missed);
                     }
                 }

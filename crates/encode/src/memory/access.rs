@@ -270,7 +270,7 @@ impl<'a> Encoder<'a, '_> {
         self.assume_own_type(pointer, ty, align)?;
         let value: Value =
             self.context.value_of(&bytes, ty).into_iter().map(|lane| lane.or_poison(t, poison)).collect();
-        if self.context.analysis.target_leaves_spare_bits {
+        if self.context.leaves_spare_bits() {
             let has_spare_bits = self.context.bytes_and_spare_bits(&self.context.member_of(&value), ty).1;
             self.approximate(has_spare_bits, SPARE_BITS);
             // The encoding fills equal values alike, and two stores need not.
@@ -282,11 +282,18 @@ impl<'a> Encoder<'a, '_> {
         Ok(value)
     }
 
-    /// LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
+    /// `bitcast` to or from bytes, which is a store and a load.
+    pub fn reinterpret(&mut self, value: &[Lane], from: &Type, to: &Type) -> Value {
+        let bytes = self.context.bytes_of(value, from);
+        self.note_punning(&bytes, to);
+        self.context.value_of(&bytes, to)
+    }
+
+    /// LLVM 22's LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
     fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
         let (t, context) = (self.t, self.context);
         let (mut punned, mut torn, mut spare) = (Vec::new(), Vec::new(), Vec::new());
-        for (member, offset) in members(ty, 0) {
+        for (member, offset) in members(ty, 0).into_iter().filter(|it| !it.0.holds_bytes()) {
             let bytes = &bytes[as_len(offset)..][..as_len(context.layout.store_size(member))];
             spare.extend(
                 bytes.iter().filter(|_| !context.layout.width(member.scalar()).is_multiple_of(8)).map(|it| it.undef),
@@ -296,12 +303,16 @@ impl<'a> Encoder<'a, '_> {
                 let numbers = &lane[member.is_pointer().into()..];
                 punned.extend(numbers.iter().map(|byte| t.not(plain(byte))));
                 self.run.read_as_numbers.extend(numbers.iter().map(|byte| byte.provenance.object));
+                if !member.is_pointer() && context.needs_whole_pointers() {
+                    self.observe_address(lane[0].provenance, false);
+                }
                 for cell in lane.chunks(as_len(context.analysis.granule)) {
                     torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));
                 }
             }
         }
-        self.approximate(t.any(punned), "loading part of a pointer as something else is not modelled");
+        let is_punned = t.and(t.bool(!context.needs_whole_pointers()), t.any(punned));
+        self.approximate(is_punned, "loading part of a pointer as something else is not modelled");
         let is_supplied = |undef: &Term| *undef != Term::TRUE;
         self.approximate(
             t.any(spare.into_iter().filter(is_supplied)),

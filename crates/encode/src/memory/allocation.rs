@@ -294,7 +294,13 @@ impl<'a> Encoder<'a, '_> {
         let selectors = (0..arguments.len()).filter(|&index| !has_role(index) && !site.name.starts_with("_Z"));
         let selectors = selectors.flat_map(|index| &arguments[index]).filter(|lane| lane.provenance.is_some());
         let allocator = (site.allocator_family(), selectors.map(|lane| lane.bits).collect::<Vec<_>>());
-        self.check_hidden_memory_attributes(Effect::when(t, attributes.function.memory.inaccessible, Term::TRUE));
+        let does_nothing =
+            old.filter(|_| kind.free).map_or(Term::FALSE, |index| t.is_zero(context.member(arguments[index][0].bits)));
+        self.check_hidden_memory_attributes(Effect::when(
+            t,
+            attributes.function.memory.inaccessible,
+            t.not(does_nothing),
+        ));
         let mut defined =
             |index: usize| self.defined(&arguments[index], "", "an argument of the allocator is poison or undef")[0];
         let old = old.map(|index| (defined(index), &site.call.arguments[index]));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use llrefine_ir::{self as ir, AccessMode, Op, Operand, Ordering, RmwOp, Type};
 use llrefine_semantics::Axis;
-use llrefine_smt::Term;
+use llrefine_smt::{Term, Terms};
 
 use crate::encoder::Encoder;
 use crate::execution::Visitor;
@@ -27,6 +27,41 @@ struct Operation<'m> {
     pointer: Option<Pointer>,
     operands: Vec<(Value, &'m Type)>,
     kind: ir::Access,
+}
+
+fn is_elementwise(op: &Op) -> bool {
+    matches!(op, Op::Load { mode, .. } | Op::Store { mode, .. } | Op::AtomicRmw { mode, .. } if mode.elementwise)
+}
+
+/// What an `atomicrmw` on integers stores, given the old bits `a`.
+fn integer_update(t: &Terms, op: RmwOp, a: Term, b: Term) -> Option<Term> {
+    let (zero, one) = (t.zero(t.width(a)), t.int(t.width(a), 1));
+    let named = |name| combine(t, name, a, b);
+    match op {
+        RmwOp::Add => named("add"),
+        RmwOp::Sub => Some(t.sub(a, b)),
+        RmwOp::And => named("and"),
+        RmwOp::Nand => Some(t.bvnot(t.bvand(a, b))),
+        RmwOp::Or => named("or"),
+        RmwOp::Xor => named("xor"),
+        RmwOp::Max => named("smax"),
+        RmwOp::Min => named("smin"),
+        RmwOp::UMax => named("umax"),
+        RmwOp::UMin => named("umin"),
+        RmwOp::UIncWrap => Some(t.ite(t.ule(b, a), zero, t.add(a, one))),
+        RmwOp::UDecWrap => Some(t.ite(t.or(t.is_zero(a), t.ult(b, a)), b, t.sub(a, one))),
+        RmwOp::USubCond => Some(t.ite(t.ule(b, a), t.sub(a, b), a)),
+        RmwOp::USubSat => Some(t.ite(t.ule(b, a), t.sub(a, b), zero)),
+        RmwOp::Xchg
+        | RmwOp::FAdd
+        | RmwOp::FSub
+        | RmwOp::FMax
+        | RmwOp::FMin
+        | RmwOp::FMaximum
+        | RmwOp::FMinimum
+        | RmwOp::FMaximumNum
+        | RmwOp::FMinimumNum => None,
+    }
 }
 
 impl<'a> Encoder<'a, '_> {
@@ -75,6 +110,13 @@ impl<'a> Encoder<'a, '_> {
     pub fn atomic_size(&self, size: Term) -> u64 {
         match self.instruction().map(|it| &it.op) {
             Some(Op::Load { mode, .. } | Op::Store { mode, .. }) if mode.ordering == Ordering::NotAtomic => 0,
+            Some(Op::Load { mode, .. } | Op::Store { mode, .. } | Op::AtomicRmw { mode, .. }) if mode.elementwise => {
+                let (instruction, function) = (self.instruction().expect("it has an operation"), self.function());
+                let ty = instruction
+                    .result
+                    .map_or(function.type_of(instruction.op.operands()[0]), |id| &function.locals[id.0].ty);
+                self.context.layout.store_size(ty.scalar())
+            }
             Some(Op::Load { .. } | Op::Store { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. }) => {
                 self.t.as_u64(size).unwrap_or(0)
             }
@@ -97,6 +139,13 @@ impl<'a> Encoder<'a, '_> {
                 "rewriting or merging atomic operations is not modelled",
             );
         }
+        if mode.elementwise && self.side == Side::Source {
+            let count =
+                |side| context.subject(side).function.instructions().filter(|it| is_elementwise(&it.op)).count();
+            let why = "replacing an element-wise atomic operation is not modelled";
+            self.approximate(t.bool(count(Side::Source) > count(Side::Target)), why);
+        }
+        let name = if mode.elementwise { format!("elementwise {name}") } else { name };
         let name = format!(
             "{}{}{name}",
             if mode.volatile { "volatile " } else { "" },
@@ -133,6 +182,8 @@ impl<'a> Encoder<'a, '_> {
         let (view, found) = self.view(t.bool(releases), self.noalias_mask(t.zero(TAG_WIDTH)), handed)?;
         let (reach, key, step) = (self.reach, self.state.events, self.step);
         let title = format!("the {name}");
+        let may_stop =
+            mode.volatile && (kind == ir::Access::WRITE || context.reading.of(Axis::VOLATILE).any_may_trap());
         self.add_event(Interaction {
             reach,
             key,
@@ -141,18 +192,18 @@ impl<'a> Encoder<'a, '_> {
             arguments,
             view,
             speculatable: false,
-            may_stop: mode.volatile && kind == ir::Access::WRITE,
+            may_stop,
             promises: Vec::new(),
             reads_hidden_state: false,
             earlier_faults: self.run.faults.len(),
             step,
         })?;
         if mode.volatile {
-            self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
+            self.check_volatile_attributes();
             self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
         }
         let synchronises = acquires || releases;
-        self.check_sync_attributes(t.bool(mode.volatile || synchronises && &*mode.scope != "singlethread"));
+        self.check_sync_attributes(t.bool(synchronises && &*mode.scope != "singlethread"));
         let epoch = self.state.epoch;
         self.state.epoch = self.count(epoch, t.bool(synchronises));
         if synchronises {
@@ -176,11 +227,30 @@ impl<'a> Encoder<'a, '_> {
             // Without an acquire, only the bytes that are read may have been written by another thread.
             self.refresh(&environment_step, pointer);
         }
+        if may_stop {
+            self.may_trap(&environment_step, &name);
+        }
         Ok(environment_step)
     }
 
+    /// Holds a volatile access against `nosync` and `memory(...)`.
+    pub fn check_volatile_attributes(&mut self) {
+        self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
+        if self.frames.iter().any(|frame| frame.attributes.function.nosync) {
+            self.check_sync_attributes(self.t.bool(self.context.reading.of(Axis::VOLATILE).synchronises()));
+        }
+    }
+
+    /// Execution may stop at a volatile access.
+    pub fn may_trap(&mut self, environment_step: &EnvironmentStep, name: &str) {
+        let stops = self.context.does(environment_step, "stops", Role::Rare);
+        self.remark(stops, || format!("execution stops at the {name}"));
+        self.diverge(stops);
+        self.reach = self.t.and(self.reach, self.t.not(stops));
+    }
+
     /// What other threads do at the event with this key.
-    pub(super) fn thread_step(&self, key: Term) -> EnvironmentStep {
+    pub fn thread_step(&self, key: Term) -> EnvironmentStep {
         let captured = self.state.memory.each_local().map(|(index, local)| (index, local.captured));
         let known = captured.filter(|(_, when)| *when != Term::FALSE).collect();
         EnvironmentStep { key: Some(key), known, tags: self.state.escaped_tags, ..self.context.entry_step("atomic") }
@@ -265,20 +335,14 @@ impl<'a> Encoder<'a, '_> {
             self.write_value(pointer, value.clone(), ty, mode.align)?;
         }
         let operands = vec![(value, ty)];
-        let environment_step = self.announce(Operation {
+        self.announce(Operation {
             name: "store".into(),
             mode,
             pointer: Some(pointer),
             operands,
             kind: ir::Access::WRITE,
-        })?;
-        if mode.volatile {
-            let stops = self.context.does(&environment_step, "stops", Role::Rare);
-            self.remark(stops, || "execution stops at the volatile store".into());
-            self.diverge(stops);
-            self.reach = self.t.and(self.reach, self.t.not(stops));
-        }
-        Ok(())
+        })
+        .map(drop)
     }
 
     pub fn fence(&mut self, ordering: Ordering, scope: &std::sync::Arc<str>) -> Result<()> {
@@ -287,7 +351,7 @@ impl<'a> Encoder<'a, '_> {
         if own.is_some_and(|index| is_redundant_fence(block, index)) {
             return Ok(());
         }
-        let mode = AccessMode { align: 1, volatile: false, ordering, scope: scope.clone() };
+        let mode = AccessMode { align: 1, volatile: false, elementwise: false, ordering, scope: scope.clone() };
         let mode = self.modelled_mode(None, &mode, ir::Access::ANY);
         if self.frames.iter().any(|frame| frame.attributes.function.memory.other != ir::Access::ANY) {
             self.unchecked_if_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
@@ -322,30 +386,11 @@ impl<'a> Encoder<'a, '_> {
         let old = self.read_value(pointer, ty, mode.align)?;
         let (old, value) =
             (self.context.freshen_undef(old, &mut taken)?, self.context.freshen_undef(value, &mut taken)?);
-        let (a, b) = (old[0].bits, value[0].bits);
-        let (zero, one) = (t.zero(t.width(a)), t.int(t.width(a), 1));
-        let named = |name| combine(t, name, a, b);
-        let bits = match op {
-            RmwOp::Add => named("add"),
-            RmwOp::Sub => Some(t.sub(a, b)),
-            RmwOp::And => named("and"),
-            RmwOp::Nand => Some(t.bvnot(t.bvand(a, b))),
-            RmwOp::Or => named("or"),
-            RmwOp::Xor => named("xor"),
-            RmwOp::Max => named("smax"),
-            RmwOp::Min => named("smin"),
-            RmwOp::UMax => named("umax"),
-            RmwOp::UMin => named("umin"),
-            RmwOp::UIncWrap => Some(t.ite(t.ule(b, a), zero, t.add(a, one))),
-            RmwOp::UDecWrap => Some(t.ite(t.or(t.is_zero(a), t.ult(b, a)), b, t.sub(a, one))),
-            RmwOp::USubCond => Some(t.ite(t.ule(b, a), t.sub(a, b), a)),
-            RmwOp::USubSat => Some(t.ite(t.ule(b, a), t.sub(a, b), zero)),
-            RmwOp::Xchg | RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
-                None
-            }
+        let update = |(old, value): (&Lane, &Lane)| {
+            Some(Lane::new(integer_update(t, op, old.bits, value.bits)?, t.or(old.poison, value.poison)))
         };
-        let new = match bits {
-            Some(bits) => vec![Lane::new(bits, t.or(old[0].poison, value[0].poison))],
+        let new = match old.iter().zip(&value).map(update).collect() {
+            Some(new) => new,
             None if op == RmwOp::Xchg => value,
             None => self.float_update(op, &old, &value, ty)?,
         };

@@ -1,6 +1,7 @@
 //! How values are laid out in bytes.
 
 use llrefine_ir::Type;
+use llrefine_semantics::Axis;
 use llrefine_smt::{Sort, Term, TermSet};
 
 use crate::tables::byte::Byte;
@@ -18,8 +19,23 @@ pub(crate) fn as_len(size: u64) -> usize {
 }
 
 impl PairContext<'_> {
+    /// Whether each byte of a pointer has its provenance, and a load gives it back only if they agree. Otherwise the
+    /// first alone has it. The two differ only for a pair that takes pointers to or from memory.
+    pub(crate) fn needs_whole_pointers(&self) -> bool {
+        self.analysis.moves_pointers && self.reading.of(Axis::PUNNING).needs_whole_pointer()
+    }
+
+    pub(crate) fn leaves_spare_bits(&self) -> bool {
+        self.analysis.target_leaves_spare_bits && !self.reading.of(Axis::ODD_STORES).clears_spare_bits()
+    }
+
+    /// That of a byte of a number.
+    pub(crate) fn number_provenance(&self) -> Provenance {
+        if self.needs_whole_pointers() { self.no_provenance() } else { self.any_provenance() }
+    }
+
     pub(crate) fn plain_byte(&self, bits: Term) -> Byte {
-        Byte { bits, poison: Term::FALSE, undef: Term::FALSE, provenance: self.any_provenance() }
+        Byte { bits, poison: Term::FALSE, undef: Term::FALSE, provenance: self.number_provenance() }
     }
 
     pub(crate) fn poison_byte(&self) -> Byte {
@@ -65,7 +81,7 @@ impl PairContext<'_> {
     fn filled(&self, bits: Term) -> Term {
         let (t, width) = (self.t, self.t.width(bits));
         let spare = width.next_multiple_of(8) - width;
-        if spare == 0 || !self.analysis.target_leaves_spare_bits {
+        if spare == 0 || !self.leaves_spare_bits() {
             return t.zext(bits, width + spare);
         }
         t.concat(self.observe(format!("{SPARE}{width}"), Role::Rare, &[self.member(bits)], Sort::Bv(spare)), bits)
@@ -127,7 +143,10 @@ impl PairContext<'_> {
         if self.layout.big_endian {
             bytes.reverse();
         }
-        bytes[0].provenance = lane.provenance.unwrap_or(bytes[0].provenance);
+        if let Some(provenance) = lane.provenance {
+            let count = if self.needs_whole_pointers() { bytes.len() } else { 1 };
+            bytes[..count].iter_mut().for_each(|byte| byte.provenance = provenance);
+        }
         bytes
     }
 
@@ -146,7 +165,11 @@ impl PairContext<'_> {
                 undef: ordered.iter().map(|byte| byte.undef).collect(),
             };
             let provenance = is_pointer.then(|| {
-                let Provenance { object, tags } = bytes[0].provenance;
+                let Provenance { mut object, tags } = bytes[0].provenance;
+                if self.needs_whole_pointers() {
+                    let is_whole = t.all(bytes.iter().map(|byte| t.eq(byte.provenance.object, object)));
+                    object = t.ite(is_whole, object, self.no_provenance().object);
+                }
                 let undef = if bytes[0].undef == Term::TRUE { self.no_provenance().object } else { object };
                 Provenance { object: undef, tags }
             });
@@ -161,7 +184,7 @@ impl PairContext<'_> {
             let bytes = &bytes[as_len(offset)..][..as_len(self.layout.store_size(member))];
             let width = self.layout.width(member.scalar());
             if width.is_multiple_of(8) {
-                value.extend(bytes.chunks(width as usize / 8).map(|bytes| lane(bytes, member.is_pointer())));
+                value.extend(bytes.chunks(width as usize / 8).map(|bytes| lane(bytes, member.holds_pointer())));
                 continue;
             }
             let whole = lane(bytes, false);

@@ -25,12 +25,17 @@ const READ_ONLY_COPY: &str = "a read-only copy of a pointer that comes back is n
 impl Encoder<'_, '_> {
     /// Remembers where bytes are stored, if they may lead the environment somewhere.
     pub fn note_stored(&mut self, pointer: Pointer, bytes: &[Byte]) {
+        let (size, mut pointer_start) = (self.context.layout.store_size(&llrefine_ir::Type::Ptr(0)), None);
         for (offset, byte) in (0..).zip(bytes) {
             let Provenance { object, tags } = byte.provenance;
-            if self.t.as_u64(tags) != Some(0)
-                || self.context.candidates(self.side, object).allocations().next().is_some()
-                || !self.addresses_in(&[byte.bits]).is_empty()
-            {
+            // The rest of a pointer is of no use without its first byte.
+            if pointer_start.is_some_and(|(start, own)| own == byte.provenance && offset - start < size) {
+                continue;
+            }
+            let leads_on = self.t.as_u64(tags) != Some(0)
+                || self.context.candidates(self.side, object).allocations().next().is_some();
+            pointer_start = leads_on.then_some((offset, byte.provenance));
+            if leads_on || !self.addresses_in(&[byte.bits]).is_empty() {
                 self.remember(pointer.at(self.t, offset), Some(byte.provenance));
             }
         }

@@ -358,6 +358,13 @@ impl<'a> PairContext<'a> {
         through(self, address, base, 0)
     }
 
+    /// The part of a range that lies in the `count` bytes from `start`, which are in the same object.
+    pub(crate) fn intersection(&self, (pointer, size): (Pointer, Term), start: Term, count: Term) -> (Pointer, Term) {
+        let (t, low) = (self.t, self.offset(pointer.address, start));
+        let clamp = |offset| t.ite(t.is_negative(offset), self.size(0), t.ite(t.ult(count, offset), count, offset));
+        (Pointer { address: t.add(start, clamp(low)), ..pointer }, t.sub(clamp(t.add(low, size)), clamp(low)))
+    }
+
     /// When `size` bytes at a pointer lie within its object, dead or alive.
     pub(crate) fn contains(&self, side: Side, pointer: Pointer, size: Term, null_is_valid: bool) -> Term {
         let t = self.t;

@@ -1,11 +1,12 @@
 //! Conversions between integers, and `bitcast`.
 
 use llrefine_ir::{CastOp, FastMath, Flags, Operand, Type};
+use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::{any_poison, join, split};
-use crate::{Lane, PairContext, Value};
+use crate::{Lane, PairContext, Side, Value};
 
 impl<'a> Encoder<'a, '_> {
     pub fn cast(
@@ -20,7 +21,8 @@ impl<'a> Encoder<'a, '_> {
         let mut value = self.operand(operand)?;
         for lane in &mut value {
             let negative = self.flag(flags.nneg, "nneg", "the operand is negative", |t| t.is_negative(lane.bits));
-            *lane = lane.or_poison(t, negative);
+            let null = self.flag(flags.nonnull, "nonnull", "the operand is null", |t| t.is_zero(lane.bits));
+            *lane = lane.or_poison(t, t.or(negative, null));
         }
         let each = |convert: &mut dyn FnMut(Lane) -> Lane| Ok(value.iter().copied().map(convert).collect());
         match op {
@@ -33,6 +35,7 @@ impl<'a> Encoder<'a, '_> {
             }),
             CastOp::ZExt => each(&mut |lane| Lane::new(t.zext(lane.bits, width), lane.poison)),
             CastOp::SExt => each(&mut |lane| Lane::new(t.sext(lane.bits, width), lane.poison)),
+            CastOp::BitCast if from.holds_bytes() || ty.holds_bytes() => Ok(self.reinterpret(&value, from, ty)),
             CastOp::BitCast if ty.is_pointer() => Ok(value),
             CastOp::BitCast => Ok(self.context.regroup(&value, width)),
             CastOp::PtrToInt | CastOp::PtrToAddr => {
@@ -42,6 +45,24 @@ impl<'a> Encoder<'a, '_> {
             CastOp::AddrSpaceCast => each(&mut |lane| self.change_address_space(lane, from, ty)),
             CastOp::FpTrunc | CastOp::FpExt | CastOp::FpToUi | CastOp::FpToSi | CastOp::UiToFp | CastOp::SiToFp => {
                 self.float_cast(op, fast_math, &value, from, ty)
+            }
+        }
+    }
+
+    /// `freeze` keeps the bits of a byte that are not poison, and here a byte is poison as a whole. So the source may
+    /// choose a byte only if the target freezes that byte too.
+    pub fn note_frozen_bytes(&mut self, value: &[Lane], ty: &Type) {
+        let bytes =
+            value.iter().zip(ty.lanes()).filter(|(lane, scalar)| scalar.holds_bytes() && lane.poison != Term::TRUE);
+        for (&lane, _) in bytes {
+            let frozen = &mut self.context.choices.borrow_mut().frozen_bytes;
+            if self.side == Side::Target {
+                frozen.push(lane);
+            } else if !frozen.contains(&lane) {
+                let is_poison = self.t.and(self.reach, self.context.member(lane.poison));
+                self.run
+                    .unchecked_obligations
+                    .push((is_poison, "poison in only some bits of a byte is not modelled".into()));
             }
         }
     }

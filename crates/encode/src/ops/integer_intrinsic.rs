@@ -1,6 +1,6 @@
 //! The intrinsics on integers and their vectors.
 
-use llrefine_ir::Type;
+use llrefine_ir::{BinaryOp, Flags, Type};
 use llrefine_smt::{Bv, Term, Terms};
 
 use crate::encoder::Encoder;
@@ -132,6 +132,25 @@ impl Encoder<'_, '_> {
                 let partial = |bit: u32| t.ite(t.bit(b, bit), t.shl(a, t.int(width, bit.into())), t.zero(width));
                 Lane::defined((0..width).map(partial).fold(t.zero(width), |sum, part| t.bvxor(sum, part)))
             }
+            "pext" => {
+                let take = |low, bit| t.ite(t.bit(b, bit), t.trunc(t.concat(low, t.extract(a, bit, bit)), width), low);
+                Lane::defined((0..width).rev().fold(t.zero(width), take))
+            }
+            "pdep" => {
+                let place = |rest: &mut Term, bit| {
+                    let next = t.ite(t.bit(b, bit), t.extract(t.zext(*rest, width + 1), width, 1), *rest);
+                    Some(t.bvand(t.extract(b, bit, bit), t.trunc(std::mem::replace(rest, next), 1)))
+                };
+                Lane::defined(join(t, (0..width).scan(a, place)))
+            }
+            "smulh" | "umulh" => {
+                let [a, b] = [a, b].map(|bits| t.resize(bits, 2 * width, name == "smulh"));
+                Lane::defined(t.extract(t.mul(a, b), 2 * width - 1, width))
+            }
+            "masked.sdiv" => self.masked_division(BinaryOp::SDiv, lanes),
+            "masked.srem" => self.masked_division(BinaryOp::SRem, lanes),
+            "masked.udiv" => self.masked_division(BinaryOp::UDiv, lanes),
+            "masked.urem" => self.masked_division(BinaryOp::URem, lanes),
             "scmp" | "ucmp" => {
                 let less = if name == "scmp" { t.slt(a, b) } else { t.ult(a, b) };
                 Lane::defined(t.ite(t.eq(a, b), t.zero(width), t.ite(less, t.ones(width), t.int(width, 1))))
@@ -152,6 +171,15 @@ impl Encoder<'_, '_> {
             | "udiv.fix.sat" => self.fixed_point(name, lanes, width)?,
             _ => return None,
         })
+    }
+
+    /// A lane that is off divides by one, and gives poison. A poison mask may stand for one that is on.
+    fn masked_division(&mut self, op: BinaryOp, lanes: &[Lane]) -> Lane {
+        let (t, mask) = (self.t, lanes[2]);
+        let is_on = t.or(mask.poison, t.to_bool(mask.bits));
+        let divisor = Lane::select(t, is_on, lanes[1], Lane::defined(t.int(t.width(lanes[1].bits), 1)));
+        self.binary(op, Flags::default(), lanes[0], divisor)
+            .or_poison(t, self.poison(t.not(is_on), "", "the lane is off"))
     }
 
     /// LangRef leaves the direction of rounding open, and makes overflow without saturation UB.

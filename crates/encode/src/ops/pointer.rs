@@ -12,7 +12,7 @@ use crate::{ChoiceKind, Lane, PairContext, Provenance, Role, Value};
 impl PairContext<'_> {
     /// A pointer's address: its low bits, where pointers are wider than their indices.
     pub(crate) fn address_of(&self, lane: Lane, ty: &Type) -> Term {
-        self.t.trunc(lane.bits, self.layout.pointer(space_of(ty)).index_width)
+        self.t.resize(lane.bits, self.layout.pointer(space_of(ty)).index_width, false)
     }
 
     /// The same pointer at another address.

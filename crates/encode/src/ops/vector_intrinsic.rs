@@ -1,6 +1,7 @@
 //! The intrinsics that rearrange or number the lanes of vectors, and `llvm.vscale`.
 
 use llrefine_ir::Type;
+use llrefine_semantics::Axis;
 use llrefine_smt::{Sort, Term};
 
 use crate::Assumption;
@@ -15,7 +16,10 @@ impl Encoder<'_, '_> {
         let t = self.t;
         self.assume(Assumption::SmallVscale);
         let any = self.context.observe("vscale".into(), Role::Integer, &[], Sort::Bv(32));
-        let vscale = t.ite(t.is_zero(any), t.int(32, 1), any);
+        let vscale = match self.context.reading.of(Axis::VSCALE).is_power_of_two() {
+            true => t.shl(t.int(32, 1), t.zext(t.trunc(any, 5), 32)),
+            false => t.ite(t.is_zero(any), t.int(32, 1), any),
+        };
         if let Some((least, greatest)) = self.function().attributes.function.vscale_range {
             let is_power = t.is_zero(t.bvand(vscale, t.sub(vscale, t.int(32, 1))));
             let [least, greatest] = [least, greatest.unwrap_or(u32::MAX)].map(|bound| t.int(32, bound.into()));

@@ -12,7 +12,7 @@ pub(crate) struct Byte {
     pub poison: Term,
     /// When the whole byte is undef.
     pub undef: Term,
-    /// A pointer's provenance travels in the first of its bytes. Any other byte has that of `inttoptr`.
+    /// The axis `punning` says whether each byte of a pointer has its provenance, or only the first.
     pub provenance: Provenance,
 }
 

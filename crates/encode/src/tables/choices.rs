@@ -49,6 +49,8 @@ pub(crate) struct Choices {
     pub anchored: TermMap<Vec<usize>>,
     /// What the target's `freeze` makes of each operand.
     pub frozen: TermMap<Term>,
+    /// The lanes of byte types that it freezes.
+    pub frozen_bytes: Vec<crate::Lane>,
     /// Whether the source has copied a choice of the target's.
     pub copied: bool,
     /// How many choices the two sides have made or copied.

@@ -71,6 +71,8 @@ impl<'m> Machine<'m, '_> {
             RmwOp::FMin => self.extremum(ty, "minnum", none, operands),
             RmwOp::FMaximum => self.extremum(ty, "maximum", none, operands),
             RmwOp::FMinimum => self.extremum(ty, "minimum", none, operands),
+            RmwOp::FMaximumNum => self.extremum(ty, "maximumnum", none, operands),
+            RmwOp::FMinimumNum => self.extremum(ty, "minimumnum", none, operands),
         }
     }
 

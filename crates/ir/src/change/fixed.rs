@@ -10,6 +10,9 @@ use crate::{Access, Call, Class, Constant, ConstantKind, Function, Module, Names
 /// It covers the modules, the two headers, the calls and fixed metadata in the bodies, and every symbol that the bodies
 /// name or can find in a variable. It leaves to the prover what is modelled, promises in metadata, and initialisers.
 pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: IsLibrary) -> Option<String> {
+    if let Some(word) = source.function.unread_syntax().or(target.function.unread_syntax()) {
+        return Some(format!("{word} is not modelled"));
+    }
     let what = module_change([source.module, target.module])
         .or_else(|| header_change(source, target))
         .or_else(|| call_change(source, target))

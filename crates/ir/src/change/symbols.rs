@@ -29,6 +29,8 @@ pub(super) fn module_change([source, target]: [&Module; 2]) -> Option<String> {
 pub(super) fn attribute_change(old: &Attributes, new: &Attributes) -> Option<String> {
     let [before, after] = [old, new].map(|it| BTreeSet::from_iter(it.fixed_parts()));
     let added = || new.promises().into_iter().find(|it| !old.promises().contains(it)).map(|it| format!("\"{it}\""));
+    // It speaks of what happens after the call, which no run of the function shows.
+    let added = || added().or_else(|| (new.result.nofreeobj && !old.result.nofreeobj).then(|| "nofreeobj".into()));
     before.symmetric_difference(&after).next().cloned().or_else(added).map(|part| format!("the attribute `{part}`"))
 }
 

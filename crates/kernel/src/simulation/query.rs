@@ -293,7 +293,7 @@ impl Query<'_, '_> {
         let is_fixed =
             !matches!(ty, Type::Vector { scalable: true, .. }) && (1..=LANE_LIMIT).contains(&ty.lane_count());
         let lane = |scalar: &Type| {
-            let is_modelled = layout.width(scalar) > 0 && !matches!(scalar, Type::Ptr(1..));
+            let is_modelled = layout.width(scalar) > 0 && !matches!(scalar, Type::Ptr(1..) | Type::Byte { .. });
             let bits = is_modelled.then(|| self.variable(Sort::Bv(layout.width(scalar))))?;
             let poison = if may_be_poison { self.variable(Sort::Bool) } else { Term::FALSE };
             Some(Lane {

@@ -13,8 +13,9 @@ use llrefine_workbench::suggest::{Modules, Question, advise};
 
 use super::Exit;
 use super::collect::{Collector, entries, entry};
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, Session};
+use super::options::{BlameFlags, CheckFlags, ConfigFlags, Session};
 use super::output::OutputFlags;
+use super::preset::Chooser;
 use crate::corpus::{self, Expectation};
 use crate::engine::{Outcome, Pipeline, Progress, Target, Transform};
 use crate::worker::Subject;
@@ -29,7 +30,7 @@ pub struct Arguments {
     /// The target module. Functions are paired by name
     #[arg(conflicts_with = "passes")]
     target: Option<PathBuf>,
-    /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
+    /// A preset, axis=variant settings, or both, separated by commas [default: that of the LLVM which opt or the syntax shows, or else llvm-22]
     #[arg(long, value_name = "SPEC")]
     semantics: Option<String>,
     /// Find repairs for an incorrect function, and more flags and attributes for a correct one
@@ -80,13 +81,16 @@ fn advice(
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let Arguments { file, target, semantics, suggest, blame, config, mut flags, output } = arguments;
     let config = config.load(&mut registry)?;
-    let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
+    let chooser = Chooser::new(semantics.as_deref(), &config, &registry)?;
     flags.always_check_vacuity = suggest;
-    let mut session = flags.start(blame, &config, &registry, &semantics)?;
+    let mut session = flags.start(blame, &config, &registry, &chooser.usual.semantics)?;
     session.engine.wants_diffs = output.wants_html();
     let inputs = [Some(&file), target.as_ref(), config.path.as_ref(), Some(&session.engine.opt.program)];
     output.prepare(&Format::ALL, inputs.into_iter().flatten())?;
     let transform = transform(&session, &file, target.as_deref(), flags.passes.as_deref())?;
+    let chosen = chooser.for_transforms(std::slice::from_ref(&transform), &session.engine.opt).unwrap_or(chooser.usual);
+    session.adopt(&chosen);
+    let semantics = chosen.semantics;
     let follows_passes = session.engine.follows_passes(&transform);
     ensure!(follows_passes || !session.engine.each_pass, "--each-pass needs --passes PIPELINE");
     ensure!(!follows_passes || !suggest, "--suggest needs one pair, so give --passes too");

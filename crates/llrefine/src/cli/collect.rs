@@ -56,6 +56,7 @@ pub fn entry(transform: &Transform, expected: &Expectation, outcome: Outcome) ->
         pass,
         gap,
         spec: expected.spec.clone(),
+        preset: None,
         expected: expected.verdict,
         optnone,
         digest: None,

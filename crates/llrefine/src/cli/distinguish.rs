@@ -13,7 +13,7 @@ use llrefine_workbench::Checker;
 use llrefine_workbench::distinguish::{Bounds, Search, Witness, search};
 
 use super::Exit;
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, duration};
+use super::options::{BlameFlags, CheckFlags, ConfigFlags, duration};
 use super::output::to_stdout;
 use crate::config::Config;
 use crate::engine::{Engine, Progress};
@@ -120,7 +120,7 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
         session.threads.install(|| search(&session.engine, &semantics, bounds, |done, all| progress.set(done, all)))?;
     drop(progress);
 
-    let usual = options::semantics(None, &config, &registry)?;
+    let usual = super::preset::Chooser::new(None, &config, &registry)?.usual.semantics;
     let usual = semantics.iter().all(|it| it.settings() != usual.settings()).then_some(&usual);
     let [first, second] = [0, 1].map(|side| {
         let witness = found.witnesses[side].as_ref();

@@ -7,13 +7,14 @@ use std::sync::Mutex;
 use anyhow::{Result, ensure};
 use clap::Args;
 use llrefine_report::{Command, Entry, Format, Shard, Status, Unusable};
-use llrefine_semantics::{Registry, Semantics};
+use llrefine_semantics::Registry;
 use rayon::prelude::*;
 
 use super::Exit;
 use super::collect::{BaselineFlags, Collector, ensure_found, entries};
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags};
+use super::options::{BlameFlags, CheckFlags, ConfigFlags};
 use super::output::OutputFlags;
+use super::preset::{Chooser, Chosen};
 use super::rerun::Rerun;
 use super::walk::{self, Walk};
 use crate::baseline::Baseline;
@@ -27,7 +28,7 @@ pub struct Arguments {
     /// and C++ files, compile_commands.json, or any module with --passes
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
+    /// A preset, axis=variant settings, or both, separated by commas [default: that of the LLVM which opt or the syntax shows, or else llvm-22]
     #[arg(long, value_name = "SPEC")]
     semantics: Option<String>,
     /// Of a test's RUN lines, check only the one that starts on line N
@@ -75,9 +76,13 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let rerun = rerun.with("--deny", deny.iter().map(|kind| kind.name()));
     let mut config = config.load(&mut registry)?;
     config.cache = config.cache.or_else(default_cache);
-    let semantics = options::semantics(semantics.as_deref(), &config, &registry)?;
+    let chooser = Chooser::new(semantics.as_deref(), &config, &registry)?;
     let baseline = baseline.open(&config)?;
-    let mut session = flags.start(blame, &config, &registry, &semantics)?;
+    let mut session = flags.start(blame, &config, &registry, &chooser.usual.semantics)?;
+    let runs_opt = flags.passes.is_some() || flags.opt.is_some();
+    let chosen =
+        runs_opt.then(|| chooser.for_opt(&session.engine.opt)).flatten().unwrap_or_else(|| chooser.usual.clone());
+    session.adopt(&chosen);
     let allowed: BTreeSet<_> = config.gate.allow.iter().chain(&allow).filter(|kind| !deny.contains(kind)).collect();
     session.settings.allow = allowed.into_iter().map(|kind| kind.name().to_owned()).collect();
 
@@ -90,7 +95,7 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     output.prepare(&Format::ALL, inputs)?;
     let walk =
         Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), run_line), rerun, compiled };
-    let gate = Gate { walk, registry: &registry, semantics };
+    let gate = Gate { walk, registry: &registry, chooser, chosen };
     let mut collector = Collector::new(Command::Gate, session.tool.clone(), session.settings.clone(), &output);
     collector.baseline = baseline;
     if let Some((index, count)) = shard {
@@ -131,20 +136,29 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
 struct Gate<'a> {
     walk: Walk<'a>,
     registry: &'a Registry,
-    semantics: Semantics,
+    chooser: Chooser<'a>,
+    /// The semantics that the report names.
+    chosen: Chosen,
 }
 
 impl Gate<'_> {
     fn check_file(&self, file_index: usize, path: &Path) -> (Vec<Entry>, Vec<Unusable>) {
         let (mut found, file) = (Vec::new(), path.display().to_string());
-        let prepare = |it: &corpus::Contents| corpus::expectations(&it.modules, self.registry, &self.semantics);
-        let unusable = self.walk.each_transform(path, prepare, |expectations, transform| {
+        let prepare = |it: &corpus::Contents| {
+            let own = self.chooser.for_transforms(&it.transforms, &self.walk.session.engine.opt);
+            let own = own.filter(|it| it.choice.spec != self.chosen.choice.spec);
+            let expectations =
+                corpus::expectations(&it.modules, self.registry, &own.as_ref().unwrap_or(&self.chosen).semantics)?;
+            Ok((expectations, own.map(|it| it.choice)))
+        };
+        let unusable = self.walk.each_transform(path, prepare, |(expectations, preset), transform| {
             let semantics: Vec<_> = expectations.iter().map(|expected| expected.semantics.clone()).collect();
             let (subject, outcomes) = self.walk.session.engine.run(transform, &semantics, &Progress::hidden())?;
             let mut digests = None;
             for (expected, outcomes) in expectations.iter().zip(outcomes) {
                 let pairs: Vec<_> = outcomes.iter().map(|outcome| outcome.pair.clone()).collect();
                 for (mut entry, pair) in entries(transform, file_index, expected, outcomes).into_iter().zip(pairs) {
+                    entry.preset = preset.clone().filter(|_| expected.spec.is_none());
                     if entry.file != file {
                         (entry.file, entry.line) = (file.clone(), None);
                     }

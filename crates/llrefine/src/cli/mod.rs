@@ -10,6 +10,7 @@ mod gate;
 mod merge;
 mod options;
 mod output;
+mod preset;
 mod reduce;
 mod rerun;
 mod run;

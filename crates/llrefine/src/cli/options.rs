@@ -11,6 +11,7 @@ use llrefine_check::Shortcut;
 use llrefine_report::{Settings, Tool};
 use llrefine_semantics::{Registry, Semantics};
 
+use super::preset::Chosen;
 use crate::config::Config;
 use crate::engine::{Cache, Engine, Opt, Pipeline};
 use crate::project::Clang;
@@ -135,12 +136,6 @@ pub fn duration(name: &str, seconds: f64) -> Result<Duration> {
     Ok(Duration::from_secs_f64(seconds))
 }
 
-/// The run's semantics: the flag's, or else the configuration's, or else the default.
-pub fn semantics(flag: Option<&str>, config: &Config, registry: &Registry) -> Result<Semantics> {
-    let place = if flag.is_some() { "--semantics" } else { "`semantics` in llrefine.toml" };
-    registry.parse(flag.or(config.semantics.as_deref()).unwrap_or_default()).context(place)
-}
-
 /// The program that the user has chosen, or else the one that came with llrefine's LLVM.
 fn llvm_tool(name: &str, chosen: Option<&PathBuf>) -> Result<PathBuf> {
     Ok(match chosen {
@@ -160,6 +155,13 @@ pub struct Session {
 }
 
 impl Session {
+    /// Makes a semantics the one that the report names.
+    pub fn adopt(&mut self, Chosen { semantics, choice }: &Chosen) {
+        let settings = &mut self.settings;
+        (settings.spec, settings.spec_reason) = (choice.spec.clone(), choice.reason.clone());
+        settings.semantics = semantics.settings();
+    }
+
     /// The settings for a report, which name `opt` once it has run.
     pub fn settings_used(&self) -> Settings {
         Settings { opt: self.engine.opt.used(), ..self.settings.clone() }
@@ -221,6 +223,7 @@ impl CheckFlags {
         let opt = self.opt(config)?;
         let settings = Settings {
             spec: semantics.spec(),
+            spec_reason: String::new(),
             semantics: semantics.settings(),
             timeout: limits.timeout.as_secs_f64(),
             budget: limits.budget,

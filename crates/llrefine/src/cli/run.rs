@@ -13,7 +13,8 @@ use llrefine_report::printable;
 use llrefine_semantics::{Reading, Registry};
 
 use super::Exit;
-use super::options::{self, ConfigFlags};
+use super::options::ConfigFlags;
+use super::preset::Chooser;
 use crate::input::Input;
 
 /// The most frames of a call stack that are shown.
@@ -174,13 +175,14 @@ fn conclusion(module: &Module, function: &Function, run: &Run<'_>, arguments: &A
 
 pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     let config = arguments.config.load(&mut registry)?;
-    let semantics = options::semantics(arguments.semantics.as_deref(), &config, &registry)?;
+    let chooser = Chooser::new(arguments.semantics.as_deref(), &config, &registry)?;
     let input = Input::open(&arguments.file)?;
     let module = llrefine_llvm::read(&input.bytes, &input.name)?;
     let name = arguments.function.strip_prefix('@').unwrap_or(&arguments.function);
     let Some(&index) = module.function_index.get(name).filter(|&&index| module.functions[index].is_definition()) else {
         bail!("{} does not define @{name}; choose a function with --function", input.name);
     };
+    let semantics = chooser.for_modules([&input].into_iter(), None).unwrap_or(chooser.usual).semantics;
     let (function, reading) = (&module.functions[index], Reading::new(&semantics));
     let (rules, types) = (Rules::new(&reading), function.parameters().iter().map(|it| &it.ty).collect::<Vec<_>>());
     let takes_command_line =

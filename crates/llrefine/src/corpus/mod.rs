@@ -111,7 +111,7 @@ pub fn open(path: &Path, clang: &Clang, engine: &Engine) -> Result<(Option<Pipel
     if project::is_source(path) {
         return clang.compile(path).map(|(unit, module)| (Some(unit.pipeline()), module));
     }
-    let module = Input::open(path)?;
+    let module = engine.opt.readable(Input::open(path)?)?;
     Ok((Unit::of(&module)?.map(|unit| vetted(unit, &module.name, engine)).transpose()?, module))
 }
 
@@ -133,7 +133,7 @@ pub fn compile(compilation: Option<&Compilation>, pipelines: Pipelines<'_>, engi
 /// Reads a file of a corpus.
 pub fn read(path: &Path, pipelines: Pipelines<'_>, clang: &Clang, engine: &Engine) -> Result<Contents> {
     let (unit, module) = open(path, clang, engine)?;
-    let open = |path: &Path| Input::open(path).map(Arc::new);
+    let open = |path: &Path| engine.opt.readable(Input::open(path)?).map(Arc::new);
     let (mut modules, mut skipped) = (vec![Arc::new(module)], Vec::new());
     let targets = match (if unit.is_some() { None } else { Role::of(path) }, pipelines) {
         (Some(Role::Both), _) => vec![Target::Within],

@@ -17,8 +17,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use llrefine_check::{FunctionResult, Pair, Verdict};
+use llrefine_llvm::{NewerSyntax, newer_syntax};
 use llrefine_report::{Gap, Listing, Location, PassStep};
 use llrefine_semantics::Semantics;
 use rayon::prelude::*;
@@ -173,7 +174,16 @@ impl Engine {
     /// When `opt` fails, LLVM's complaint about the input says more than `opt`'s, which cannot name the file.
     fn blame_input(&self, source: &Arc<Input>, error: anyhow::Error) -> anyhow::Error {
         let read = self.pool.list(&Subject::new(source.clone(), None, Pairing::Named(Vec::new())));
-        read.err().map_or(error, |error| BadSource(error).into())
+        let is_too_new = |it: &NewerSyntax| self.opt.release().is_some_and(|release| release < it.release);
+        match (read, newer_syntax(&source.comments()).filter(is_too_new)) {
+            (Err(error), _) => BadSource(error).into(),
+            (Ok(_), Some(NewerSyntax { word, line, .. })) => {
+                let cause =
+                    anyhow!("{}:{line}: `{word}` is newer than this opt; give a later one as --opt", source.name);
+                BadSource(cause).into()
+            }
+            (Ok(_), None) => error,
+        }
     }
 
     fn save(&self, file: &Input, subject: &Subject, outcome: &Outcome, semantics: &Semantics) -> Result<()> {

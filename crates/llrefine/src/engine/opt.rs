@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use llrefine_llvm::MAJOR_VERSION;
 use llrefine_report::printable;
 
 use super::Pipeline;
@@ -18,6 +19,8 @@ use super::scratch::Scratch;
 use crate::history::Records;
 use crate::input::{Input, hash_part};
 
+/// The first line of bitcode that has been turned into text.
+const DISASSEMBLED: &str = "; The text of bitcode, from opt.\n";
 /// How often a running `opt`'s log is looked at.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -124,6 +127,28 @@ impl Opt {
     /// The line in which it gives its version.
     pub fn version(&self) -> String {
         self.about().lines().find(|line| line.contains("version")).unwrap_or("unknown version").trim().to_owned()
+    }
+
+    /// The major version of its LLVM, if it says.
+    pub fn release(&self) -> Option<u32> {
+        if self.program.starts_with(llrefine_llvm::TOOLS) {
+            return Some(MAJOR_VERSION);
+        }
+        self.about().split_once("LLVM version ")?.1.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
+    }
+
+    /// A module that llrefine can read. Bitcode becomes text, if this `opt` may know a later format than llrefine does.
+    pub fn readable(&self, module: Input) -> Result<Input> {
+        if !module.is_bitcode() || self.release().is_none_or(|release| release <= MAJOR_VERSION) {
+            return Ok(module);
+        }
+        let text = self.invoke(&module, &[])?.0;
+        Ok(Input { name: module.name, bytes: [DISASSEMBLED.as_bytes(), &text.bytes].concat() })
+    }
+
+    /// Whether [`Self::readable`] has changed a module.
+    pub fn has_made(&self, module: &Input) -> bool {
+        module.bytes.starts_with(DISASSEMBLED.as_bytes())
     }
 
     /// Whether it was built for an architecture. If not, it takes the triple with a warning at best.

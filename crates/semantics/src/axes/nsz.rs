@@ -29,6 +29,6 @@ impl NoSignedZeros for Operands {
 pub(crate) fn register(variants: &mut Variants) {
     let rule = "The sign of a zero operand or a zero result is arbitrary.";
     variants.define(Axis::NSZ, "operands-and-result", rule, Box::new(OperandsAndResult));
-    let rule = "Only the sign of a zero operand is arbitrary.";
+    let rule = "Only the sign of a zero operand is arbitrary. A minimum or maximum of two zeros is one of them.";
     variants.define(Axis::NSZ, "operands", rule, Box::new(Operands));
 }

@@ -70,7 +70,8 @@ impl Encoder<'_, '_> {
                 let op = if op == CastOp::SiToFp { FloatOp::FromSigned } else { FloatOp::FromUnsigned };
                 let kind = Kind::of(to)?;
                 let number = mode.rounded(t, |rounding| t.float_rounded(op, kind.format, rounding, &[lane.bits]));
-                Lane::new(kind.pack(t, number), lane.poison)
+                self.note_licence(mode.flags, None);
+                self.flagged(kind, Lane::new(kind.pack(t, number), lane.poison), mode.flags)
             }
             CastOp::FpToUi | CastOp::FpToSi => {
                 let (kind, width) = (Kind::of(from)?, self.context.layout.width(to.scalar()));

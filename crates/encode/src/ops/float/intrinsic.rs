@@ -197,7 +197,9 @@ impl<'a> Encoder<'a, '_> {
                 "fadd" => self.arithmetic(FloatOp::Add, kind, &[result, lane], mode)?,
                 "fmul" => self.arithmetic(FloatOp::Mul, kind, &[result, lane], mode)?,
                 "fmin" | "fmax" => self.extremum(&format!("{}num", &name[1..]), kind, [result, lane], mode),
-                "fminimum" | "fmaximum" => self.extremum(&name[1..], kind, [result, lane], mode),
+                "fminimum" | "fmaximum" | "fminimumnum" | "fmaximumnum" => {
+                    self.extremum(&name[1..], kind, [result, lane], mode)
+                }
                 _ => return Ok(None),
             };
         }

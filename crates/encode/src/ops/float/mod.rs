@@ -121,6 +121,8 @@ impl<'a> Encoder<'a, '_> {
                 RmwOp::FMin => "minnum",
                 RmwOp::FMaximum => "maximum",
                 RmwOp::FMinimum => "minimum",
+                RmwOp::FMaximumNum => "maximumnum",
+                RmwOp::FMinimumNum => "minimumnum",
                 _ => unreachable!("{op:?} is an integer operation"),
             };
             Ok(self.extremum(name, kind, [old, value], mode))

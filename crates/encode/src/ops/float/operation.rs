@@ -75,7 +75,7 @@ impl Encoder<'_, '_> {
         self.flipped_when(t.float_is_zero(kind.format, unpacked), kind.format, unpacked, bits)
     }
 
-    fn flipped_when(&mut self, possible: Term, format: Format, number: Term, bits: Term) -> Term {
+    pub(super) fn flipped_when(&mut self, possible: Term, format: Format, number: Term, bits: Term) -> Term {
         let t = self.t;
         if possible == Term::FALSE {
             return bits;
@@ -89,7 +89,7 @@ impl Encoder<'_, '_> {
     }
 
     /// Whether `nsz` frees the sign of a zero result. If so, most operations need not flip their operands too.
-    fn frees_result(&self) -> bool {
+    pub(super) fn frees_result(&self) -> bool {
         self.context.reading.of(Axis::NSZ).result_may_flip(self.t, Term::TRUE) == Term::TRUE
     }
 

@@ -16,8 +16,9 @@ use llrefine_semantics::Registry;
 
 use self::failure::Failure;
 use self::reducer::{Reducer, Role, say, tidy, with_passes};
-use super::options::{self, BlameFlags, CheckFlags, ConfigFlags, Session, duration};
+use super::options::{BlameFlags, CheckFlags, ConfigFlags, Session, duration};
 use super::output::to_stdout;
+use super::preset::Chooser;
 use super::{Exit, check};
 use crate::corpus::{self, Contents, Pipelines};
 use crate::engine::{Target, Transform};
@@ -36,7 +37,7 @@ pub struct Arguments {
     /// Take the RUN line that starts on line N [default: the first that miscompiles]
     #[arg(long, value_name = "N", conflicts_with = "passes")]
     run_line: Option<usize>,
-    /// A preset, axis=variant settings, or both, separated by commas [default: llvm-22]
+    /// A preset, axis=variant settings, or both, separated by commas [default: that of the LLVM which opt or the syntax shows, or else llvm-22]
     #[arg(long, value_name = "SPEC")]
     semantics: Option<String>,
     /// Also save the reduced module here. For two modules, NAME.ll stands for NAME.src.ll and NAME.tgt.ll
@@ -175,7 +176,8 @@ fn check_command(arguments: &Arguments, session: &Session, reduced: &Transform) 
 
 pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     let config = arguments.config.load(&mut registry)?;
-    let semantics = options::semantics(arguments.semantics.as_deref(), &config, &registry)?;
+    let chooser = Chooser::new(arguments.semantics.as_deref(), &config, &registry)?;
+    let semantics = chooser.usual.semantics.clone();
     let time_limit = duration("--time-limit", arguments.time_limit)?;
     let session = arguments.flags.start(BlameFlags::default(), &config, &registry, &semantics)?;
     let llvm_reduce =
@@ -187,6 +189,9 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
     }
 
     let transforms = transforms(arguments, &reducer.session)?;
+    let chosen = chooser.for_transforms(&transforms.transforms, &reducer.session.engine.opt).unwrap_or(chooser.usual);
+    reducer.session.adopt(&chosen);
+    reducer.semantics = chosen.semantics;
     // A fault that is lost in a whole pipeline may show in one step.
     let (original, failure) = first_failure(arguments, &transforms, &reducer).or_else(|error| {
         let has_more_to_try = |it: &Transform| it.pipeline().is_some_and(|pipeline| !pipeline.is_of_unit);
