@@ -62,7 +62,7 @@ fn a_run_line_cannot_open_a_viewer_or_write_outside_its_folder() {
     ];
     let lines: String = options.iter().map(|options| format!("; RUN: opt %s {options}\n")).collect();
     let folder = Folder::with(&[("a.ll", &(lines + &increment("f", ""))), ("b.srctgt.ll", &right())]);
-    folder.write_script("recorder", "touch \"$HOME/ran\"; cat");
+    folder.write_script("recorder", "[ \"$1\" = --version ] || touch \"$HOME/ran\"; cat");
     let run = folder.run("gate . --opt ./recorder").exits(0);
     assert_eq!(run.stdout.matches("could reach outside the test").count(), options.len(), "{}", run.stdout);
     assert!(!folder.path("ran").exists());

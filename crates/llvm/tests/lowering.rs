@@ -106,7 +106,16 @@ fn instructions_keep_their_flags() {
         ]
     ));
     let Op::CmpXchg { mode, failure: Ordering::Monotonic, weak: true, .. } = &body[6].op else { panic!() };
-    assert_eq!(*mode, AccessMode { align: 1 << 32, volatile: true, ordering: Ordering::AcqRel, scope: "a b".into() });
+    assert_eq!(
+        *mode,
+        AccessMode {
+            align: 1 << 32,
+            volatile: true,
+            ordering: Ordering::AcqRel,
+            scope: "a b".into(),
+            elementwise: false
+        }
+    );
 }
 
 #[test]

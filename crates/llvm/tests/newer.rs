@@ -30,7 +30,7 @@ fn instructions_keep_the_users_words() {
 
 #[test]
 fn strings_names_and_comments_are_left_alone() {
-    let old = "@b8 = global [7 x i8] c\"b8 +inf\" ; noipa f0x00\ndefine void @noipa(i8 %b8) {\nb8:\n  ret void\n}\n";
+    let old = "@b8 = global [7 x i8] c\"b8 +inf\" ; noipa f0x00\ndefine void @noipa(i8 %b16) {\nb8:\n  ret void\n}\n";
     assert_eq!(newer_syntax(old), None);
     let [before, after] = [old.to_owned(), format!("{old}@x = global half +inf\r\n")];
     let [before, after] = [before, after].map(|text| read(text.as_bytes(), "in.ll").unwrap());
