@@ -82,6 +82,7 @@ fn narrow_integers_agree_with_the_interpreter() {
 fn modelled_rows() -> BTreeSet<&'static str> {
     let spaces = [
         Namespace::Attribute,
+        Namespace::LaterAttribute,
         Namespace::StringAttribute,
         Namespace::Metadata,
         Namespace::LoopProperty,

@@ -94,6 +94,11 @@ pub enum Key {
         event: usize,
         argument: Option<usize>,
     },
+    /// Whether the caller's objects are freed during the event at this position, as far as they may be.
+    Frees {
+        event: usize,
+    },
+    Vscale,
 }
 
 /// A need for an input that no run in this world has had before.

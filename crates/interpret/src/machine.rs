@@ -43,6 +43,8 @@ pub struct Config {
 pub(crate) struct FloatMode {
     /// Subnormals may be taken as zero.
     pub flushes: bool,
+    /// Subnormal operands must be taken as zero: those of other formats, and those of `float`.
+    pub flushes_operands: [bool; 2],
     /// It has an attribute such as `"no-nans-fp-math"`.
     pub is_lax: bool,
 }
@@ -68,7 +70,12 @@ impl<'m> Program<'m> {
             let attributes = &self.module.functions[function as usize].attributes;
             let mut modes = attributes.function.strings.iter().filter(|it| it.0.starts_with("denormal-fp-math"));
             let flushes = modes.any(|it| it.1.split(',').any(|mode| mode != "ieee"));
-            FloatMode { flushes, is_lax: !attributes.promises().is_empty() }
+            let mode = |key: &str| attributes.function.strings.get(key);
+            let flushes_operands =
+                [mode("denormal-fp-math"), mode("denormal-fp-math-f32").or(mode("denormal-fp-math"))].map(|it| {
+                    matches!(it.and_then(|it| it.rsplit(',').next()), Some("preserve-sign" | "positive-zero"))
+                });
+            FloatMode { flushes, flushes_operands, is_lax: !attributes.promises().is_empty() }
         })
     }
 
@@ -204,6 +211,7 @@ impl<'m> Machine<'m, '_> {
         match ty {
             Type::Int(width @ ..=WIDEST) => Ok(*width),
             Type::Float(kind) => Ok(kind.width()),
+            Type::Byte { .. } => Ok(8),
             Type::Ptr(_) if self.module.layout.width(ty) <= u64::BITS => Ok(self.module.layout.width(ty)),
             Type::Vector { element, scalable: false, .. } => self.width(element),
             _ => unmodelled(format!("the type {ty}")),
@@ -368,7 +376,7 @@ impl<'m> Machine<'m, '_> {
         operands: [&'m Operand; N],
         mut operation: impl FnMut(&mut Self, [&Scalar; N]) -> Result<Scalar>,
     ) -> Result<Value> {
-        if matches!(ty, Type::Int(_) | Type::Float(_) | Type::Ptr(_)) {
+        if matches!(ty, Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Byte { .. }) {
             let mut scalars: [Scalar; N] = std::array::from_fn(|_| Scalar::default());
             for (scalar, operand) in scalars.iter_mut().zip(operands) {
                 *scalar = self.scalar(operand)?;

@@ -89,6 +89,10 @@ impl<'a> Rules<'a> {
         }
     }
 
+    pub(crate) fn axis_of(&self, attribute: &str) -> Axis<dyn ValueAttribute> {
+        self.reading.axis_of(attribute)
+    }
+
     pub(crate) fn select_is_poison(&self, condition: bool, then: bool, otherwise: bool) -> bool {
         self.reading.of(Axis::SELECT).poison(self.terms(), term(condition), term(then), term(otherwise)) == Term::TRUE
     }
@@ -104,6 +108,31 @@ impl<'a> Rules<'a> {
 
     pub(crate) fn own_free_breaks_nofree(&self) -> bool {
         self.reading.of(Axis::NOFREE).is_broken(self.terms(), Freeing::new(Term::TRUE, Term::FALSE)) == Term::TRUE
+    }
+
+    pub(crate) fn other_thread_breaks_nofree(&self) -> bool {
+        self.reading.of(Axis::NOFREE).is_broken(self.terms(), Freeing::new(Term::FALSE, Term::TRUE)) == Term::TRUE
+    }
+
+    pub(crate) fn any_volatile_may_trap(&self) -> bool {
+        self.reading.of(Axis::VOLATILE).any_may_trap()
+    }
+
+    pub(crate) fn volatile_synchronises(&self) -> bool {
+        self.reading.of(Axis::VOLATILE).synchronises()
+    }
+
+    pub(crate) fn clears_spare_bits(&self) -> bool {
+        self.reading.of(Axis::ODD_STORES).clears_spare_bits()
+    }
+
+    /// Whether provenance survives only in all the bytes of a pointer, and never in a number.
+    pub fn needs_whole_pointer(&self) -> bool {
+        self.reading.of(Axis::PUNNING).needs_whole_pointer()
+    }
+
+    pub(crate) fn vscale_is_power_of_two(&self) -> bool {
+        self.reading.of(Axis::VSCALE).is_power_of_two()
     }
 
     pub(crate) fn ordered_load_writes(&self) -> bool {

@@ -25,6 +25,7 @@ pub fn show_number(ty: &Type, bits: u128) -> String {
     match *ty {
         Type::Int(1) => (bits == 1).to_string(),
         Type::Int(width) => signed(bits, width).to_string(),
+        Type::Byte { .. } => format!("{:#04x}", bits & 0xff),
         Type::Float(kind) => match Format::new(kind).filter(|_| kind.width() <= 64) {
             Some(format) if format.is_nan(bits) => format!("NaN ({bits:#x})"),
             Some(format) if kind == FloatKind::Double => format!("{:?}", format.to_host(bits)),
@@ -131,6 +132,7 @@ pub fn parse_scalar(ty: &Type, text: &str) -> Option<Datum> {
             .or_else(|| {
                 text.parse().ok().filter(|&number| fits_signed(Some(number), width)).map(|it| wrap(it, width))
             })?,
+        (_, Type::Byte { .. }) => return parse_scalar(&Type::Int(8), text),
         (_, Type::Float(kind)) if text.starts_with("0x") => hexadecimal(kind.width())?,
         (_, Type::Float(kind)) => Format::new(*kind)?.parse(text)?,
         _ => return None,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::bits::{ones, sign_bit};
+use crate::bits::{low8, ones, sign_bit};
 use crate::stop::Origin;
 
 /// A set is listed in full up to this many bits, and by samples beyond.
@@ -24,6 +24,11 @@ impl Provenance {
     /// Tells its object from the others of its run.
     pub fn object(self) -> u32 {
         self.object
+    }
+
+    /// Whether no parameter's attributes limit what may be done with it.
+    pub fn is_unrestricted(self) -> bool {
+        self.parameter == 0
     }
 
     /// That of `null`, and of a number.
@@ -170,6 +175,23 @@ impl Scalar {
     /// Whether two uses are sure to be able to differ.
     pub fn is_undef(&self) -> bool {
         matches!(self.special.as_deref(), Some(Special::Set(members, _)) if members.iter().any(|it| it.bits != self.bits))
+    }
+
+    /// A lane of a byte type that is the byte at some position in a pointer. It keeps that above any pointer's bits.
+    pub(crate) fn pointer_part(bits: u8, position: u8, provenance: Provenance) -> Self {
+        Member { bits: (u128::from(position) + 1) << u64::BITS | u128::from(bits), provenance }.into()
+    }
+
+    /// Its position, if it is a [`Self::pointer_part`].
+    pub(crate) fn position(&self) -> Option<u8> {
+        if self.provenance == Provenance::NONE { None } else { low8(self.bits >> u64::BITS).checked_sub(1) }
+    }
+
+    /// A lane of a byte type, with its provenance and without its position in a pointer.
+    #[must_use]
+    pub fn as_byte(&self) -> Self {
+        let based = self.members().iter().map(|it| it.provenance).max().unwrap_or_default();
+        self.map_bits(|bits| bits & 0xff).map_provenance(|_| based)
     }
 
     /// The first member.

@@ -47,6 +47,8 @@ pub struct World {
     symbol_bytes: u64,
     /// By event, the shared objects that its callee overwrites.
     pub(crate) overwritten: FxHashMap<usize, Vec<u32>>,
+    /// By event, the shared objects that are freed during it.
+    pub(crate) freed: FxHashMap<usize, Vec<u32>>,
     pub(crate) is_sealed: bool,
     /// The event whose callee never returns.
     pub halts_at: Option<usize>,
@@ -61,6 +63,11 @@ impl World {
     /// The foreign objects and the symbols so far.
     pub fn objects(&self) -> &[Shared] {
         &self.objects
+    }
+
+    /// The objects that are freed during an event.
+    pub fn freed_during(&self, event: usize) -> &[u32] {
+        self.freed.get(&event).map_or(&[], Vec::as_slice)
     }
 
     /// Fixes each foreign object at the least size that the runs so far have needed, and the callees at doing no more

@@ -141,6 +141,8 @@ pub struct ValueAttributes {
     pub allocalign: bool,
     /// The attributes that affect the ABI, by keyword: `signext`, `zeroext`, `inreg`, `byval`, `sret`, `nest`, ...
     pub abi: BTreeSet<String>,
+    /// The attributes that a user has defined.
+    pub conditions: Vec<crate::Condition>,
     /// The string attributes that are neither hints nor `"not_poison"`.
     pub strings: BTreeMap<String, String>,
     /// Attributes that have a meaning but no field here, in full, such as `inalloca(i8)`.

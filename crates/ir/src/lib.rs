@@ -6,6 +6,7 @@
 
 mod attributes;
 pub mod change;
+mod condition;
 mod instruction;
 mod liveness;
 mod loops;
@@ -18,6 +19,7 @@ pub mod tbaa;
 mod types;
 
 pub use attributes::*;
+pub use condition::*;
 pub use instruction::*;
 pub use liveness::*;
 pub use loops::*;

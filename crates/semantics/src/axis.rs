@@ -25,9 +25,17 @@ pub(crate) struct Variant {
     pub encoder: Box<dyn Any + Send + Sync>,
 }
 
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub name: Arc<str>,
+    pub about: String,
+    /// The first is the default.
+    pub variants: Vec<Arc<Variant>>,
+}
+
 /// By axis, in the order defined.
 #[derive(Clone)]
-pub(crate) struct Variants(pub Vec<Vec<Arc<Variant>>>);
+pub(crate) struct Variants(pub Vec<Entry>);
 
 impl Variants {
     pub(crate) fn define<T: ?Sized + Send + Sync + 'static>(
@@ -37,6 +45,7 @@ impl Variants {
         rule: &str,
         encoder: Box<T>,
     ) {
-        self.0[axis.index].push(Arc::new(Variant { name: name.into(), rule: rule.into(), encoder: Box::new(encoder) }));
+        let variant = Variant { name: name.into(), rule: rule.into(), encoder: Box::new(encoder) };
+        self.0[axis.index].variants.push(Arc::new(variant));
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::axis::{Variant, Variants};
-use crate::semantics::{AXES, DEFAULT_PRESET};
+use crate::axis::{Entry, Variant, Variants};
+use crate::semantics::{AXES, DEFAULT_PRESET, Setting};
 use crate::{Axis, Semantics, axes};
 
 const LLVM_23: &str = "deref-scope=entry,nofree=strong,nsz=operands,volatile=may-trap,odd-stores=zero-extend,\
@@ -81,7 +81,9 @@ impl Registry {
         ];
         let presets =
             presets.map(|(name, spec, about)| PresetInfo { name: name.into(), spec: spec.into(), about: about.into() });
-        let mut variants = Variants(vec![Vec::new(); AXES.len()]);
+        let entry =
+            |&(name, about): &(&str, &str)| Entry { name: name.into(), about: about.into(), variants: Vec::new() };
+        let mut variants = Variants(AXES.iter().map(entry).collect());
         axes::value_attribute::register(&mut variants);
         axes::deref_scope::register(&mut variants);
         axes::nofree::register(&mut variants);
@@ -110,7 +112,7 @@ impl Registry {
         rule: &str,
         encoder: Box<T>,
     ) -> Result<(), SpecError> {
-        check_name(name, self.variants.0[axis.index].iter().map(|variant| &*variant.name))?;
+        check_name(name, self.variants.0[axis.index].variants.iter().map(|variant| &*variant.name))?;
         self.variants.define(axis, name, rule, encoder);
         Ok(())
     }
@@ -131,13 +133,12 @@ impl Registry {
     /// Every axis with its variants.
     pub fn axes(&self) -> Vec<AxisInfo> {
         let describe = |variant: &Arc<Variant>| VariantInfo { name: variant.name.clone(), rule: variant.rule.clone() };
-        let axes = AXES.iter().zip(&self.variants.0);
-        axes.map(|(&(name, about), variants)| AxisInfo {
-            name: name.into(),
-            about: about.into(),
-            variants: variants.iter().map(describe).collect(),
-        })
-        .collect()
+        let info = |axis: &Entry| AxisInfo {
+            name: axis.name.to_string(),
+            about: axis.about.clone(),
+            variants: axis.variants.iter().map(describe).collect(),
+        };
+        self.variants.0.iter().map(info).collect()
     }
 
     /// Every preset.
@@ -151,7 +152,7 @@ impl Registry {
     /// # Errors
     /// It names an unknown preset, axis or variant.
     pub fn parse(&self, spec: &str) -> Result<Semantics, SpecError> {
-        let chosen = self.variants.0.iter().map(|variants| (Arc::clone(&variants[0]), true)).collect();
+        let chosen = self.variants.0.iter().map(|axis| setting(axis, 0)).collect();
         let mut semantics = Semantics { chosen };
         self.apply(spec, &mut semantics)?;
         Ok(semantics)
@@ -164,14 +165,18 @@ impl Registry {
                 self.apply(&self.presets[preset].spec, semantics)?;
                 continue;
             };
-            let index = find("axis", axis.trim(), AXES.iter().map(|axis| axis.0))?;
-            let variants = &self.variants.0[index];
-            let names = variants.iter().map(|variant| &*variant.name);
+            let index = find("axis", axis.trim(), self.variants.0.iter().map(|axis| &*axis.name))?;
+            let entry = &self.variants.0[index];
+            let names = entry.variants.iter().map(|variant| &*variant.name);
             let variant = find(&format!("`{}` variant", axis.trim()), variant.trim(), names)?;
-            semantics.chosen[index] = (Arc::clone(&variants[variant]), variant == 0);
+            semantics.chosen[index] = setting(entry, variant);
         }
         Ok(())
     }
+}
+
+fn setting(axis: &Entry, variant: usize) -> Setting {
+    Setting { axis: Arc::clone(&axis.name), variant: Arc::clone(&axis.variants[variant]), is_default: variant == 0 }
 }
 
 fn find<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Result<usize, SpecError> {

@@ -3,8 +3,19 @@
 
 use fastrand::Rng;
 
-const THEMES: &[&str] =
-    &["arithmetic", "floats", "memory", "aliasing", "atomics", "calls", "exceptions", "allocation", "control"];
+const THEMES: &[&str] = &[
+    "arithmetic",
+    "floats",
+    "memory",
+    "aliasing",
+    "atomics",
+    "calls",
+    "exceptions",
+    "allocation",
+    "control",
+    "bytes",
+    "later",
+];
 const CONSTANTS: &[&str] = &["%x", "%y", "%x", "%y", "%x", "0", "1", "2", "-1", "127", "undef", "poison"];
 const POINTERS: &[&str] = &["%p", "%q", "%p", "%q", "%a", "@g"];
 const FLOATS: &[&str] = &["%h", "%h", "%h", "0.0", "-0.0", "1.0", "0xH7C00", "0xH7E00", "0xH7D00"];
@@ -62,13 +73,18 @@ impl Statement {
     }
 
     fn text(&self) -> String {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) | Piece::Value(Ok(text)) => (*text).to_owned(),
-            Piece::Slot(all, taken) => all[*taken].to_owned(),
-            Piece::Value(Err(number)) => format!("%v{number}"),
-        };
-        self.pieces.iter().map(piece).collect::<String>().replace('$', &self.number.to_string()).replace(" ;; ", "\n")
-            + "\n"
+        let (mut text, mut slot) = (String::new(), "");
+        for piece in &self.pieces {
+            match piece {
+                Piece::Text(part) | Piece::Value(Ok(part)) => text += &part.replace("$=", slot),
+                Piece::Slot(all, taken) => {
+                    text += all[*taken];
+                    slot = if all == POINTERS || all[0].starts_with('%') { slot } else { all[*taken] };
+                }
+                Piece::Value(Err(number)) => text += &format!("%v{number}"),
+            }
+        }
+        text.replace('$', &self.number.to_string()).replace(" ;; ", "\n") + "\n"
     }
 
     fn uses(&self, number: usize) -> bool {

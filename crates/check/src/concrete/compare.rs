@@ -5,8 +5,8 @@
 
 use llrefine_interpret::bits::low64;
 use llrefine_interpret::{
-    Action, Argument, Byte, Ending, Event, Host, Kind, Member, Object, Rules, Run, Scalar, Site, Stop, Unlisted, World,
-    Write,
+    Action, Argument, Byte, Ending, Event, Host, Kind, Member, Object, Provenance, Rules, Run, Scalar, Site, Stop,
+    Unlisted, World, Write,
 };
 use llrefine_ir::{Function, Subject, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -247,23 +247,37 @@ impl<'a, 'm> Comparison<'a, 'm> {
             self.vague("memory that the interpreter has not looked at");
             return Ok(());
         };
-        let starts = [&one, &other].map(Scalar::first);
+        if self.byte([&one, &other])? {
+            Ok(())
+        } else {
+            Err(Halt::Differs(Difference::Memory(event, place, Box::new([one, other]))))
+        }
+    }
+
+    /// [`Self::lane`], for a byte that may be part of a pointer.
+    fn byte(&mut self, [one, other]: [&Scalar; 2]) -> Result<bool, Halt> {
+        let starts = [one, other].map(Scalar::first);
         if one.is_poison() {
-            return Ok(());
+            return Ok(true);
         }
         if !other.is_poison() && (self.is_own(0, starts[0]) || self.is_own(1, starts[1])) {
             // One byte says too little of where a pointer points, but the objects can still be paired.
             if self.is_own(0, starts[0]) && self.is_own(1, starts[1]) && one.is_plain() && other.is_plain() {
                 let _ = self.pair(starts);
             }
-            self.vague("a pointer in memory to an object of the function's own");
-            return Ok(());
+            return Ok(self.vague("a pointer in memory to an object of the function's own"));
         }
-        if self.lane(&Type::Int(8), [&one, &other])? {
-            Ok(())
-        } else {
-            Err(Halt::Differs(Difference::Memory(event, place, Box::new([one, other]))))
-        }
+        self.lane(&Type::Int(8), [one, other])
+    }
+
+    /// Whether a lane of a byte type has lost the provenance that the caller's object gives it. Null may stand for a
+    /// pointer with its address, so a zero proves nothing.
+    fn loses_provenance(&self, [source, target]: [&Scalar; 2]) -> bool {
+        [source, target].iter().all(|it| it.is_plain() && it.bits != 0)
+            && source.provenance.is_unrestricted()
+            && self.object(0, source.first()).is_some_and(|it| it.shared.is_some() && it.is_live)
+            && target.provenance == Provenance::NONE
+            && self.rules.needs_whole_pointer()
     }
 
     fn object(&self, side: usize, pointer: Member) -> Option<&'a Object<'m>> {
@@ -299,7 +313,16 @@ impl<'a, 'm> Comparison<'a, 'm> {
 
     fn values(&mut self, ty: &Type, [source, target]: [&[Scalar]; 2]) -> Result<bool, Halt> {
         for ((one, other), ty) in source.iter().zip(target).zip(ty.lanes()) {
-            if !self.lane(ty, [one, other])? {
+            let refines = if let Type::Byte { .. } = ty {
+                if one.provenance != Provenance::NONE && one.bits != other.bits {
+                    self.vague("the order of a pointer's bytes");
+                }
+                let bytes = [&one.as_byte(), &other.as_byte()];
+                !self.loses_provenance(bytes) && self.byte(bytes)?
+            } else {
+                self.lane(ty, [one, other])?
+            };
+            if !refines {
                 return Ok(false);
             }
         }

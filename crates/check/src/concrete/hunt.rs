@@ -122,6 +122,7 @@ impl Hunt {
             let rules = &pair.rules;
             Unusual {
                 poison: true,
+                frees: true,
                 undef_arguments: !rules.undef_is_poison(),
                 undef_elsewhere: !rules.uninitialised_is_poison(),
                 sets: rules.inputs_may_be_partial(),

@@ -18,6 +18,8 @@ pub(super) struct Unusual {
     pub undef_arguments: bool,
     pub undef_elsewhere: bool,
     pub sets: bool,
+    /// Objects are freed during calls.
+    pub frees: bool,
 }
 
 /// What all recipes for a pair draw on.
@@ -160,6 +162,9 @@ impl Stock {
     pub fn input(&self, recipe: &Recipe, request: &Request<'_>) -> Datum {
         let Request { key, ty, width, site, .. } = *request;
         let exception = recipe.exceptions.get(key).filter(|it| ty.is_pointer() || !matches!(it, Datum::Pointer(..)));
+        if matches!(key, Key::Frees { .. }) && !self.unusual.frees {
+            return Datum::Bits(0);
+        }
         if request.is_fresh {
             let (count, event) =
                 (self.windows().2, if let Key::Result { event, .. } = key { *event as u64 } else { u64::MAX });
@@ -184,6 +189,8 @@ impl Stock {
             Key::Throws { .. } => Some(if recipe.is_tame { 64 } else { 4 }),
             Key::Overwrites { argument: None, .. } => Some(if recipe.is_tame { 64 } else { 3 }),
             Key::Overwrites { .. } => Some(2),
+            Key::Frees { .. } => Some(6),
+            Key::Vscale => return Datum::Bits([1, 2, 4, 8, 16, 3][own.usize(..6)]),
             Key::Argument { .. } | Key::Memory { .. } | Key::Result { .. } | Key::Query { .. } => None,
         };
         if let Some(odds) = odds {

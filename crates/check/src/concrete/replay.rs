@@ -61,6 +61,7 @@ enum Callees {
     Overwrite,
     ThrowAt(usize),
     HaltAt(usize),
+    FreeAt(usize),
 }
 
 struct Follower<'a> {
@@ -85,6 +86,7 @@ impl Supply for Follower<'_> {
         let hint = match *request.key {
             Key::Argument { index, lane } => self.guide.arguments.get(index).and_then(|it| it.get(lane)),
             Key::Throws { event } => return Datum::Bits(u128::from(self.callees == Callees::ThrowAt(event))),
+            Key::Frees { event } => return Datum::Bits(u128::from(self.callees == Callees::FreeAt(event))),
             Key::Overwrites { .. } => return Datum::Bits(u128::from(self.callees == Callees::Overwrite)),
             // A call that reads memory has some other result than what it reads.
             Key::Memory { .. }
@@ -126,9 +128,9 @@ pub(crate) fn replay<'m>(guide: &Guide, subjects: [Subject<'m>; 2], reading: &'m
         (pair.try_input(&mut follower, LIMITS), follower.is_exact)
     };
     let (trial, is_exact) = follow(Callees::Nothing);
-    // The encoder's runs do not say what callees write, or which one throws or never returns, so each way is tried.
+    // The encoder's runs do not say what callees write or free, or which one throws or never returns, so each way is tried.
     let events = (0..MOST_EVENTS).filter(|_| trial.has_events);
-    let others = events.flat_map(|event| [Callees::ThrowAt(event), Callees::HaltAt(event)]);
+    let others = events.flat_map(|event| [Callees::ThrowAt(event), Callees::HaltAt(event), Callees::FreeAt(event)]);
     let others = trial.has_events.then_some(Callees::Overwrite).into_iter().chain(others);
     let affordable = usize::try_from(2 * LIMITS.steps / trial.steps.max(1)).unwrap_or(usize::MAX);
     let fails = |judgement: &Judgement<'_>| matches!(judgement, Judgement::Fails(_));

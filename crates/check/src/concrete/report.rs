@@ -187,6 +187,12 @@ impl<'m> Teller<'_, 'm> {
         let answer = |entry: &Entry| match &entry.key {
             Key::Result { event, lane: 0 } => Some(format!("{} returns {}.", callee(*event)?, self.datum(entry))),
             Key::Throws { event } if entry.datum == Datum::Bits(1) => Some(format!("{} throws.", callee(*event)?)),
+            &Key::Frees { event } if !self.world.freed_during(event).is_empty() => {
+                let names: Vec<_> =
+                    self.world.freed_during(event).iter().map(|&it| self.world.name(it as usize)).collect();
+                Some(format!("{} frees {}.", callee(event)?, names.join(" and ")))
+            }
+            Key::Vscale => Some(format!("`vscale` is {}.", self.datum(entry))),
             Key::Memory { space, offset } => {
                 let (place, event) = self.place(space, *offset);
                 Some(format!("{} leaves {} {} at {place}.", callee(event?)?, entry.ty, self.datum(entry)))

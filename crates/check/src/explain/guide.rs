@@ -68,6 +68,8 @@ impl Collector<'_, '_, '_, '_> {
         let (at, plain) = (bits.to_u64().unwrap_or(u64::MAX), Datum::Bits(number(&bits)));
         let (datum, is_exact) = match object.map(|id| (id, context.name_object(side, id))) {
             None => (plain, true),
+            // To the interpreter, a byte among the inputs is never part of a pointer.
+            Some((_, name)) if context.t.width(lane.bits) == 8 => (plain, matches!(name, ObjectName::None)),
             Some((id, ObjectName::Foreign(low, high, _))) if at != 0 => {
                 let bounds = address(low)..address(high);
                 let is_exact = bounds.start <= bounds.end;

@@ -1,6 +1,6 @@
 //! "Parameter Attributes" and "Function Attributes", on entering a call and on leaving it.
 
-use llrefine_ir::{Access, Attributes, Captures, MemoryEffects, Metadata, Type, ValueAttributes};
+use llrefine_ir::{Access, Attributes, Captures, MemoryEffects, Metadata, Type, ValueAttributes, unknown_keywords};
 use llrefine_semantics::Axis;
 use llrefine_semantics::axes::value_attribute::ValueAttribute;
 
@@ -24,6 +24,7 @@ fn restricts_pointer(it: &ValueAttributes) -> bool {
         || it.captures != Captures::default()
         || it.noalias
         || it.nofree
+        || it.nofreeobj
         || it.writable
         || it.dead_on_unwind
         || it.dead_on_return
@@ -48,10 +49,16 @@ impl<'m> Machine<'m, '_> {
 
     /// Applies the attributes that speak of a value, and says whether the semantics then skips its call.
     #[inline]
-    pub fn constrain(&mut self, ty: &'m Type, value: &mut Value, it: &ValueAttributes) -> Result<bool> {
+    pub fn constrain(&mut self, ty: &'m Type, value: &mut Value, it: &'m ValueAttributes) -> Result<bool> {
         let mut skips = false;
         if !it.unsupported.is_empty() {
             return unmodelled("an attribute that changes how a value is passed");
+        }
+        if let Some(keyword) = unknown_keywords(&it.strings).next() {
+            return unmodelled(format!("the attribute `{keyword}`"));
+        }
+        for condition in &it.conditions {
+            skips |= self.constrain_by(condition, ty, value)?;
         }
         if it.nonnull || it.align.is_some() || it.dereferenceable + it.dereferenceable_or_null > 0 || it.sret.is_some()
         {
@@ -93,6 +100,21 @@ impl<'m> Machine<'m, '_> {
             }
         }
         Ok(skips)
+    }
+
+    /// Applies the attributes of a result. With `nofreeobj`, its object "cannot be freed from this point forward".
+    pub(super) fn constrain_result(&mut self, ty: &'m Type, value: &mut Value, it: &'m ValueAttributes) -> Result<()> {
+        self.constrain(ty, value, it)?;
+        for scalar in value.iter().filter(|scalar| it.nofreeobj && !scalar.is_poison()) {
+            match self.memory.object(scalar.provenance).map(|it| it.kind) {
+                None if scalar.is_plain() && scalar.provenance == Provenance::NONE => {}
+                Some(kind) if scalar.is_plain() && kind != Kind::Stack => {
+                    self.memory.objects[scalar.provenance.object as usize].is_permanent = true;
+                }
+                _ => self.doubt("the object of a `nofreeobj` result")?,
+            }
+        }
+        Ok(())
     }
 
     fn constrain_pointer(&mut self, ty: &Type, scalar: &mut Scalar, it: &ValueAttributes) -> Result<bool> {
@@ -148,7 +170,7 @@ impl<'m> Machine<'m, '_> {
     }
 
     /// Applies an attribute whose breach has an axis.
-    fn promise(
+    pub(super) fn promise(
         &mut self,
         axis: Axis<dyn ValueAttribute>,
         cause: Cause,
@@ -190,6 +212,9 @@ impl<'m> Machine<'m, '_> {
         arguments: &mut [Value],
         slots: &mut Vec<u32>,
     ) -> Result<bool> {
+        if attributes.iter().any(|it| it.has_unknown_keywords()) {
+            return unmodelled("an attribute that is not known");
+        }
         let effects = both(attributes[0].function.memory, attributes[1].function.memory);
         let metadata = metadata.filter(|it| {
             it.unmodelled.keys().any(|kind| kind != "fpmath")
@@ -243,7 +268,14 @@ impl<'m> Machine<'m, '_> {
 
     /// Bases a pointer on a parameter of the call that is being entered.
     fn derive(&mut self, scalar: &mut Scalar, attributes: [&'m ValueAttributes; 2]) -> Result<()> {
+        // A pointer in the bytes of an argument is no pointer argument.
+        if scalar.position().is_some() {
+            return Ok(());
+        }
         if scalar.is_poison() || scalar.members().iter().all(|it| self.memory.object(it.provenance).is_none()) {
+            if scalar.provenance == Provenance::WILD && attributes.iter().any(|it| it.nofreeobj) {
+                self.doubt("the object of an `inttoptr`, which may not be freed")?;
+            }
             let writes = attributes.iter().any(|it| !it.initializes.is_empty());
             return if writes { self.doubt("`initializes` on a pointer to no object") } else { Ok(()) };
         }
@@ -366,7 +398,13 @@ impl<'m> Machine<'m, '_> {
             let poison =
                 self.poison(cause(if returns { "dead_on_return" } else { "dead_on_unwind" }, "the memory is dead"));
             let byte = self.memory.split(&poison, 8)(0);
-            it.written.iter().try_for_each(|&address| self.write_bytes(it.object, address, &[byte]))?;
+            // "If a byte count is specified, only writes within the specified range are overwritten with poison."
+            let is_dead = |address: &&u64| {
+                let is_within =
+                    |own: &ValueAttributes| own.dead_bytes.is_none_or(|len| address.wrapping_sub(it.address) < len);
+                it.has(|own| own.dead_on_return && is_within(own) || own.dead_on_unwind && !returns)
+            };
+            it.written.iter().filter(is_dead).try_for_each(|&address| self.write_bytes(it.object, address, &[byte]))?;
         }
         Ok(())
     }
@@ -391,7 +429,7 @@ impl<'m> Machine<'m, '_> {
             let argument = &self.frame.values[index];
             let is_plain = argument.len() == result.len() && argument.iter().chain(result).all(Scalar::is_plain);
             if is_plain
-                && argument.iter().zip(result).any(|(a, b)| a.bits != b.bits)
+                && argument.iter().zip(result).any(|(a, b)| a.bits != b.bits && a.position() == b.position())
                 && !result.iter().any(|it| self.is_placed_freely(it))
             {
                 return undefined("returned", "the result is not the `returned` argument");

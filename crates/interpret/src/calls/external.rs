@@ -89,6 +89,7 @@ impl<'m> Machine<'m, '_> {
             let throws = self.decides(&Key::Throws { event: position }, !is_library && !site.has(|it| it.nounwind))?;
             self.check_ending(attributes, !throws)?;
             self.overwrite(&site, position, effects, !is_library && site.instruction.metadata.is_none())?;
+            self.free_during(position, !is_library && site.instruction.metadata.is_none())?;
             if throws {
                 let exception = self.input(&Key::Result { event: position, lane: usize::MAX }, &POINTER, None, true)?;
                 if is_restricted {
@@ -105,7 +106,7 @@ impl<'m> Machine<'m, '_> {
             self.leave(Some(&mut value))?;
         }
         if let Some(callee) = site.callee {
-            self.constrain(site.ty, &mut value, &callee.attributes.result)?;
+            self.constrain_result(site.ty, &mut value, &callee.attributes.result)?;
         }
         self.finish_call(site.instruction, site.call, value)
     }
@@ -127,12 +128,20 @@ impl<'m> Machine<'m, '_> {
         }
     }
 
-    /// "The optimizers must not change the number of volatile operations or change their order."
-    pub fn volatile<const N: usize>(&mut self, action: Action<'m>, arguments: [(&'m Type, Value); N]) {
-        if self.world.is_some() {
-            let argument = |(ty, value)| Argument { ty, value, contents: Vec::new(), is_copied: false };
-            let event = Event { arguments: arguments.map(argument).into(), ..self.event(action) };
-            self.events.push(event);
+    /// "The optimizers must not change the number of volatile operations or change their order." Nor may they assume
+    /// that the program goes on after one that may trap.
+    pub fn volatile<const N: usize>(&mut self, action: Action<'m>, arguments: [(&'m Type, Value); N]) -> Result<()> {
+        let Some(halts_at) = self.world.as_deref().map(|world| world.halts_at) else { return Ok(()) };
+        let may_trap = action == Action::VolatileStore || self.rules.any_volatile_may_trap();
+        let will_return = self.permissions.calls.iter().any(|call| call.has(|it| it.willreturn));
+        let argument = |(ty, value)| Argument { ty, value, contents: Vec::new(), is_copied: false };
+        let arguments = arguments.map(argument).into();
+        let event = Event { arguments, may_halt: may_trap && !will_return, ..self.event(action) };
+        self.events.push(event);
+        match may_trap && halts_at == Some(self.events.len() - 1) {
+            true if will_return => undefined("willreturn", "a volatile access traps"),
+            true => Err(Stop::Halt.into()),
+            false => Ok(()),
         }
     }
 
@@ -176,13 +185,13 @@ impl<'m> Machine<'m, '_> {
     }
 
     /// Whether a callee does something. The first run that allows it asks the host, and the answer binds all others.
-    fn decides(&mut self, key: &Key, is_allowed: bool) -> Result<bool> {
+    pub(super) fn decides(&mut self, key: &Key, is_allowed: bool) -> Result<bool> {
         let is_open = self.world.as_deref().is_some_and(|world| world.has(key) || is_allowed && !world.is_sealed);
         Ok(is_open && self.input(key, &FLAG, None, false)?.bits == 1)
     }
 
     /// Whether no promise keeps a callee from writing the whole of an object.
-    fn is_unguarded(&self, number: u32) -> bool {
+    pub(super) fn is_unguarded(&self, number: u32) -> bool {
         let is_promised =
             |it: &ValueAttributes| it.noalias || !it.initializes.is_empty() || it.dead_on_return || it.dead_on_unwind;
         let object = &self.memory.objects[number as usize];
@@ -198,13 +207,10 @@ impl<'m> Machine<'m, '_> {
     fn overwrite(&mut self, site: &CallSite<'m>, event: usize, effects: MemoryEffects, may_write: bool) -> Result<()> {
         let mut chosen = Vec::new();
         for (argument, value) in site.arguments.iter().enumerate() {
-            let [pointer] = &value[..] else { continue };
-            let Some(object) = self.memory.object(pointer.provenance).filter(|_| pointer.is_plain()) else { continue };
+            let Some(pointer) = self.pointer_in(self.type_of(&site.call.arguments[argument]), value)? else { continue };
+            let Some(object) = self.memory.object(pointer.provenance) else { continue };
             let (number, shared) = (pointer.provenance.object, object.shared);
-            let is_allowed = may_write
-                && self.type_of(&site.call.arguments[argument]).is_pointer()
-                && self.is_unguarded(number)
-                && self.allowed(pointer.provenance).0.write;
+            let is_allowed = may_write && self.is_unguarded(number) && self.allowed(pointer.provenance).0.write;
             if !self.decides(&Key::Overwrites { event, argument: Some(argument) }, is_allowed)? {
                 continue;
             }

@@ -1,7 +1,9 @@
 //! `call` and `invoke`: finding the callee, entering it and coming back.
 
 mod attributes;
+mod condition;
 mod external;
+mod frees;
 pub(crate) mod site;
 
 use llrefine_ir::{Call, Callee, ConstantKind, Function, Instruction, Linkage, Operand, Type};
@@ -33,6 +35,16 @@ impl<'m> Machine<'m, '_> {
             return self.resume_caller(call, Value::from_elem(poison, self.lanes(ty)?.len()));
         }
         if let Some(name) = intrinsic {
+            // Its declaration has `noalias`, and yet allows equal ranges, which is the only overlap that it allows.
+            if name.starts_with("memcpy")
+                && call.attributes.parameters.iter().any(|it| it.noalias)
+                && site.scalar(0).bits == site.scalar(1).bits
+            {
+                self.doubt("`noalias` on a copy in place")?;
+                let len = self.length(site.scalar(2))?;
+                self.copy_bytes(site.scalar(0), site.scalar(1), len, false)?;
+                return self.resume_caller(call, Value::new());
+            }
             return self.call_builtin(site, [&call.attributes; 2], |this, site| this.intrinsic(name, site));
         }
         let is_ours = |(value, attributes): (&Value, &llrefine_ir::ValueAttributes)| {
@@ -150,7 +162,7 @@ impl<'m> Machine<'m, '_> {
         let function = self.frame.function;
         let attributes = [self.frame.call.map_or(&function.attributes, |it| &it.attributes), &function.attributes];
         if let Ok(value) = &mut outcome {
-            self.constrain(&function.result, value, &function.attributes.result)?;
+            self.constrain_result(&function.result, value, &function.attributes.result)?;
             self.check_returned(attributes, value)?;
         }
         self.check_ending(attributes, outcome.is_ok())?;
@@ -179,7 +191,7 @@ impl<'m> Machine<'m, '_> {
             self.leave(Some(&mut value))?;
         }
         if let Some(callee) = site.callee {
-            self.constrain(site.ty, &mut value, &callee.attributes.result)?;
+            self.constrain_result(site.ty, &mut value, &callee.attributes.result)?;
         }
         self.finish_call(site.instruction, site.call, value)
     }
@@ -192,7 +204,7 @@ impl<'m> Machine<'m, '_> {
         if !call.callee_name().is_some_and(|name| name.starts_with("llvm.") && !name.starts_with("llvm.masked")) {
             self.flag_value(ty, &mut value, call.fast_math)?;
         }
-        self.constrain(ty, &mut value, &call.attributes.result)?;
+        self.constrain_result(ty, &mut value, &call.attributes.result)?;
         if let Some(metadata) = &instruction.metadata {
             self.constrain(ty, &mut value, &metadata.value)?;
             if metadata.unmodelled.contains_key("fpmath") {

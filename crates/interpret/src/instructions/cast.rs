@@ -4,7 +4,7 @@ use llrefine_ir::{CastOp, FastMath, Flags, Operand, Type};
 
 use crate::bits::{ones, sign_bit, signed, small, wrap};
 use crate::machine::{Machine, poison_if};
-use crate::stop::{Result, unmodelled};
+use crate::stop::{Result, cause, unmodelled};
 use crate::value::{Member, Provenance, Scalar, Value};
 
 impl<'m> Machine<'m, '_> {
@@ -64,9 +64,19 @@ impl<'m> Machine<'m, '_> {
             }
             CastOp::BitCast => {
                 let lanes = self.operand(value)?;
+                if source.holds_bytes() || ty.holds_bytes() {
+                    return self.reinterpret(&lanes, source, ty);
+                }
                 self.regroup(&lanes, from, to)
             }
-            CastOp::AddrSpaceCast => unmodelled("`addrspacecast`"),
+            // "The optional `nonnull` flag asserts that `ptrval` is not the null value of its source address space."
+            CastOp::AddrSpaceCast => self.lanewise(ty, [value], |this, [it]| match () {
+                () if it.is_poison() => Ok(it.clone()),
+                () if flags.nonnull && *it == Scalar::default() => {
+                    Ok(this.poison(cause("nonnull", "the pointer is null")))
+                }
+                () => unmodelled("`addrspacecast`"),
+            }),
         }
     }
 

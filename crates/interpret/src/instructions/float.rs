@@ -65,6 +65,17 @@ impl<'m> Machine<'m, '_> {
     ) -> Result<Scalar> {
         let (flags, mode) = (it.flags, self.program.float_mode(self.frame.site.function));
         let is_flushing = it.is_math && mode.flushes;
+        // "A floating-point operation must treat any input denormal value as zero." LLVM drops an operation that could
+        // only flush, so this is certain only where the result is no float. There the zero's sign does not matter.
+        if is_flushing
+            && it.result.is_none()
+            && mode.flushes_operands[usize::from(it.operands.width() == 32)]
+            && let Some(position) = operands.iter().position(|own| own.is_plain() && it.operands.is_subnormal(own.bits))
+        {
+            let (zero, mut flushed) = (Scalar::default(), operands);
+            flushed[position] = &zero;
+            return self.float(it, flushed, compute);
+        }
         let is_odd = |bits| is_flushing && it.operands.is_subnormal(bits) || !it.operands.is_canonical(bits);
         if operands.iter().any(|operand| operand.members().iter().any(|member| is_odd(member.bits))) {
             return unmodelled("a subnormal under `denormal-fp-math`, or a non-canonical `x86_fp80`");
@@ -201,14 +212,19 @@ impl<'m> Machine<'m, '_> {
         self.lanewise(ty, [value], |this, operand| match op {
             CastOp::UiToFp | CastOp::SiToFp => {
                 let format = format_of(ty)?;
-                this.apply(
+                let converted = this.apply(
                     operand,
                     || (ones(to), flags.nneg),
                     |[Member { bits, .. }]| {
                         poison_if(flags.nneg && bits >= sign_bit(from), "nneg", "the operand is negative")?;
                         Ok(format.of_integer(bits, from, op == CastOp::SiToFp).into())
                     },
-                )
+                )?;
+                if fast_math == FastMath::default() {
+                    return Ok(converted);
+                }
+                // "If the `nsz` flag is set and the input value is 0, the sign bit of the result is non-deterministic."
+                this.float(Operation::bitwise(format, fast_math), [&converted], |[bits]| Ok(bits.into()))
             }
             // "If the value cannot fit in `ty2`, the result is a poison value."
             CastOp::FpToUi | CastOp::FpToSi => {

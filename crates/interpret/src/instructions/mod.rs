@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod atomic;
+mod byte;
 mod cast;
 mod constant;
 pub(crate) mod control;
@@ -33,7 +34,10 @@ impl<'m> Machine<'m, '_> {
                 self.cmpxchg([pointer, expected, new], (mode, *failure), *weak, metadata)?
             }
             Op::Fence { ordering, .. } => self.order(*ordering, false, None).map(|()| Value::new())?,
-            Op::Call(call) => return self.call(instruction, call, ty),
+            Op::Call(call) => match self.bit_range(call, ty)? {
+                Some(value) => value,
+                None => return self.call(instruction, call, ty),
+            },
             Op::LandingPad { cleanup, clauses } => self.landingpad(ty, *cleanup, clauses)?,
             Op::Return(value) => return self.ret(value.as_ref()),
             Op::Jump(block) => return Ok(Flow::Jump(*block)),
@@ -46,6 +50,9 @@ impl<'m> Machine<'m, '_> {
                 if metadata.is_some_and(|it| it.unmodelled.contains_key("fpmath")) {
                     self.approximate(ty, &mut value, "`!fpmath`")?;
                 }
+                if metadata.is_some_and(|it| it.unmodelled.keys().any(|kind| kind.starts_with("nofree"))) {
+                    self.doubt("the object of an `inttoptr`, which may not be freed")?;
+                }
                 value
             }
         }))
@@ -53,7 +60,7 @@ impl<'m> Machine<'m, '_> {
 
     /// An operation whose result depends on its operands alone, as that of a constant expression does.
     #[inline]
-    fn compute(&mut self, op: &'m Op, ty: &'m Type) -> Result<Value> {
+    pub(crate) fn compute(&mut self, op: &'m Op, ty: &'m Type) -> Result<Value> {
         match op {
             Op::Binary { op, flags, left, right } => {
                 let width = self.width(ty)?;

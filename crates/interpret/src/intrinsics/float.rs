@@ -59,6 +59,12 @@ impl<'m> Machine<'m, '_> {
         })
     }
 
+    /// "With one +0.0 and one -0.0 operand [it] may non-deterministically return either operand. Contrary to normal `nsz`
+    /// semantics, if both operands have the same sign, the result must also have the same sign."
+    pub(super) fn keeps_signs(&self, flags: FastMath) -> bool {
+        flags.nsz && !self.rules.zero_result_may_flip()
+    }
+
     /// `minnum`, `minimum`, `minimumnum` and their maxima. All of them put -0.0 below +0.0.
     pub fn extremum(&mut self, ty: &Type, name: &str, flags: FastMath, operands: [&Scalar; 2]) -> Result<Scalar> {
         let format = format_of(ty)?;
@@ -73,11 +79,21 @@ impl<'m> Machine<'m, '_> {
             }
             kind => kind == "imum",
         };
+        let keeps_signs = self.keeps_signs(flags);
+        let flags = FastMath { nsz: flags.nsz && !keeps_signs, ..flags };
         let result = self.float(Operation::math(format, flags), operands, |[a, b]| {
             let order = format.compare(a, b).map(|order| order.then((b & format.sign()).cmp(&(a & format.sign()))));
             let is_first = order.map_or(format.is_nan(a) == spreads_nan, |order| order == wanted);
             Ok(if is_first { a } else { b }.into())
         })?;
+        let [a, b] = operands.map(|it| it.bits);
+        if keeps_signs && result.is_plain() && format.is_zero(result.bits) {
+            return Ok(match () {
+                () if format.is_zero(a) && format.is_zero(b) && a != b => [a, b][self.choose(2)].into(),
+                () if (a ^ b) & format.sign() == 0 && !format.is_nan(a) && !format.is_nan(b) => result,
+                () => self.loosen(result, Unlisted::bits(format.sign()), "the sign of a zero under `nsz`"),
+            });
+        }
         // LangRef also says that `minnum` "may return either one if we compare +0.0 vs -0.0".
         if &name[3..] == "num" && operands.iter().all(|it| format.is_zero(it.bits)) && operands[0] != operands[1] {
             return Ok(self.loosen(result, Unlisted::bits(format.sign()), "the sign of a minimum of zeros"));

@@ -1,9 +1,10 @@
 //! "General Intrinsics": assumptions, hints, traps and questions for the optimiser.
 
-use llrefine_ir::Bundle;
+use llrefine_ir::{Bundle, Type};
 
 use crate::bits::{low64, ones};
 use crate::calls::site::CallSite;
+use crate::host::Key;
 use crate::machine::Machine;
 use crate::stop::{Result, Stop, cause, undefined, unmodelled};
 use crate::value::{Member, Scalar, Unlisted, Value};
@@ -32,6 +33,7 @@ impl<'m> Machine<'m, '_> {
                 self.frame.scopes.declare(scopes, self.steps);
                 Value::new()
             }
+            "vscale" => self.vscale(site)?.into(),
             "trap" | "ubsantrap" if self.world.is_none() => return Err(Stop::Halt.into()),
             "is.constant" => self.loosen(Scalar::default(), Unlisted::bits(1), "what the optimiser knows").into(),
             // The answer for an object of which nothing is known is always allowed.
@@ -62,6 +64,24 @@ impl<'m> Machine<'m, '_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// "`vscale` is a positive value that is constant throughout program execution." A whole program gets the least.
+    fn vscale(&mut self, site: &CallSite<'m>) -> Result<Scalar> {
+        let range = self.frame.function.attributes.function.vscale_range;
+        let (least, greatest) = range.map_or((1, u32::MAX), |it| (it.0, it.1.unwrap_or(u32::MAX)));
+        let value = match self.world {
+            Some(_) => self.input(&Key::Vscale, &Type::Int(32), Some(0), false)?,
+            None => u128::from(least).into(),
+        };
+        let is_allowed = value.is_plain()
+            && (least.into()..=greatest.into()).contains(&value.bits)
+            && (value.bits.is_power_of_two() || range.is_none() && !self.rules.vscale_is_power_of_two());
+        if !is_allowed {
+            return unmodelled("a `vscale` that the function does not allow");
+        }
+        let fits = value.bits <= ones(self.width(site.ty)?);
+        Ok(if fits { value } else { self.poison(cause("", "`vscale` does not fit in the result")) })
     }
 
     /// "If any of the provided guarantees are violated at runtime the behavior is undefined."

@@ -1,12 +1,13 @@
 //! Bit manipulation, overflow, saturation, minima, maxima and three-way comparison.
 
-use llrefine_ir::{BinaryOp, IntPredicate};
+use llrefine_ir::{BinaryOp, Flags, IntPredicate};
+use num_bigint::BigInt;
 
 use crate::bits::{WIDEST, ones, sign_bit, signed, small, wrap};
 use crate::calls::site::CallSite;
 use crate::instructions::integer::{holds, overflowing};
 use crate::machine::{Computed, Machine, poison_if};
-use crate::stop::Result;
+use crate::stop::{Result, cause, unmodelled};
 use crate::value::{Scalar, Value};
 
 /// The nearest value to a result that has overflowed.
@@ -53,6 +54,16 @@ impl<'m> Machine<'m, '_> {
         })
     }
 
+    /// "Disabled lanes cannot produce undefined behaviour and always result in poison."
+    fn masked_division(&mut self, op: BinaryOp, site: &CallSite<'m>) -> Result<Value> {
+        let width = self.width(site.ty)?;
+        self.each_lane([0, 1, 2].map(|index| &site.arguments[index]), |this, [a, b, mask]| match mask.bits {
+            _ if !mask.is_plain() => unmodelled("a division whose mask is poison or undef"),
+            0 => Ok(this.poison(cause("", "the mask switches the lane off"))),
+            _ => this.binary(op, Flags::default(), width, [a, b]),
+        })
+    }
+
     pub(super) fn integer_intrinsic(&mut self, name: &str, site: &CallSite<'m>) -> Result<Option<Value>> {
         let is_signed = name.starts_with('s');
         let flag = || site.scalar(1).bits == 1;
@@ -92,6 +103,21 @@ impl<'m> Machine<'m, '_> {
                 let left = if name == "fshl" { amount } else { width - amount };
                 number(a.unbounded_shl(left) & ones(width) | b.unbounded_shr(width - left))
             })?,
+            // "If the set bit positions in `mask` are p0, p1, ..., pk, then the result bit i equals bit pi of `val`."
+            "pext" | "pdep" => self.integers(site, false, |[a, mask], width| {
+                let positions = (0u32..).zip((0..width).filter(|position| mask >> position & 1 == 1));
+                let moves = positions.map(|(low, high)| if name == "pext" { (high, low) } else { (low, high) });
+                number(moves.fold(0, |bits, (from, to)| bits | (a >> from & 1) << to))
+            })?,
+            // "The upper N-bit half of the 2N-bit product."
+            "smulh" | "umulh" => self.integers(site, false, |operands, width| {
+                let [a, b] = operands.map(|it| if is_signed { BigInt::from(signed(it, width)) } else { it.into() });
+                number(u128::try_from((a * b) >> width & BigInt::from(ones(width))).unwrap_or_default())
+            })?,
+            "masked.udiv" => self.masked_division(BinaryOp::UDiv, site)?,
+            "masked.sdiv" => self.masked_division(BinaryOp::SDiv, site)?,
+            "masked.urem" => self.masked_division(BinaryOp::URem, site)?,
+            "masked.srem" => self.masked_division(BinaryOp::SRem, site)?,
             "sadd.with.overflow" | "uadd.with.overflow" | "ssub.with.overflow" | "usub.with.overflow"
             | "smul.with.overflow" | "umul.with.overflow" => {
                 let mut value =

@@ -1,6 +1,6 @@
 //! "Vector Reduction Intrinsics", and those that rearrange lanes.
 
-use llrefine_ir::{BinaryOp, Flags, FloatOp};
+use llrefine_ir::{BinaryOp, FastMath, Flags, FloatOp};
 
 use super::integer::preference;
 use crate::bits::{index, ones};
@@ -39,12 +39,11 @@ impl<'m> Machine<'m, '_> {
         let mut lanes = site.arguments.iter().flatten();
         self.require_untied(lanes.clone())?;
         let mut total: Value = lanes.next().cloned().into_iter().collect();
-        if matches!(operation, "fmin" | "fmax" | "fminimum" | "fmaximum") {
-            self.flag_value(ty, &mut total, flags)?;
-            let format = crate::instructions::float::format_of(ty)?;
-            if site.arguments[0].iter().any(|lane| {
-                format.is_nan(lane.bits) && (format.is_signalling(lane.bits) || site.arguments[0].len() == 1)
-            }) {
+        if operation.starts_with("fmin") || operation.starts_with("fmax") {
+            self.flag_value(ty, &mut total, FastMath { nsz: flags.nsz && !self.keeps_signs(flags), ..flags })?;
+            let (format, all) = (crate::instructions::float::format_of(ty)?, &site.arguments[0]);
+            let may_spread = |lane: &Scalar| format.is_signalling(lane.bits) && !operation.ends_with("num");
+            if all.iter().any(|lane| may_spread(lane) || format.is_nan(lane.bits) && all.len() == 1) {
                 return unmodelled("a reduction whose order decides what becomes of a NaN");
             }
         }
@@ -60,7 +59,9 @@ impl<'m> Machine<'m, '_> {
                 ("fadd", _) => self.float_arithmetic(ty, FloatOp::Add, flags, operands),
                 ("fmul", _) => self.float_arithmetic(ty, FloatOp::Mul, flags, operands),
                 ("fmin" | "fmax", _) => self.extremum(ty, &format!("{}num", &operation[1..]), flags, operands),
-                ("fminimum" | "fmaximum", _) => self.extremum(ty, &operation[1..], flags, operands),
+                ("fminimum" | "fmaximum" | "fminimumnum" | "fmaximumnum", _) => {
+                    self.extremum(ty, &operation[1..], flags, operands)
+                }
                 (_, Some(predicate)) => self.apply(
                     operands,
                     || (ones(width), false),

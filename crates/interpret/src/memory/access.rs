@@ -179,7 +179,7 @@ impl<'m> Machine<'m, '_> {
     /// undefined if the value was not originally written using a store of the same type."
     fn check_odd_width(&mut self, ty: &Type, pointer: Member, bytes: &[Byte]) -> Result<()> {
         let width = u64::from(self.module.layout.width(ty.scalar())) * ty.lane_count();
-        if width.is_multiple_of(8) || !self.config.covers_all {
+        if width.is_multiple_of(8) || !self.config.covers_all || self.is_zero_extended(ty) {
             return Ok(());
         }
         let object = &self.memory.objects[pointer.provenance.object as usize];
@@ -221,7 +221,7 @@ impl<'m> Machine<'m, '_> {
         if !how.is_simple {
             self.order(mode.ordering, mode.volatile, Some(&address))?;
             if mode.volatile {
-                self.volatile(Action::VolatileLoad(ty), [(self.type_of(pointer), address.into())]);
+                self.volatile(Action::VolatileLoad(ty), [(self.type_of(pointer), address.into())])?;
             }
         }
         if let Some(metadata) = metadata {
@@ -251,7 +251,7 @@ impl<'m> Machine<'m, '_> {
         if !how.is_simple {
             self.order(mode.ordering, mode.volatile, None)?;
             if mode.volatile {
-                self.volatile(Action::VolatileStore, [(self.type_of(pointer), address.into()), (ty, stored)]);
+                self.volatile(Action::VolatileStore, [(self.type_of(pointer), address.into()), (ty, stored)])?;
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::bits::{WIDEST, index, ones, small};
 use crate::host::{Datum, Owner, Request};
 use crate::machine::Machine;
 use crate::outcome::Write;
-use crate::stop::{Result, unmodelled};
+use crate::stop::{Result, cause, unmodelled};
 use crate::value::{Member, Provenance, Scalar, Unlisted, Value};
 
 pub(crate) type Bytes = SmallVec<[Byte; 16]>;
@@ -125,11 +125,16 @@ impl<'m> Machine<'m, '_> {
         if total > WIDEST { unmodelled(format!("{ty} in memory")) } else { Ok(total) }
     }
 
+    /// Whether a type does not fill its bytes, and is stored as if by a `zext`. The layout of a vector stays unspecified.
+    pub(super) fn is_zero_extended(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Int(width) if !width.is_multiple_of(8)) && self.rules.clears_spare_bits()
+    }
+
     /// "When writing a value of a type like `i20` with a size that is not an integral number of bytes, it is unspecified
     /// what happens to the extra bits." Zeros are one thing that may happen.
-    fn split_stored(&mut self, scalar: &Scalar, width: u32) -> impl Fn(u8) -> Byte + use<> {
+    fn split_stored(&mut self, ty: &Type, scalar: &Scalar, width: u32) -> impl Fn(u8) -> Byte + use<> {
         let (whole, own) = (width.next_multiple_of(8), scalar.unlisted());
-        if whole == width || !self.config.covers_all || scalar.is_poison() {
+        if whole == width || !self.config.covers_all || scalar.is_poison() || self.is_zero_extended(ty) {
             return self.memory.split(scalar, width);
         }
         let unlisted = Unlisted { bits: own.bits | ones(whole) & !ones(width), undef: true, ..own };
@@ -140,7 +145,7 @@ impl<'m> Machine<'m, '_> {
     pub fn encode(&mut self, ty: &'m Type, value: &[Scalar]) -> Result<Bytes> {
         if let (Type::Int(_) | Type::Float(_) | Type::Ptr(_), [scalar]) = (ty, value) {
             let width = self.width(ty)?;
-            return Ok((0..).take(width.div_ceil(8) as usize).map(self.split_stored(scalar, width)).collect());
+            return Ok((0..).take(width.div_ceil(8) as usize).map(self.split_stored(ty, scalar, width)).collect());
         }
         let (mut places, mut rest) = (Vec::new(), value);
         self.places(ty, 0, &mut places)?;
@@ -153,7 +158,7 @@ impl<'m> Machine<'m, '_> {
             }
             let width = self.packed_width(ty)?;
             let packed = self.regroup(lanes, self.width(ty)?, width)?;
-            let split = self.split_stored(&packed[0], width);
+            let split = self.split_stored(ty, &packed[0], width);
             (0..).take(width.div_ceil(8) as usize).for_each(|at| bytes[start + usize::from(at)] = split(at));
         }
         Ok(bytes)
@@ -162,7 +167,7 @@ impl<'m> Machine<'m, '_> {
     /// The value that a load gives. Inputs among the bytes are filled in, at the types that are read.
     pub fn decode(&mut self, ty: &'m Type, bytes: &mut [Byte]) -> Result<Value> {
         if matches!(ty, Type::Int(_) | Type::Float(_) | Type::Ptr(_)) {
-            return Ok(self.decode_scalar(ty, self.width(ty)?, bytes, Some(0))?.into());
+            return Ok(self.decode_lane(ty, self.width(ty)?, bytes, Some(0))?.into());
         }
         let (mut places, mut value) = (Vec::new(), Value::new());
         self.places(ty, 0, &mut places)?;
@@ -170,7 +175,7 @@ impl<'m> Machine<'m, '_> {
             let width = self.packed_width(ty)?;
             let bytes = &mut bytes[start..][..width.div_ceil(8) as usize];
             if !matches!(ty, Type::Vector { .. }) {
-                value.push(self.decode_scalar(ty, width, bytes, Some(value.len()))?);
+                value.push(self.decode_lane(ty, width, bytes, Some(value.len()))?);
                 continue;
             }
             let packed = self.decode_scalar(&Type::Int(width), width, bytes, None)?;
@@ -182,7 +187,67 @@ impl<'m> Machine<'m, '_> {
         Ok(value)
     }
 
-    pub fn decode_scalar(&mut self, ty: &Type, width: u32, bytes: &mut [Byte], lane: Option<usize>) -> Result<Scalar> {
+    #[inline]
+    fn decode_lane(&mut self, ty: &Type, width: u32, bytes: &mut [Byte], lane: Option<usize>) -> Result<Scalar> {
+        if let Type::Byte { .. } = ty {
+            self.fill(&BYTE, 8, bytes, lane)?;
+            return self.byte_lane(bytes[0]);
+        }
+        if !self.is_zero_extended(ty) {
+            return self.decode_scalar(ty, width, bytes, lane);
+        }
+        // "A non-byte-sized load behaves like a byte-sized load followed by a `trunc nuw` operation."
+        self.fill(ty, width, bytes, lane)?;
+        let whole = self.decode_scalar(ty, width.next_multiple_of(8), bytes, lane)?;
+        let short = whole.map_bits(|bits| bits & ones(width));
+        Ok(match (whole.bits | whole.varying()) > ones(width) {
+            true if whole.is_plain() => self.poison(cause("", "a bit that the type does not fill is set")),
+            true => self.loosen(short, Unlisted { poison: true, ..Unlisted::NONE }, "spare bits that are undef"),
+            false => short,
+        })
+    }
+
+    /// "The byte type represents raw memory data in SSA registers."
+    pub fn byte_lane(&mut self, byte: Byte) -> Result<Scalar> {
+        if let Byte::Pointer { bits, index, provenance } = byte {
+            return Ok(Scalar::pointer_part(bits, index, provenance));
+        }
+        let lane = self.memory.scalar(byte).unwrap_or_else(|| self.uninitialised(8));
+        if lane.provenance != Provenance::NONE {
+            return unmodelled("a byte of a pointer with several members");
+        }
+        if matches!(byte, Byte::Special { scalar, .. } if self.memory.specials[scalar as usize].1 > 8) {
+            self.tie(&lane);
+        }
+        Ok(lane)
+    }
+
+    /// The provenance of bytes that are not one whole pointer, or are not read as one.
+    fn punned(&mut self, ty: &Type, bits: u128, bytes: &[Byte], whole: Option<Provenance>) -> Result<Provenance> {
+        if !self.rules.needs_whole_pointer() {
+            // LangRef leaves open what becomes of provenance in an integer. Here it survives a copy, and nothing else.
+            for byte in bytes {
+                if let Byte::Pointer { provenance, .. } = *byte {
+                    self.expose(provenance);
+                }
+            }
+            return Ok(whole.unwrap_or(if ty.is_pointer() && bits != 0 { Provenance::WILD } else { Provenance::NONE }));
+        }
+        // "The result is a pointer with the address given by the integer value of the input, and without provenance."
+        self.note("bytes that are read as a pointer, or a pointer that is read as a number");
+        let object = |(at, byte): (u8, &Byte)| match *byte {
+            Byte::Pointer { index, provenance, .. } if index == at => Some(provenance.object),
+            _ => None,
+        };
+        let mut objects = (0..).zip(bytes).map(object);
+        let first = objects.next().flatten();
+        if ty.is_pointer() && first.is_some() && objects.all(|it| it == first) {
+            return unmodelled("whether the bytes of pointers to one object are those of one pointer");
+        }
+        Ok(Provenance::NONE)
+    }
+
+    fn decode_scalar(&mut self, ty: &Type, width: u32, bytes: &mut [Byte], lane: Option<usize>) -> Result<Scalar> {
         let len = small(bytes.len());
         let (mut bits, mut is_number) = (0, true);
         for (position, byte) in (0..).zip(&*bytes) {
@@ -214,12 +279,12 @@ impl<'m> Machine<'m, '_> {
         if is_pointer && let Some(provenance) = whole {
             return Ok(Member { bits, provenance }.into());
         }
-        // LangRef leaves open what becomes of provenance in an integer. Here it survives a copy, and nothing else.
-        let provenance = whole.unwrap_or(if is_pointer && bits != 0 { Provenance::WILD } else { Provenance::NONE });
-        let mut scalar = Scalar::from(Member { bits, provenance });
-        for byte in bytes.iter().filter(|_| !is_number) {
+        if is_number && (!is_pointer || bits == 0) {
+            return Ok(bits.into());
+        }
+        let mut scalar = Scalar::from(Member { bits, provenance: self.punned(ty, bits, bytes, whole)? });
+        for byte in &*bytes {
             if let Byte::Pointer { provenance, .. } = *byte {
-                self.expose(provenance);
                 self.note("a pointer that is read as a number");
                 if self.memory.object(provenance).is_some_and(|it| it.kind != Kind::Foreign) {
                     scalar = self.loosen(scalar, Unlisted::bits(ones(width)), "the address of an object");
@@ -265,6 +330,9 @@ impl<'m> Machine<'m, '_> {
                 other => self.memory.scalar(other).unwrap_or_else(|| self.uninitialised(8 * count)),
             };
             if piece.provenance != Provenance::NONE && !piece.is_poison() {
+                if ty.is_pointer() && !bytes.iter().any(|&it| self.memory.scalar(it).is_some_and(|it| it.is_poison())) {
+                    return unmodelled("part of a pointer beside undef");
+                }
                 self.doubt("part of a pointer beside undef")?;
             }
             let shift = self.memory.shift(position, len).min(self.memory.shift(position + count - 1, len));

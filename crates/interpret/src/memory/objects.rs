@@ -113,6 +113,8 @@ pub struct Object<'m> {
     /// A stack slot whose function has returned.
     pub(crate) is_popped: bool,
     pub(crate) is_exposed: bool,
+    /// A `nofreeobj` result has pointed to it.
+    pub(crate) is_permanent: bool,
     pub(crate) has_invariants: bool,
     pub(crate) backing: Backing<'m>,
     pages: FxHashMap<u64, Page>,
@@ -133,6 +135,7 @@ impl<'m> Object<'m> {
             is_vague: false,
             is_popped: false,
             is_exposed: false,
+            is_permanent: false,
             has_invariants: false,
             backing,
             pages: FxHashMap::default(),
@@ -245,13 +248,14 @@ impl<'m> Memory<'m> {
         }
         let special = (!scalar.is_plain()).then(|| small(self.specials.len() - 1));
         let (bytes, provenance) = (scalar.bits.to_le_bytes(), scalar.provenance);
+        let position = scalar.position();
         let last = self.big_endian.then(|| width.div_ceil(8) as usize - 1);
         move |index| {
             let bits = bytes[last.map_or(index.into(), |last| last - usize::from(index))];
             match special {
                 Some(scalar) => Byte::Special { index, scalar },
                 None if provenance == Provenance::NONE => Byte::Bits(bits),
-                None => Byte::Pointer { bits, index, provenance },
+                None => Byte::Pointer { bits, index: position.unwrap_or(index), provenance },
             }
         }
     }

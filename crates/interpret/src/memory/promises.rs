@@ -238,13 +238,15 @@ impl<'m> Machine<'m, '_> {
     pub fn order(&mut self, ordering: Ordering, is_volatile: bool, loaded: Option<&Scalar>) -> Result<()> {
         self.note("other threads");
         let is_ordered = !matches!(ordering, Ordering::NotAtomic | Ordering::Unordered);
-        let synchronises = is_volatile || is_ordered && ordering != Ordering::Monotonic;
-        if synchronises && self.permissions.calls.iter().any(|call| call.has(|it| it.nosync)) {
+        let is_barrier = is_ordered && ordering != Ordering::Monotonic;
+        if self.permissions.calls.iter().any(|call| call.has(|it| it.nosync))
+            && (is_barrier || is_volatile && self.rules.volatile_synchronises())
+        {
             // It is undefined only if another thread is there to synchronise with.
             self.doubt("an ordered or volatile operation in a `nosync` function")?;
         }
         if is_volatile && self.permissions.effects().inaccessible != Access::ANY
-            || synchronises && self.permissions.effects().other != Access::ANY
+            || (is_volatile || is_barrier) && self.permissions.effects().other != Access::ANY
         {
             self.doubt("an ordered or volatile operation under `memory(...)`")?;
         }
@@ -256,8 +258,17 @@ impl<'m> Machine<'m, '_> {
         }
     }
 
-    /// Holds the freeing of an object to `nofree`, `dereferenceable`, `noalias` and `memory(...)`.
+    /// Whether `nofreeobj` speaks of an object: "it is not possible to free [it] through a different pointer either".
+    pub fn is_kept(&self, object: u32) -> bool {
+        self.memory.objects[object as usize].is_permanent
+            || self.permissions.live.iter().any(|it| it.object == object && it.has(|it| it.nofreeobj))
+    }
+
+    /// Holds the freeing of an object to `nofree`, `nofreeobj`, `dereferenceable`, `noalias` and `memory(...)`.
     pub(super) fn permit_free(&mut self, provenance: Provenance) -> Result<()> {
+        if self.is_kept(provenance.object) {
+            return undefined("nofreeobj", "the object is freed in spite of `nofreeobj`");
+        }
         let permissions = &self.permissions;
         let is_nofree = permissions
             .calls
