@@ -215,3 +215,12 @@ fn a_bound_is_at_least_one_iteration() {
         assert_eq!(run.column("verdict"), [verdict]);
     }
 }
+
+#[test]
+fn a_capture_is_told_with_its_pointer_its_part_and_its_route() {
+    let text = "declare void @g(i8, ptr captures(address))
+        define void @src(ptr %p, ptr %q) { call void @g(i8 0, ptr %q)  ret void }
+        define void @tgt(ptr %p, ptr captures(address_is_null) %q) { call void @g(i8 0, ptr %q)  ret void }";
+    let run = Folder::with(&[("t.srctgt.ll", text)]).run("check t.srctgt.ll").exits(1);
+    run.prints("the address of %q is captured as argument 2 of the call to @g, which breaks `captures`");
+}

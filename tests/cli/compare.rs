@@ -72,3 +72,49 @@ fn bad_requests_are_refused() {
     folder.run("compare . --axis nonnull --format junit").refuses("not junit");
     folder.run("compare . --axis nonnull,align,range,undef,select,nofree,byval").refuses("at most 64");
 }
+
+const INFERRED: &str = "
+declare void @use(ptr)
+declare void @other(i32)
+
+define i32 @f(ptr %p, i64 %i, i32 %x) {
+  %y = mul i32 %x, 8
+  call void @other(i32 %y)
+  %q = getelementptr inbounds nuw i8, ptr %p, i64 4
+  call void @use(ptr %q)
+  %z = add i32 %y, 0
+  ret i32 %z
+}
+
+define i32 @g(i32 %x) {
+  %y = add i32 %x, 0
+  ret i32 %y
+}
+";
+
+#[test]
+fn the_cost_of_a_reading_is_counted_by_pass_with_a_reduced_example() {
+    let folder = Folder::with(&[("m.ll", INFERRED)]);
+    let command =
+        "compare m.ll --passes instsimplify,instcombine --each-pass --axis nonnull --reduce-time 3600 --timeout 3600";
+    let cost = folder.run(&format!("{command} --format json")).exits(0).json()["cost"].clone();
+    assert_eq!((cost["steps"].as_u64(), cost["checked_again"].as_u64()), (Some(3), Some(1)));
+    assert_eq!(cost["readings"][1]["made_incorrect"], serde_json::json!({ "InstCombinePass": 1 }));
+    let [source, target] =
+        ["source", "target"].map(|it| cost["readings"][1]["causes"][0]["example"][it].as_str().unwrap());
+    assert!(target.contains("nonnull") && !target.contains("@other"), "{target}");
+    let example = Folder::with(&[("a.ll", source), ("b.ll", target)]);
+    example.run("check a.ll b.ll").exits(0);
+    example.run("check a.ll b.ll --semantics nonnull=ub").exits(1);
+    folder
+        .run(command)
+        .prints("nonnull=ub makes 1 step incorrect:\n  1 InstCombinePass")
+        .prints("makes 0 steps correct.");
+}
+
+#[test]
+fn undecided_rows_are_counted_with_their_reasons() {
+    let text = "define void @src() novel(1) {\n ret void\n}\ndefine void @tgt() novel(2) {\n ret void\n}";
+    let run = Folder::with(&[("t.srctgt.ll", text)]).run("compare t.srctgt.ll --axis nonnull").exits(3);
+    run.prints("Some semantics leaves 1 transform undecided:\n  1 unknown: ");
+}

@@ -9,9 +9,8 @@ fn every_two_variants_of_every_axis_have_a_witness_that_the_gate_confirms() {
             for other in &axis.variants[index + 1..] {
                 let (folder, name) = (Folder::with(&[]), &axis.name);
                 let specs = format!("{name}={} {name}={}", one.name, other.name);
-                // These differ only on an input that is partly undef, which gives `unknown` and no counterexample.
-                if specs == "undef=on undef=whole" || ["volatile", "odd-stores", "punning", "vscale"].contains(&&**name)
-                {
+                // A counterexample that needs a partly undef input, or spare bits that are set, gives `unknown`.
+                if ["undef=on undef=whole", "odd-stores=unspecified odd-stores=zero-extend"].contains(&&*specs) {
                     continue;
                 }
                 folder.run(&format!("distinguish {specs} --first --time-limit 3600 --save found")).exits(0);
@@ -29,6 +28,13 @@ fn it_searches_both_directions() {
     let [first, second] = [0, 1].map(|side| found["witnesses"][side].as_str().unwrap());
     assert!(first.contains("; EXPECT(llvm-22): correct\n; EXPECT(range=ub): incorrect\n"), "{first}");
     assert!(second.contains("; EXPECT(range=ub): correct\n; EXPECT(llvm-22): incorrect\n"), "{second}");
+}
+
+#[test]
+fn each_reading_of_nofree_allows_something_that_the_other_forbids() {
+    let run = Folder::with(&[]).run("distinguish nofree=strong nofree=weak --time-limit 3600 --format json");
+    let found = run.exits(0).json();
+    assert!([0, 1].iter().all(|side| found["witnesses"][side].as_str().is_some_and(|it| it.contains("nofree"))));
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn the_readme_shows_a_real_counterexample() {
 fn the_rules_and_matrices_are_the_tools() {
     assert_outputs_are_current("docs/semantics.md");
     assert_outputs_are_current("docs/compare.md");
+    assert_outputs_are_current("docs/proposals.md");
 }
 
 #[test]

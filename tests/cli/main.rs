@@ -1,6 +1,7 @@
 //! The command line, tested through the built executable.
 
 mod alive_tv;
+mod attributes;
 mod baseline;
 mod blame;
 mod cache;

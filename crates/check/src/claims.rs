@@ -1,11 +1,24 @@
 //! From a body that refines the source's to a replacement, by way of the claims that the target's attributes add.
 
 use llrefine_encode::Settings;
-use llrefine_kernel::{Claim, Rejection, module};
+use llrefine_kernel::memo::Memoised;
+use llrefine_kernel::{Claim, Proof, Rejection, module};
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
 use crate::{Obligation, strategy};
+
+/// A proof that a recursive target is repeatable, however deep it goes.
+fn memoised(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Option<Proof> {
+    Memoised::ways(task.target, &task.source.function.name).iter().find_map(|way| {
+        let prove = |(claim, [source, target]): (Claim, [_; 2])| {
+            let settings = Settings { inline: true, repeat_target: claim == Claim::Repeatable, ..settings.clone() };
+            let task = Task { source, target, claim, reading: task.reading };
+            budget.within(0.25, |budget| strategy::decide(budget, task, &settings)).proof().cloned()
+        };
+        way.conclude(&way.premises().into_iter().map(prove).collect::<Option<Vec<_>>>()?).ok()
+    })
+}
 
 /// What remains of a proof or a bounded result for the body once the claims have been checked.
 pub(crate) fn complete(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, mut body: Attempt) -> Attempt {
@@ -17,6 +30,10 @@ pub(crate) fn complete(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setti
     };
     let mut proofs = Vec::from_iter(body.proof().cloned());
     for (claim, [source, target]) in claims {
+        if let Some(proof) = (claim == Claim::Repeatable).then(|| memoised(budget, task, settings)).flatten() {
+            proofs.push(proof);
+            continue;
+        }
         let settings = Settings { inline: true, repeat_target: claim == Claim::Repeatable, ..settings.clone() };
         let mut attempt = strategy::decide(budget, Task { source, target, claim, ..task }, &settings);
         match &mut attempt.conclusion {

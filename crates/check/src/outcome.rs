@@ -93,6 +93,9 @@ pub struct FunctionResult {
     /// The defined functions whose calls were taken as equal on both sides. The proof rests on their verdicts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub relies_on: Vec<String>,
+    /// What may be amiss in the input, such as a string attribute that has no meaning.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
     /// The variant of each axis that the check consulted. Changing any other axis leaves the verdict as it is.
     #[serde(default)]
     pub semantics: BTreeMap<String, String>,
@@ -120,6 +123,7 @@ impl FunctionResult {
             assumptions: Vec::new(),
             invariants: Vec::new(),
             relies_on: Vec::new(),
+            hints: Vec::new(),
             semantics: BTreeMap::new(),
             counterexample: None,
             stats: BTreeMap::new(),

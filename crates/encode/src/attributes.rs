@@ -6,7 +6,7 @@ use llrefine_semantics::axes::value_attribute::ValueAttribute;
 use llrefine_smt::{Bv, Term};
 
 use crate::calls::site::Site;
-use crate::encoder::Encoder;
+use crate::encoder::{Encoder, Message};
 use crate::frame::Protected;
 use crate::stop::{Result, unsupported};
 use crate::value::any_poison;
@@ -39,6 +39,9 @@ impl Encoder<'_, '_> {
         // Testing this first as well leaves plain values for the other attributes.
         if attributes.noundef {
             it.value = self.defined(&it.value, "noundef", "the value is poison or undef");
+        }
+        for condition in &attributes.conditions {
+            self.require_condition(&mut it, condition, ty)?;
         }
         if attributes.nonnull {
             let is_null = |_: &mut Self, lane| t.is_zero(context.address_of(lane, ty));
@@ -94,12 +97,12 @@ impl Encoder<'_, '_> {
         Ok(it)
     }
 
-    fn require(
+    pub fn require(
         &mut self,
         it: &mut Constrained,
         axis: Axis<dyn ValueAttribute>,
         keyword: &'static str,
-        message: &'static str,
+        message: impl Into<Message> + Clone,
         mut violated: impl FnMut(&mut Self, Lane) -> Term,
     ) {
         let (t, reading) = (self.t, self.context.reading.of(axis));
@@ -108,8 +111,8 @@ impl Encoder<'_, '_> {
         }
         for lane in &mut it.value {
             let consequence = reading.consequence(t, violated(self, *lane));
-            self.ub(consequence.ub, keyword, message);
-            *lane = lane.or_poison(t, self.poison(consequence.poison, keyword, message));
+            self.ub(consequence.ub, keyword, message.clone());
+            *lane = lane.or_poison(t, self.poison(consequence.poison, keyword, message.clone()));
             it.skips_call = t.or(it.skips_call, self.context.possibly(self.side, consequence.skips_call));
         }
     }

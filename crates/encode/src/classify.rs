@@ -1,9 +1,10 @@
 //! Which instructions only compute a value, and which constants are plain.
 
 use llrefine_ir::{
-    Attributes, Call, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand, TailKind,
-    ValueAttributes, ValueId,
+    Access, Attributes, Call, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand,
+    TailKind, ValueAttributes, ValueId,
 };
+use llrefine_semantics::{Axis, Reading};
 
 /// The intrinsics that are functions of their operands.
 const DETERMINISTIC: &[&str] = &[
@@ -170,6 +171,7 @@ pub fn take_constraints(attributes: &mut ValueAttributes) -> ValueAttributes {
         align: take(&mut attributes.align).filter(|&align| align > 1),
         ranges: take(&mut attributes.ranges),
         nofpclass: take(&mut attributes.nofpclass),
+        conditions: take(&mut attributes.conditions),
         ..ValueAttributes::default()
     }
 }
@@ -193,4 +195,12 @@ pub fn bare_call(call: &Call, merged: &Attributes) -> Call {
     }
     bare.attributes.parameters.resize(call.arguments.len(), ValueAttributes::default());
     bare
+}
+
+/// Whether the semantics lets a callee have a fence, though it may not read and write its caller's memory.
+pub fn may_hide_fence(callee: &FunctionAttributes, reading: &Reading<'_>) -> bool {
+    callee.memory.other != Access::ANY
+        && callee.memory.inaccessible == Access::ANY
+        && !callee.nosync
+        && reading.of(Axis::FENCE).hides_in_inaccessible_memory()
 }

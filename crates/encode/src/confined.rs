@@ -43,6 +43,10 @@ fn is_confined(module: &Module, name: &str) -> bool {
     module.globals.get(name).is_some_and(is_private) && !symbol.is_address_observed && symbol.section.is_empty()
 }
 
+fn is_bounded(attributes: &llrefine_ir::ValueAttributes) -> bool {
+    !attributes.ranges.is_empty() || !attributes.conditions.is_empty()
+}
+
 /// Whether a value plainly comes from outside the module, or counts on from the variable itself.
 fn is_unbounded(
     subject @ Subject { module, function }: Subject<'_>,
@@ -52,19 +56,19 @@ fn is_unbounded(
 ) -> bool {
     let Operand::Value(id) = value else { return false };
     if let Some(parameter) = function.attributes.parameters.get(id.0) {
-        return function.linkage != Linkage::Internal && parameter.ranges.is_empty();
+        return function.linkage != Linkage::Internal && !is_bounded(parameter);
     }
     let Some(instruction) = function.instructions().find(|it| it.result == Some(*id)) else { return false };
     let follows = |operand| depth < DEPTH_LIMIT && is_unbounded(subject, operand, variable, depth + 1);
     match &instruction.op {
-        _ if instruction.metadata.as_ref().is_some_and(|it| !it.value.ranges.is_empty()) => false,
+        _ if instruction.metadata.as_ref().is_some_and(|it| is_bounded(&it.value)) => false,
         Op::Load { pointer, .. } => {
             pointer.symbols().iter().all(|&it| if it == variable { depth > 0 } else { !is_confined(module, it) })
         }
         Op::Call(call) => {
             let callee = callee_of(module, call);
             let is_open = callee.is_none_or(|it| !has_body(it) && it.intrinsic.is_none());
-            is_open && with_callee(subject, call, callee).result.ranges.is_empty()
+            is_open && !is_bounded(&with_callee(subject, call, callee).result)
         }
         Op::Binary { op: BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, left, right, .. } => {
             follows(left) || follows(right)

@@ -5,16 +5,19 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use llrefine_ir::{Function, Instruction, Module, Operand, Type};
+use llrefine_semantics::extension::{Extension, Fresh};
 use llrefine_smt::{Term, TermSet, Terms};
 
 use crate::frame::Frame;
-use crate::history::{Descent, Memo, Promises};
+use crate::history::{Arrival, Descent, Memo, Promises};
 use crate::memory::State;
 use crate::memory::object::ANY;
 use crate::stop::Result;
 use crate::tables::log::NodeId;
 use crate::value::any_poison;
 use crate::{Assumption, Cause, CauseKind, ChoiceKind, Execution, Lane, PairContext, Pointer, Side, Step, Stop, Value};
+
+pub(crate) type Message = std::borrow::Cow<'static, str>;
 
 /// The most terms that one check may build.
 const TERM_LIMIT: usize = 12_000_000;
@@ -52,6 +55,9 @@ pub(crate) struct Encoder<'a, 'r> {
     pub read_only_addresses: Vec<Term>,
     pub promises: Promises<'a>,
     pub memos: Vec<Memo<'a>>,
+    pub arrivals: Vec<Arrival>,
+    /// The axes from other crates that have a say, each with its state.
+    pub extensions: Vec<Box<dyn Extension>>,
     pub nests: BTreeMap<&'a str, Rc<llrefine_ir::LoopNest>>,
 }
 
@@ -63,6 +69,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
         partners: &'r [Option<usize>],
     ) -> Self {
         let state = State::on_entry(context);
+        let extensions = context.reading.extensions(&context.subjects.map(|it| it.module));
         Self {
             context,
             t: context.t,
@@ -85,6 +92,8 @@ impl<'a, 'r> Encoder<'a, 'r> {
             read_only_addresses: Vec::new(),
             promises: Promises::default(),
             memos: Vec::new(),
+            arrivals: Vec::new(),
+            extensions: extensions.into_iter().map(Fresh::fresh).collect(),
             nests: BTreeMap::new(),
         }
     }
@@ -164,7 +173,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
     }
 
     /// Records undefined behavior for when any member of `condition` holds here.
-    pub fn ub(&mut self, condition: Term, keyword: &'static str, message: &'static str) {
+    pub fn ub(&mut self, condition: Term, keyword: &'static str, message: impl Into<Message>) {
         if condition == Term::FALSE || self.reach == Term::FALSE {
             return;
         }
@@ -173,16 +182,18 @@ impl<'a, 'r> Encoder<'a, 'r> {
     }
 
     /// Records undefined behavior at any step so far. `condition` has no sets, and implies that the step runs.
-    pub fn fault_at(&mut self, step: usize, condition: Term, keyword: &'static str, message: &'static str) {
+    pub fn fault_at(&mut self, step: usize, condition: Term, keyword: &'static str, message: impl Into<Message>) {
         if condition != Term::FALSE {
+            let message = message.into();
             self.run.faults.push((condition, step));
             self.run.steps[step].causes.push(Cause { kind: CauseKind::Ub, condition, keyword, message });
         }
     }
 
     /// Records why a result is poison, and gives `condition` back.
-    pub fn poison(&mut self, condition: Term, keyword: &'static str, message: &'static str) -> Term {
+    pub fn poison(&mut self, condition: Term, keyword: &'static str, message: impl Into<Message>) -> Term {
         if condition != Term::FALSE {
+            let message = message.into();
             self.run.steps[self.step].causes.push(Cause { kind: CauseKind::Poison, condition, keyword, message });
         }
         condition

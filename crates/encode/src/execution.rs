@@ -31,7 +31,7 @@ pub struct Cause {
     /// The word in the instruction that is responsible, or nothing.
     pub keyword: &'static str,
     /// Why.
-    pub message: &'static str,
+    pub message: std::borrow::Cow<'static, str>,
 }
 
 /// One run of an instruction, or the entry to a function.

@@ -16,6 +16,7 @@ pub(crate) const ARGUMENT_TAG: u32 = 63;
 #[derive(Clone)]
 pub(crate) struct Guard {
     pub tag: u32,
+    pub name: Rc<str>,
     pub attributes: ValueAttributes,
     /// The attributes of the source's parameter, if this is the target's.
     pub source: Option<ValueAttributes>,

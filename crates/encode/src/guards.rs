@@ -13,7 +13,7 @@ use crate::encoder::Encoder;
 use crate::execution::NumberCapture;
 use crate::frame::{Effect, Frame, Guard};
 use crate::memory::object;
-use crate::{Access, Lane, Pointer, Provenance, Side};
+use crate::{Access, Cause, CauseKind, Lane, Pointer, Provenance, Side};
 
 /// A promise about memory that an access falls under.
 struct Limit {
@@ -25,9 +25,22 @@ struct Limit {
     since: usize,
 }
 
+impl Guard {
+    /// Says that a part of the parameter is captured, and by which route.
+    pub fn complaint(&self, part: Part, route: &str) -> String {
+        let part = match part {
+            Part::Nullness => "nullness",
+            Part::Address => "address",
+            Part::ReadProvenance => "read provenance",
+            Part::Provenance => "provenance",
+        };
+        format!("the {part} of {} is captured {route}, which breaks `captures`", self.name)
+    }
+}
+
 impl Encoder<'_, '_> {
     /// When an object was made by a frame or its callees.
-    fn is_own(&self, frame: &Frame<'_>, object: Term) -> Term {
+    pub fn is_own(&self, frame: &Frame<'_>, object: Term) -> Term {
         self.for_allocation(object, |index| {
             self.t.bool(self.context.objects.borrow().place(self.side, index) >= Some(frame.first_allocation))
         })
@@ -258,8 +271,11 @@ impl Encoder<'_, '_> {
     pub fn check_free_attributes(&mut self, pointer: Pointer, by_function: Term, by_other_thread: Term) {
         let (t, context) = (self.t, self.context);
         let mut promised = Vec::new();
-        for frame in &self.frames {
-            promised.extend(frame.attributes.function.nofree.then(|| t.not(self.is_own(frame, pointer.object))));
+        for depth in 0..self.frames.len() {
+            if self.frames[depth].attributes.function.nofree && t.or(by_function, by_other_thread) != Term::FALSE {
+                promised.push(t.not(self.is_beyond_nofree(depth, pointer.object, by_function)));
+            }
+            let frame = &self.frames[depth];
             promised.extend(
                 frame
                     .guards
@@ -272,7 +288,11 @@ impl Encoder<'_, '_> {
         if promised != Term::FALSE && t.or(by_function, by_other_thread) != Term::FALSE {
             let reading = context.reading.of(Axis::NOFREE);
             let own = reading.is_broken(t, Freeing::new(by_function, Term::FALSE));
-            self.ub(t.and(promised, own), "", "an object that existed before the call is freed, which breaks `nofree`");
+            self.ub(
+                t.and(promised, own),
+                "",
+                "an object that the function has not allocated is freed, which breaks `nofree`",
+            );
             let any = reading.is_broken(t, Freeing::new(by_function, by_other_thread));
             self.ub(
                 t.all([promised, any, t.not(own)]),
@@ -313,12 +333,21 @@ impl Encoder<'_, '_> {
     }
 
     /// Parts of a pointer are captured, other than by being returned. `captured` says when, for a part.
-    pub fn check_capture_attributes(&mut self, tags: Term, captured: impl Fn(Part) -> Term) {
+    pub fn check_capture_attributes(&mut self, tags: Term, route: &str, captured: impl Fn(Part) -> Term) {
+        let t = self.t;
         for (guard, based) in self.guards_of(tags) {
-            let broken = self
-                .t
-                .any(Part::ALL.into_iter().filter(|part| !part.is_in(guard.attributes.captures.other)).map(&captured));
-            self.ub(self.t.and(based, broken), "", "a pointer is captured, which breaks `captures`");
+            let forbidden = Part::ALL.into_iter().filter(|part| !part.is_in(guard.attributes.captures.other));
+            let broken: Vec<_> = forbidden.map(|part| (part, captured(part))).collect();
+            // The first cause that holds is the one told, so the strongest part goes first. All make one fault.
+            for &(part, when) in broken.iter().rev() {
+                let condition = t.and(self.reach, self.context.member(t.and(based, when)));
+                let message = guard.complaint(part, route).into();
+                let cause = Cause { kind: CauseKind::Ub, condition, keyword: "", message };
+                self.run.steps[self.step].causes.extend((condition != Term::FALSE).then_some(cause));
+            }
+            if let Some(&(weakest, _)) = broken.first() {
+                self.ub(t.and(based, t.any(broken.iter().map(|it| it.1))), "", guard.complaint(weakest, route));
+            }
         }
     }
 

@@ -81,3 +81,11 @@ pub(crate) struct Promises<'a> {
     /// Each constant with `inrange`, with where its range starts and the size.
     pub ranges: Vec<(*const GepStep, Pointer, Term)>,
 }
+
+/// A step after which the function may come by an object that is younger than its own call.
+pub(crate) struct Arrival {
+    pub step: usize,
+    /// When a callee may have allocated one, and when another thread may have.
+    pub from_callee: Term,
+    pub from_thread: Term,
+}

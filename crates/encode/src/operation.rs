@@ -61,7 +61,11 @@ impl Meaning {
         constants: &[Option<Arc<Constant>>],
     ) -> Option<Self> {
         let function = alone(host.function, operation, constants);
-        let subject = Subject { module: host.module, function: &function };
+        Self::of(t, reading, Subject { module: host.module, function: &function })
+    }
+
+    /// The same, for a function with no loop.
+    pub(crate) fn of(t: &Terms, reading: &Reading<'_>, subject: Subject<'_>) -> Option<Self> {
         let context = context_of(t, reading, subject)?;
         let run = context.run_target().ok()?;
         let is_exact =

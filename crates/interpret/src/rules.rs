@@ -114,6 +114,14 @@ impl<'a> Rules<'a> {
         self.reading.of(Axis::NOFREE).is_broken(self.terms(), Freeing::new(Term::FALSE, Term::TRUE)) == Term::TRUE
     }
 
+    pub(crate) fn is_extended(&self, module: &llrefine_ir::Module) -> bool {
+        !self.reading.extensions(&[module]).is_empty()
+    }
+
+    pub(crate) fn fence_hides(&self) -> bool {
+        self.reading.of(Axis::FENCE).hides_in_inaccessible_memory()
+    }
+
     pub(crate) fn any_volatile_may_trap(&self) -> bool {
         self.reading.of(Axis::VOLATILE).any_may_trap()
     }

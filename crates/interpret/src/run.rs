@@ -146,6 +146,9 @@ impl<'m> Machine<'m, '_> {
     }
 
     fn start(&mut self, mut arguments: Vec<Value>) -> Result<Ending> {
+        if self.rules.is_extended(self.module) {
+            return unmodelled("the hooks of an axis from another crate");
+        }
         let function = self.frame.function;
         for ((value, parameter), attributes) in
             arguments.iter_mut().zip(function.parameters()).zip(&function.attributes.parameters)

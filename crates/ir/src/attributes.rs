@@ -143,6 +143,8 @@ pub struct ValueAttributes {
     pub abi: BTreeSet<String>,
     /// The attributes that a user has defined.
     pub conditions: Vec<crate::Condition>,
+    /// The string attributes to which an axis from another crate gives a meaning.
+    pub outside: BTreeMap<String, String>,
     /// The string attributes that are neither hints nor `"not_poison"`.
     pub strings: BTreeMap<String, String>,
     /// Attributes that have a meaning but no field here, in full, such as `inalloca(i8)`.
@@ -190,7 +192,9 @@ pub struct FunctionAttributes {
     pub allocsize: Option<(u32, Option<u32>)>,
     /// The least and greatest `vscale`.
     pub vscale_range: Option<(u32, Option<u32>)>,
-    /// Every string attribute that is not a hint, such as `"mergeable"`, `"alloc-family"` and `"denormal-fp-math"`.
+    /// The string attributes to which an axis from another crate gives a meaning.
+    pub outside: BTreeMap<String, String>,
+    /// Every other string attribute that is not a hint, such as `"mergeable"`, `"alloc-family"` and `"denormal-fp-math"`.
     pub strings: BTreeMap<String, String>,
     /// Attributes that have a meaning but no field here. Hints such as `cold` are dropped.
     pub unsupported: BTreeSet<String>,

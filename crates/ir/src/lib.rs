@@ -7,9 +7,11 @@
 mod attributes;
 pub mod change;
 mod condition;
+mod definition;
 mod instruction;
 mod liveness;
 mod loops;
+mod merge;
 mod module;
 mod node;
 mod references;
@@ -20,9 +22,11 @@ mod types;
 
 pub use attributes::*;
 pub use condition::*;
+pub use definition::*;
 pub use instruction::*;
 pub use liveness::*;
 pub use loops::*;
+pub use merge::*;
 pub use module::*;
 pub use node::*;
 pub use references::*;

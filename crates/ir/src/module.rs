@@ -186,6 +186,8 @@ pub struct Module {
     pub flags: BTreeMap<String, Vec<Node>>,
     /// The other named metadata that is not a hint.
     pub named_metadata: BTreeMap<String, Vec<Node>>,
+    /// Once [`Module::define`] has been applied, the attributes that it has found a use of.
+    pub defined: Option<BTreeSet<Arc<str>>>,
 }
 
 impl Module {

@@ -123,12 +123,14 @@ pub fn keeps_to_itself(Subject { module, function }: Subject<'_>, twin: &str) ->
         Op::Load { .. } | Op::Cast { .. } => {
             instruction.result.is_none_or(|id| !has_pointer(&function.locals[id.0].ty))
         }
-        Op::Call(call) => call.callee_name().is_some_and(|name| name.starts_with("llvm.")),
+        Op::Call(call) => call.callee_name().is_some_and(|name| name.starts_with("llvm.") || *name == *function.name),
         _ => true,
     });
     stays_inside
         && !function.parameters().iter().any(|parameter| has_pointer(&parameter.ty))
-        && named_by(function).iter().all(|name| name.starts_with("llvm.") || is_private(name))
+        && named_by(function)
+            .iter()
+            .all(|name| name.starts_with("llvm.") || **name == *function.name || is_private(name))
 }
 
 /// Whether the attributes of a function's callers or of its callees show that it is never on the stack twice.

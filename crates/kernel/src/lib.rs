@@ -1,5 +1,6 @@
 //! The rules that proofs are made of. Nothing outside this crate can construct a [`Proof`].
 
+pub mod memo;
 pub mod module;
 mod proof;
 pub mod region;

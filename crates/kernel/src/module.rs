@@ -107,6 +107,11 @@ pub fn replacement(subjects: [Subject<'_>; 2], reading: &Reading<'_>, proofs: &[
             let words = "the target claims \"mergeable\", and what other code does between two calls is not modelled";
             return Err(Rejection::Unchecked(words.into()));
         }
+        if claim == Claim::Repeatable && !crate::memo::keeps_calls_apart(target) {
+            let words =
+                "the target claims \"mergeable\", and a call with other arguments may change what a call relies on";
+            return Err(Rejection::Unchecked(words.into()));
+        }
         proof.rely_on(&Proof::about(claim, pair), proofs)?;
     }
     Ok(proof)

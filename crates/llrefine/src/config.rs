@@ -1,5 +1,6 @@
-//! `llrefine.toml`: a team's defaults and named presets. A flag overrides it.
+//! `llrefine.toml`: a team's defaults, attributes and named presets. A flag overrides it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -7,6 +8,7 @@ use clap::ValueEnum;
 use llrefine_semantics::Registry;
 use serde::Deserialize;
 
+use crate::definitions::Attribute;
 use crate::input::read_text;
 
 const VERSION: u32 = 1;
@@ -56,6 +58,7 @@ pub struct Config {
     pub cache_limit: Option<u64>,
     pub gate: Gate,
     presets: toml::Table,
+    attributes: BTreeMap<String, Attribute>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -66,7 +69,7 @@ pub struct Gate {
 }
 
 impl Config {
-    /// Reads the named file, or else the one in the current folder if there is one, and registers its presets.
+    /// Reads the named file, or else the one in the current folder if there is one, and registers what it defines.
     pub fn load(path: Option<&Path>, registry: &mut Registry) -> Result<Self> {
         let Some(path) = path.or(Some(Path::new(FILE_NAME)).filter(|path| path.exists())) else {
             return Ok(Self::default());
@@ -80,6 +83,12 @@ impl Config {
         let mut config: Self = toml::from_str(text)?;
         let version = config.version.unwrap_or(VERSION);
         ensure!(version == VERSION, "this llrefine reads version {VERSION} of the file, not version {version}");
+        // An alias may stand for an attribute with a condition, and a preset may name either.
+        let mut attributes: Vec<_> = config.attributes.iter().collect();
+        attributes.sort_by_key(|it| it.1.is_alias());
+        for (name, attribute) in attributes {
+            attribute.register(name, registry).with_context(|| format!("the attribute `{name}`"))?;
+        }
         for (name, spec) in &config.presets {
             let spec = spec.as_str().with_context(|| format!("the preset `{name}` is not a string"))?;
             registry.add_preset(name, spec, "From llrefine.toml.").with_context(|| format!("the preset `{name}`"))?;

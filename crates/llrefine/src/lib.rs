@@ -23,6 +23,7 @@ mod baseline;
 pub mod cli;
 mod config;
 mod corpus;
+mod definitions;
 mod engine;
 mod files;
 #[cfg(test)]
@@ -98,6 +99,9 @@ fn check_all(
     options: &Options,
 ) -> Result<Vec<FunctionResult>, Error> {
     solver_version()?;
+    let own = (!std::ptr::eq(source, target)).then(|| options.semantics.prepare(target));
+    let source = &*options.semantics.prepare(source);
+    let target = own.as_deref().unwrap_or(source);
     let mut results: Vec<_> = pairs.iter().map(|pair| llrefine_check::check(source, target, pair, options)).collect();
     llrefine_check::weaken_dependents(&mut results);
     Ok(results)

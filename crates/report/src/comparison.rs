@@ -1,12 +1,14 @@
 //! The matrix of transforms by semantics, and the conclusion that follows from it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Idle, Listing, SCHEMA, Settings, Tool, Unusable, count};
+use crate::cost::ranked;
+use crate::summary::kind_of;
+use crate::{Cause, Cost, Idle, Listing, SCHEMA, Settings, Tool, Unusable, count};
 
 /// The most semantics that one comparison can hold.
 pub const MOST_COLUMNS: usize = 64;
@@ -22,6 +24,9 @@ pub struct Comparison {
     pub transforms: Vec<Row>,
     /// What the matrix shows.
     pub conclusion: Conclusion,
+    /// If passes were followed, what each semantics makes of the steps. Only a step whose verdict changes has a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
     /// The files that gave no row.
     pub unusable: Vec<Unusable>,
     /// How many cells took an earlier verdict, from the cache or because the pair consults no axis that changed.
@@ -56,6 +61,9 @@ pub struct Row {
     pub file: String,
     /// The pipeline that made the target.
     pub passes: Option<String>,
+    /// The one pass that made it, if the row is a step of that pipeline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
     /// Whether its cells are not all the same.
     pub differs: bool,
     /// One result for each column.
@@ -67,7 +75,7 @@ pub struct Row {
 /// What a matrix shows. A semantics allows a transform if the verdict is `correct`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Conclusion {
-    /// How many transforms some semantics allows. The other fields are about these.
+    /// How many transforms some semantics allows. The next four fields are about these. Steps are left out.
     pub allowed_by_some: usize,
     /// The semantics that allow all of them.
     pub allow_all: Vec<String>,
@@ -77,6 +85,16 @@ pub struct Conclusion {
     pub conflict: Vec<String>,
     /// What each other semantics forbids that the first allows.
     pub breaks: Vec<Breakage>,
+    /// How many transforms and steps some semantics leaves undecided, by the first one's reason.
+    pub undecided_rows: BTreeMap<String, usize>,
+}
+
+impl Conclusion {
+    /// The key in [`Self::undecided_rows`] for some results, unless all are decided.
+    pub fn reason_for(results: &[FunctionResult]) -> Option<String> {
+        let open = results.iter().find(|it| !matches!(it.verdict, Verdict::Correct | Verdict::Incorrect))?;
+        Some(format!("{}: {}", open.verdict, kind_of(open)))
+    }
 }
 
 /// The cost of moving from the first semantics to another.
@@ -103,7 +121,7 @@ impl Row {
         listing: Listing,
     ) -> Self {
         let differs = results.windows(2).any(|pair| cell(&pair[0]) != cell(&pair[1]));
-        Self { name, file, passes, differs, results, listing }
+        Self { name, file, passes, pass: None, differs, results, listing }
     }
 
     /// The columns that have this verdict, one bit each.
@@ -116,7 +134,10 @@ impl Comparison {
     /// Sorts the rows and draws the conclusion. There are between one and [`MOST_COLUMNS`] columns.
     pub fn new(semantics: Vec<Column>, mut transforms: Vec<Row>, tool: Tool, settings: Settings) -> Self {
         transforms.sort_by_key(|row| !row.differs);
-        let conclusion = conclude(&semantics, &transforms);
+        let mut conclusion = conclude(&semantics, &transforms);
+        for reason in transforms.iter().filter_map(|row| Conclusion::reason_for(&row.results)) {
+            *conclusion.undecided_rows.entry(reason).or_default() += 1;
+        }
         let poisoned = transforms.iter().filter(|row| row.results.iter().any(|result| result.always_poison));
         let always_poison = poisoned.map(|row| row.name.clone()).collect();
         let (unusable, reused, idle) = Default::default();
@@ -125,6 +146,7 @@ impl Comparison {
             semantics,
             transforms,
             conclusion,
+            cost: None,
             unusable,
             reused,
             always_poison,
@@ -135,13 +157,37 @@ impl Comparison {
     }
 
     /// The conclusion in sentences, each with the names that it introduces.
-    pub(crate) fn paragraphs(&self) -> Vec<(String, &[String])> {
-        let Conclusion { allowed_by_some, allow_all, undecided, conflict, breaks } = &self.conclusion;
+    pub(crate) fn paragraphs(&self) -> Vec<(String, Vec<String>)> {
+        let (about_rows, reasons) = (self.about_rows().into_iter(), &self.conclusion.undecided_rows);
+        let mut paragraphs: Vec<_> = about_rows.map(|(sentence, names)| (sentence, names.to_vec())).collect();
+        paragraphs.extend(self.cost.iter().flat_map(Cost::paragraphs));
+        let open = count(reasons.values().sum(), if self.cost.is_some() { "step" } else { "transform" });
+        paragraphs.extend(
+            (!reasons.is_empty()).then(|| (format!("Some semantics leaves {open} undecided:"), ranked(reasons))),
+        );
+        let hints: BTreeSet<_> = self.transforms.iter().flat_map(|row| &row.results).flat_map(|it| &it.hints).collect();
+        paragraphs.extend((!hints.is_empty()).then(|| ("Hints:".to_owned(), hints.into_iter().cloned().collect())));
+        paragraphs.extend(self.settings.caveats().into_iter().map(|caveat| (caveat.to_owned(), Vec::new())));
+        paragraphs
+    }
+
+    /// Each cause of a change to steps, under a sentence about it.
+    pub(crate) fn causes(&self) -> Vec<(String, &Cause)> {
+        let readings = self.cost.iter().flat_map(|cost| &cost.readings);
+        readings.flat_map(|it| it.causes.iter().map(|cause| (cause.headline(&it.semantics), cause))).collect()
+    }
+
+    fn about_rows(&self) -> Vec<(String, &[String])> {
+        let rows = self.transforms.iter().filter(|row| row.pass.is_none()).count();
+        if rows == 0 {
+            return Vec::new();
+        }
+        let Conclusion { allowed_by_some, allow_all, undecided, conflict, breaks, .. } = &self.conclusion;
         let mut all = match allowed_by_some {
             1 => "the one transform".to_owned(),
             number => format!("all {number} transforms"),
         };
-        if *allowed_by_some < self.transforms.len() {
+        if *allowed_by_some < rows {
             all += " that some semantics allows";
         }
         let mut paragraphs: Vec<(String, &[String])> = Vec::new();
@@ -173,13 +219,12 @@ impl Comparison {
                 .push((format!("The function is unchanged in {}.", count(self.idle.unchanged, "transform")), &[]));
         }
         paragraphs.extend(self.idle.advice().map(|advice| (advice, &[][..])));
-        paragraphs.extend(self.settings.caveats().into_iter().map(|caveat| (caveat.to_owned(), &[][..])));
         paragraphs
     }
 }
 
 fn conclude(columns: &[Column], rows: &[Row]) -> Conclusion {
-    let rows: Vec<_> = rows.iter().filter(|row| row.columns(Verdict::Correct) != 0).collect();
+    let rows: Vec<_> = rows.iter().filter(|row| row.pass.is_none() && row.columns(Verdict::Correct) != 0).collect();
     if rows.is_empty() {
         return Conclusion::default();
     }
@@ -205,6 +250,7 @@ fn conclude(columns: &[Column], rows: &[Row]) -> Conclusion {
         undecided: names(every & !allow_all & !forbid_some),
         conflict: conflict.into_iter().map(|index| rows[index].name.clone()).collect(),
         breaks: columns.iter().enumerate().filter_map(breakage).collect(),
+        undecided_rows: BTreeMap::new(),
     }
 }
 

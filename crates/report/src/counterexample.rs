@@ -18,6 +18,7 @@ pub fn explain(result: &FunctionResult, palette: Palette) -> String {
 pub(crate) fn remarks(result: &FunctionResult) -> Vec<String> {
     let mut remarks: Vec<_> = result.invariants.iter().map(|invariant| format!("invariant: {invariant}")).collect();
     remarks.extend(result.assumptions.iter().map(|assumption| format!("assumes: {assumption}")));
+    remarks.extend(result.hints.iter().map(|hint| format!("hint: {hint}")));
     if !result.relies_on.is_empty() {
         remarks.push(format!("relies on the verdict of: @{}", result.relies_on.join(", @")));
     }

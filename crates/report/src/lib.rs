@@ -5,6 +5,7 @@
 mod advice;
 mod bug;
 mod comparison;
+mod cost;
 mod counterexample;
 mod demangle;
 mod gap;
@@ -27,6 +28,7 @@ use std::io::{self, Write};
 pub use advice::{Action, Advice, Change, Repair};
 pub use bug::{Bug, Miscompile};
 pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row};
+pub use cost::{Cause, Cost, ReadingCost};
 pub use counterexample::explain;
 pub use demangle::spellings;
 pub use gap::Gap;

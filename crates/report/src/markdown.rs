@@ -134,6 +134,12 @@ pub fn comparison(matrix: &Comparison, out: &mut dyn Write) -> io::Result<()> {
         let listed = if listed.is_empty() { String::new() } else { format!(" {}.", listed.join(", ")) };
         page.add(&format!("{sentence}{listed}\n\n"));
     }
+    for (sentence, cause) in matrix.causes() {
+        let lines = [&cause.example.source, &cause.example.target]
+            .map(|it| it.lines().map(printable).collect::<Vec<_>>().join("\n"));
+        let text = format!("; {}\n; source\n{}\n; target\n{}\n", printable(&sentence), lines[0], lines[1]);
+        page.add(&format!("{}\n", block("llvm", &text)));
+    }
     let conclusion = page.text.len();
     let columns = matrix.semantics.iter().map(|column| code(&column.name));
     let rows = matrix.transforms.iter().map(|row| {

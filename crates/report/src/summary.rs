@@ -78,7 +78,7 @@ impl Idle {
 }
 
 /// A reason without the values or the place that belong to one result.
-fn kind_of(result: &FunctionResult) -> &str {
+pub(crate) fn kind_of(result: &FunctionResult) -> &str {
     let reason = result.reason.as_str();
     match result.counterexample.as_ref().map(|found| found.obligation) {
         Some(Obligation::Value) => "the target returns another value",

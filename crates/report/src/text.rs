@@ -109,7 +109,9 @@ pub fn comparison(matrix: &Comparison, palette: Palette, out: &mut dyn Write) ->
         writeln!(out, "{}", cells.into_iter().zip(&widths).map(padded).collect::<String>().trim_end())
     };
     let names = matrix.semantics.iter().map(|column| column.name.as_str());
-    line([HEADING].into_iter().chain(names).map(|name| (name, STRONG)).collect())?;
+    if !matrix.transforms.is_empty() {
+        line([HEADING].into_iter().chain(names).map(|name| (name, STRONG)).collect())?;
+    }
     for (index, row) in matrix.transforms.iter().enumerate() {
         if index > 0 && matrix.transforms[index - 1].differs != row.differs {
             line(Vec::new())?;
@@ -123,6 +125,13 @@ pub fn comparison(matrix: &Comparison, palette: Palette, out: &mut dyn Write) ->
     for (sentence, names) in matrix.paragraphs() {
         writeln!(out, "{}", printable(&sentence))?;
         names.iter().try_for_each(|name| writeln!(out, "  {}", printable(name)))?;
+    }
+    for (sentence, cause) in matrix.causes() {
+        writeln!(out, "\n{}", printable(&sentence))?;
+        for (side, text) in [("source", &cause.example.source), ("target", &cause.example.target)] {
+            writeln!(out, "  {}", palette.paint(FAINT, &format!("; {side}")))?;
+            text.lines().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+        }
     }
     Ok(())
 }

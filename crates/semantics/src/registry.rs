@@ -1,11 +1,15 @@
 //! Names for variants and presets, and the parser of semantics specs.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
+use llrefine_ir::{Class, Definition, Meaning, Namespace};
 use serde::Serialize;
 
 use crate::axis::{Entry, Variant, Variants};
+use crate::defined::{Attribute, Defined};
+use crate::extension::Extension;
 use crate::semantics::{AXES, DEFAULT_PRESET, Setting};
 use crate::{Axis, Semantics, axes};
 
@@ -63,6 +67,7 @@ impl std::error::Error for SpecError {}
 pub struct Registry {
     variants: Variants,
     presets: Vec<PresetInfo>,
+    defined: Arc<Defined>,
 }
 
 impl Registry {
@@ -90,6 +95,7 @@ impl Registry {
         axes::byval::register(&mut variants);
         axes::mergeable::register(&mut variants);
         axes::ordered_load::register(&mut variants);
+        axes::fence::register(&mut variants);
         axes::undef::register(&mut variants);
         axes::poison_flow::register(&mut variants);
         axes::new_stores::register(&mut variants);
@@ -98,7 +104,7 @@ impl Registry {
         axes::odd_stores::register(&mut variants);
         axes::punning::register(&mut variants);
         axes::vscale::register(&mut variants);
-        Self { variants, presets: presets.into() }
+        Self { variants, presets: presets.into(), defined: Arc::default() }
     }
 
     /// Adds a variant to an axis.
@@ -115,6 +121,99 @@ impl Registry {
         check_name(name, self.variants.0[axis.index].variants.iter().map(|variant| &*variant.name))?;
         self.variants.define(axis, name, rule, encoder);
         Ok(())
+    }
+
+    fn new_axis<T: ?Sized>(&mut self, name: &str, about: &str) -> Result<Axis<T>, SpecError> {
+        check_name(name, self.variants.0.iter().map(|axis| &*axis.name))?;
+        self.variants.0.push(Entry { name: name.into(), about: about.into(), variants: Vec::new() });
+        Ok(Axis { index: self.variants.0.len() - 1, implemented: PhantomData })
+    }
+
+    fn check_attribute(&self, name: &str) -> Result<(), SpecError> {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_allowed) {
+            let rule = "must start with a letter, and hold only letters, digits, `_`, `-` and `.`";
+            return Err(SpecError(format!("the name `{name}` {rule}")));
+        }
+        let is_listed = |space: Namespace| space.class(name) != Class::Fixed || space.entries().any(|it| it.0 == name);
+        let spaces = [Namespace::Attribute, Namespace::LaterAttribute, Namespace::StringAttribute, Namespace::Metadata];
+        if spaces.into_iter().any(is_listed) {
+            let exception = "only `nonnull` and `align` can be redefined, and only by a condition";
+            return Err(SpecError(format!("`{name}` has a meaning already; {exception}")));
+        }
+        check_name(name, self.defined.attributes.iter().map(|it| &*it.definition.name))
+    }
+
+    /// Adds an axis with its default variant, which is a name, a rule and the hooks. `attributes` are the string
+    /// attributes that it gives a meaning to. [`Self::add_variant`] adds the other variants.
+    ///
+    /// # Errors
+    /// A name is taken, or cannot be written in a spec or in IR.
+    pub fn add_axis(
+        &mut self,
+        name: &str,
+        about: &str,
+        attributes: &[&str],
+        (variant, rule, hooks): (&str, &str, Box<dyn Extension>),
+    ) -> Result<Axis<dyn Extension>, SpecError> {
+        attributes.iter().try_for_each(|it| self.check_attribute(it))?;
+        check_name(variant, std::iter::empty())?;
+        let axis = self.new_axis(name, about)?;
+        self.variants.define(axis, variant, rule, hooks);
+        let defined = Arc::make_mut(&mut self.defined);
+        defined.extensions.push((axis.index, attributes.iter().map(|&it| it.into()).collect()));
+        defined.attributes.extend(attributes.iter().map(|&it| Attribute {
+            definition: Definition { name: it.into(), meaning: Meaning::Outside },
+            axis: axis.index,
+            origin: None,
+        }));
+        Ok(axis)
+    }
+
+    /// Adds an attribute that is a condition or an alias, with an axis of its name and that axis's default variant.
+    /// `origin` is the text from which another process can do the same.
+    ///
+    /// # Errors
+    /// The name is taken or cannot be written, or the axis has no such variant.
+    #[doc(hidden)]
+    pub fn add_attribute(
+        &mut self,
+        definition: Definition,
+        about: &str,
+        default: Option<&str>,
+        origin: String,
+    ) -> Result<(), SpecError> {
+        let (name, is_alias) = (&*definition.name, matches!(definition.meaning, Meaning::Alias(..)));
+        let axis = if !is_alias && Definition::KEYWORDS.contains(&name) {
+            find("axis", name, self.variants.0.iter().map(|axis| &*axis.name))?
+        } else if is_alias {
+            self.check_attribute(name)?;
+            let axis = self.new_axis(name, about)?;
+            self.variants.define(axis, "on", "It means what the other attribute does.", Box::new(true));
+            self.variants.define(axis, "off", "It means nothing.", Box::new(false));
+            axis.index
+        } else {
+            self.check_attribute(name)?;
+            let axis = self.new_axis(name, about)?;
+            axes::value_attribute::define(&mut self.variants, axis);
+            axis.index
+        };
+        let variants = &mut self.variants.0[axis].variants;
+        if let Some(default) = default {
+            let position = find("violation", default, variants.iter().map(|it| &*it.name))?;
+            variants[..=position].rotate_right(1);
+        }
+        let attributes = &mut Arc::make_mut(&mut self.defined).attributes;
+        let position = if is_alias { 0 } else { attributes.len() };
+        attributes.insert(position, Attribute { definition, axis, origin: Some(origin) });
+        Ok(())
+    }
+
+    /// The name and origin of each attribute from [`Self::add_attribute`], with the aliases last.
+    #[doc(hidden)]
+    pub fn origins(&self) -> Vec<(String, String)> {
+        let attributes = self.defined.attributes.iter().rev();
+        attributes.filter_map(|it| Some((it.definition.name.to_string(), it.origin.clone()?))).collect()
     }
 
     /// Names a semantics. The spec may use earlier presets.
@@ -153,7 +252,7 @@ impl Registry {
     /// It names an unknown preset, axis or variant.
     pub fn parse(&self, spec: &str) -> Result<Semantics, SpecError> {
         let chosen = self.variants.0.iter().map(|axis| setting(axis, 0)).collect();
-        let mut semantics = Semantics { chosen };
+        let mut semantics = Semantics { chosen, defined: Arc::clone(&self.defined) };
         self.apply(spec, &mut semantics)?;
         Ok(semantics)
     }

@@ -1,11 +1,12 @@
 //! Searches that are built on verdicts: for a transform that tells two semantics apart, for a repair, and for a
-//! smaller pipeline.
+//! smaller pipeline or pair.
 //!
 //! They only propose. Whatever they report has been through a [`Checker`], which is all they know of the prover.
 
 pub mod distinguish;
 mod minimise;
 pub mod pipeline;
+pub mod shrink;
 pub mod suggest;
 
 use anyhow::Result;

@@ -15,6 +15,7 @@ use crate::analysis::Family;
 use crate::calls::library;
 use crate::calls::permissions::{Behaviour, Part, Permissions};
 use crate::calls::site::{Site, bundle_access, has_body, may_call};
+use crate::classify::may_hide_fence;
 use crate::encoder::Encoder;
 use crate::execution::{Retyping, Visitor};
 use crate::frame::Effect;
@@ -98,7 +99,10 @@ impl<'a> Encoder<'a, '_> {
         };
         let mut handed: Vec<_> =
             visit.pointers.iter().map(|&(index, pointer)| (pointer.object, reads(self, Some(index), ""))).collect();
-        let everything = reads(self, None, "");
+        let mut everything = reads(self, None, "");
+        if is_event && self.may_hide_fence(&visit) {
+            everything = t.or(everything, self.behaves(&visit, None, Behaviour::Synchronises, ""));
+        }
         if visit.own.allows(None, Behaviour::ReadsErrno) && everything != Term::TRUE {
             handed.push((context.object_id(object::ERRNO), t.bool(!visit.own.allows(None, Behaviour::Reads))));
         }
@@ -150,6 +154,11 @@ impl<'a> Encoder<'a, '_> {
         self.finish_call(&visit, returnable, &arguments, ty)
     }
 
+    /// Whether other threads may see and change memory during a call whose attributes say that it leaves that alone.
+    fn may_hide_fence(&self, visit: &Visit<'a, '_>) -> bool {
+        may_hide_fence(&visit.site.attributes.function, self.context.reading)
+    }
+
     pub fn add_event(&mut self, event: Interaction) -> Result<()> {
         self.run.events.push(event);
         self.state.events = self.count(self.state.events, Term::TRUE);
@@ -195,12 +204,14 @@ impl<'a> Encoder<'a, '_> {
         let title = site.title();
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
+            self.note_unhooked_body(&title);
             self.approximate(Term::TRUE, format!("the body of {title} was not followed"));
             if self.context.narrows_supplied_undef() {
                 self.assume(Assumption::NarrowCallee);
             }
         } else if self.module.aliases.contains_key(site.name) {
             self.run.opaque_bodies.insert(site.name);
+            self.note_unhooked_body(&title);
             self.approximate(Term::TRUE, format!("the call through the alias {title} was not followed"));
         } else if site.call.callee_name().is_some_and(super::intrinsic::is_approximated) {
             self.approximate(Term::TRUE, format!("the intrinsic {title} is not modelled"));
@@ -423,6 +434,12 @@ impl<'a> Encoder<'a, '_> {
             self.clobber(visitor, own_locals.read, Some(visit.family))?;
             let by_thread = t.and(synchronises, t.bool(visit.family.ever.allows(None, Behaviour::Writes)));
             self.free_during_call(visit, frees, by_thread, &before)?;
+            if self.may_hide_fence(visit) {
+                let (step, title) = (&visit.environment_step, format!("the call to {}", visit.site.title()));
+                let step = EnvironmentStep { family: format!("{}.fence", step.family).into(), ..step.clone() };
+                self.when(synchronises, |this| this.acquire(&step, &title))?;
+            }
+            self.note_arrival(Term::TRUE, synchronises);
         }
         Ok(returnable)
     }
@@ -431,7 +448,8 @@ impl<'a> Encoder<'a, '_> {
     pub(super) fn check_kept_pointer_attributes(&mut self, environment_step: &EnvironmentStep, found: &Found) {
         if found.tags != self.t.zero(TAG_WIDTH) {
             let kept = self.context.outcome(environment_step, "keeps", Role::Rare, &[], Sort::Bv(TAG_WIDTH));
-            self.check_capture_attributes(self.t.bvand(found.tags, kept), |_| Term::TRUE);
+            let route = "by a callee or another thread that finds it in memory";
+            self.check_capture_attributes(self.t.bvand(found.tags, kept), route, |_| Term::TRUE);
         }
     }
 
@@ -472,7 +490,8 @@ impl<'a> Encoder<'a, '_> {
         }
         self.state.escape_when(context, pointer.tags, for_reading, for_writing);
         let captured = Part::ALL.map(|part| self.behaves(visit, Some(index), Behaviour::Captures(part), ""));
-        self.check_capture_attributes(pointer.tags, |part| captured[part as usize]);
+        let route = format!("as argument {} of the call to {}", index + 1, visit.site.title());
+        self.check_capture_attributes(pointer.tags, &route, |part| captured[part as usize]);
     }
 
     /// The environment writes. It has seen the allocations that it knows if `reads_locals` holds. `family` is the callee's.

@@ -68,6 +68,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let run = |this: &mut Self| {
             let step = this.step;
+            this.tell_call(site.callee.map(|it| &*it.name), &site.attributes, &arguments);
             let mut value = this.call_with(site, arguments, ty)?;
             this.step = step;
             if site.attributes.function.noreturn {

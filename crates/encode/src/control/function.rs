@@ -150,6 +150,7 @@ impl<'a> Encoder<'a, '_> {
         self.begin_step(&function.header, None)?;
         self.note_float_promises();
         self.bind_parameters(arguments)?;
+        self.tell_entry();
         let entry = self.edge(Term::TRUE, Vec::new());
         self.frame_mut().pending[0].extend(entry);
         self.run_regions(&nest.body)?;
@@ -209,6 +210,7 @@ impl<'a> Encoder<'a, '_> {
                 frame.protected.extend(protected);
                 frame.guards.extend(tag.filter(|_| restricts(own)).map(|tag| Guard {
                     tag,
+                    name: parameter.name.as_str().into(),
                     attributes: own.clone(),
                     source,
                     pointer,
@@ -337,7 +339,7 @@ impl<'a> Encoder<'a, '_> {
                 });
                 let based = t.and(t.not(lane.poison), self.context.has_tag(provenance.tags, guard.tag));
                 if guard.attributes.captures.returned == ir::Components::NONE {
-                    self.ub(based, "ret", "the result is based on a parameter that is promised not to be captured");
+                    self.ub(based, "ret", guard.complaint(Part::Provenance, "by being returned"));
                 } else if !may_return && guard.source.is_none_or(|source| source.captures != guard.attributes.captures)
                 {
                     self.unchecked_obligation(based, "the result may capture more of a parameter than is promised");
@@ -369,6 +371,7 @@ impl<'a> Encoder<'a, '_> {
             if result.is_none() && self.frame().attributes.function.nounwind {
                 self.ub(Term::TRUE, "", "the function unwinds, which breaks `nounwind`");
             } else {
+                self.tell_return(result.as_deref());
                 self.settle_parameters(result.is_some())?;
                 for slot in self.frame().stack.clone() {
                     let fresh = self.uninitialised();
@@ -394,7 +397,7 @@ impl<'a> Encoder<'a, '_> {
                 let based = thrown.provenance.map_or(Term::FALSE, |it| context.has_tag(it.tags, guard.tag));
                 let (based, kept) = (t.and(based, t.not(thrown.poison)), attributes.captures.other);
                 if kept == ir::Components::NONE {
-                    self.ub(based, "", "a pointer is thrown, which breaks `captures`");
+                    self.ub(based, "", guard.complaint(Part::Provenance, "by being thrown"));
                 } else if kept != ir::Components::default()
                     && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
                 {
@@ -416,7 +419,7 @@ impl<'a> Encoder<'a, '_> {
                     .collect();
                 let left = context.has_tag(self.follow_pointers(&outside, true)?.tags, guard.tag);
                 if !attributes.captures.other.read_provenance {
-                    self.ub(left, "", "a pointer is left in memory, which breaks `captures`");
+                    self.ub(left, "", guard.complaint(Part::Provenance, "by a store to memory that outlives the call"));
                 } else if attributes.access.write
                     && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
                 {

@@ -139,6 +139,7 @@ impl<'a> Encoder<'a, '_> {
     pub fn record_access(&mut self, pointer: Pointer, size: Term, kind: ir::Access) -> Term {
         let access = self.access_here(pointer, size, kind.write);
         let unreadable = self.check_access_attributes(&access, kind);
+        self.tell_access(pointer, size, kind);
         self.check_noalias(&access);
         self.check_scopes(&Footprint::Bytes(access));
         self.check_ranges(pointer, size);

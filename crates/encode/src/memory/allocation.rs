@@ -432,6 +432,7 @@ impl<'a> Encoder<'a, '_> {
                 true,
             );
             this.check_free_attributes(pointer, Term::TRUE, Term::FALSE);
+            this.tell_free(object);
             this.check_callee_attributes(pointer, ir::Access::WRITE, Term::TRUE);
             let candidates = context.candidates(this.side, object);
             for index in candidates.allocations() {

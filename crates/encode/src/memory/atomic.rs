@@ -212,7 +212,9 @@ impl<'a> Encoder<'a, '_> {
         }
         if releases {
             self.keep_found(&found, true);
-            self.check_capture_attributes(found.tags, |_| Term::TRUE);
+            self.check_capture_attributes(found.tags, &format!("through memory that the {name} releases"), |_| {
+                Term::TRUE
+            });
         }
 
         let environment_step = self.thread_step(key);
@@ -257,7 +259,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// What other threads have written and freed comes to show.
-    pub(super) fn acquire(&mut self, environment_step: &EnvironmentStep, during: &str) -> Result<()> {
+    pub fn acquire(&mut self, environment_step: &EnvironmentStep, during: &str) -> Result<()> {
         let noalias_mask = self.noalias_write_mask(self.t.zero(TAG_WIDTH));
         let reaches = vec![Reach { object: None, writes: Term::TRUE, reads: Term::FALSE, noalias_mask }];
         let locals = self.state.memory.each_local().filter(|(_, local)| local.alive != Term::FALSE);
@@ -267,7 +269,9 @@ impl<'a> Encoder<'a, '_> {
         let visitor = Visitor { reach: self.reach, environment_step: environment_step.clone(), reaches, locals };
         self.clobber(Rc::new(visitor), Term::FALSE, None)?;
         let frees = self.context.does(environment_step, "thread_frees", Role::Rare);
-        self.environment_frees(environment_step, &[], Term::FALSE, frees, during)
+        self.environment_frees(environment_step, &[], Term::FALSE, frees, during)?;
+        self.note_arrival(Term::FALSE, Term::TRUE);
+        Ok(())
     }
 
     /// Another thread may have stored to what the current instruction reads.
@@ -353,8 +357,11 @@ impl<'a> Encoder<'a, '_> {
         }
         let mode = AccessMode { align: 1, volatile: false, elementwise: false, ordering, scope: scope.clone() };
         let mode = self.modelled_mode(None, &mode, ir::Access::ANY);
-        if self.frames.iter().any(|frame| frame.attributes.function.memory.other != ir::Access::ANY) {
-            self.unchecked_if_new(Term::TRUE, "what a fence means for `memory(...)` is not modelled");
+        let hides = || self.context.reading.of(Axis::FENCE).hides_in_inaccessible_memory();
+        let allows =
+            |it: ir::MemoryEffects| it.other == ir::Access::ANY || it.inaccessible == ir::Access::ANY && hides();
+        if !self.frames.iter().all(|frame| allows(frame.attributes.function.memory)) {
+            self.ub(Term::TRUE, "fence", "`memory(...)` does not allow a fence");
         }
         self.announce(Operation {
             name: "fence".into(),

@@ -105,7 +105,11 @@ impl Encoder<'_, '_> {
                 self.capture(index, context.is_allocation(provenance.object, index), writes);
             }
             self.state.escape_when(context, provenance.tags, Term::TRUE, writes);
-            self.check_capture_attributes(provenance.tags, |_| keeps);
+            self.check_capture_attributes(
+                provenance.tags,
+                "by an atomic or volatile store, or an operand bundle",
+                |_| keeps,
+            );
         }
     }
 

@@ -79,6 +79,8 @@ pub(crate) struct State {
     pub stored: Rc<Vec<Pointer>>,
     /// The exception in flight.
     pub exception: Value,
+    /// It grows whenever an extension may have changed its own state, so that this one is not taken for an earlier one.
+    pub hooks_run: usize,
 }
 
 impl State {
@@ -95,6 +97,7 @@ impl State {
             exposed_tags: no_tags,
             stored: Rc::default(),
             exception: Vec::new(),
+            hooks_run: 0,
         }
     }
 
@@ -147,6 +150,7 @@ impl State {
                 locals,
             },
             events: pick(|state| state.events),
+            hooks_run: then.hooks_run.max(otherwise.hooks_run),
             hidden_writes: pick(|state| state.hidden_writes),
             epoch: pick(|state| state.epoch),
             escaped_tags: pick(|state| state.escaped_tags),

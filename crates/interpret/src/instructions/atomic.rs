@@ -1,14 +1,15 @@
-//! `atomicrmw` and `cmpxchg`, in a run where no other thread takes a step.
+//! `fence`, `atomicrmw` and `cmpxchg`, in a run where no other thread takes a step.
 
 use llrefine_ir::{
-    AccessMode, BinaryOp, FastMath, Flags, FloatOp, IntPredicate, Metadata, Operand, Ordering, RmwOp, Type,
+    Access, AccessMode, BinaryOp, FastMath, Flags, FloatOp, IntPredicate, MemoryEffects, Metadata, Operand, Ordering,
+    RmwOp, Type,
 };
 
 use super::integer::holds;
 use crate::bits::ones;
 use crate::machine::Machine;
 use crate::memory::Mode;
-use crate::stop::{Result, unmodelled};
+use crate::stop::{Result, undefined, unmodelled};
 use crate::value::{Scalar, Value};
 
 impl<'m> Machine<'m, '_> {
@@ -27,6 +28,21 @@ impl<'m> Machine<'m, '_> {
         let new = self.each_lane([&old, &value], |this, operands| this.modify(op, ty, operands))?;
         self.write_value(&pointer, ty, &new, Mode::of(mode, metadata))?;
         Ok(old)
+    }
+
+    /// What a fence means to `memory(...)` is an axis. It breaks `nosync` only if another thread is there.
+    pub(super) fn fence(&mut self) -> Result<()> {
+        self.note("other threads");
+        let calls = &self.permissions.calls;
+        let allows =
+            |it: MemoryEffects| it.other == Access::ANY || it.inaccessible == Access::ANY && self.rules.fence_hides();
+        if !calls.iter().all(|call| allows(call.effects)) {
+            return undefined("memory", "`memory(...)` does not allow a fence");
+        }
+        if calls.iter().any(|call| call.has(|it| it.nosync)) {
+            self.doubt("a fence in a `nosync` function")?;
+        }
+        Ok(())
     }
 
     fn read_atomically(

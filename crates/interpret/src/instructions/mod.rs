@@ -33,7 +33,7 @@ impl<'m> Machine<'m, '_> {
             Op::CmpXchg { pointer, expected, new, mode, weak, failure } => {
                 self.cmpxchg([pointer, expected, new], (mode, *failure), *weak, metadata)?
             }
-            Op::Fence { ordering, .. } => self.order(*ordering, false, None).map(|()| Value::new())?,
+            Op::Fence { .. } => self.fence().map(|()| Value::new())?,
             Op::Call(call) => match self.bit_range(call, ty)? {
                 Some(value) => value,
                 None => return self.call(instruction, call, ty),

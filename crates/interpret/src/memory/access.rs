@@ -5,6 +5,7 @@ use llrefine_ir::{AccessMode, Metadata, Operand, Ordering, Type};
 use super::bytes::Bytes;
 use super::objects::{Backing, Byte, Cell, Kind};
 use crate::bits::{index, low64};
+use crate::host::Key;
 use crate::machine::Machine;
 use crate::outcome::Action;
 use crate::stop::{Result, cause, undefined, unmodelled};
@@ -202,6 +203,23 @@ impl<'m> Machine<'m, '_> {
         self.write(pointer, &bytes, mode)
     }
 
+    /// Whether an access is volatile, and to an address that is no memory. It is then an event, and nothing else.
+    #[inline]
+    fn is_device(&self, pointer: &Scalar, mode: Mode<'m>) -> bool {
+        mode.is_volatile
+            && self.world.is_some()
+            && mode.metadata.is_none()
+            && *pointer == Scalar::default()
+            && self.permissions.effects() == Default::default()
+            && self
+                .permissions
+                .calls
+                .iter()
+                .flat_map(|it| it.attributes)
+                .flat_map(|it| &it.parameters)
+                .all(|it| *it == Default::default())
+    }
+
     /// "The location of memory pointed to is loaded."
     pub fn load(
         &mut self,
@@ -216,6 +234,11 @@ impl<'m> Machine<'m, '_> {
         };
         let mut value = match self.plain_cells(&address, ty, how).and_then(|cells| cells.iter().try_rfold(0, part)) {
             Some(bits) => Scalar::from(bits).into(),
+            None if self.is_device(&address, how) => {
+                let (event, lanes) = (self.events.len(), self.lanes(ty)?.into_iter().enumerate());
+                let input = |(lane, (ty, _))| self.input(&Key::Result { event, lane }, ty, Some(lane), false);
+                lanes.map(input).collect::<Result<_>>()?
+            }
             None => self.read_value(&address, ty, how)?,
         };
         if !how.is_simple {
@@ -245,7 +268,7 @@ impl<'m> Machine<'m, '_> {
             for (cell, bits) in cells.iter_mut().zip(stored[0].bits.to_le_bytes()) {
                 (cell.byte, cell.is_written) = (Byte::Bits(bits), true);
             }
-        } else {
+        } else if !self.is_device(&address, how) {
             self.write_value(&address, ty, &stored, how)?;
         }
         if !how.is_simple {

@@ -122,6 +122,8 @@ impl<'a> Lowering<'a, '_> {
                 let is_mergeable = kept.function.strings.remove("mergeable").is_some();
                 let repeats = || self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) != Term::FALSE;
                 ensure(!is_mergeable || !repeats(), "a call that may be merged")?;
+                let may_hide_fence = llrefine_encode::classify::may_hide_fence(&kept.function, self.reading);
+                ensure(!may_hide_fence, "a call that may hide a fence")?;
                 // A call with the wrong convention is undefined behavior, so that of the site must not change.
                 kept.convention = call.attributes.convention;
                 promises.value.dereferenceable = constraints.dereferenceable;

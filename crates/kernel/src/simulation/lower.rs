@@ -52,6 +52,7 @@ pub(super) fn lower<'a>(
     graph: &mut Graph,
     accesses: &mut IndexSet<Access, FxBuildHasher>,
 ) -> Lowered<Program<'a>> {
+    ensure(reading.extensions(&[subject.module]).is_empty(), "an axis from another crate")?;
     let (function, nest, mut slots) = (subject.function, LoopNest::new(subject.function), Slots::new(subject));
     slots.retain(promoted);
     let places = slots.cells.iter().flat_map(|(&slot, cells)| cells.keys().map(move |&offset| (slot, offset)));
@@ -136,7 +137,9 @@ impl<'a> Lowering<'a, '_> {
             (!own.ranges.is_empty(), Axis::RANGE),
             (attributes.dereferenceable.max(attributes.dereferenceable_or_null) > 0, Axis::DEREFERENCEABLE),
         ];
-        let mut readings = axes.into_iter().filter(|it| it.0).map(|it| self.reading.of(it.1));
+        let defined = own.conditions.iter().map(|it| self.reading.axis_of(&it.attribute));
+        let mut readings =
+            axes.into_iter().filter(|it| it.0).map(|it| it.1).chain(defined).map(|it| self.reading.of(it));
         ensure(
             !readings.any(|it| it.consequence(self.t, Term::TRUE).skips_call != Term::FALSE),
             "an attribute that can skip a call",

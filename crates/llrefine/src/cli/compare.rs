@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use llrefine_check::Verdict;
 use llrefine_report::{Column, Comparison, Format, Idle, MOST_COLUMNS, Row, Status, Unusable};
 use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
 
 use super::Exit;
 use super::collect::{ensure_found, nothing_to_check};
-use super::options::{BlameFlags, CheckFlags, ConfigFlags};
+use super::cost::Study;
+use super::options::{BlameFlags, CheckFlags, ConfigFlags, duration};
 use super::output::OutputFlags;
 use super::rerun::Rerun;
 use super::walk::{self, Walk};
@@ -31,6 +32,18 @@ pub struct Arguments {
     /// Give this semantics a column, or with --axis, vary it (repeatable)
     #[arg(long, value_name = "SPEC")]
     semantics: Vec<String>,
+    /// Check every step of each pipeline, and count by pass the steps whose verdict each semantics changes
+    #[arg(long)]
+    each_pass: bool,
+    /// Wall time for reducing the example of each cause of such a change
+    #[arg(long, value_name = "SECONDS", default_value_t = 10.0)]
+    reduce_time: f64,
+    /// Of a test's RUN lines, check only the one that starts on line N
+    #[arg(long, value_name = "N", conflicts_with = "passes")]
+    run_line: Option<usize>,
+    /// Check only part I of N, counted from 1, as for gate
+    #[arg(long, value_name = "I/N", value_parser = super::gate::shard)]
+    shard: Option<(usize, usize)>,
     #[command(flatten)]
     config: ConfigFlags,
     #[command(flatten)]
@@ -74,11 +87,18 @@ struct Part {
     reused: usize,
 }
 
-fn compare_file(walk: &Walk<'_>, semantics: &[Semantics], path: &Path, name: &str) -> Part {
+fn compare_file(walk: &Walk<'_>, semantics: &[Semantics], study: &Mutex<Study>, path: &Path, name: &str) -> Part {
     let mut part = Part::default();
     let several = |contents: &corpus::Contents| Ok(contents.transforms.len() > 1);
     part.unusable = walk.each_transform(path, several, |&several, transform| {
-        let (_, columns) = walk.session.engine.run(transform, semantics, &Progress::hidden())?;
+        let engine = &walk.session.engine;
+        if let Some(pipeline) = transform.pipeline().filter(|_| engine.follows_passes(transform)) {
+            let steps = engine.compare_steps(&transform.source, pipeline, semantics)?;
+            let mut study = study.lock().expect("no thread panics with this lock");
+            part.rows.extend(study.add(steps, transform, name).into_iter().map(|row| (row, false)));
+            return Ok(());
+        }
+        let (_, columns) = engine.run(transform, semantics, &Progress::hidden())?;
         part.reused += columns.iter().flatten().filter(|outcome| outcome.reused).count();
         for (index, first) in columns[0].iter().enumerate() {
             let mut name = name.to_owned();
@@ -104,23 +124,41 @@ fn short_names(files: &[PathBuf]) -> Vec<String> {
 }
 
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
-    let Arguments { paths, axis, semantics: mut specs, config, mut flags, output } = arguments;
-    let rerun = Rerun::new(&flags, &config);
+    let Arguments {
+        paths,
+        axis,
+        semantics: mut specs,
+        each_pass,
+        reduce_time,
+        run_line,
+        shard,
+        config,
+        mut flags,
+        output,
+    } = arguments;
+    let reduce_time = duration("--reduce-time", reduce_time)?;
+    let rerun = Rerun::new(&flags, &config).switch("--each-pass", each_pass);
     let config = config.load(&mut registry)?;
     if specs.is_empty() {
         specs.push(config.semantics.clone().unwrap_or_default());
     }
     let (names, semantics): (Vec<_>, Vec<_>) = columns(specs, &axis, &registry)?.into_iter().unzip();
     flags.always_check_vacuity = true;
-    let session = flags.start(BlameFlags::default(), &config, &registry, &semantics[0])?;
+    let mut session =
+        flags.start(BlameFlags { each_pass, save_reproducers: None }, &config, &registry, &semantics[0])?;
+    let (index, count) = shard.unwrap_or((1, 1));
+    session.engine.shard = (index, count);
 
     let (files, compiled) = walk::find(&paths, &session)?;
     output.prepare(&Format::MATRIX, walk::inputs(&files, &config, &session))?;
-    let walk = Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), None), rerun, compiled };
-    let progress = Progress::new("files");
+    let walk =
+        Walk { session: &session, pipelines: Pipelines::new(flags.passes.as_deref(), run_line), rerun, compiled };
+    let is_ours = |(at, path): &(usize, PathBuf)| at % count == index - 1 || walk.is_unit(path);
+    let files: Vec<_> = files.into_iter().enumerate().filter(is_ours).map(|it| it.1).collect();
+    let (progress, study) = (Progress::new("files"), Mutex::new(Study::new(&names)));
     progress.expect(files.len());
     let compare = |(path, name): (&PathBuf, String)| {
-        let part = compare_file(&walk, &semantics, path, &name);
+        let part = compare_file(&walk, &semantics, &study, path, &name);
         progress.advance();
         part
     };
@@ -134,7 +172,8 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
         all.reused += part.reused;
     }
     ensure_found(&session.engine.functions.missing(), &all.unusable)?;
-    if all.rows.is_empty() {
+    let study = study.into_inner().expect("no thread panics with this lock");
+    if all.rows.is_empty() && study.is_empty() {
         return Err(nothing_to_check(&all.unusable));
     }
     let mut idle = Idle::default();
@@ -144,14 +183,14 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let columns =
         names.into_iter().zip(&semantics).map(|(name, semantics)| Column { name, settings: semantics.settings() });
     let matrix = Comparison::new(columns.collect(), rows, session.tool.clone(), session.settings_used());
-    let matrix = Comparison { unusable: all.unusable, reused: all.reused, idle, ..matrix };
+    let mut matrix = Comparison { unusable: all.unusable, reused: all.reused, idle, ..matrix };
+    session.threads.install(|| study.conclude(&mut matrix, &session.engine, &semantics, reduce_time))?;
     output.write(|format, palette, out| matrix.write(format, palette, out))?;
 
     // An incorrect cell is an answer to the question asked, not a failure.
-    let mut results = matrix.transforms.iter().flat_map(|row| &row.results);
     Ok(if matrix.unusable.iter().any(|file| file.status == Status::Failed) {
         Exit::BadInput
-    } else if results.all(|result| matches!(result.verdict, Verdict::Correct | Verdict::Incorrect)) {
+    } else if matrix.conclusion.undecided_rows.is_empty() {
         Exit::Success
     } else {
         Exit::Undecided

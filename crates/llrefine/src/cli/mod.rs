@@ -5,6 +5,7 @@ mod cc;
 mod check;
 mod collect;
 mod compare;
+mod cost;
 mod distinguish;
 mod gate;
 mod merge;

@@ -169,7 +169,7 @@ impl Session {
 }
 
 impl CheckFlags {
-    fn limits(&self, config: &Config) -> Result<Limits> {
+    fn limits(&self, config: &Config, registry: &Registry) -> Result<Limits> {
         let budget = self.budget.or(config.budget);
         ensure!(budget != Some(0), "the budget must be above 0");
         let default_timeout = if budget.is_some() { DEFAULT_TIMEOUT_WITH_BUDGET } else { DEFAULT_TIMEOUT };
@@ -192,6 +192,7 @@ impl CheckFlags {
             dump_smt: self.dump_smt.clone().map(Into::into),
             stats: self.stats,
             always_check_vacuity: self.always_check_vacuity,
+            attributes: registry.origins(),
         })
     }
 
@@ -215,7 +216,7 @@ impl CheckFlags {
             llvm: llrefine_llvm::version(),
             z3: crate::solver_version()?,
         };
-        let limits = self.limits(config)?;
+        let limits = self.limits(config, registry)?;
         let jobs = self.jobs.or(config.jobs);
         ensure!(jobs.is_none_or(|jobs| (1..=MOST_JOBS).contains(&jobs)), "the number of jobs must be 1 to {MOST_JOBS}");
         let functions: Vec<_> =

@@ -183,6 +183,7 @@ pub fn run(arguments: &Arguments, mut registry: Registry) -> Result<Exit> {
         bail!("{} does not define @{name}; choose a function with --function", input.name);
     };
     let semantics = chooser.for_modules([&input].into_iter(), None).unwrap_or(chooser.usual).semantics;
+    let module = semantics.prepare(&module);
     let (function, reading) = (&module.functions[index], Reading::new(&semantics));
     let (rules, types) = (Rules::new(&reading), function.parameters().iter().map(|it| &it.ty).collect::<Vec<_>>());
     let takes_command_line =

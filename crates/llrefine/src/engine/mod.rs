@@ -26,6 +26,7 @@ use rayon::prelude::*;
 
 pub use cache::{Cache, build_digest};
 pub use complaint::{complaint, portable};
+pub use each_pass::ComparedStep;
 pub use opt::{Opt, OptFailure};
 pub use pipeline::Pipeline;
 pub use progress::Progress;
@@ -127,6 +128,16 @@ impl Engine {
     /// Whether a transform is checked pass by pass.
     pub fn follows_passes(&self, transform: &Transform) -> bool {
         transform.pipeline().is_some_and(|pipeline| self.each_pass || pipeline.is_of_unit)
+    }
+
+    /// The steps of a transform that is checked pass by pass, each under every semantics.
+    pub fn compare_steps(
+        &self,
+        file: &Arc<Input>,
+        pipeline: &Pipeline,
+        semantics: &[Semantics],
+    ) -> Result<Vec<ComparedStep>> {
+        each_pass::compare(self, &self.source_of(file, pipeline)?, pipeline, semantics)
     }
 
     /// If passes are followed, `settled` takes each outcome as soon as it is final, in the order of the functions.

@@ -95,7 +95,9 @@ impl Pool {
         }
         let effort = if let Pairing::Step { effort, .. } = subject.pairing { effort } else { Effort::Full };
         let timeout = effort.share(self.limits.timeout);
-        let result = worker.check(pair, semantics, &Limits { timeout, ..self.limits.clone() });
+        // Asking takes an encoding of the whole pair, which few steps of real code allow.
+        let always_check_vacuity = self.limits.always_check_vacuity && !matches!(subject.pairing, Pairing::Step { .. });
+        let result = worker.check(pair, semantics, &Limits { timeout, always_check_vacuity, ..self.limits.clone() });
         if result.is_ok() {
             self.give_back(worker);
         }

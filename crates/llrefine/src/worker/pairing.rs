@@ -1,10 +1,11 @@
 //! The modules that a worker holds, and the pairs in them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use llrefine_check::{Pair, is_library_function};
 use llrefine_ir::{Function, Linkage, Module, change};
 use llrefine_report::Listing;
+use llrefine_semantics::Semantics;
 
 use super::protocol::{LoadError, PairInfo, Pairing};
 use crate::input::Input;
@@ -14,6 +15,8 @@ pub struct Modules {
     all: Vec<Module>,
     /// The symbols that lead to no change.
     untouched: HashSet<String>,
+    /// By spec, the same with the meanings of the attributes that a user has defined.
+    prepared: HashMap<String, Self>,
 }
 
 impl Modules {
@@ -24,7 +27,8 @@ impl Modules {
             ([source, target], Pairing::Usual) => change::untouched([source, target], is_library_function),
             _ => Vec::new(),
         };
-        let modules = Self { untouched: untouched.into_iter().map(str::to_owned).collect(), all };
+        let modules =
+            Self { untouched: untouched.into_iter().map(str::to_owned).collect(), all, prepared: HashMap::new() };
         let is_listed = !matches!(pairing, Pairing::Step { .. });
         let names = inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(" and ");
         let (source, target) = (&modules.source().triple, &modules.target().triple);
@@ -43,6 +47,18 @@ impl Modules {
         };
         let pairs = pairs.into_iter().map(describe).collect();
         Ok((modules, pairs))
+    }
+
+    /// The modules as a semantics reads them, which is worked out once for all their pairs.
+    pub fn under(&mut self, semantics: &Semantics) -> &Self {
+        if semantics.definitions().next().is_none() {
+            return self;
+        }
+        self.prepared.entry(semantics.spec()).or_insert_with(|| Self {
+            all: self.all.iter().map(|module| semantics.prepare(module).into_owned()).collect(),
+            untouched: self.untouched.clone(),
+            prepared: HashMap::new(),
+        })
     }
 
     pub fn source(&self) -> &Module {

@@ -25,6 +25,8 @@ pub struct Limits {
     pub dump_smt: Option<OsString>,
     pub stats: bool,
     pub always_check_vacuity: bool,
+    /// The name and definition of each attribute from `llrefine.toml`.
+    pub attributes: Vec<(String, String)>,
 }
 
 /// How much of the time-out one try at a step of a pipeline gets.

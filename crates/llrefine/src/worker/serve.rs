@@ -31,7 +31,7 @@ pub fn serve(registry: &Registry, memory_limit: u64) -> ! {
         let (registry, replies) = (registry.clone(), socket.try_clone()?);
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || exit_after(|| answer(&registry, &receiver, &replies)))?;
+            .spawn(move || exit_after(|| answer(registry, &receiver, &replies)))?;
         // This thread does nothing but read, so it sees at once when the parent dies, however busy the solver is.
         receive(&socket, &sender)
     })
@@ -64,7 +64,7 @@ fn receive(socket: &UnixStream, requests: &Sender<(Request, Vec<Input>)>) -> Res
     Ok(())
 }
 
-fn answer(registry: &Registry, requests: &Receiver<(Request, Vec<Input>)>, replies: &UnixStream) -> Result<()> {
+fn answer(mut registry: Registry, requests: &Receiver<(Request, Vec<Input>)>, replies: &UnixStream) -> Result<()> {
     let mut modules = None;
     for (request, inputs) in requests {
         match request {
@@ -81,8 +81,9 @@ fn answer(registry: &Registry, requests: &Receiver<(Request, Vec<Input>)>, repli
                 send(replies, &printed.map_err(|error| LoadError::Invalid(error.to_string())))?;
             }
             Request::Check { pair, spec, limits } => {
-                let modules = modules.as_ref().context("no module is loaded")?;
-                let options = options(registry, &spec, limits)?;
+                crate::definitions::adopt(&limits.attributes, &mut registry)?;
+                let options = options(&registry, &spec, limits)?;
+                let modules = modules.as_mut().context("no module is loaded")?.under(&options.semantics);
                 let check = || llrefine_check::check(modules.source(), modules.target_of(&pair), &pair, &options);
                 // A new thread has a new Z3 context, so what a budget buys does not depend on the pairs that came before.
                 send(replies, &if options.budget.is_some() { on_big_stack(check)? } else { check() })?;

@@ -2,6 +2,7 @@
 
 pub mod byval;
 pub mod deref_scope;
+pub mod fence;
 pub mod mergeable;
 pub mod new_stores;
 pub mod nofree;

@@ -1,4 +1,4 @@
-//! `nofree`: whether the attribute also speaks for other threads.
+//! `nofree` and `nofree-scope`: whether the attribute also speaks for other threads, and of their new objects.
 
 use llrefine_smt::{Term, Terms};
 
@@ -43,7 +43,33 @@ impl NoFree for Strong {
     }
 }
 
+/// A reading of which objects a `nofree` function may free. It may always free those that it has allocated.
+pub trait NoFreeScope: Send + Sync {
+    /// When the promise is broken, given when it frees an object that another thread allocated after the call began.
+    fn is_broken(&self, terms: &Terms, frees_new_object: Term) -> Term;
+}
+
+struct Existing;
+
+impl NoFreeScope for Existing {
+    fn is_broken(&self, _: &Terms, _: Term) -> Term {
+        Term::FALSE
+    }
+}
+
+struct AllButOwn;
+
+impl NoFreeScope for AllButOwn {
+    fn is_broken(&self, _: &Terms, frees_new_object: Term) -> Term {
+        frees_new_object
+    }
+}
+
 pub(crate) fn register(variants: &mut Variants) {
+    let rule = "A `nofree` function may free an object that another thread allocated after the call began.";
+    variants.define(Axis::NOFREE_SCOPE, "existing", rule, Box::new(Existing));
+    let rule = "It may free only what it or its callees allocated.";
+    variants.define(Axis::NOFREE_SCOPE, "all-but-own", rule, Box::new(AllButOwn));
     let rule = "The function itself frees nothing that existed before the call. Unless it is `nosync`, another thread \
                 may meanwhile free any object captured before or by the call.";
     variants.define(Axis::NOFREE, "weak", rule, Box::new(Weak));

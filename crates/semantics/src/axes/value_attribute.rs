@@ -46,12 +46,16 @@ impl ValueAttribute for Ub {
     }
 }
 
+const UB: &str = "A violating, undef or poison value is immediate UB.";
+
+/// Gives an axis the two usual readings.
+pub(crate) fn define(variants: &mut Variants, axis: Axis<dyn ValueAttribute>) {
+    variants.define(axis, "poison", "A violating value becomes poison.", Box::new(Poison));
+    variants.define(axis, "ub", UB, Box::new(Ub));
+}
+
 pub(crate) fn register(variants: &mut Variants) {
-    const UB: &str = "A violating, undef or poison value is immediate UB.";
-    for axis in [Axis::NONNULL, Axis::ALIGN, Axis::RANGE] {
-        variants.define(axis, "poison", "A violating value becomes poison.", Box::new(Poison));
-        variants.define(axis, "ub", UB, Box::new(Ub));
-    }
+    [Axis::NONNULL, Axis::ALIGN, Axis::RANGE].into_iter().for_each(|axis| define(variants, axis));
     variants.define(Axis::DEREFERENCEABLE, "ub", UB, Box::new(Ub));
     let rule = "A violating value becomes poison. Nothing is promised beyond the point where it is checked.";
     variants.define(Axis::DEREFERENCEABLE, "poison", rule, Box::new(Poison));

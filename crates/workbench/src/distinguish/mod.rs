@@ -2,12 +2,13 @@
 //!
 //! Functions are grown from a grammar a step at a time, and each is checked against its simplifications, both ways
 //! round. Every function of one size is tried before any of the next, so the first witness is a smallest one. Within a
-//! size, those go first that grew from a function whose checks consulted an axis on which the semantics differ.
+//! size, small families go first, and then the functions that grew from one whose checks consulted an axis on which the
+//! semantics differ.
 
 mod grammar;
 mod program;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -17,10 +18,14 @@ use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
 use crate::Checker;
+use grammar::{FAMILIES, families_of};
 use program::Program;
 
 /// Functions to try between two looks at what has been found, for each thread.
 const BATCH: usize = 4;
+
+/// A family with no more functions of one size than this is grown early, whatever its checks have consulted.
+const SMALL: usize = 100;
 
 /// When to stop.
 #[derive(Clone, Copy, Debug)]
@@ -101,11 +106,21 @@ pub fn search(
     let [one, other] = semantics.each_ref().map(Semantics::settings);
     let consults = |result: &FunctionResult| result.semantics.keys().any(|axis| one.get(axis) != other.get(axis));
     let mut search = Search::default();
-    let mut programs: IndexSet<_> = Program::roots().collect();
+    let mut programs = IndexSet::new();
+    for axis in one.keys().filter(|&axis| one.get(axis) != other.get(axis)) {
+        // No built-in family spells an attribute that a user has added.
+        let own = semantics[0].definitions().filter(|it| it.1 == axis).flat_map(|it| families_of(it.0));
+        let own = Some(Vec::from_iter(own)).filter(|it| !it.is_empty());
+        programs.extend(own.unwrap_or_else(|| FAMILIES.iter().collect()).into_iter().map(Program::root));
+    }
     let mut parents: Vec<_> = (0..programs.len()).map(|index| (index, false)).collect();
     for size in 1..=bounds.size {
         let start = programs.len();
-        parents.sort_by_key(|&(_, relevant)| !relevant);
+        let mut sizes = HashMap::<_, usize>::new();
+        parents.iter().for_each(|&(index, _)| *sizes.entry(programs[index].family).or_default() += 1);
+        parents.sort_by_key(|&(index, relevant)| {
+            (!relevant && sizes[programs[index].family] > SMALL, sizes[programs[index].family])
+        });
         for (index, _) in std::mem::take(&mut parents) {
             programs.extend(Vec::from_iter(programs[index].growths()));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::grammar::{DECLARATIONS, FAMILIES, Form, Type};
+use super::grammar::{DECLARATIONS, Family, Form, Type};
 
 /// The place of a flag or attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,25 +32,23 @@ struct Instruction {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
-    family: usize,
+    pub family: &'static Family,
     marks: BTreeSet<(Slot, &'static str)>,
     body: Vec<Instruction>,
     returned: Operand,
 }
 
 impl Program {
-    /// The function of each family that does nothing but return.
-    pub fn roots() -> impl Iterator<Item = Self> {
-        (0..FAMILIES.len()).map(|family| {
-            let mut root = Self { family, marks: BTreeSet::new(), body: Vec::new(), returned: Operand::Value(0) };
-            root.returned = root.operands(FAMILIES[family].result, 0)[0];
-            root
-        })
+    /// The function of a family that does nothing but return.
+    pub fn root(family: &'static Family) -> Self {
+        let mut root = Self { family, marks: BTreeSet::new(), body: Vec::new(), returned: Operand::Value(0) };
+        root.returned = root.operands(family.result, 0)[0];
+        root
     }
 
     /// What an operand of the instruction at a position can be: the latest value first, and the constants last.
     fn operands(&self, ty: Type, position: usize) -> Vec<Operand> {
-        let inputs = FAMILIES[self.family].inputs.iter().filter(|input| input.0 == ty).map(|it| Operand::Given(it.1));
+        let inputs = self.family.inputs.iter().filter(|input| input.0 == ty).map(|it| Operand::Given(it.1));
         let results = self.body[..position].iter().filter(|earlier| earlier.form.result == Some(ty));
         let values = inputs.chain(results.map(|earlier| Operand::Value(earlier.number)));
         values.rev().chain(ty.constants().iter().copied().map(Operand::Given)).collect()
@@ -65,18 +63,19 @@ impl Program {
     /// Every function that has one more attribute, one more instruction at its end, or one other operand.
     pub fn growths(&self) -> impl Iterator<Item = Self> {
         let marked = self.free_marks().into_iter().map(|mark| self.changed(|it| _ = it.marks.insert(mark)));
-        let longer = FAMILIES[self.family].forms.iter().map(|form| self.followed_by(form));
+        let longer = self.family.forms.iter().map(|form| self.followed_by(form));
         marked.chain(longer).chain(self.with_other_operand()).chain(self.with_other_result())
     }
 
     fn free_marks(&self) -> Vec<(Slot, &'static str)> {
-        let family = &FAMILIES[self.family];
+        let family = self.family;
         let parameters = family.inputs.iter().enumerate().filter(|(_, (_, name))| name.starts_with('%'));
         let inner = self.body.iter().flat_map(|Instruction { number, form, .. }| {
             form.slots.iter().enumerate().map(|(index, &marks)| (Slot::Instruction(*number, index), marks))
         });
-        let slots = parameters.map(|(index, (ty, _))| (Slot::Input(index), ty.attributes()));
-        let whole = [(Slot::Result, family.result.attributes()), (Slot::Function, family.function_attributes)];
+        let attributes = |ty: Type| family.value_attributes.unwrap_or(ty.attributes());
+        let slots = parameters.map(|(index, (ty, _))| (Slot::Input(index), attributes(*ty)));
+        let whole = [(Slot::Result, attributes(family.result)), (Slot::Function, family.function_attributes)];
         let keyword = |mark: &'static str| mark.split('(').next();
         let marks = slots.chain(whole).chain(inner).flat_map(|(slot, marks)| marks.iter().map(move |&it| (slot, it)));
         marks.filter(|new| !self.marks.iter().any(|old| old.0 == new.0 && keyword(old.1) == keyword(new.1))).collect()
@@ -96,7 +95,7 @@ impl Program {
                 form,
                 operands: form.operands.iter().enumerate().map(operand).collect(),
             });
-            if form.result == Some(FAMILIES[self.family].result) {
+            if form.result == Some(self.family.result) {
                 it.returned = Operand::Value(number);
             }
         })
@@ -114,12 +113,12 @@ impl Program {
     }
 
     fn with_other_result(&self) -> impl Iterator<Item = Self> {
-        let options = self.operands(FAMILIES[self.family].result, self.body.len());
+        let options = self.operands(self.family.result, self.body.len());
         options.into_iter().filter(|&other| other != self.returned).map(|other| self.changed(|it| it.returned = other))
     }
 
-    /// What an optimiser might turn it into, or out of: the same less one attribute or instruction, or if it only
-    /// returns a chosen operand, with another.
+    /// What an optimiser might turn it into, or out of: the same less one attribute or instruction, with two neighbours
+    /// swapped, or if it only returns a chosen operand, with another. A pointer result may always give way to null.
     pub fn simplifications(&self) -> Vec<Self> {
         let mut found: Vec<_> = self.marks.iter().map(|mark| self.changed(|it| _ = it.marks.remove(mark))).collect();
         for (position, instruction) in self.body.iter().enumerate() {
@@ -128,7 +127,15 @@ impl Program {
             let stand_ins = instruction.form.result.filter(|_| used).map(|ty| self.operands(ty, position));
             found.extend(stand_ins.unwrap_or(vec![value]).into_iter().map(|other| self.without(position, other)));
         }
-        if self.body.is_empty() && self.returned != self.operands(FAMILIES[self.family].result, 0)[0] {
+        for (position, pair) in self.body.windows(2).enumerate() {
+            if !pair[1].operands.contains(&Operand::Value(pair[0].number)) && pair[0].form != pair[1].form {
+                found.push(self.changed(|it| it.body.swap(position, position + 1)));
+            }
+        }
+        if self.family.result == Type::Pointer && matches!(self.returned, Operand::Value(_)) {
+            found.push(self.changed(|it| it.returned = Operand::Given("null")));
+        }
+        if self.body.is_empty() && self.returned != self.operands(self.family.result, 0)[0] {
             found.extend(self.with_other_result());
         }
         found
@@ -149,14 +156,14 @@ impl Program {
     }
 
     fn uses_input(&self, index: usize) -> bool {
-        let input = Operand::Given(FAMILIES[self.family].inputs[index].1);
+        let input = Operand::Given(self.family.inputs[index].1);
         self.returned == input
             || self.body.iter().any(|instruction| instruction.operands.contains(&input))
             || self.marks.iter().any(|mark| mark.0 == Slot::Input(index))
     }
 
     fn print(&self, name: &str, parameters: &[usize]) -> String {
-        let family = &FAMILIES[self.family];
+        let family = self.family;
         let spell = |operand| match operand {
             Operand::Given(text) => text.to_owned(),
             Operand::Value(number) => format!("%v{number}"),
@@ -176,15 +183,17 @@ impl Program {
             for index in 0..form.slots.len() {
                 line = line.replace(&format!(" #{index}"), &self.marks_in(Slot::Instruction(number, index)));
             }
-            let definition = form.result.map(|_| format!("%v{number} = ")).unwrap_or_default();
-            text.extend(["  ", &definition, &line, "\n"]);
+            if form.result.is_some() {
+                line.insert_str(line.rfind("\n  ").map_or(0, |at| at + "\n  ".len()), &format!("%v{number} = "));
+            }
+            text.extend(["  ", &line.replace(" ,", ","), "\n"]);
         }
         text + &format!("  ret {ty} {}\n}}\n", spell(self.returned))
     }
 
     /// A module with this function as `@src`, and another of its family as `@tgt`.
     pub fn transform_into(&self, target: &Self) -> String {
-        let inputs = FAMILIES[self.family].inputs;
+        let inputs = self.family.inputs;
         let needed =
             |&index: &usize| inputs[index].1.starts_with('%') && (self.uses_input(index) || target.uses_input(index));
         let parameters: Vec<_> = (0..inputs.len()).rev().filter(needed).collect();
@@ -202,7 +211,7 @@ mod tests {
     #[test]
     fn every_generated_transform_is_valid_and_changes_something() {
         let grow = |level: &[Program]| level.iter().flat_map(Program::growths).collect::<Vec<_>>();
-        let first = grow(&Vec::from_iter(Program::roots()));
+        let first = grow(&Vec::from_iter(super::super::grammar::FAMILIES.iter().map(Program::root)));
         for program in grow(&first).iter().chain(&first) {
             for simpler in program.simplifications() {
                 assert_ne!(&simpler, program);

@@ -1,6 +1,6 @@
 //! The flags and attributes that the target of a correct transform might also carry.
 
-use llrefine_ir::{Access, MemoryEffects, Type, ValueAttributes};
+use llrefine_ir::{Access, Definition, MemoryEffects, Place, Type, ValueAttributes};
 use llrefine_report::Action;
 
 use super::text::{Body, Edit, Line};
@@ -39,17 +39,26 @@ fn value_attributes(ty: &Type, has: &ValueAttributes, is_parameter: bool) -> Vec
     candidates.into_iter().filter(|candidate| candidate.2).map(|(word, group, _)| (word, group)).collect()
 }
 
-fn on_header(Body { function, header, .. }: &Body) -> Option<Vec<Edit>> {
+/// The spellings of the attributes that a user has defined, and that a value could have and lacks.
+fn lacking(defined: &[&Definition], ty: &Type, has: &ValueAttributes, place: Place) -> impl Iterator<Item = String> {
+    defined.iter().filter(|it| !has.strings.contains_key(&*it.name)).filter_map(move |it| it.spelling(ty, place))
+}
+
+fn on_header(Body { function, header, .. }: &Body, defined: &[&Definition]) -> Option<Vec<Edit>> {
     let mut edits = Vec::new();
     let (name, _) = header.words().into_iter().find(|(_, word)| word.starts_with('@'))?;
     if let Some(before) = header.text[..name.start].strip_suffix(&format!(" {} ", function.result)) {
         let missing = value_attributes(&function.result, &function.attributes.result, false);
         edits.extend(missing.into_iter().map(|(word, group)| add(header, before.len(), word, group, "the result")));
+        let missing = lacking(defined, &function.result, &function.attributes.result, Place::Result);
+        edits.extend(missing.map(|word| Edit { choice: None, ..add(header, before.len(), &word, "", "the result") }));
     }
     for (parameter, has) in function.parameters().iter().zip(&function.attributes.parameters) {
         let at = header.uses(&parameter.name).last()?.start - 1;
         let missing = value_attributes(&parameter.ty, has, true);
         edits.extend(missing.into_iter().map(|(word, group)| add(header, at, word, group, &parameter.name)));
+        let missing = lacking(defined, &parameter.ty, has, Place::Argument);
+        edits.extend(missing.map(|word| Edit { choice: None, ..add(header, at, &word, "", &parameter.name) }));
     }
 
     let mut at = header.after_brackets(name.end);
@@ -62,6 +71,9 @@ fn on_header(Body { function, header, .. }: &Body) -> Option<Vec<Edit>> {
     let promises =
         [("nounwind", has.nounwind), ("willreturn", has.willreturn), ("nofree", has.nofree), ("nosync", has.nosync)];
     edits.extend(promises.into_iter().filter(|it| !it.1).map(|(word, _)| add(header, at, word, word, "the function")));
+    let missing =
+        defined.iter().filter(|it| !has.strings.contains_key(&*it.name)).filter_map(|it| it.function_spelling());
+    edits.extend(missing.map(|word| Edit { choice: None, ..add(header, at, &word, "", "the function") }));
     if has.memory == MemoryEffects::default() {
         let effects = ["none", "argmem: read", "argmem: write", "argmem: readwrite", "read", "write"];
         edits.extend(effects.map(|effect| add(header, at, &format!("memory({effect})"), "memory", "the function")));
@@ -69,7 +81,7 @@ fn on_header(Body { function, header, .. }: &Body) -> Option<Vec<Edit>> {
     Some(edits)
 }
 
-pub fn additions(target: &Body) -> Vec<Edit> {
+pub fn additions(target: &Body, defined: &[&Definition]) -> Vec<Edit> {
     let mut edits = Vec::new();
     for line in &target.instructions {
         let (Some(name), Some((opcode, end))) = (line.defines(), line.opcode()) else { continue };
@@ -78,6 +90,6 @@ pub fn additions(target: &Body) -> Vec<Edit> {
             flags(opcode).iter().filter(|flag| !words.iter().any(|(_, word)| [**flag, "fast"].contains(word)));
         edits.extend(missing.map(|flag| add(line, end, flag, flag, name)));
     }
-    edits.extend(on_header(target).into_iter().flatten());
+    edits.extend(on_header(target, defined).into_iter().flatten());
     edits
 }

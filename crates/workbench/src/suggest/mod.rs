@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use llrefine_check::{FunctionResult, Pair, Verdict};
-use llrefine_ir::Module;
+use llrefine_ir::{Definition, Module, Place};
 use llrefine_report::{Action, Advice, Change, Repair};
 use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
@@ -111,6 +111,11 @@ impl Adviser<'_> {
         Ok(Some(worst))
     }
 
+    fn defined(&self) -> Vec<&Definition> {
+        // Aliases come first among the definitions, and are the last thing to suggest.
+        Vec::from_iter(self.question.semantics.definitions().map(|it| it.0)).into_iter().rev().collect()
+    }
+
     fn proves(&self, edits: &[Edit]) -> Result<bool> {
         Ok(self.verdict(edits, self.question.semantics)? == Some(Verdict::Correct))
     }
@@ -151,9 +156,14 @@ impl Adviser<'_> {
         // A line that the transform left alone is the least likely to be at fault.
         let unchanged: HashSet<_> = source.instructions.iter().map(|line| line.text).collect();
         lines.sort_by_key(|line| unchanged.contains(line.text));
-        let drops: Vec<_> = lines.into_iter().flat_map(repairs::drops).collect();
+        let drops: Vec<_> = lines.into_iter().flat_map(|line| repairs::drops(line, &self.defined())).collect();
         let (freezes, operand_freezes) = repairs::freezes(target);
         let [not_poison, noundef] = ["\"not_poison\"", "noundef"].map(|it| repairs::requirements(source, it));
+        // An attribute on a value of a type that it has no meaning for gives no verdict, and so no repair.
+        let types = source.function.locals.iter().map(|it| &it.ty);
+        let spell = |it: &Definition| types.clone().find_map(|ty| it.spelling(ty, Place::Argument));
+        let own = self.defined().into_iter().filter_map(spell).flat_map(|it| repairs::requirements(source, &it));
+        let not_poison = own.chain(not_poison).collect();
 
         let kinds = [
             (drops.clone(), &drops),
@@ -194,7 +204,7 @@ impl Adviser<'_> {
 
     /// Two additions that are each right can be wrong together, as `nonnull` and `noundef` often are.
     fn additions(&self, target: &Body) -> Result<Vec<Change>> {
-        let alone = self.enough_alone(&additions::additions(target), Verdict::Correct, usize::MAX)?;
+        let alone = self.enough_alone(&additions::additions(target, &self.defined()), Verdict::Correct, usize::MAX)?;
         let all: Vec<_> = alone.into_iter().map(|(edit, _)| edit).collect();
         if all.len() < 2 || self.proves(&all)? {
             return Ok(changes(all));

@@ -1,6 +1,6 @@
 //! The edits that might make an incorrect transform correct.
 
-use llrefine_ir::{Local, Type};
+use llrefine_ir::{Definition, Local, Type};
 use llrefine_report::{Action, Change};
 
 use super::text::{Body, Edit, Line};
@@ -15,7 +15,7 @@ const PROMISES: &str = "nsw nuw exact disjoint nneg samesign inbounds nusw nnan 
 const POISON_SWITCHES: [&str; 3] = ["@llvm.abs.", "@llvm.ctlz.", "@llvm.cttz."];
 
 /// Every way to drop one promise from a line of the target.
-pub fn drops(line: &Line) -> Vec<Edit> {
+pub fn drops(line: &Line, defined: &[&Definition]) -> Vec<Edit> {
     let words = line.words();
     let mut edits = Vec::new();
     for (index, (range, word)) in words.iter().enumerate() {
@@ -36,6 +36,9 @@ pub fn drops(line: &Line) -> Vec<Edit> {
             }
             "true" if POISON_SWITCHES.iter().any(|name| line.text.contains(name)) => replace(range.clone(), "false"),
             kind if kind.starts_with('!') && after_comma => replace(with_next.start - 2..with_next.end, ""),
+            word if defined.iter().any(|it| word.split('=').next() == Some(&format!("\"{}\"", it.name))) => {
+                replace(range.start - 1..range.end, "");
+            }
             word if PROMISES.split(' ').any(|promise| promise == word) => replace(range.start - 1..range.end, ""),
             _ => {}
         }

@@ -1,5 +1,7 @@
 //! A symbol's outcome, from the results of its steps and the taints that it rests on.
 
+use std::collections::BTreeSet;
+
 use llrefine_check::{FunctionResult, Pair, Verdict};
 use llrefine_llvm::words;
 use llrefine_report::{Listing, PassStep, count};
@@ -55,6 +57,8 @@ pub fn conclude(
         blamed = None;
     }
     result.seconds = chain.iter().map(|(_, checked)| checked.result.seconds).sum();
+    let hints: BTreeSet<_> = chain.iter().flat_map(|(_, checked)| &checked.result.hints).collect();
+    result.hints = hints.into_iter().cloned().collect();
     result.semantics.extend(chain.iter().flat_map(|(_, checked)| checked.result.semantics.clone()));
 
     let sides = blamed.map_or([history.at(name, 0), history.latest(name)], |step| history.around(name, step));

@@ -1,6 +1,7 @@
 //! Checks every step of a pipeline, to prove the whole or to name the first pass that breaks a function.
 
 mod chain;
+mod comparison;
 mod schedule;
 mod step;
 
@@ -12,6 +13,7 @@ use llrefine_llvm::symbol_name;
 use llrefine_semantics::Semantics;
 use rayon::prelude::*;
 
+pub use self::comparison::ComparedStep;
 use self::schedule::Schedule;
 use self::step::{Checked, Checker};
 use super::{Engine, Outcome, Outcomes, Pipeline, Progress};
@@ -36,7 +38,13 @@ struct Recording<'a> {
     checked: HashMap<(Name, usize), Option<Checked>>,
 }
 
-impl Recording<'_> {
+impl<'a> Recording<'a> {
+    fn new(engine: &'a Engine, source: &'a Input, pipeline: &Pipeline, semantics: &'a Semantics) -> Self {
+        let shard = if pipeline.is_of_unit { engine.shard } else { (1, 1) };
+        let (history, shards, checked) = Default::default();
+        Self { engine, source, semantics, shard, history, shards, next: 1, checked }
+    }
+
     fn is_ours(&self, name: &str) -> bool {
         self.shards.get(name).copied().unwrap_or(1) == self.shard.0
     }
@@ -128,10 +136,7 @@ pub fn run(
     progress: &Progress,
     settled: &(dyn Fn(&Outcome) + Sync),
 ) -> Result<(Subject, Outcomes)> {
-    let shard = if pipeline.is_of_unit { engine.shard } else { (1, 1) };
-    let (history, shards, checked) = Default::default();
-    let mut recording =
-        Recording { engine, source, semantics: &semantics[0], shard, history, shards, next: 1, checked };
+    let mut recording = Recording::new(engine, source, pipeline, &semantics[0]);
     let output = recording.record(pipeline).map_err(|error| engine.blame_input(source, error))?;
     let mut checked = std::mem::take(&mut recording.checked);
     let (history, wanted) = (&recording.history, recording.wanted());
@@ -153,4 +158,23 @@ pub fn run(
     let outcomes = semantics.iter().map(conclude).collect::<Result<_>>()?;
     let first = Input { name: source.name.clone(), bytes: history.module(0).into_bytes() };
     Ok((Subject::new(Arc::new(first), Some(Arc::new(output)), Pairing::Named(Vec::new())), outcomes))
+}
+
+/// Each step of a pipeline, under every semantics.
+pub fn compare(
+    engine: &Engine,
+    source: &Arc<Input>,
+    pipeline: &Pipeline,
+    semantics: &[Semantics],
+) -> Result<Vec<ComparedStep>> {
+    let mut recording = Recording::new(engine, source, pipeline, &semantics[0]);
+    recording.record(pipeline).map_err(|error| engine.blame_input(source, error))?;
+    while recording.work_ahead() {}
+    let mut checked: Vec<_> =
+        recording.checked.drain().filter_map(|((name, step), it)| Some((step, name, it?))).collect();
+    checked.sort_by(|one, other| (one.0, &one.1).cmp(&(other.0, &other.1)));
+    let checker = Checker { engine, file: &source.name, history: &recording.history, semantics: &semantics[0] };
+    let compare =
+        |(step, name, first): (_, _, Checked)| comparison::compare(checker, &name, step, first.result, semantics);
+    Ok(checked.into_par_iter().with_max_len(1).map(compare).collect())
 }

@@ -1,0 +1,18 @@
+; A nosync callee has no fence.
+; EXPECT: correct
+; EXPECT(fence=inaccessible): correct
+
+declare void @f() memory(inaccessiblemem: readwrite) nosync
+
+define i8 @src(ptr %p) {
+  store i8 1, ptr %p
+  call void @f()
+  %v = load i8, ptr %p
+  ret i8 %v
+}
+
+define i8 @tgt(ptr %p) {
+  store i8 1, ptr %p
+  call void @f()
+  ret i8 1
+}
