@@ -59,7 +59,9 @@ pub fn pair_modules(source: &Module, target: &Module) -> Result<Vec<Pair>, Pairi
             "the data layouts differ: the source has \"{old}\" and the target \"{new}\""
         )));
     }
-    for old in definitions(source).filter(|old| old.linkage != Linkage::Internal) {
+    // No other module can name a function that has only a number.
+    for old in definitions(source).filter(|old| old.linkage != Linkage::Internal && old.name.parse::<usize>().is_err())
+    {
         target.function(&old.name).map_or(Ok(()), |new| check_signatures(old, new))?;
     }
     let added = definitions(target).filter(|new| !source.function(&new.name).is_some_and(Function::is_definition));

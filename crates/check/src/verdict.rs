@@ -82,11 +82,14 @@ impl<'a> Judge<'a, '_, '_> {
             self.budget.count("unchanged");
             return Attempt::new(Conclusion::Proved { proof, vacuous: false });
         }
-        if let Some(refuted) = abi_change(task.source.function, task.target.function) {
-            return Attempt::new(refuted);
-        }
-        let attempt = strategy::decide(self.budget, task, settings);
-        if matches!(attempt.conclusion, Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. })) {
+        let attempt = abi_change(task.source.function, task.target.function)
+            .map_or_else(|| strategy::decide(self.budget, task, settings), Attempt::new);
+        if matches!(attempt.conclusion, Conclusion::Refuted(..))
+            && let Some(number) = change::renumbered(task.subjects())
+        {
+            Attempt::new(Conclusion::Open(format!("@{number} has no name, and may have another number in the target")))
+        } else if matches!(attempt.conclusion, Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. }))
+        {
             attempt
         } else if let Some(change) = module::forbidden_change(task.source, task.target) {
             Attempt::new(Conclusion::Open(change))

@@ -1,6 +1,6 @@
 //! Whether a function's uses of its parameters plainly keep to their `captures`.
 
-use llrefine_ir::{Components, Instruction, Op, Operand, Subject, Type, ValueId};
+use llrefine_ir::{CastOp, Components, Instruction, Op, Operand, Subject, Type, ValueId};
 use rustc_hash::FxHashSet;
 
 use crate::operation::call_attributes;
@@ -13,6 +13,20 @@ fn includes(allowed: Components, taken: Components) -> bool {
 /// Whether a pointer may be kept. Writing through it may still be forbidden, as it is through poison.
 fn may_keep(allowed: Components) -> bool {
     allowed.address && allowed.read_provenance
+}
+
+/// Whether a number leads to nothing but comparisons, as in the vectoriser's test for overlap.
+fn is_only_compared(users: &[Vec<&Instruction>], number: &Instruction) -> bool {
+    let (mut pending, mut seen) = (Vec::from_iter(number.result), FxHashSet::default());
+    while let Some(id) = pending.pop() {
+        for user in users[id.0].iter().filter(|it| !matches!(it.op, Op::ICmp { .. })) {
+            if !matches!(user.op, Op::Binary { .. }) {
+                return false;
+            }
+            pending.extend(user.result.filter(|&it| seen.insert(it)));
+        }
+    }
+    true
 }
 
 /// Whether no pointer that is based on a parameter is stored, returned, cast or passed on against its `captures`.
@@ -49,6 +63,9 @@ pub fn keeps_to_captures(subject @ Subject { function, .. }: Subject<'_>) -> boo
                         let is_followed = result.is_pointer() || *result == Type::Void;
                         let is_allowed = is_allowed && (is_followed || own.all(|it| is_free(it.captures.returned)));
                         (is_allowed, comes_back && result.holds_pointer())
+                    }
+                    Op::Cast { op: CastOp::PtrToInt | CastOp::PtrToAddr, .. } => {
+                        (is_only_compared(&users, user), false)
                     }
                     Op::CmpXchg { .. } => (!user.op.operands()[1..].contains(&&pointer), false),
                     _ => (result.holds_pointer(), true),

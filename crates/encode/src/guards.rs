@@ -217,6 +217,7 @@ impl Encoder<'_, '_> {
 
     /// Holds an access of unknown extent against the promises of the outermost `depth` frames.
     pub fn check_outer_attributes(&mut self, pointer: Pointer, effect: Effect, depth: usize) {
+        self.check_new_constants(pointer.object, effect.write);
         for limit in self.limits(pointer, depth, true) {
             self.breaks(&limit, effect);
             if limit.allowed == ir::Access::WRITE {

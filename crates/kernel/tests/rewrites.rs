@@ -262,3 +262,27 @@ fn a_call_may_promise_less_than_the_source_or_what_c_does() {
     assert!(!is_proved("ptr @malloc(i64 8) nobuiltin", "ptr @malloc(i64 8) nobuiltin nounwind"));
     assert!(!is_proved("ptr @mine(i64 8)", "ptr @mine(i64 8) nounwind"));
 }
+
+#[test]
+fn only_what_works_lane_by_lane_is_split() {
+    // How many instructions of the split target have a vector for their result, besides those that put one together.
+    let whole = |body: &str| {
+        let module = read(&format!("define void @f(ptr %p, <2 x i8> %v, i8 %n) {{; {body}; ret void; }}"));
+        let rewrite = Rewrite::in_lanes(module::subjects([&module; 2], ["f"; 2]).unwrap(), &|_| true)?;
+        let target = rewrite.subjects()[1].function;
+        let is_vector =
+            |it: &&llrefine_ir::Instruction| it.result.is_some_and(|id| target.locals[id.0].ty.lane_count() > 1);
+        Some(target.instructions().filter(is_vector).filter(|it| !matches!(it.op, Op::InsertElement { .. })).count())
+    };
+    let cases = [
+        ("%r = load <2 x i8>, ptr %p", "%r = load volatile <2 x i8>, ptr %p"),
+        ("%r = load <2 x i16>, ptr %p", "%r = load <2 x i4>, ptr %p"),
+        ("%r = zext <2 x i8> %v to <2 x i16>", "%r = bitcast <2 x i8> %v to <4 x i4>"),
+        ("%r = add <2 x i8> %v, %v", "%r = call <2 x i8> @llvm.vector.reverse(<2 x i8> %v)"),
+        ("%r = select i1 true, <2 x i8> %v, <2 x i8> %v", "%r = bitcast i8 %n to <2 x i4>"),
+    ];
+    for (split, kept) in cases {
+        assert_eq!([whole(split), whole(kept)], [Some(0), Some(1)], "{kept}");
+    }
+    assert_eq!(whole("%q = inttoptr i8 %n to ptr; %r = load <2 x i8>, ptr %q"), None);
+}

@@ -316,3 +316,51 @@ fn a_store_waits_only_past_the_lifetime_of_another_slot() {
     let marker = "call void @llvm.lifetime.start.p0(ptr %s)";
     assert!(waits("%p", marker) && !waits("%s", marker) && !waits("%p", "call void @f()"));
 }
+
+#[test]
+fn accesses_change_places_only_if_their_bytes_are_apart() {
+    for (offset, is_apart) in [(2, true), (1, false), (0, false), (-1, true)] {
+        let body = format!(
+            "%i = sext i8 %x to i64; %j = add i64 %i, {offset}; %a = getelementptr i8, ptr %p, i64 %i; \
+             %b = getelementptr i8, ptr %p, i64 %j; store i16 0, ptr %a; %v = load i8, ptr %b; ret i8 %v"
+        );
+        with_goal(&body, "ret i8 0", |kernel, mut goal| {
+            run(kernel, &mut goal, Source);
+            kernel.source_accesses(&mut goal, 0).unwrap();
+            let Err(Refusal::Unproved(claim @ Fact::Apart(..))) = kernel.source_accesses(&mut goal, 0) else {
+                panic!("the load has passed the store")
+            };
+            assert_eq!(ask(kernel, &mut goal, claim).is_ok(), is_apart, "{offset}");
+            assert_eq!(kernel.source_accesses(&mut goal, 0).is_ok(), is_apart, "{offset}");
+        });
+    }
+}
+
+#[test]
+fn a_reassociation_keeps_its_operands_and_gains_no_flag() {
+    let tree = |op: &str, [a, b, c]: [&str; 3]| match op {
+        "smax" | "umax" => {
+            format!("%t = call i8 @llvm.{op}(i8 {a}, i8 {b}); %r = call i8 @llvm.{op}(i8 %t, i8 {c}); ret i8 %r")
+        }
+        _ => format!("%t = {op} i8 {a}, {b}; %r = {op} i8 %t, {c}; ret i8 %r"),
+    };
+    let (first, turned) = (["%x", "%y", "3"], ["3", "%y", "%x"]);
+    let cases = [
+        (tree("add nsw", first), tree("add", turned), true),
+        (tree("smax", first), tree("smax", turned), true),
+        (tree("smax", ["%x", "%y", "%y"]), tree("smax", ["%x", "%x", "%y"]), true),
+        (tree("add nsw", first), tree("add nsw", turned), false),
+        (tree("add", first), tree("add", ["3", "%y", "%y"]), false),
+        (tree("add", first), tree("xor", turned), false),
+        (tree("sub", first), tree("sub", turned), false),
+        (tree("smax", first), tree("umax", turned), false),
+        (tree("or", ["%x", "%y", "%y"]), tree("or", ["%x", "%x", "%y"]), false),
+    ];
+    for (source, target, holds) in cases {
+        with_goal(&source, &target, |kernel, mut goal| {
+            run_both(kernel, &mut goal);
+            let [old, new] = [Source, Target].map(|side| operand(kernel, &goal, side));
+            assert_eq!(kernel.by_reassociation(&mut goal, new, old).is_ok(), holds, "{target}");
+        });
+    }
+}

@@ -12,6 +12,9 @@ impl Walker<'_, '_, '_> {
     pub fn describe(&self, at: [Point; 2], region: usize, entry: &State) -> Vec<String> {
         let plan = &self.lessons.plans[&at];
         let roles = plan.roles.iter().filter(|it| entry.contains_key(it.0)).filter_map(|(&key, role)| {
+            if let Role::Combines(_, lanes) = role {
+                return Some(format!("{} combines {} lanes", self.name(key), lanes.len()));
+            }
             let Role::Follows(other, form) = role else { return None };
             let [own, other] = [key, *other].map(|it| self.name(it));
             match form {

@@ -24,6 +24,8 @@ pub(super) const REACHES: [Reach; 4] = [
     Reach { depth: 3, nodes: 80, facts: 20, rounds: 2 },
     Reach { depth: 7, nodes: 160, facts: 60, rounds: 3 },
 ];
+/// The query that comes first for a claim about the counter or the addresses of a vector loop.
+pub(super) const ACROSS_LANES: Reach = Reach { depth: 6, nodes: 200, facts: 16, rounds: 2 };
 /// How many facts back one is sought that bears on a claim.
 const FACTS_SEEN: usize = 1500;
 /// The most nodes that are looked at below one fact.
@@ -63,6 +65,7 @@ pub(super) fn focus(
     context: Context,
     claim: &Fact,
     reach: Reach,
+    is_wanted: impl Fn(Context, &Fact) -> bool,
 ) -> Focus {
     let mut chooser = Chooser {
         simulation,
@@ -95,7 +98,8 @@ pub(super) fn focus(
     for (node, is_expanded) in chooser.cone(&roots, depth, reach.nodes) {
         chooser.add(node, is_expanded);
     }
-    let known: Vec<_> = simulation.facts().all(context).take(if reach.facts == 0 { 0 } else { FACTS_SEEN }).collect();
+    let known = simulation.facts().all(context).filter(|it| is_wanted(it.0, it.1));
+    let known: Vec<_> = known.take(if reach.facts == 0 { 0 } else { FACTS_SEEN }).collect();
     for _ in 0..reach.rounds {
         let present = chooser.present.clone();
         for wants_conditions in [true, false] {

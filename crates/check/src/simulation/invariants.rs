@@ -83,7 +83,7 @@ impl Walker<'_, '_, '_> {
 
     /// The invariants that a plan still has.
     pub fn invariants(&self, plan: &Plan, at: [Point; 2], region: usize, entry: &State) -> Vec<Invariant> {
-        let mut found = Vec::new();
+        let (mut found, strides) = (Vec::new(), self.strides(at[1]));
         for &key in plan.bounded.iter().filter(|&&key| *plan.role(key) == Role::Free && entry.contains_key(&key)) {
             let graph = &self.prover.simulation.graph;
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
@@ -91,6 +91,15 @@ impl Walker<'_, '_, '_> {
                 found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)))
             };
             match graph.ty(entry[&key]) {
+                // A vector loop counts in whole steps towards a multiple of its step.
+                Type::Int(2..) if !strides.is_empty() => {
+                    let bounds = self.bounds(plan, key, at, region, entry);
+                    if bounds.is_empty() {
+                        continue;
+                    }
+                    bounds.into_iter().for_each(|bound| compare(&[Ult], bound));
+                    found.extend(strides.iter().map(|&bits| Invariant::Strides(key, bits)));
+                }
                 &Type::Int(width @ 2..) => {
                     // Counting on from these would wrap.
                     compare(&[Ne], Bound::Constant(-1));

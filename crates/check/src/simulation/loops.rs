@@ -71,10 +71,14 @@ impl Walker<'_, '_, '_> {
             let useless: Vec<_> =
                 cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
             if useless.is_empty() {
-                if !std::mem::replace(&mut plan.has_started, true) && !plan.is_careful {
-                    self.pair_variables(plan, points(&path.goal), region, &entry);
+                let has_lanes = !self.strides(path.goal.point(Target)).is_empty();
+                match std::mem::replace(&mut plan.has_started, true) {
+                    false if has_lanes => self.pair_lanes(plan, points(&path.goal), region, &entry),
+                    false if !plan.is_careful => self.pair_variables(plan, points(&path.goal), region, &entry),
+                    _ => {}
                 }
-                if self.needs_rank(points(&path.goal)) {
+                plan.relates_counters |= has_lanes;
+                if has_lanes || self.needs_rank(points(&path.goal)) {
                     plan.bounded.extend(entry.keys());
                 }
                 while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}

@@ -5,6 +5,7 @@ mod describe;
 mod focus;
 mod inlining;
 mod invariants;
+mod lanes;
 mod loops;
 mod plan;
 mod prover;
@@ -72,6 +73,13 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience)
     let mut rewrites: Vec<_> =
         [Remainder::First, Remainder::Last, Remainder::Dead].map(|it| inlining::inlined(subjects, it)).into();
     rewrites.push(None);
+    if let Some(split) = lanes::split(subjects) {
+        match budget.within(0.9, |budget| prove_rewritten(budget, task, Some(&split), Patience::Full)) {
+            Err(Obstacle::Declined) => {}
+            Err(Obstacle::Region(_)) if !lanes::is_needed(subjects) => {}
+            outcome => return outcome,
+        }
+    }
     rewrites.dedup_by(|one, other| {
         one.as_ref().map(|it| it.subjects()[0].function) == other.as_ref().map(|it| it.subjects()[0].function)
     });
@@ -109,6 +117,7 @@ pub(crate) fn prove_rewritten(
     let simulation = simulation.map_err(|refusal| Obstacle::Region(format!("the start: {}", explain(&refusal))))?;
     budget.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
+    walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len();
     let mut walks = 0;
     let proof = loop {
         walks += 1;
@@ -142,6 +151,7 @@ fn explain(refusal: &Refusal) -> String {
     match refusal {
         Refusal::Inapplicable(what) => (*what).to_owned(),
         Refusal::Unproved(Fact::Refines(..)) => "a value that is not shown to refine the source's".into(),
+        Refusal::Unproved(Fact::Apart(..)) => "accesses in another order that may overlap".into(),
         Refusal::Unproved(Fact::Absurd) => "a path that is not shown to be impossible".into(),
         Refusal::Unproved(_) => "undefined behavior that is not ruled out".into(),
     }

@@ -37,6 +37,8 @@ pub(super) enum Role {
     /// It is a parameter of the relation.
     Free,
     Follows(Key, Form),
+    /// It is what an operation makes of several of the target's parameters, as a sum is of its lanes.
+    Combines(OperationId, Vec<Key>),
 }
 
 /// What a value is compared with.
@@ -97,7 +99,9 @@ impl Plan {
             key
         };
         let is_across = |other: &&Key| matches!(other, Key::Target(_)) != matches!(key, Key::Target(_));
+        let combines = |(&total, role): (&Key, &Role)| matches!(role, Role::Combines(_, lanes) if total == key || lanes.contains(&key));
         matches!(key, Key::Memory | Key::Life)
+            || self.roles.iter().any(combines)
             || self.roles.keys().filter(is_across).any(|&other| leader(other) == leader(key))
     }
 

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use llrefine_encode::Side;
-use llrefine_kernel::simulation::{Context, Fact, Goal, Node, NodeId, Refusal, Simulation};
-use rustc_hash::FxHashMap;
+use llrefine_kernel::simulation::{Context, Fact, Focus, Goal, Graph, Node, NodeId, Refusal, Simulation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::focus::{Authors, REACHES, focus};
+use super::focus::{ACROSS_LANES, Authors, REACHES, focus};
 use super::samples::{Sample, Samples};
 use crate::budget::Budget;
 
@@ -35,12 +35,24 @@ const CONGRUENCE_DEPTH: u32 = 400;
 /// However short the time-out, a query gets about what it takes Z3 to answer an easy one.
 const LEAST_QUERY_TIME: Duration = Duration::from_millis(40);
 
+/// How many operations may lie between a pointer and a test for overlap.
+const ADDRESS_DEPTH: u32 = 8;
+
+fn speaks_of_addresses(graph: &Graph, node: NodeId, depth: u32) -> bool {
+    let operands = graph.as_instruction(node).filter(|_| depth > 0).map_or(&[][..], |it| it.1);
+    graph.ty(node).is_pointer() || operands.iter().any(|&it| speaks_of_addresses(graph, it, depth - 1))
+}
+
 pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
     pub budget: &'e mut Budget<'o>,
     pub samples: Samples,
     patience: Patience,
     pub has_given_up: bool,
+    /// Whether the target's vectors have been split.
+    pub has_lanes: bool,
+    /// The facts that [`Self::by_conditions`] has proved. They tell a query nothing new.
+    implied: FxHashSet<Context>,
     authors: Authors,
     /// The source's nodes, by their samples.
     lookalikes: FxHashMap<Sample, Vec<NodeId>>,
@@ -57,6 +69,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             samples: Samples::default(),
             patience,
             has_given_up: false,
+            has_lanes: false,
+            implied: FxHashSet::default(),
             authors,
             lookalikes,
             failures,
@@ -140,6 +154,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             Fact::Refines(one, other) if !self.simulation.graph.have_one_type(one, other) => false,
             Fact::Refines(one, other) => {
                 self.by_choosing(goal, (one, other), strength, depth)
+                    || self.simulation.by_reassociation(goal, one, other).is_ok()
                     || self.by_congruence(goal, (one, other), Some(Strength::Quick), depth)
                     || self.by_queries(goal, fact, tried..2, strength)
                     || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
@@ -147,6 +162,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             }
             _ => {
                 self.by_refinement(goal, fact, Strength::Quick, depth)
+                    || self.has_lanes && tried == 0 && self.by_conditions(goal, fact)
                     || self.by_queries(goal, fact, tried..wanted.min(2), strength)
                     || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
@@ -208,6 +224,23 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         })
     }
 
+    /// Each lane adds facts about its pointers, which would crowd out the few conditions that a vector loop rests on.
+    fn by_conditions(&mut self, goal: &mut Goal, fact: &Fact) -> bool {
+        let (kernel, is_bare) = (&self.simulation, matches!(fact, Fact::Apart(..)));
+        let is_wanted = |entry, known: &Fact| match *known {
+            _ if self.implied.contains(&entry) => false,
+            Fact::Among(node, _) if is_bare => speaks_of_addresses(&kernel.graph, node, ADDRESS_DEPTH),
+            Fact::Among(..) | Fact::NotFalse(_) | Fact::Arms(..) => !is_bare,
+            _ => false,
+        };
+        let focus = Focus { is_bare, ..focus(kernel, &self.authors, goal.context(), fact, ACROSS_LANES, is_wanted) };
+        self.budget.count("region queries");
+        let query = |budget: &mut Budget<'_>| self.simulation.by_query(goal, fact.clone(), &focus, &mut budget.solver);
+        let is_proved = self.budget.within(0.12, query).is_ok();
+        self.implied.extend(is_proved.then_some(goal.context()));
+        is_proved
+    }
+
     fn by_queries(
         &mut self,
         goal: &mut Goal,
@@ -219,7 +252,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             if self.is_spent() {
                 break;
             }
-            let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level]);
+            let is_wanted = |entry, known: &Fact| !self.implied.contains(&entry) && !matches!(known, Fact::Apart(..));
+            let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level], is_wanted);
             let share = if (strength, self.patience) == (Strength::Full, Patience::Full) { 0.12 } else { 0.02 };
             let left = self.budget.solver.deadline().saturating_duration_since(Instant::now());
             let least =

@@ -121,6 +121,13 @@ impl Walker<'_, '_, '_> {
                 let now = self.planned(plan, *other, entry, free)?;
                 self.formed(form, now, [*entry.get(&key)?, *entry.get(other)?])
             }
+            Role::Combines(operation, lanes) => {
+                let lanes: Vec<_> =
+                    lanes.iter().map(|lane| free.get(lane).or(entry.get(lane)).copied()).collect::<Option<_>>()?;
+                lanes
+                    .into_iter()
+                    .reduce(|total, lane| self.prover.simulation.graph.apply(*operation, [total, lane].into()))
+            }
         }
     }
 
@@ -196,7 +203,8 @@ impl Walker<'_, '_, '_> {
                 // Two of the source's values that differ at all had better be apart, as they are in the target.
                 let is_twin =
                     matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
-                let is_needed = !is_twin && !self.has_equal(key, own, now);
+                let is_needed =
+                    matches!(plan.role(key), Role::Combines(..)) || !is_twin && !self.has_equal(key, own, now);
                 if is_needed
                     && (looks_true
                         || *plan.role(key) != Role::Unchanged

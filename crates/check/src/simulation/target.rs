@@ -79,6 +79,8 @@ impl Walker<'_, '_, '_> {
             }
             Instruction::Store { pointer, .. } => self.target_stores(goal, *pointer, urgency)?,
             &Instruction::Load { to, .. } => {
+                // The source comes to a later lane by going round.
+                let urgency = if urgency == Urgency::Keen && self.is_in_lanes() { Urgency::Idle } else { urgency };
                 self.with_foresight(goal, urgency, |this, goal| this.target_loads(goal, urgency))?;
                 self.prover.note(Target, goal.value(Target, Input::Variable(to))?);
             }

@@ -4,7 +4,7 @@
 
 use llrefine_encode::Side::{Source, Target};
 use llrefine_encode::slots::lifetime_marker;
-use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel};
+use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel, Simulation};
 
 use super::prover::Strength;
 use super::shape::kind_of;
@@ -34,6 +34,10 @@ impl Walker<'_, '_, '_> {
         self.drive(start, &mut agenda)?;
         while let Some((_, paths)) = agenda.waiting.pop_first() {
             for path in self.meet(paths) {
+                // What follows a vector loop is walked once its relation has settled.
+                if self.active.last().is_some_and(|it| it.is_stale) && self.is_in_lanes() {
+                    return Ok(Vec::new());
+                }
                 self.drive(path, &mut agenda)?;
             }
         }
@@ -157,7 +161,7 @@ impl Walker<'_, '_, '_> {
             it.cut.relation().points[0] == path.goal.point(Source)
                 && self.shapes[1].is_header(it.cut.relation().points[1])
         };
-        if path.at_header || path.laps != 1 || !self.active.last().is_some_and(is_back) {
+        if path.at_header || path.laps != 1 || self.is_in_lanes() || !self.active.last().is_some_and(is_back) {
             return Ok(());
         }
         let fact = match (self.catch_up(path, Urgency::Forced), self.prover.simulation.next(&path.goal, Target)) {
@@ -247,8 +251,10 @@ impl Walker<'_, '_, '_> {
             let [old, new] = it.cut.relation().points;
             old == source && edges.iter().any(|edge| edge.to == new.block)
         };
+        // What a vector loop leaves over may go to a narrower one.
+        let is_between = || self.is_in_lanes() && self.shapes[0].is_header(source) && self.strides(target).is_empty();
         !path.at_header
-            && (self.lessons.splits_early && is_entering && chooses
+            && (self.lessons.splits_early && chooses && (is_entering || is_between())
                 || self.lessons.is_unrolled && path.laps > 1 && self.active.iter().any(goes_round))
     }
 
@@ -256,7 +262,8 @@ impl Walker<'_, '_, '_> {
         let (program, point, fuel) =
             (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
         let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.is_cut(region));
-        if path.laps > if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS } {
+        let most = if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS };
+        if path.laps > most && path.laps > self.lanes() {
             return Err(OUT_OF_STEP);
         }
         let instruction = program.at(point);
@@ -266,7 +273,13 @@ impl Walker<'_, '_, '_> {
             Instruction::Branch(input, _) => return self.source_branches(path, *input, agenda),
             Instruction::Effect(effect) => return self.source_effect(path, effect, agenda),
             Instruction::Load { .. } => {
-                if self.prover.simulation.source_accesses(&mut path.goal, fuel).is_err() {
+                let load = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.source_accesses(goal, fuel);
+                // A target that loads several lanes at once makes its stores after all of them.
+                let is_behind = self.prover.has_lanes
+                    && matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Load { .. });
+                if is_behind {
+                    self.prover.apply(&mut path.goal, Strength::Full, load)?;
+                } else if load(&mut self.prover.simulation, &mut path.goal).is_err() {
                     return self.force_stores(path, agenda);
                 }
             }
@@ -338,7 +351,7 @@ impl Walker<'_, '_, '_> {
             } else if let Some(theirs) = theirs.filter(|_| are_exits) {
                 // Two tests that end their loops most likely agree, for a reason that an invariant must give.
                 let claim = Fact::Refines(theirs, condition);
-                if self.lacks_invariants(&claim) {
+                if !self.is_in_lanes() && self.lacks_invariants(&claim) {
                     return Err(Refusal::Unproved(claim));
                 }
             }
@@ -357,6 +370,7 @@ impl Walker<'_, '_, '_> {
         };
         for (edge, goal) in self.with_foresight(&mut path.goal, Urgency::Forced, split)?.into_iter().enumerate() {
             let mut way = Path { goal, ..*path };
+            self.specialise(&mut way.goal);
             self.target_jumps(&mut way, edge)?;
             agenda
                 .waiting

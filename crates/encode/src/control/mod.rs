@@ -3,6 +3,7 @@
 
 mod function;
 mod loops;
+mod stride;
 mod unusual;
 
 use llrefine_ir::{BlockId, Op, Operand, Region, Type, ValueId};

@@ -117,6 +117,7 @@ impl<'a> Encoder<'a, '_> {
         self.ub(self.is_misaligned(pointer.address, align), "align", "the address is not aligned");
         if kind.write {
             self.ub(self.context.is_unwritable(self.side, pointer.object), "", "the object is constant");
+            self.check_new_constants(pointer.object, Term::TRUE);
         }
         if self.instruction().is_some_and(|it| matches!(&it.op, Op::Call(call) if call.tail && self.is_builtin(call))) {
             self.ub(

@@ -16,6 +16,8 @@ use crate::tables::byte::Byte;
 use crate::tables::objects::GlobalObject;
 use crate::{Argument, PairContext, Pointer, Side};
 
+const NEW_CONSTANT: &str = "it writes a variable that has become a constant";
+
 /// Whether a module can do without a private variable's contents, since it only loads it or only stores to it.
 fn is_one_way(module: &Module, name: &str) -> bool {
     let names = |operand: &Operand| operand.symbols().contains(&name);
@@ -43,6 +45,10 @@ fn is_folded(subjects: [Subject<'_>; 2], name: &str) -> bool {
     !old.is_subset(&new)
 }
 
+fn is_virtual_table(module: &Module, name: &str) -> bool {
+    module.symbols[name].metadata.iter().any(|(kind, _)| kind == "vcall_visibility")
+}
+
 fn is_copy(one: &Global, other: &Global) -> bool {
     other.constant && one.initializer.is_some() && one.initializer == other.initializer
 }
@@ -62,6 +68,12 @@ impl PairContext<'_> {
     pub(crate) fn may_be_merged(&self, ids: [u64; 2]) -> bool {
         let [Some(one), Some(other)] = ids.map(|id| self.global_by_id(id)) else { return false };
         self.subjects.iter().any(|it| may_be_merged(it.module, [one.name, other.name]))
+    }
+
+    /// Whether only the target has a variable as a constant. The encoding takes it for a variable on both sides.
+    fn turns_constant(&self, name: &str) -> bool {
+        let [old, new] = self.subjects.map(|it| it.module.globals.get(name).map(|it| it.constant));
+        (old, new) == (Some(false), Some(true))
     }
 
     /// When an object is a private variable that neither module reads, so that its contents are no behavior.
@@ -104,6 +116,16 @@ impl Encoder<'_, '_> {
         self.run.excluded_inputs.push(t.any(bytes.iter().map(is_odd)));
         self.assume(Assumption::OwnTypeInVariables);
         Ok(())
+    }
+
+    /// The target may not write what it has made constant.
+    pub fn check_new_constants(&mut self, object: Term, writes: Term) {
+        let (t, context) = (self.t, self.context);
+        if self.side == Side::Target {
+            let globals = context.objects.borrow().globals.clone();
+            let turned = globals.iter().filter(|it| context.turns_constant(it.name));
+            self.ub(t.and(writes, t.any(turned.map(|it| context.is_object(object, it.id)))), "", NEW_CONSTANT);
+        }
     }
 
     /// Whether two symbols are merged is the compiler's choice, and not the environment's.
@@ -166,8 +188,16 @@ impl Encoder<'_, '_> {
         let mut seen = BTreeSet::new();
         while let Some(name) = pending.pop() {
             let variables = modules.map(|module| module.globals.get(name));
+            if self.side == Side::Target && context.turns_constant(name) {
+                let causes = self.run.steps.iter().flat_map(|it| &it.causes).filter(|it| it.message == NEW_CONSTANT);
+                let is_unwritten = self.t.not(self.t.any(causes.map(|it| it.condition)));
+                self.run.approximations.push((is_unwritten, format!("that @{name} is never written is not modelled")));
+            }
             let why = match variables {
                 _ if !seen.insert(name) => continue,
+                [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {
+                    Some("is a virtual table, and which of its entries are called is not modelled")
+                }
                 [None, Some(only)] | [Some(only), None] if !only.constant => Some("exists on one side only"),
                 [None, Some(only)] | [Some(only), None]
                     if modules[usize::from(variables[1].is_none())].globals.values().any(|it| is_copy(only, it)) =>

@@ -225,7 +225,7 @@ impl<'a> PairContext<'a> {
         if position >> self.position_width() != 0 {
             return unsupported(format!("over {position} globals in one function"));
         }
-        if source.zip(target).is_some_and(|(old, new)| (old.size, old.constant) != (new.size, new.constant)) {
+        if source.zip(target).is_some_and(|(old, new)| old.size != new.size || old.constant && !new.constant) {
             return unsupported(format!("a change to the size or constness of @{name}"));
         }
         let (constant, size, mut align, linkage) = match (source.or(target), function) {

@@ -78,6 +78,28 @@ pub fn untouched(modules @ [source, _]: [&Module; 2], is_library: IsLibrary) -> 
     names.filter(|name| !touched.contains(name) && source.function(name).is_some_and(Function::is_definition)).collect()
 }
 
+/// An unnamed symbol that either function can reach, if the modules do not number theirs alike. One number may then stand
+/// for two unrelated things.
+pub fn renumbered<'m>(subjects: [Subject<'m>; 2]) -> Option<&'m str> {
+    let [old, new] = subjects.map(|Subject { module, .. }| {
+        let numbers = (0..).map(|it: usize| it.to_string()).take_while(|it| module.symbols.contains_key(&**it));
+        let kind = |name: String| {
+            (module.function(&name).map(Function::signature), module.globals.get(&*name).map(|it| it.size))
+        };
+        numbers.map(kind).collect::<Vec<_>>()
+    });
+    subjects.into_iter().filter(|_| old != new).find_map(|Subject { module, function }| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
+        while let Some(name) = pending.pop() {
+            pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));
+            if name.parse::<usize>().is_ok() {
+                return Some(name);
+            }
+        }
+        None
+    })
+}
+
 /// Whether nothing has changed in a function or in anything that it can reach.
 pub fn is_unchanged(source: Subject<'_>, target: Subject<'_>, is_library: IsLibrary) -> bool {
     same_code(source.function, target.function)

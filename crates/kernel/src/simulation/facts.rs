@@ -40,6 +40,9 @@ pub enum Fact {
     Safe(NodeId),
     /// The pointer is defined, and a multiple of this.
     Aligned(NodeId, u64),
+    /// So many bytes from each of two pointers have no address in common once the second is moved on by a distance, unless
+    /// one is poison.
+    Apart([NodeId; 2], [u64; 2], u64),
     /// The source accesses these bytes through this pointer while the objects of `life` are alive.
     Accessed { pointer: NodeId, size: u64, align: u64, life: NodeId },
     /// The source reads `value` from this memory, making the promises of `access`.
@@ -58,7 +61,9 @@ type Key = (std::mem::Discriminant<Fact>, [Option<NodeId>; 2], Option<u64>);
 impl Fact {
     fn key(&self) -> Key {
         let nodes = match *self {
-            Self::Refines(one, other) | Self::Loaded { memory: one, pointer: other, .. } => [Some(one), Some(other)],
+            Self::Refines(one, other)
+            | Self::Apart([one, other], ..)
+            | Self::Loaded { memory: one, pointer: other, .. } => [Some(one), Some(other)],
             Self::Defined(only)
             | Self::Among(only, _)
             | Self::NotFalse(only)
@@ -79,7 +84,9 @@ impl Fact {
 
     pub fn nodes_mut(&mut self) -> Vec<&mut NodeId> {
         match self {
-            Self::Refines(one, other) | Self::Accessed { pointer: one, life: other, .. } => vec![one, other],
+            Self::Refines(one, other)
+            | Self::Apart([one, other], ..)
+            | Self::Accessed { pointer: one, life: other, .. } => vec![one, other],
             Self::Defined(only)
             | Self::Among(only, _)
             | Self::NotFalse(only)

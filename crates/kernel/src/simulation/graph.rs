@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use llrefine_encode::classify::{makes_choice, may_be_set, numbered};
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_ir::{Constant, ConstantKind, GepStep, Op, Operand, Type};
+use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, Op, Operand, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::access::AccessId;
@@ -240,6 +240,22 @@ impl Graph {
             (pointer, offset) = (operands[0], offset.wrapping_add(distance));
         }
         (pointer, offset & self.offset_mask)
+    }
+
+    /// [`Self::base_and_offset`] that goes on through one variable index. It gives the base, that index less the constants
+    /// added to it together with its stride, and the sum of all that is constant.
+    pub(super) fn as_element(&self, pointer: NodeId) -> Option<(NodeId, (NodeId, u64), u64)> {
+        let (element, mut offset) = self.base_and_offset(pointer);
+        let (Op::Gep { steps, .. }, &[base, mut index]) = self.as_instruction(element)? else { return None };
+        let [GepStep::Index { stride, .. }] = steps[..] else { return None };
+        let wraps_alike = *self.ty(index) == Type::Int(self.offset_mask.count_ones());
+        (wraps_alike && !stride.scalable && *self.ty(element) == Type::Ptr(0)).then_some(())?;
+        while let Some((Op::Binary { op: BinaryOp::Add, .. }, &[rest, step])) = self.as_instruction(index)
+            && let Some(step) = self.as_integer(step)
+        {
+            (index, offset) = (rest, offset.wrapping_add(stride.bytes.wrapping_mul(step.cast_unsigned())));
+        }
+        Some((base, (index, stride.bytes), offset))
     }
 
     /// How far one offset lies after another, as addresses wrap.

@@ -65,6 +65,24 @@ impl Simulation<'_> {
             })
     }
 
+    /// Checks that the source's access shares no byte with its earlier store, if need be by their addresses.
+    fn require_apart(&self, goal: &Goal, earlier: &Write, later: Span) -> Result<(), Refusal> {
+        if self.are_disjoint(earlier.into(), later) {
+            return Ok(());
+        }
+        let size = later.size.ok_or(Refusal::Inapplicable("an access of no fixed size"))?;
+        let (pointers, sizes) = ([earlier.pointer, later.pointer], [earlier.size, size]);
+        // Both pointers are defined, so an index that they share moves them equally far.
+        match pointers.map(|it| self.graph.as_element(it)) {
+            [Some((one, index, start)), Some((other, same, next))] if index == same => {
+                let gap = self.graph.distance(start, next);
+                let is_plain = one == other && gap >= sizes[0] && self.graph.distance(next, start) >= sizes[1];
+                if is_plain { Ok(()) } else { self.require(goal, Fact::Apart([one, other], sizes, gap)) }
+            }
+            _ => self.require(goal, Fact::Apart(pointers, sizes, 0)),
+        }
+    }
+
     fn start_together(&self, one: NodeId, other: NodeId) -> bool {
         self.graph.base_and_offset(one) == self.graph.base_and_offset(other)
     }
@@ -163,10 +181,14 @@ impl Simulation<'_> {
             Instruction::Load { to, pointer, ty, align, access } => {
                 let (pointer, size) = (goal.value(Side::Source, pointer)?, self.size_of(&ty)?);
                 let span = Span { pointer, size: Some(size), access: Some(access) };
-                let value = match goal.pending.iter().rev().find(|&write| !self.are_disjoint(span, write.into())) {
+                self.learn(goal, Fact::Defined(pointer));
+                let last = goal.pending.iter().rposition(|write| self.start_together(write.pointer, pointer));
+                let later = &goal.pending[last.map_or(0, |it| it + 1)..];
+                later.iter().try_for_each(|write| self.require_apart(goal, write, span))?;
+                let value = match last.map(|it| &goal.pending[it]) {
                     Some(write) => {
                         let layout = &self.premises.subjects[0].module.layout;
-                        let is_whole = self.start_together(write.pointer, pointer) && *self.graph.ty(write.value) == ty;
+                        let is_whole = *self.graph.ty(write.value) == ty;
                         ensure(is_whole && survives_memory(layout, &ty), "a load of what only the source has stored")?;
                         write.value
                     }
@@ -195,8 +217,8 @@ impl Simulation<'_> {
     /// The pending store at this position, if it can be made before the earlier ones.
     fn first_pending(&self, goal: &Goal, position: usize) -> Result<Write, Refusal> {
         let write = goal.pending.get(position).ok_or(Refusal::Inapplicable("a store that only the target makes"))?;
-        let is_free = goal.pending[..position].iter().all(|earlier| self.are_disjoint(earlier.into(), write.into()));
-        ensure(is_free, "stores in another order").map(|()| *write)
+        goal.pending[..position].iter().try_for_each(|earlier| self.require_apart(goal, earlier, write.into()))?;
+        Ok(*write)
     }
 
     /// The target makes the source's pending store at this position.

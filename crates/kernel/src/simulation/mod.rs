@@ -20,6 +20,7 @@ mod goal;
 mod graph;
 mod inference;
 mod inline;
+mod lanes;
 mod lemmas;
 mod lower;
 mod memory;

@@ -31,6 +31,8 @@ pub struct Focus {
     pub expanded: FxHashSet<NodeId>,
     /// The contexts whose last facts are used. One within an arm counts if the join is listed too.
     pub facts: std::collections::BTreeSet<Context>,
+    /// Whether to leave out what follows from nodes being defined.
+    pub is_bare: bool,
 }
 
 /// Which members of the sets below a node are used.
@@ -124,9 +126,12 @@ impl Query<'_, '_> {
                 let ways = looks.map(|look| self.value(source, look).map(|old| self.differs(&old, &new)));
                 t.all(ways.collect::<Option<Vec<_>>>()?)
             }
-            Fact::Defined(_) | Fact::Among(..) | Fact::NotFalse(_) | Fact::Safe(_) | Fact::Aligned(..) => {
-                t.not(self.holds(fact, Look::Target)?)
-            }
+            Fact::Defined(_)
+            | Fact::Among(..)
+            | Fact::NotFalse(_)
+            | Fact::Safe(_)
+            | Fact::Aligned(..)
+            | Fact::Apart(..) => t.not(self.holds(fact, Look::Target)?),
             Fact::Absurd => Term::TRUE,
             _ => return None,
         };
@@ -140,7 +145,7 @@ impl Query<'_, '_> {
                 self.premises.push(holds);
             }
         }
-        while let Some(node) = self.defined.pop() {
+        while let Some(node) = self.defined.pop().filter(|_| !focus.is_bare) {
             let holds = self.in_each_world(&Fact::Defined(node));
             self.premises.push(holds);
         }
@@ -260,6 +265,17 @@ impl Query<'_, '_> {
             Fact::Aligned(node, align) if align.is_power_of_two() => {
                 let (value, is_defined) = self.only_member(node, look)?;
                 t.and(is_defined, aligned(value.first()?.bits, align))
+            }
+            Fact::Apart(nodes, sizes, distance)
+                if nodes.iter().all(|&it| *self.simulation.graph.ty(it) == Type::Ptr(0)) =>
+            {
+                let [one, other] = [self.value(nodes[0], look)?[0], self.value(nodes[1], look)?[0]];
+                let width = self.simulation.premises.subjects[0].module.layout.pointer(0).index_width;
+                // How far the first bytes lie after the second.
+                let gap = t.sub(t.trunc(t.sub(one.bits, other.bits), width), t.int(width, distance.into()));
+                let fit = sizes.iter().all(|&size| u128::from(size) >> width == 0);
+                let [first, second] = sizes.map(|size| t.int(width, size.into()));
+                t.all([t.bool(fit), t.ule(second, gap), t.ule(gap, t.sub(t.zero(width), first))])
             }
             Fact::Accessed { pointer, align, .. } if *self.simulation.graph.ty(pointer) == Type::Ptr(0) => {
                 let (value, is_defined) = self.only_member(pointer, look)?;

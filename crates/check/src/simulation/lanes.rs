@@ -1,0 +1,154 @@
+//! Vectorised code: which of the target's vectors to split into lanes, and what holds in a loop over them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_encode::Subject;
+use llrefine_ir::{IntPredicate, Op, Type};
+use llrefine_kernel::simulation::{Cases, Fact, Goal, Input, Instruction, OperationId, Point, Rewrite, Variable};
+use rustc_hash::FxHashSet;
+
+use super::plan::{Form, Key, Plan, Role};
+use super::prover::Strength;
+use super::relation::State;
+use super::walker::Walker;
+
+/// The most lanes in a vector that is split.
+const LANE_LIMIT: u64 = 64;
+/// A vector loop does the work of at most 128 iterations at a time.
+const STRIDE_BITS: u32 = 7;
+
+/// The vector types that a function loads or stores, or carries round in a phi.
+fn held(Subject { function, .. }: Subject<'_>) -> FxHashSet<&Type> {
+    let types = function.instructions().filter_map(|it| match &it.op {
+        Op::Store { value, .. } => Some(function.type_of(value)),
+        Op::Load { .. } | Op::Phi { .. } => Some(&function.locals[it.result?.0].ty),
+        _ => None,
+    });
+    types.filter(|ty| matches!(ty, Type::Vector { scalable: false, .. })).collect()
+}
+
+/// Whether the target has vector accesses or phis and the source has none, so that only a split can relate the two.
+pub(super) fn is_needed([source, _]: [Subject<'_>; 2]) -> bool {
+    held(source).is_empty()
+}
+
+/// The pair with those vectors split that are new in the target, if it holds any.
+pub(super) fn split(subjects @ [source, target]: [Subject<'_>; 2]) -> Option<Rewrite<'_>> {
+    let known: FxHashSet<_> = source.function.locals.iter().map(|it| &it.ty).chain(held(source)).collect();
+    let is_new = |ty: &Type| ty.lane_count() <= LANE_LIMIT && !known.contains(ty);
+    held(target).into_iter().any(is_new).then(|| Rewrite::in_lanes(subjects, &is_new))?
+}
+
+/// How a loop works out the next value of a phi.
+#[derive(Clone, Copy)]
+enum Update {
+    Counts(i64),
+    Computes(OperationId),
+}
+
+impl Walker<'_, '_, '_> {
+    /// The phis of a side's loop whose next values come from one operation.
+    fn updates(&self, side: usize, region: usize) -> BTreeMap<Variable, Update> {
+        let (shape, graph) = (&self.shapes[side], &self.prover.simulation.graph);
+        let own = &shape.program.nest.loops[region];
+        let edges = own.blocks.iter().filter_map(|it| shape.program.blocks[it.0].last()).flat_map(|it| it.0.edges());
+        let update = |&(phi, next): &(Variable, Input)| {
+            let Input::Variable(next) = next else { return None };
+            let Instruction::Apply { operation, operands, .. } = shape.program.at((*shape.definitions.get(&next)?)?)
+            else {
+                return None;
+            };
+            match operands[..] {
+                [_, Input::Constant(step)] => Some((phi, Update::Counts(graph.as_integer(step)?))),
+                _ => Some((phi, Update::Computes(*operation))),
+            }
+        };
+        edges.filter(|it| it.to == own.header).flat_map(|it| &it.copies).filter_map(update).collect()
+    }
+
+    /// If the target's loop at a point works on several lanes, how many low bits its counters may keep.
+    pub fn strides(&self, point: Point) -> BTreeSet<u32> {
+        let region = self.shapes[1].loop_at(point).filter(|_| self.prover.has_lanes);
+        let updates = region.into_iter().flat_map(|it| self.updates(1, it).into_values());
+        let bits =
+            updates.filter_map(|it| if let Update::Counts(step) = it { Some(step.trailing_zeros()) } else { None });
+        bits.filter(|bits| (1..=STRIDE_BITS).contains(bits)).collect()
+    }
+
+    /// How many iterations the target does at a time at the innermost cut point.
+    pub fn lanes(&self) -> u32 {
+        1 << self.active.last().and_then(|it| self.strides(it.cut.relation().points[1]).pop_last()).unwrap_or(0)
+    }
+
+    pub fn is_in_lanes(&self) -> bool {
+        self.lanes() > 1
+    }
+
+    /// Guesses that counters which start equal stay so, and that each total is spread over the lanes with its operation.
+    pub fn pair_lanes(&self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+        let (kernel, theirs) = (&self.prover.simulation, self.shapes[1].loop_at(at[1]).map(|it| self.updates(1, it)));
+        let theirs = theirs.into_iter().flatten().map(|(phi, update)| (Key::Target(phi), update));
+        let theirs: Vec<_> = theirs.filter(|it| entry.contains_key(&it.0)).collect();
+        let kind = |operation| Some((kernel.associative(operation)?.0, &kernel.graph.operation(operation).result));
+        plan.roles.extend(self.shapes[0].loops[region].writes.then_some((Key::Memory, Role::Free)));
+        let mut counters = BTreeMap::new();
+        for (phi, update) in self.updates(0, region) {
+            let (key, mut lanes, mut combined) = (Key::Source(phi), Vec::new(), None);
+            let Some(&start) = entry.get(&key) else { continue };
+            for &(other, partner) in &theirs {
+                match (update, partner) {
+                    (Update::Counts(_), Update::Counts(_)) if entry[&other] == start => {
+                        counters.extend([(key, Role::Free), (other, Role::Follows(key, Form::Same))]);
+                    }
+                    (Update::Computes(own), Update::Computes(lane))
+                        if kind(own).is_some() && kind(own) == kind(lane) =>
+                    {
+                        lanes.push(other);
+                        combined = Some(lane);
+                    }
+                    _ => {}
+                }
+            }
+            plan.roles.extend(lanes.iter().map(|&lane| (lane, Role::Free)));
+            plan.sets.extend(&lanes);
+            plan.roles.extend(combined.map(|operation| (key, Role::Combines(operation, lanes))));
+        }
+        // Any other phi may depend on the counters, in a way that only a first round from the entry shows.
+        let is_unknown = |key: &Key| {
+            let (side, variable) = match *key {
+                Key::Source(it) => (0, it),
+                Key::Target(it) => (1, it),
+                _ => return false,
+            };
+            let own = self.shapes[side].loop_at(at[side]).map(|it| &self.shapes[side].loops[it]);
+            own.is_some_and(|it| it.assigned.contains(&variable))
+                && !counters.contains_key(key)
+                && !plan.roles.contains_key(key)
+        };
+        if !entry.keys().any(is_unknown) {
+            plan.roles.extend(counters);
+        }
+    }
+
+    /// Once the target has found two values equal, the source goes on with the second if it is a constant, such as a
+    /// stride of 1. Otherwise the target goes on with the source's counter in place of the end that it has come to.
+    pub fn specialise(&mut self, goal: &mut Goal) {
+        let kernel = &self.prover.simulation;
+        let Some(Fact::Among(test, cases)) = kernel.facts().last(goal.context()) else { return };
+        let Some((Op::ICmp { predicate, .. }, &[value, end])) = kernel.graph.as_instruction(*test) else { return };
+        let equal = if *cases == Cases::boolean(true) { IntPredicate::Eq } else { IntPredicate::Ne };
+        if *predicate != equal || !self.prover.has_lanes {
+            return;
+        }
+        let is_number = kernel.graph.as_integer(end).is_some();
+        let counter = goal.values(Source).values().copied().filter(|&it| self.prover.agree(it, value)).min();
+        let change = if is_number { counter.map(|it| (Source, it, end)) } else { counter.map(|it| (Target, end, it)) };
+        if let Some((side, old, new)) = change {
+            let holders: BTreeSet<_> = goal.values(side).iter().filter(|it| *it.1 == old).map(|it| *it.0).collect();
+            for variable in holders {
+                drop(self.prover.apply(goal, Strength::Full, |kernel, goal| kernel.replace(goal, side, variable, new)));
+            }
+        }
+    }
+}
