@@ -65,6 +65,8 @@ pub(crate) struct Attempt {
     pub opaque_bodies: BTreeSet<String>,
     /// Where a simulation got stuck, and on what.
     pub failed_region: Option<String>,
+    /// The body would be proved if no input were undef.
+    pub hinges_on_undef: bool,
     /// How many terms, steps and conjuncts it took.
     pub work: usize,
 }
@@ -78,6 +80,7 @@ impl Attempt {
             always_poison: false,
             opaque_bodies: BTreeSet::new(),
             failed_region: None,
+            hinges_on_undef: false,
             work: 0,
         }
     }

@@ -16,6 +16,8 @@ const SMALL: usize = 50;
 const LARGE: usize = 200;
 /// The share of a pair's time that is not kept back for a hunt.
 const PROVING: f64 = 0.95;
+/// The share of a small pair's time in which its inputs may be undef.
+const WITH_UNDEF: f64 = 0.85;
 
 pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
     Settings {
@@ -31,8 +33,40 @@ pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
 pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     // Under a budget the clock is only a backstop, so time is left over anyway.
     let is_timed = budget.options.budget.is_none() && budget.options.uses(Shortcut::Hunting);
-    let found = budget.within(if is_timed { PROVING } else { 1.0 }, |budget| prove(budget, task, settings));
+    let found =
+        budget.within(if is_timed { PROVING } else { 1.0 }, |budget| prove_or_blame_undef(budget, task, settings));
     if found.is_decided() { found } else { hunt(budget, task, Persistence::Thorough).unwrap_or(found) }
+}
+
+/// If a small pair runs out of time, its author will want to know whether undef is to blame.
+fn prove_or_blame_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    let takes_undef = task.source.function.attributes.parameters.iter().any(|it| !it.noundef);
+    if !settings.undef_inputs || !takes_undef || !is_small(task) {
+        return prove(budget, task, settings);
+    }
+    let found = budget.within(WITH_UNDEF, |budget| prove(budget, task, settings));
+    match found.conclusion {
+        Conclusion::Undecided(_) | Conclusion::Stopped(Stop::Timeout) => without_undef(budget, task, settings, found),
+        _ => found,
+    }
+}
+
+/// Plain inputs give no proof, but may give a counterexample.
+fn without_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, exact: Attempt) -> Attempt {
+    let plain = with_loops(budget, task, &Settings { undef_inputs: false, ..settings.clone() });
+    match plain.conclusion {
+        Conclusion::Refuted(..) => plain,
+        Conclusion::Proved { .. } => Attempt { hinges_on_undef: true, ..exact },
+        _ => exact,
+    }
+}
+
+fn size(task: Task<'_>) -> usize {
+    task.source.function.instructions().count().max(task.target.function.instructions().count())
+}
+
+fn is_small(task: Task<'_>) -> bool {
+    size(task) < SMALL && task.subjects().iter().all(|it| LoopNest::new(it.function).loops.is_empty())
 }
 
 fn hunt(budget: &mut Budget<'_>, task: Task<'_>, persistence: Persistence) -> Option<Attempt> {
@@ -48,9 +82,6 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
     if task.claim != Claim::Refinement || settings.inline || !budget.options.uses(Shortcut::Simulation) {
         return whole(budget, task, settings);
     }
-    let functions = [task.source.function, task.target.function];
-    let size = functions.map(|it| it.instructions().count()).into_iter().max().unwrap_or(0);
-    let is_small = size < SMALL && functions.iter().all(|it| LoopNest::new(it).loops.is_empty());
     if budget.options.always_check_vacuity {
         let first = budget.within(0.9, |budget| whole(budget, task, settings));
         return if first.is_decided() {
@@ -58,7 +89,7 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         } else {
             simulation::prove(budget, task, Patience::Full).unwrap_or(first)
         };
-    } else if is_small {
+    } else if is_small(task) {
         let quick = budget.within(0.05, |budget| whole(budget, task, settings));
         if quick.is_decided() {
             return quick;
@@ -72,7 +103,7 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         Err(obstacle) => obstacle,
     };
     // A large pair seldom gives way when it is encoded whole, unless it does so early.
-    let share = if size < LARGE { 1.0 } else { 0.5 };
+    let share = if size(task) < LARGE { 1.0 } else { 0.5 };
     let mut found = budget.within(share, |budget| whole(budget, task, settings));
     if let Obstacle::Region(region) = obstacle {
         found.failed_region = Some(region);
@@ -112,11 +143,11 @@ fn whole(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
 /// Where undef makes the encoding too large, plain inputs may still give a counterexample.
 fn with_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
     let exact = with_loops(budget, task, settings);
-    if !matches!(exact.conclusion, Conclusion::Stopped(Stop::TooManyUses)) {
-        return exact;
+    if matches!(exact.conclusion, Conclusion::Stopped(Stop::TooManyUses)) {
+        without_undef(budget, task, settings, exact)
+    } else {
+        exact
     }
-    let plain = with_loops(budget, task, &Settings { undef_inputs: false, ..settings.clone() });
-    if matches!(plain.conclusion, Conclusion::Refuted(..)) { plain } else { exact }
 }
 
 fn with_loops(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {

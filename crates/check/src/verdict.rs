@@ -211,6 +211,9 @@ impl<'a> Judge<'a, '_, '_> {
         {
             result.reason = format!("{}; the proof stops at {region}", result.reason);
         }
+        if attempt.hinges_on_undef {
+            result.reason += "; only undef inputs stand in the way, which `noundef` or --no-undef-inputs rules out";
+        }
         if result.verdict > Verdict::Bounded {
             return result;
         }

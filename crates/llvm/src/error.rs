@@ -1,6 +1,7 @@
 //! Why an input is not a valid module.
 
 use crate::listing::symbol;
+use crate::newer::tokens::lex;
 
 /// The release of LLVM whose parser this crate links.
 pub const MAJOR_VERSION: u32 = 22;
@@ -127,6 +128,8 @@ fn likely_cause(name: &str, input: &[u8], line: Option<usize>, diagnostic: &str)
         "This looks like C or C++ source, not IR. llrefine compiles a file whose name ends in .c or .cpp."
     } else if starts(&[".text", ".file", ".section", ".globl"]) {
         "This looks like assembly, not IR. Compile with -emit-llvm."
+    } else if lex(fault).any(|token| token.text == "iN") {
+        "This has the type `iN`. To check it at several widths, give `check` a flag such as --widths 1..64."
     } else if RETIRED_SYNTAX.iter().any(|words| diagnostic.contains(words)) {
         "This is the syntax of an older LLVM, which LLVM 22 no longer parses. \
          Turn it into bitcode with that LLVM's llvm-as, which llrefine can upgrade."

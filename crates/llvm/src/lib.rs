@@ -31,6 +31,7 @@ use typed_arena::Arena;
 
 pub use error::{Error, MAJOR_VERSION};
 pub use listing::{is_instruction, is_worth_showing, spell_out_group, symbol_name, unescape, words};
+pub use newer::tokens::{Kind, Token, lex};
 pub use newer::{NewerSyntax, newer_syntax};
 
 /// A pass plug-in for the `opt` of this LLVM, which prints what each pass changes. `recorder/recorder.cpp` has the format.

@@ -8,6 +8,7 @@ mod comparison;
 mod cost;
 mod counterexample;
 mod demangle;
+mod forms;
 mod gap;
 mod github;
 mod grid;
@@ -25,16 +26,17 @@ mod unusable;
 
 use std::io::{self, Write};
 
-pub use advice::{Action, Advice, Change, Repair};
+pub use advice::{Action, Advice, Change, Coverage, Precondition, Repair};
 pub use bug::{Bug, Miscompile};
 pub use comparison::{Breakage, Column, Comparison, Conclusion, MOST_COLUMNS, Row};
 pub use cost::{Cause, Cost, ReadingCost};
 pub use counterexample::explain;
 pub use demangle::spellings;
+pub use forms::{Form, FormOutcome};
 pub use gap::Gap;
 pub use model::*;
 pub use results::Results;
-pub use run::Report;
+pub use run::{Paste, Report};
 pub use style::{Palette, count, printable, shell_command};
 pub use summary::{Idle, Summary};
 pub use unusable::Unusable;

@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 
 use crate::comparison::cell;
-use crate::{Command, Comparison, Palette, Report, Settings, Status, Unusable, count, printable};
+use crate::{Command, Comparison, Palette, Paste, Report, Settings, Status, Unusable, count, printable};
 
 /// GitHub drops a job summary of over 1 MiB. This leaves room for the closing note, and for the step's own lines.
 const MOST_BYTES: usize = 1_000_000;
 /// A matrix's conclusion may list every row, and must leave room for the matrix.
 const MOST_NAMES: usize = 100;
+/// A `check` with up to so many results shows each in full.
+const MOST_IN_FULL: usize = 20;
 
 /// Backticks that the text cannot close.
 fn fence(text: &str, least: usize) -> String {
@@ -101,19 +103,28 @@ pub fn report(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         if spec_reason.contains('`') { format!(" ({})", code(spec_reason)) } else { report.settings.spec_aside() };
     page.add(&format!("## {title}\n\n{}; semantics {}{reason}.{caveats}\n\n", summary.totals(), code(spec)));
     page.add(&opt(&report.settings));
+    if let Some(Paste { command, files }) = &report.paste {
+        page.add(&format!("Checked by llrefine {}:\n\n{}\n", printable(&report.tool.llrefine), block("sh", command)));
+        files.iter().for_each(|(name, text)| _ = page.add(&format!("{}:\n\n{}\n", code(name), block("llvm", text))));
+    }
+    let in_full = report.paste.as_ref().filter(|_| summary.total() <= MOST_IN_FULL);
     page.table(&["Pass", "Results"], summary.top_passes().into_iter().map(|(pass, tally)| vec![code(pass), tally]));
     let reasons = summary.top_reasons().into_iter().map(|(reason, count)| vec![code(reason), count.to_string()]);
-    page.table(&["Reason", "Results"], reasons);
+    page.table(&["Reason", "Results"], reasons.filter(|_| in_full.is_none()));
     let groups = Unusable::grouped(&report.unusable).into_iter();
     let (broken, tolerated): (Vec<_>, Vec<_>) = groups.partition(|group| group[0].status == Status::Failed);
     page.unusable(broken);
     let mut others = Vec::new();
     for entry in report.results.iter() {
         let entry = entry?;
-        if entry.status == Status::Failed || entry.advice.is_some() {
+        if entry.status == Status::Failed || entry.advice.is_some() || in_full.is_some() {
             let text = format!("{}\n{}", printable(&entry.headline()), entry.explain(Palette::Plain));
             let (subject, place) = (code(&entry.title()), code(&entry.place()));
-            page.add(&format!("### {subject} in {place} is {}\n\n{}\n", entry.result.verdict, block("text", &text)));
+            let listing = entry.listing.as_ref().filter(|_| in_full.is_some_and(|it| it.files.is_empty()));
+            let ir =
+                listing.map(|it| block("llvm", &format!("; Source\n{}\n\n; Target\n{}", it.source, it.target)) + "\n");
+            let (verdict, ir) = (entry.result.verdict, ir.unwrap_or_default());
+            page.add(&format!("### {subject} in {place} is {verdict}\n\n{ir}{}\n", block("text", &text)));
         } else if entry.status != Status::Passed || report.command == Command::Check {
             others.push(vec![code(&entry.place()), code(&entry.headline()), entry.status.name().to_owned()]);
         }

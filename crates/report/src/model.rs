@@ -7,7 +7,7 @@ use llrefine_check::{FunctionResult, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Advice, Gap, Palette, explain, printable, shell_command};
+use crate::{Advice, Form, FormOutcome, Gap, Palette, explain, forms, printable, shell_command};
 
 /// The version of the JSON format. Adding a field does not change it.
 pub const SCHEMA: u32 = 1;
@@ -253,6 +253,12 @@ pub struct Entry {
     /// What `--suggest` found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub advice: Option<Advice>,
+    /// With `--widths` or `--lanes`, the outcome at each type. The result is that of the narrowest with the worst verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<Form>,
+    /// With `--bidirectional`, whether the source and the target have changed places.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reversed: bool,
 }
 
 /// Such as `@f [instcombine] (nonnull=ub)`.
@@ -266,7 +272,8 @@ fn subject(function: &str, passes: Option<&str>, spec: Option<&str>) -> String {
 impl Entry {
     /// Tells it from the file's other entries.
     pub fn subject(&self) -> String {
-        subject(&self.result.function, self.passes.as_deref(), self.spec.as_deref())
+        let direction = if self.reversed { " (reversed)" } else { "" };
+        subject(&self.result.function, self.passes.as_deref(), self.spec.as_deref()) + direction
     }
 
     /// The subject, after any demangled name.
@@ -305,6 +312,12 @@ impl Entry {
         }
         if let Some(gap) = self.gap {
             detail.extend([": a known gap in LLVM, ", gap.name()]);
+        } else if !self.forms.is_empty() {
+            detail.extend([": ", &forms::sentence(&self.forms)]);
+            let is_shown = |it: &&Form| it.outcome != FormOutcome::Invalid && it.reason == self.result.reason;
+            if let Some(form) = self.forms.iter().find(is_shown).filter(|_| self.result.verdict != Verdict::Correct) {
+                let _ = write!(detail, ". At {}: {}", form.name(), form.reason);
+            }
         } else if !self.result.reason.is_empty() {
             detail.extend([": ", &self.result.reason]);
         }

@@ -29,6 +29,18 @@ pub struct Report {
     /// Which part of the corpus this is, unless it is all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// What Markdown adds to the report of a `check`.
+    #[serde(skip)]
+    pub paste: Option<Paste>,
+}
+
+/// What a reader needs to repeat a check.
+#[derive(Debug)]
+pub struct Paste {
+    /// As it would be typed.
+    pub command: String,
+    /// The name and text of each input, if they are short and hold both sides.
+    pub files: Vec<(String, String)>,
 }
 
 impl Report {

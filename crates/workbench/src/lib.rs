@@ -1,10 +1,12 @@
-//! Searches that are built on verdicts: for a transform that tells two semantics apart, for a repair, and for a
-//! smaller pipeline or pair.
+//! Searches that are built on verdicts: for a transform that tells two semantics apart, for a repair, for the
+//! general form of a fold, and for a smaller pipeline or pair.
 //!
 //! They only propose. Whatever they report has been through a [`Checker`], which is all they know of the prover.
 
 pub mod distinguish;
+pub mod fold;
 mod minimise;
+mod modules;
 pub mod pipeline;
 pub mod shrink;
 pub mod suggest;
@@ -14,6 +16,7 @@ use llrefine_check::{FunctionResult, Pair};
 use llrefine_semantics::Semantics;
 
 pub use minimise::minimise;
+pub use modules::Modules;
 
 /// Gives verdicts. The searches call it from the threads of the current rayon pool.
 pub trait Checker: Sync {

@@ -144,6 +144,7 @@ impl<'a> Encoder<'a, '_> {
             stack: Vec::new(),
             starts_dead: slots_with_lifetimes(function),
             protected: Vec::new(),
+            stored_back: Vec::new(),
             tail,
         };
         self.frames.push(frame);
@@ -216,8 +217,15 @@ impl<'a> Encoder<'a, '_> {
                     pointer,
                 }));
                 self.promise_writable(pointer, own);
+                if !own.initializes.is_empty() && self.side == Side::Source {
+                    let why = "whether `initializes` needs a defined pointer is not modelled";
+                    self.approximate(self.ill_defined(&value), why);
+                }
             }
             self.frame_mut().values[index] = Some(value);
+        }
+        for access in self.frame().stored_back.clone() {
+            self.check_noalias(&access);
         }
         let after_copies = context.objects.borrow().allocations[self.side as usize].len();
         let copy_is_local = before_copies != after_copies && context.reading.of(Axis::BYVAL).copy_is_local();
@@ -249,6 +257,11 @@ impl<'a> Encoder<'a, '_> {
                     "the object is constant",
                 );
                 self.run.writable.push((pointer, self.context.size(size)));
+            }
+            if size > 0 && attributes.writable {
+                let mut access = self.access_here(pointer, self.context.size(size), true);
+                access.reach = self.t.and(access.reach, self.t.not(self.t.is_zero(pointer.address)));
+                self.frame_mut().stored_back.push(access);
             }
         }
     }
@@ -300,6 +313,15 @@ impl<'a> Encoder<'a, '_> {
         let mut value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
         if attributes.function.noreturn {
             self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
+        }
+        if attributes.function.nocreateundeforpoison {
+            let arguments: Vec<_> =
+                self.frame().values[..function.parameter_count].iter().flatten().flatten().copied().collect();
+            let terms: Vec<_> = arguments.iter().flat_map(|lane| lane.terms()).collect();
+            let may_be_undef = self.context.has_undef(&terms);
+            let is_poison = self.context.member(t.any(arguments.iter().map(|lane| lane.poison)));
+            let is_created = t.and(self.ill_defined(&value), t.not(is_poison));
+            self.ub(t.and(is_created, t.not(may_be_undef)), "ret", "the function creates poison or undef");
         }
         let returned =
             attributes.parameters.iter().take(function.parameter_count).position(|parameter| parameter.returned);
@@ -460,7 +482,11 @@ impl<'a> Encoder<'a, '_> {
                         let is_absent = t.not(self.is_dereferenceable(byte, context.size(1)));
                         let why = "whether `initializes` needs the bytes that it leaves unwritten is not modelled";
                         self.approximate(t.all([missed, is_absent, t.bool(self.side == Side::Source)]), why);
-                        self.poke(byte, &Data::Bytes(Rc::new([context.undef_byte()])), 1, missed);
+                        // LangRef lets the attribute be dropped, so the source may as well leave poison there.
+                        let stays =
+                            if self.side == Side::Source { self.peek(byte, 1, 1)?[0].poison } else { Term::FALSE };
+                        let when = t.and(missed, t.not(context.member(stays)));
+                        self.poke(byte, &Data::Bytes(Rc::new([context.undef_byte()])), 1, when);
                     }
                 }
             }

@@ -130,7 +130,7 @@ impl<'a> Encoder<'a, '_> {
         (pointer, t.or(self.poison(excused, "", "the stack slot is outside its lifetime"), unreadable))
     }
 
-    pub(super) fn access_here(&self, pointer: Pointer, size: Term, writes: bool) -> Access {
+    pub fn access_here(&self, pointer: Pointer, size: Term, writes: bool) -> Access {
         let (atomic_size, shared) = (self.atomic_size(size), self.is_captured(pointer.object));
         let (epoch, events) = (self.state.epoch, self.state.events);
         Access { reach: self.reach, pointer, size, writes, atomic_size, shared, epoch, events, step: self.step }

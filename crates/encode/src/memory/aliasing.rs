@@ -84,7 +84,7 @@ impl Encoder<'_, '_> {
         for frame in &self.frames {
             for guard in frame.guards.iter().filter(|guard| guard.attributes.noalias) {
                 let based = |access: &Access| context.has_tag(access.pointer.tags, guard.tag);
-                for earlier in &self.run.accesses[frame.first_access..] {
+                for earlier in frame.stored_back.iter().chain(&self.run.accesses[frame.first_access..]) {
                     let differ = t.xor(based(earlier), based(access));
                     if differ != Term::FALSE {
                         conflicts.push(t.and(differ, context.conflict(earlier, access)));

@@ -2,26 +2,28 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use llrefine_check::Verdict;
-use llrefine_report::{Advice, Command, Entry, Format};
+use llrefine_check::{Pair, Verdict};
+use llrefine_report::{Command, Entry, Format, Paste, shell_command};
 use llrefine_semantics::{Registry, Semantics};
-use llrefine_workbench::suggest::{Modules, Question, advise};
+use llrefine_workbench::Modules;
+use llrefine_workbench::suggest::{Question, advise};
 
 use super::Exit;
 use super::collect::{Collector, entries, entry};
+use super::forms::{Checked, FormFlags};
 use super::options::{BlameFlags, CheckFlags, ConfigFlags, Session};
 use super::output::OutputFlags;
 use super::preset::Chooser;
 use crate::corpus::{self, Expectation};
-use crate::engine::{Outcome, Pipeline, Progress, Target, Transform};
+use crate::engine::{Engine, Outcome, Pipeline, Progress, Target, Transform};
+use crate::input::Input;
 use crate::worker::Subject;
 
-/// The time for one function's suggestions, as a multiple of the time for its check.
-const TIMEOUTS_FOR_ADVICE: u32 = 6;
+/// Markdown shows the functions of a longer file, and not the file.
+const MOST_PASTED_BYTES: usize = 8192;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,6 +38,11 @@ pub struct Arguments {
     /// Find repairs for an incorrect function, and more flags and attributes for a correct one
     #[arg(long, conflicts_with = "each_pass")]
     suggest: bool,
+    /// Also check that the source refines the target
+    #[arg(long, conflicts_with = "each_pass")]
+    bidirectional: bool,
+    #[command(flatten)]
+    forms: FormFlags,
     #[command(flatten)]
     blame: BlameFlags,
     #[command(flatten)]
@@ -59,27 +66,96 @@ pub fn transform(session: &Session, file: &Path, target: Option<&Path>, passes: 
     Ok(Transform { source: Arc::new(source), target })
 }
 
-/// What `--suggest` has to say of each outcome.
-fn advice(
-    session: &Session,
-    registry: &Registry,
-    semantics: &Semantics,
-    subject: &Subject,
-    outcomes: &[Outcome],
-) -> Result<Vec<Option<Advice>>> {
-    let modules = &crate::on_big_stack(|| Modules::read(subject.inputs().map(|input| &input.bytes[..])))??;
-    let progress = Progress::new("functions");
-    progress.expect(outcomes.len());
-    let advise = |Outcome { pair, result, .. }: &Outcome| {
-        let deadline = Instant::now() + Duration::from_secs_f64(session.settings.timeout) * TIMEOUTS_FOR_ADVICE;
-        let question = Question { checker: &session.engine, modules, pair, semantics, registry, deadline };
-        session.threads.install(|| advise(&question, result)).inspect(|_| progress.advance())
-    };
-    outcomes.iter().map(advise).collect()
+/// Some results that share their modules.
+struct Batch {
+    subject: Arc<Subject>,
+    /// Each with its names in the subject.
+    entries: Vec<(Entry, Pair)>,
+}
+
+impl Batch {
+    /// Adds what `--suggest` has to say of each result.
+    fn advise(&mut self, session: &Session, registry: &Registry, semantics: &Semantics) -> Result<()> {
+        let modules = &crate::on_big_stack(|| Modules::read(self.subject.inputs().map(|input| &input.bytes[..])))??;
+        let progress = Progress::new("functions");
+        progress.expect(self.entries.len());
+        for (entry, pair) in &mut self.entries {
+            let question = Question {
+                checker: &session.engine,
+                modules,
+                pair,
+                semantics,
+                registry,
+                deadline: session.deadline_for_search(),
+            };
+            entry.advice = session.threads.install(|| advise(&question, &entry.result))?;
+            progress.advance();
+        }
+        Ok(())
+    }
+}
+
+/// A transform, and how to check it.
+struct Job<'a> {
+    engine: &'a Engine,
+    transform: &'a Transform,
+    expected: &'a Expectation,
+    is_bidirectional: bool,
+}
+
+impl Job<'_> {
+    fn batch(&self, subject: Subject, outcomes: Vec<Outcome>, reversed: bool) -> Batch {
+        let pairs: Vec<_> = outcomes.iter().map(|it| it.pair.clone()).collect();
+        let entries =
+            entries(self.transform, 0, self.expected, outcomes).into_iter().map(|it| Entry { reversed, ..it });
+        Batch { subject: Arc::new(subject), entries: entries.zip(pairs).collect() }
+    }
+
+    fn as_written(&self, settled: &(dyn Fn(&Outcome) + Sync)) -> Result<Vec<Batch>> {
+        let (engine, semantics) = (self.engine, std::slice::from_ref(&self.expected.semantics));
+        let progress = Progress::new(if engine.follows_passes(self.transform) { "steps" } else { "functions" });
+        let (subject, mut outcomes) = engine.run_and_tell(self.transform, semantics, &progress, settled)?;
+        let (outcomes, mut reversed) = (outcomes.remove(0), None);
+        if self.is_bidirectional {
+            let subject = engine.reversed(&subject)?;
+            let outcomes = engine.check(&subject, semantics, &progress)?.remove(0);
+            reversed = Some(self.batch(subject, outcomes, true));
+        }
+        Ok([self.batch(subject, outcomes, false)].into_iter().chain(reversed).collect())
+    }
+
+    fn at_each_type(&self, flags: &FormFlags) -> Result<Vec<Batch>> {
+        let (all, progress, mut batches) =
+            (flags.apply(self.engine, self.transform)?, Progress::new("types"), Vec::new());
+        for pair in all.pairs()? {
+            for reversed in [false].into_iter().chain(self.is_bidirectional.then_some(true)) {
+                let Checked { outcome, forms, typical: (subject, pair) } =
+                    all.check(&pair, reversed, &self.expected.semantics, &progress)?;
+                let entry = entries(self.transform, 0, self.expected, vec![outcome]).remove(0);
+                batches.push(Batch { subject, entries: vec![(Entry { forms, reversed, ..entry }, pair)] });
+            }
+        }
+        Ok(batches)
+    }
+}
+
+/// The command, and the inputs if they say it all in a page.
+fn paste(transform: &Transform) -> Paste {
+    let is_short = |it: &Arc<Input>| !it.is_bitcode() && it.bytes.len() <= MOST_PASTED_BYTES;
+    let files = transform.inputs().map(|it| (it.name.clone(), it.comments()));
+    Paste {
+        command: shell_command(["llrefine".into()].into_iter().chain(std::env::args_os().skip(1))),
+        files: if transform.pipeline().is_none() && transform.inputs().all(is_short) {
+            files.collect()
+        } else {
+            Vec::new()
+        },
+    }
 }
 
 pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
-    let Arguments { file, target, semantics, suggest, blame, config, mut flags, output } = arguments;
+    let Arguments { file, target, semantics, suggest, bidirectional, forms, blame, config, mut flags, output } =
+        arguments;
     let config = config.load(&mut registry)?;
     let chooser = Chooser::new(semantics.as_deref(), &config, &registry)?;
     flags.always_check_vacuity = suggest;
@@ -94,6 +170,7 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
     let follows_passes = session.engine.follows_passes(&transform);
     ensure!(follows_passes || !session.engine.each_pass, "--each-pass needs --passes PIPELINE");
     ensure!(!follows_passes || !suggest, "--suggest needs one pair, so give --passes too");
+    ensure!(!follows_passes || !bidirectional && !forms.are_given(), "that flag needs one pair, so give --passes too");
 
     let expected = Expectation { spec: None, semantics: semantics.clone(), verdict: Verdict::Correct };
     let is_streamed = follows_passes && output.prints_text();
@@ -104,18 +181,18 @@ pub fn run(arguments: Arguments, mut registry: Registry) -> Result<Exit> {
             let _ = output.print(|_, palette, out| entry.write_text(Command::Check, palette, out));
         }
     };
-    let progress = Progress::new(if follows_passes { "steps" } else { "functions" });
-    let run = || session.engine.run_and_tell(&transform, std::slice::from_ref(&semantics), &progress, &settled);
-    let (subject, mut outcomes) = session.threads.install(run)?;
-    drop(progress);
-    let (outcomes, missing) = (outcomes.remove(0), session.engine.functions.missing());
+    let job =
+        Job { engine: &session.engine, transform: &transform, expected: &expected, is_bidirectional: bidirectional };
+    let mut batches = session
+        .threads
+        .install(|| if forms.are_given() { job.at_each_type(&forms) } else { job.as_written(&settled) })?;
+    let missing = session.engine.functions.missing();
     ensure!(missing.is_empty(), "{}: no pair has a function named @{}", transform.source.name, missing.join(" or @"));
-    let advice = suggest.then(|| advice(&session, &registry, &semantics, &subject, &outcomes)).transpose()?;
-    let mut advice = advice.into_iter().flatten();
-    let mut collector = Collector::new(Command::Check, session.tool.clone(), session.settings_used(), &output);
-    collector.is_streamed = is_streamed;
-    for entry in entries(&transform, 0, &expected, outcomes) {
-        collector.add(Entry { advice: advice.next().flatten(), ..entry })?;
+    if suggest {
+        batches.iter_mut().try_for_each(|batch| batch.advise(&session, &registry, &semantics))?;
     }
+    let mut collector = Collector::new(Command::Check, session.tool.clone(), session.settings_used(), &output);
+    (collector.is_streamed, collector.report.paste) = (is_streamed, Some(paste(&transform)));
+    batches.into_iter().flat_map(|it| it.entries).try_for_each(|(entry, _)| collector.add(entry))?;
     collector.finish(&output)
 }

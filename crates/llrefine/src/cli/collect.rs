@@ -65,6 +65,8 @@ pub fn entry(transform: &Transform, expected: &Expectation, outcome: Outcome) ->
         cached: reused,
         listing: Some(listing),
         advice: None,
+        forms: Vec::new(),
+        reversed: false,
     }
 }
 
@@ -96,8 +98,20 @@ pub struct Collector {
 impl Collector {
     pub fn new(command: Command, tool: Tool, settings: Settings, output: &OutputFlags) -> Self {
         let (results, unusable, fixed, summary) = Default::default();
-        let report = Report { schema: SCHEMA, results, unusable, fixed, summary, command, tool, settings, shard: None };
-        Self { report, baseline: None, is_streamed: false, every_listing: output.wants_html() }
+        let every_listing = output.wants_html() || command == Command::Check && output.wants_markdown();
+        let report = Report {
+            schema: SCHEMA,
+            results,
+            unusable,
+            fixed,
+            summary,
+            command,
+            tool,
+            settings,
+            shard: None,
+            paste: None,
+        };
+        Self { report, baseline: None, is_streamed: false, every_listing }
     }
 
     fn allow(&self, name: &str, status: &mut Status) {

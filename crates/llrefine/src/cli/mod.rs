@@ -7,7 +7,9 @@ mod collect;
 mod compare;
 mod cost;
 mod distinguish;
+mod forms;
 mod gate;
+mod generalize;
 mod merge;
 mod options;
 mod output;
@@ -52,6 +54,9 @@ struct Arguments {
 enum Command {
     /// Check one before/after pair
     Check(check::Arguments),
+    /// Make the constants of a correct fold symbolic, and find its precondition
+    #[command(alias = "generalise")]
+    Generalize(generalize::Arguments),
     /// Check a corpus, for CI
     Gate(gate::Arguments),
     /// Run a compiler, and keep what its optimiser received for `gate`
@@ -122,6 +127,7 @@ fn run(command: Command, registry: Registry) -> Result<ExitCode> {
     let exit = match command {
         Command::Cc(arguments) => return cc::run(arguments),
         Command::Check(arguments) => check::run(arguments, registry),
+        Command::Generalize(arguments) => generalize::run(arguments, registry),
         Command::Gate(arguments) => gate::run(arguments, registry),
         Command::Compare(arguments) => compare::run(arguments, registry),
         Command::Semantics(arguments) => semantics::run(&arguments, registry),

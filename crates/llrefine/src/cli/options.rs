@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -24,6 +24,8 @@ const DEFAULT_TIMEOUT_WITH_BUDGET: f64 = 300.0;
 const DEFAULT_OPT_TIMEOUT: f64 = 120.0;
 const DEFAULT_MEMORY_LIMIT: u64 = 4096;
 const DEFAULT_CACHE_LIMIT: u64 = 512;
+/// The time to seek repairs or a general form, as a multiple of the time for one check.
+const TIMEOUTS_FOR_SEARCH: u32 = 6;
 const MOST_SECONDS: f64 = 1e7;
 const MOST_JOBS: usize = 1024;
 
@@ -160,6 +162,11 @@ impl Session {
         let settings = &mut self.settings;
         (settings.spec, settings.spec_reason) = (choice.spec.clone(), choice.reason.clone());
         settings.semantics = semantics.settings();
+    }
+
+    /// When a search over one pair that starts now must end.
+    pub fn deadline_for_search(&self) -> Instant {
+        Instant::now() + Duration::from_secs_f64(self.settings.timeout) * TIMEOUTS_FOR_SEARCH
     }
 
     /// The settings for a report, which name `opt` once it has run.

@@ -61,6 +61,10 @@ impl OutputFlags {
         self.formats().any(|format| format == Format::Html)
     }
 
+    pub fn wants_markdown(&self) -> bool {
+        self.formats().any(|format| format == Format::Markdown)
+    }
+
     /// Finds out now, rather than after a long run, that a report cannot be written, or would overwrite an input.
     pub fn prepare(&self, available: &[Format], inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         for format in self.formats() {

@@ -60,6 +60,11 @@ impl Transform {
         }
     }
 
+    /// The source, and the target if it is a file.
+    pub fn inputs(&self) -> impl Iterator<Item = &Arc<Input>> {
+        [&self.source].into_iter().chain(if let Target::Module(target) = &self.target { Some(target) } else { None })
+    }
+
     pub fn passes(&self) -> Option<String> {
         self.pipeline().map(|pipeline| pipeline.name.clone())
     }
@@ -221,9 +226,29 @@ impl Engine {
         Ok(self.open(subject)?.0)
     }
 
+    /// The pairs that both sides define with one signature, the other way round.
+    pub fn reversed(&self, subject: &Subject) -> Result<Subject> {
+        let pairs = self.pairs(subject)?;
+        let is_whole = |it: &&PairInfo| {
+            !it.signatures_differ && [&it.listing.source, &it.listing.target].iter().all(|it| it.starts_with("define"))
+        };
+        Ok(subject.reversed(pairs.iter().filter(is_whole).map(|it| &it.pair)))
+    }
+
     /// Checks the pairs of a subject that were asked for, and those that their proofs rely on. Pairs run in parallel, and
     /// one pair's semantics in turn.
     pub fn check(&self, subject: &Subject, semantics: &[Semantics], progress: &Progress) -> Result<Outcomes> {
+        self.check_some(subject, &self.functions, semantics, progress)
+    }
+
+    /// The same for another selection than the user's.
+    pub fn check_some(
+        &self,
+        subject: &Subject,
+        functions: &Selection,
+        semantics: &[Semantics],
+        progress: &Progress,
+    ) -> Result<Outcomes> {
         let (pairs, stored) = self.open(subject)?;
         let stored = Mutex::new(stored);
         let check_pair = |index: usize| {
@@ -234,7 +259,7 @@ impl Engine {
             Ok((index, outcomes?))
         };
         // Both names are tried, so that each counts as found.
-        let is_selected = |pair: &Pair| self.functions.select(&pair.source) | self.functions.select(&pair.target);
+        let is_selected = |pair: &Pair| functions.select(&pair.source) | functions.select(&pair.target);
         let (mut pending, others): (Vec<_>, Vec<_>) =
             (0..pairs.len()).partition(|&index| is_selected(&pairs[index].pair));
         let mut unchecked: HashMap<_, _> = others.into_iter().map(|index| (pairs[index].pair.name(), index)).collect();

@@ -87,6 +87,13 @@ impl Subject {
         Self { source, target, pairing, key: hasher.finalize() }
     }
 
+    /// Some of its pairs, the other way round.
+    pub fn reversed<'p>(&self, pairs: impl IntoIterator<Item = &'p Pair>) -> Self {
+        let pairs = pairs.into_iter().map(|it| Pair { source: it.target.clone(), target: it.source.clone() });
+        let source = self.target.clone().unwrap_or_else(|| self.source.clone());
+        Self::new(source, self.target.as_ref().map(|_| self.source.clone()), Pairing::Named(pairs.collect()))
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Arc<Input>> {
         [&self.source].into_iter().chain(&self.target)
     }

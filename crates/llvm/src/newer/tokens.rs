@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use logos::Logos;
 
+/// What sort of token it is.
+#[allow(missing_docs)]
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n]+")]
 #[logos(skip r";[^\r\n]*")]
@@ -28,6 +30,8 @@ pub enum Kind {
     Mark,
 }
 
+/// A token, and where in the text it starts.
+#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'t> {
     pub kind: Kind,
@@ -36,15 +40,17 @@ pub struct Token<'t> {
 }
 
 impl Token<'_> {
+    /// The offset that follows it.
     pub fn end(&self) -> usize {
         self.offset + self.text.len()
     }
 
-    pub fn is_global(&self) -> bool {
+    pub(crate) fn is_global(&self) -> bool {
         self.kind == Kind::Name && self.text.starts_with('@')
     }
 }
 
+/// The tokens of textual IR, without its comments.
 pub fn lex(text: &str) -> impl Iterator<Item = Token<'_>> {
     let token = |(kind, span): (Result<Kind, ()>, Range<usize>)| Token {
         kind: kind.unwrap_or(Kind::Mark),

@@ -8,6 +8,7 @@ use std::fmt::Write;
 
 use num_bigint::{BigInt, Sign};
 
+use super::products::Facts;
 use super::smtlib::Name;
 use crate::node::Op;
 use crate::{Sort, Term, TermMap, Terms};
@@ -76,8 +77,16 @@ struct Writer<'a> {
     cuts: TermMap<BTreeSet<u32>>,
 }
 
-/// The script for a formula with these subterms, and its variables and applications.
-pub(super) fn script(terms: &Terms, formula: Term, nodes: &[Term]) -> (String, Vec<Term>) {
+/// What becomes of products and quotients of unknowns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Products {
+    Opaque,
+    Exact,
+}
+
+/// The script for a formula, and its variables and applications.
+pub(super) fn script(terms: &Terms, formula: Term, products: Products) -> (String, Vec<Term>) {
+    let nodes = &terms.subterms(&[formula]);
     let mut cuts = TermMap::<BTreeSet<u32>>::default();
     for &node in nodes {
         if let (Op::Extract { low }, &[whole]) = terms.view(node) {
@@ -99,6 +108,12 @@ pub(super) fn script(terms: &Terms, formula: Term, nodes: &[Term]) -> (String, V
             }
         }
         writer.cut(node);
+    }
+    if products == Products::Exact {
+        let value = |term, is_signed| if is_signed { writer.signed(term).text } else { writer.operand(term) };
+        let Facts { declarations, constraints, .. } = Facts::new(terms, nodes, &value);
+        writer.declarations += &declarations;
+        writer.constraints += &constraints;
     }
     let (goal, closing) = (writer.operand(formula), ")".repeat(depth));
     (format!("{}(assert\n{bindings}(and {goal}{}){closing})\n", writer.declarations, writer.constraints), inputs)

@@ -10,6 +10,7 @@ mod exhaustive;
 mod float_lemmas;
 mod float_search;
 mod integers;
+mod products;
 mod query;
 mod simulate;
 mod smtlib;
@@ -21,6 +22,7 @@ use std::time::Instant;
 pub use answer::{Answer, Undecided};
 pub use backend::{MINIMUM_Z3, set_memory_limit, z3_version};
 
+use self::integers::Products;
 use crate::{Model, Sort, Term, Terms};
 
 /// Z3 resource units for a first try in each kind of arithmetic, and what each node of the formula adds to them.
@@ -197,10 +199,18 @@ impl Solver {
             let ceiling = this.spent + resources + TRIAL_PER_NODE * nodes.len() as u64;
             Limit { resources: Some(ceiling.min(limit.resources.unwrap_or(u64::MAX))), ..limit }
         };
-        if let Some(found) = self.solve_as_integers(terms, formula, trial(self, INTEGER_TRIAL), &mut as_integers) {
+        if let Some(found) =
+            self.solve_as_integers(terms, formula, Products::Opaque, trial(self, INTEGER_TRIAL), &mut as_integers)
+        {
             return Ok(found);
         }
         if let Ok(found) = self.solve_as_bits(terms, formula, trial(self, BIT_TRIAL)) {
+            return Ok(found);
+        }
+        let mut has_products = self.config.integers && !is_large && products::is_promising(terms, &nodes);
+        if let Some(found) =
+            self.solve_as_integers(terms, formula, Products::Exact, self.share_of(limit, 0.3), &mut has_products)
+        {
             return Ok(found);
         }
         if !is_large && self.refutes_by_congruence(terms, formula, self.share_of(limit, 0.25)) {
@@ -211,7 +221,9 @@ impl Solver {
         {
             return found;
         }
-        if let Some(found) = self.solve_as_integers(terms, formula, self.share_of(limit, 0.3), &mut as_integers) {
+        if let Some(found) =
+            self.solve_as_integers(terms, formula, Products::Opaque, self.share_of(limit, 0.3), &mut as_integers)
+        {
             return Ok(found);
         }
         self.solve_as_bits(terms, formula, limit)

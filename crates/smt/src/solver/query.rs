@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::answer::Undecided;
 use super::backend::{self, Request, Values};
+use super::integers::Products;
 use super::smtlib::{self, Logic, Query};
 use super::{Limit, Solver};
 use crate::node::Op;
@@ -57,13 +58,14 @@ impl Solver {
         &mut self,
         terms: &Terms,
         formula: Term,
+        products: Products,
         limit: Limit,
         is_hopeful: &mut bool,
     ) -> Option<Option<Model>> {
         if !*is_hopeful || self.within(limit).is_err() {
             return None;
         }
-        let script = super::integers::script(terms, formula, &terms.subterms(&[formula]));
+        let script = super::integers::script(terms, formula, products);
         let values = self.send(terms, script, Logic { functions: true, floats: false, integers: true }, limit).ok()?;
         let mut evaluator = Evaluator::new(terms, &[formula]);
         let model = values.map(|values| replay(terms, &mut evaluator, &values));
@@ -150,4 +152,39 @@ fn ackermann_lemmas(terms: &Terms, defined: &[Term]) -> Option<Vec<Term>> {
         }
     }
     Some(lemmas)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::{Config, SolverConfig, Sort};
+
+    /// A false lemma would refute the inputs that break it, and a missing fact would leave a value open.
+    #[test]
+    fn the_facts_about_products_give_each_term_its_value_and_no_other() {
+        let (t, values) = (Terms::new(Config { rewrite: false }), [1, 2, 6, 8, 13, 15]);
+        let inputs @ [x, y, z] = [(); 3].map(|()| t.var("x", Sort::Bv(4)));
+        let deadline = Instant::now() + Duration::from_secs(3600);
+        let (mut solver, limit) = (Solver::new(SolverConfig::plain(deadline)), Limit { deadline, resources: None });
+        for [quotient, remainder] in [[Op::Udiv, Op::Urem], [Op::Sdiv, Op::Srem]] {
+            let (div, rem) = (|a, b| t.binary(quotient, a, b), |a, b| t.binary(remainder, a, b));
+            let (xy, yz) = (t.mul(x, y), t.mul(y, z));
+            let overflows = t.to_bv(if quotient == Op::Udiv { t.umul_overflows(x, y) } else { t.smul_overflows(x, y) });
+            let plain = [div(x, y), rem(x, y), div(x, z), rem(y, z), overflows];
+            let nested = [div(plain[0], z), rem(plain[1], z), rem(x, yz), div(xy, z), div(xy, yz)];
+            for number in 0..values.len().pow(3) {
+                let chosen = [1, 6, 36].map(|it| Bv::new(4, values[number / it % 6]));
+                let known: Values = inputs.into_iter().zip(chosen).collect();
+                let mut model = replay(&t, &mut Evaluator::new(&t, &inputs), &known);
+                let mut right = |all: &[Term]| t.all(all.iter().map(|&it| t.eq(it, t.constant(model.eval(&t, it)))));
+                let (given, plain, nested) = (right(&inputs), right(&plain), right(&nested));
+                let mut is_refuted = |formula| {
+                    solver.solve_as_integers(&t, t.and(given, formula), Products::Exact, limit, &mut true) == Some(None)
+                };
+                assert!(!is_refuted(t.and(plain, nested)) && is_refuted(t.not(plain)), "{known:?}");
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use llrefine_report::Action;
 
 use super::text::{Body, Edit, Line};
 
-fn flags(opcode: &str) -> &'static [&'static str] {
+pub fn flags(opcode: &str) -> &'static [&'static str] {
     match opcode {
         "add" | "sub" | "mul" | "shl" | "trunc" => &["nuw", "nsw"],
         "udiv" | "sdiv" | "lshr" | "ashr" => &["exact"],

@@ -1,6 +1,7 @@
 //! The next step after a verdict: repairs for an incorrect transform, and more flags for a correct one.
 
 mod additions;
+mod guards;
 mod repairs;
 mod text;
 
@@ -10,32 +11,20 @@ use std::time::Instant;
 
 use anyhow::Result;
 use llrefine_check::{FunctionResult, Pair, Verdict};
-use llrefine_ir::{Definition, Module, Place};
-use llrefine_report::{Action, Advice, Change, Repair};
+use llrefine_ir::Definition;
+use llrefine_report::{Action, Advice, Change, Precondition, Repair};
 use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
 
-use crate::{Checker, minimise};
+use crate::fold::Fold;
+use crate::fold::precondition::{Prover, infer};
+use crate::{Checker, Modules, minimise};
 use text::{Body, Edit, Line, apply};
 
 /// The most repairs of one kind that are worth reading.
 const MOST_REPAIRS: usize = 4;
 
-/// The modules of a transform, ready to be edited. One that holds both functions is given once.
-pub struct Modules {
-    texts: Vec<String>,
-    lowered: Vec<Module>,
-}
-
 impl Modules {
-    /// Reads textual IR or bitcode that is already known to be valid.
-    pub fn read<'b>(inputs: impl IntoIterator<Item = &'b [u8]>) -> Result<Self> {
-        let texts = inputs.into_iter().map(|bytes| llrefine_llvm::print(bytes, "module"));
-        let texts = texts.collect::<Result<Vec<_>, _>>()?;
-        let lowered = texts.iter().map(|text| llrefine_llvm::read(text.as_bytes(), "the printed module"));
-        Ok(Self { lowered: lowered.collect::<Result<_, _>>()?, texts })
-    }
-
     fn body(&self, module: usize, name: &str) -> Option<Body<'_>> {
         Body::find(module, &self.texts[module], self.lowered[module].function(name)?)
     }
@@ -73,7 +62,12 @@ pub fn advise(question: &Question, result: &FunctionResult) -> Result<Option<Adv
     let Some((source, target)) = bodies else { return Ok(None) };
     let adviser = Adviser { question, out_of_time: AtomicBool::new(false) };
     let (repairs, additions) = match result.verdict {
-        Verdict::Incorrect => ([adviser.repairs(&source, &target)?, adviser.adoptions(result)?].concat(), Vec::new()),
+        Verdict::Incorrect => {
+            // The rest may use up the time on arithmetic that no edit of theirs can mend.
+            let precondition = Vec::from_iter(adviser.precondition(&source)?);
+            let (repairs, flags) = (adviser.repairs(&source, &target)?, adviser.flags(&source, &target)?);
+            ([repairs, flags, precondition, adviser.adoptions(result)?].concat(), Vec::new())
+        }
         Verdict::Correct if !result.vacuous => (Vec::new(), adviser.additions(&target)?),
         _ => return Ok(None),
     };
@@ -85,12 +79,16 @@ struct Adviser<'q> {
     out_of_time: AtomicBool,
 }
 
+fn repair(changes: Vec<Change>, verdict: Verdict) -> Repair {
+    Repair { changes, verdict, precondition: None }
+}
+
 fn changes(edits: Vec<Edit>) -> Vec<Change> {
     edits.into_iter().map(|edit| edit.change).collect()
 }
 
 impl Adviser<'_> {
-    /// The verdict after some edits, if it is a proof or at least bounded. Making the source always UB is no repair.
+    /// The verdict after some edits, if it is a proof or at least bounded. Making the source always UB or poison is no repair.
     fn verdict(&self, edits: &[Edit], semantics: &Semantics) -> Result<Option<Verdict>> {
         let Question { checker, modules, pair, deadline, .. } = self.question;
         if Instant::now() >= *deadline {
@@ -102,7 +100,10 @@ impl Adviser<'_> {
         let (mut seen, mut worst) = (HashSet::from([pair.source.clone()]), Verdict::Correct);
         while let Some(next) = pending.pop() {
             let results = checker.check(&texts, &next, std::slice::from_ref(semantics))?;
-            let is_good = |it: &FunctionResult| it.verdict <= Verdict::Bounded && !(it.vacuous && next == **pair);
+            let is_good = |it: &FunctionResult| {
+                it.verdict <= Verdict::Bounded
+                    && !((it.vacuous || it.always_poison && !edits.iter().all(Edit::is_of_target)) && next == **pair)
+            };
             let Some(result) = results.into_iter().flatten().next().filter(is_good) else { return Ok(None) };
             worst = worst.max(result.verdict);
             let callees = result.relies_on.into_iter().filter(|name| seen.insert(name.clone()));
@@ -147,7 +148,7 @@ impl Adviser<'_> {
             verdict = found.unwrap_or(verdict);
             Ok(found.is_some())
         })?;
-        Ok(Some(Repair { changes: changes(needed), verdict }))
+        Ok(Some(repair(changes(needed), verdict)))
     }
 
     fn repairs(&self, source: &Body, target: &Body) -> Result<Vec<Repair>> {
@@ -176,13 +177,60 @@ impl Adviser<'_> {
             if alone.is_empty() && together.len() > 1 {
                 found.extend(self.enough_together(together.clone())?);
             }
-            found.extend(alone.into_iter().map(|(edit, verdict)| Repair { changes: vec![edit.change], verdict }));
+            found.extend(alone.into_iter().map(|(edit, verdict)| repair(vec![edit.change], verdict)));
         }
         if found.is_empty() {
             found.extend(self.enough_together([noundef, freezes, drops].concat())?);
         }
         found.sort_by_key(|repair| (repair.verdict, repair.changes.len()));
         Ok(found)
+    }
+
+    /// Flags that the source could be asked to have: one, or else as few as will do of one family.
+    fn flags(&self, source: &Body, target: &Body) -> Result<Vec<Repair>> {
+        let all = guards::flags(source, target);
+        let edits: Vec<_> = all.iter().map(|it| it.1.clone()).collect();
+        let alone = self.enough_alone(&edits, Verdict::Bounded, MOST_REPAIRS)?;
+        let mut found: Vec<_> = alone.into_iter().map(|(edit, verdict)| repair(vec![edit.change], verdict)).collect();
+        let mut tried = HashSet::new();
+        for family in guards::FAMILIES {
+            let members: Vec<_> = (0..all.len()).filter(|&it| family.contains(&all[it].0)).collect();
+            if found.is_empty() && members.len() > 1 && tried.insert(members.clone()) {
+                found.extend(self.enough_together(members.iter().map(|&it| edits[it].clone()).collect())?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// A condition on the inputs that stand for constants, or failing that on more of them.
+    fn precondition(&self, source: &Body) -> Result<Option<Repair>> {
+        let Question { checker, modules, pair, semantics, deadline, .. } = *self.question;
+        let Some(fold) = modules.subjects(pair).and_then(|[source, target]| Fold::read(source, target).ok()) else {
+            return Ok(None);
+        };
+        let prover = Prover { checker, semantics, deadline };
+        for (inputs, are_constants) in guards::scopes(&fold) {
+            let found = infer(&fold, inputs, None, &prover)?;
+            let Some(guarded) = found.filter(|it| are_constants || !it.pins_an_input) else { continue };
+            // The fewer inputs need `noundef` the better, and the harder the proof.
+            let (mut best, mut tried) = (None, HashSet::new());
+            for defined in [fold.with_noundef(|_| true), fold.with_noundef(|it| it.is_constant), fold.clone()] {
+                let required = guards::noundef(source, &defined);
+                if !tried.insert(required.as_ref().map(|it| it.change.description.clone())) {
+                    continue;
+                }
+                let edits = Vec::from_iter([guards::assumption(source, &guarded)].into_iter().chain(required));
+                if !self.proves(&edits)? {
+                    break;
+                }
+                best = Some((edits, defined));
+            }
+            let Some((edits, defined)) = best else { continue };
+            let widths = prover.widths(&Fold { inputs: defined.inputs, ..guarded.fold })?;
+            let precondition = Some(Precondition { condition: guarded.sentence, coverage: guarded.coverage, widths });
+            return Ok(Some(Repair { precondition, ..repair(changes(edits), Verdict::Correct) }));
+        }
+        Ok(None)
     }
 
     /// The other variants under which the transform is right. Only an axis that was consulted can matter.
@@ -196,7 +244,7 @@ impl Adviser<'_> {
                 let verdict = self.verdict(&[], &registry.parse(&format!("{},{setting}", semantics.spec()))?)?;
                 let change =
                     Change { action: Action::Adopt, description: format!("adopt the semantics {setting}"), line: None };
-                found.extend(verdict.map(|verdict| Repair { changes: vec![change], verdict }));
+                found.extend(verdict.map(|verdict| repair(vec![change], verdict)));
             }
         }
         Ok(found)

@@ -31,6 +31,12 @@ pub struct Edit {
     pub choice: Option<(usize, &'static str)>,
 }
 
+impl Edit {
+    pub fn is_of_target(&self) -> bool {
+        matches!(self.change.action, Action::Drop | Action::Freeze | Action::Add)
+    }
+}
+
 impl<'t> Line<'t> {
     pub fn all(module: usize, text: &'t str) -> impl Iterator<Item = Self> {
         text.split_inclusive('\n').scan(0, move |next, line| {

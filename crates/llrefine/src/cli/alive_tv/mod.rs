@@ -21,7 +21,7 @@ use super::alive_tv::options::Options;
 use super::options::BlameFlags;
 use super::{check, complain, output};
 use crate::config::Config;
-use crate::engine::{Engine, Outcome, Pipeline, Progress, Target, Transform};
+use crate::engine::{Engine, Pipeline, Progress, Target, Transform};
 use crate::worker::{LoadError, PairInfo, Pairing, Subject};
 
 const UNTRANSLATABLE: u8 = 1;
@@ -137,7 +137,9 @@ fn run(options: &Options, registry: &Registry) -> Result<u8> {
             pairs.retain(|it| wanted.select(&it.pair.source) || wanted.select(&it.pair.target));
             let mut reversed = HashMap::new();
             if options.on("bidirectional") {
-                reversed = check(&reverse(&subject, pairs.iter().filter_map(|it| outcomes.get(&it.pair.source))))?;
+                let holds =
+                    |it: &&Pair| outcomes.get(&it.source).is_some_and(|it| it.result.verdict <= Verdict::Bounded);
+                reversed = check(&subject.reversed(pairs.iter().map(|it| &it.pair).filter(holds)))?;
             }
             for info in &pairs {
                 let Some(outcome) = outcomes.get(&info.pair.source) else {
@@ -166,15 +168,6 @@ fn run(options: &Options, registry: &Registry) -> Result<u8> {
         None => output::to_stdout(|out| out.write_all(log.text.as_bytes()))?,
     }
     Ok(if log.errors > 0 { UNTRANSLATABLE } else { 0 })
-}
-
-/// The pairs that hold, the other way round.
-fn reverse<'a>(subject: &Subject, outcomes: impl Iterator<Item = &'a Outcome>) -> Subject {
-    let pairs = outcomes
-        .filter(|it| it.result.verdict <= Verdict::Bounded)
-        .map(|it| Pair { source: it.pair.target.clone(), target: it.pair.source.clone() });
-    let source = subject.target.clone().unwrap_or_else(|| subject.source.clone());
-    Subject::new(source, subject.target.as_ref().map(|_| subject.source.clone()), Pairing::Named(pairs.collect()))
 }
 
 #[cfg(test)]

@@ -1,0 +1,13 @@
+; x *nsw c1 <s 0 is x <s 0.
+; Instance: %c1 = 6
+define i1 @src(iN %x, iN noundef %c1) {
+  %if.q = icmp sgt iN %c1, 0
+  call void @llvm.assume(i1 %if.q)
+  %a = mul nsw iN %x, %c1
+  %r = icmp slt iN %a, 0
+  ret i1 %r
+}
+define i1 @tgt(iN %x, iN noundef %c1) {
+  %r = icmp slt iN %x, 0
+  ret i1 %r
+}

@@ -1,0 +1,16 @@
+; x /u c1 /u c2 is x /u (c1 * c2).
+; Instance: %c1 = 3, %c2 = 7
+define iN @src(iN %x, iN noundef %c1, iN noundef %c2) {
+  %pair = call { iN, i1 } @llvm.umul.with.overflow(iN %c1, iN %c2)
+  %overflows = extractvalue { iN, i1 } %pair, 1
+  %if.q = xor i1 %overflows, true
+  call void @llvm.assume(i1 %if.q)
+  %a = udiv iN %x, %c1
+  %r = udiv iN %a, %c2
+  ret iN %r
+}
+define iN @tgt(iN %x, iN noundef %c1, iN noundef %c2) {
+  %c = mul iN %c1, %c2
+  %r = udiv iN %x, %c
+  ret iN %r
+}

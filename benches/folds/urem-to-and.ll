@@ -1,0 +1,14 @@
+; x %u c1 is x & (c1 - 1).
+; Instance: %c1 = 16
+define iN @src(iN %x, iN noundef %c1) {
+  %if.p = call iN @llvm.ctpop(iN %c1)
+  %if.q = icmp eq iN %if.p, 1
+  call void @llvm.assume(i1 %if.q)
+  %r = urem iN %x, %c1
+  ret iN %r
+}
+define iN @tgt(iN %x, iN noundef %c1) {
+  %c = add iN %c1, -1
+  %r = and iN %x, %c
+  ret iN %r
+}
