@@ -102,7 +102,7 @@ class Tool:
         ]
         words = [self.opt, "-S", "-passes=sccp"]
         folded = subprocess.run(words, input=literal[1].text("tgt"), capture_output=True, text=True, check=True).stdout
-        general = self.run("generalize", pair(literal[0], functions(folded)[0]))
+        general = self.run("generalize", pair(literal[0], literal[0].with_lines(functions(folded)[0].lines)))
         if not general:
             return False
         constants = {value: name for name, value in values.items()}

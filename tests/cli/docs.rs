@@ -57,6 +57,11 @@ fn the_workbench_examples_are_the_tools() {
 }
 
 #[test]
+fn the_fold_is_taken_from_idea_to_proof() {
+    assert_outputs_are_current("docs/folds.md");
+}
+
+#[test]
 fn the_published_schemas_are_the_tools() {
     assert_current("docs/report.schema.json", &output("schema report"));
     assert_current("docs/comparison.schema.json", &output("schema comparison"));

@@ -12,6 +12,7 @@ mod distinguish;
 mod docs;
 mod expect;
 mod files;
+mod folds;
 mod formats;
 mod gate;
 mod limits;

@@ -15,10 +15,17 @@ fn descriptions(changes: &Value) -> Vec<&str> {
     changes.as_array().unwrap().iter().map(|change| change["description"].as_str().unwrap()).collect()
 }
 
-/// Each repair on one line.
+/// Each repair on one line, but for those that only narrow the transform.
 fn repairs(files: &[&str]) -> Vec<String> {
     let repairs = advice(files)["repairs"].take();
-    repairs.as_array().unwrap().iter().map(|repair| descriptions(&repair["changes"]).join(" and ")).collect()
+    let edits = |repair: &&Value| !["precondition", "flag"].contains(&repair["changes"][0]["action"].as_str().unwrap());
+    repairs
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(edits)
+        .map(|repair| descriptions(&repair["changes"]).join(" and "))
+        .collect()
 }
 
 #[test]

@@ -12,9 +12,9 @@ use crate::node::Op;
 use crate::{Term, Terms};
 
 /// The lemmas are cubic in the number of divisions.
-const MOST_DIVISIONS: usize = 10;
+const MOST_DIVISIONS: usize = 20;
 /// Narrower arithmetic is quicker as a circuit.
-const LEAST_WIDTH: u32 = 6;
+const LEAST_WIDTH: u32 = 4;
 
 fn unknown_factors(terms: &Terms, product: Term) -> Vec<Term> {
     terms.args(product).iter().copied().filter(|&it| !terms.is_const(it)).collect()

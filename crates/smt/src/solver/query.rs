@@ -177,8 +177,8 @@ mod tests {
             for number in 0..values.len().pow(3) {
                 let chosen = [1, 6, 36].map(|it| Bv::new(4, values[number / it % 6]));
                 let known: Values = inputs.into_iter().zip(chosen).collect();
-                let mut model = replay(&t, &mut Evaluator::new(&t, &inputs), &known);
-                let mut right = |all: &[Term]| t.all(all.iter().map(|&it| t.eq(it, t.constant(model.eval(&t, it)))));
+                let model = replay(&t, &mut Evaluator::new(&t, &inputs), &known);
+                let right = |all: &[Term]| t.all(all.iter().map(|&it| t.eq(it, t.constant(model.eval(&t, it)))));
                 let (given, plain, nested) = (right(&inputs), right(&plain), right(&nested));
                 let mut is_refuted = |formula| {
                     solver.solve_as_integers(&t, t.and(given, formula), Products::Exact, limit, &mut true) == Some(None)

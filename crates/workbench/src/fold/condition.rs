@@ -4,6 +4,8 @@ use llrefine_ir::{BinaryOp, CastOp, Flags, IntPredicate};
 
 use super::sketch::{Fold, Id, Literal, Op, Ty};
 
+const NORMAL: u16 = 0x108;
+
 /// The sets of float classes that have a name, as masks of `llvm.is.fpclass`.
 pub const CLASSES: [(u16, &str); 13] = [
     (0x3fc, "is not a NaN"),
@@ -15,7 +17,7 @@ pub const CLASSES: [(u16, &str); 13] = [
     (0x3c3, "is not negative, and not -0.0"),
     (0x3e3, "is not below zero"),
     (0x03f, "is not positive, and not +0.0"),
-    (0x108, "is a normal number"),
+    (NORMAL, "is a normal number"),
     (0x36f, "is not subnormal"),
     (0x060, "is zero"),
     (0x003, "is a NaN"),
@@ -54,13 +56,14 @@ impl Condition {
         self.cases.iter().map(case).collect::<Vec<_>>().join(", or when ")
     }
 
-    /// Whether it only ties some input to a literal or to another input.
+    /// Whether it only ties some input to a literal, to NaN or to another input.
     pub fn pins_an_input(&self, fold: &Fold) -> bool {
         let is_leaf = |id: Id| fold.nodes[id].operands.is_empty();
-        self.cases
-            .iter()
-            .flatten()
-            .any(|&it| matches!(it, Atom::Compare(IntPredicate::Eq, a, b) if is_leaf(a) && is_leaf(b)))
+        self.cases.iter().flatten().any(|&it| match it {
+            Atom::Compare(IntPredicate::Eq, a, b) => is_leaf(a) && is_leaf(b),
+            Atom::Class(mask, _) => mask.count_ones() <= 2 && mask != NORMAL,
+            _ => false,
+        })
     }
 }
 

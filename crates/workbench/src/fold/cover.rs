@@ -14,7 +14,7 @@ use super::terms::{Bank, Term, types_of};
 /// How many valid points there may be, and how many invalid ones.
 pub const MOST_POINTS: usize = 64 * WORDS;
 const WORDS: usize = 5;
-const PREDICATES: [IntPredicate; 10] = [Eq, Ne, Ult, Slt, Sge, Sgt, Ule, Uge, Ugt, Sle];
+const PREDICATES: [IntPredicate; 10] = [Eq, Ne, Ult, Ule, Uge, Ugt, Slt, Sge, Sgt, Sle];
 /// How many conjunctions of each length are made longer.
 const BEAMS: [usize; 2] = [120, 40];
 /// What one unit of cost, and covering every valid point, are worth as shares of the valid points.
@@ -22,6 +22,8 @@ const COST_WEIGHT: f64 = 0.006;
 const EXACT_WEIGHT: f64 = 0.12;
 /// The share that another case must add, after its cost.
 const LEAST_GAIN: f64 = 0.02;
+/// A further case that leaves some valid points uncovered is worth reading only if it costs no more.
+const SIMPLE: u32 = 4;
 const MOST_CASES: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -196,7 +198,11 @@ pub fn find(
             .copied()
             .filter(|it| if is_first { !is_anchored || it.valid.0[0] & 1 == 1 } else { it.is_total });
         let found = best_case(&usable.collect::<Vec<_>>(), open, total);
-        let Some((_, case)) = found.filter(|it| is_first || it.0 >= LEAST_GAIN) else { break };
+        let Some((_, case)) = found.filter(|it| {
+            is_first || it.0 >= LEAST_GAIN && (it.1.cost <= SIMPLE || open.without(it.1.valid) == Set::default())
+        }) else {
+            break;
+        };
         open = if case.is_total { open.without(case.valid) } else { Set::default() };
         condition.cases.push(case.atoms);
     }

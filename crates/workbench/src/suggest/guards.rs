@@ -13,6 +13,8 @@ use crate::fold::print::Printer;
 /// In a longer source, only the lines that the transform has changed get flags.
 const SHORT: usize = 32;
 
+pub const ONLY_WHEN: &str = "apply it only when ";
+
 const FAST_MATH: [&str; 6] = ["nnan", "ninf", "nsz", "reassoc", "arcp", "contract"];
 
 /// Flags that are tried together. All at once would often leave the source no defined result.
@@ -42,7 +44,7 @@ pub fn flags(source: &Body, target: &Body) -> Vec<(&'static str, Edit)> {
         };
         let words = line.words();
         for &flag in candidates.iter().filter(|flag| !words.iter().any(|(_, word)| [**flag, "fast"].contains(word))) {
-            let description = format!("apply it only when the source has `{flag}` on {name}");
+            let description = format!("{ONLY_WHEN}the source has `{flag}` on {name}");
             edits.push((flag, line.edit(Action::Flag, description, end..end, &format!(" {flag}"))));
         }
     }
@@ -63,7 +65,7 @@ pub fn assumption(source: &Body, guarded: &Guarded) -> Edit {
     let mut printer = Printer::within(&guarded.fold, source.function.locals.iter().map(|it| it.name.clone()).collect());
     printer.value(guarded.assumption);
     let code: String = printer.lines.iter().map(|line| format!("  {line}\n")).collect();
-    let (description, line) = (format!("apply it only when {}", guarded.sentence), Some(printer.lines.join("\n")));
+    let (description, line) = (format!("{ONLY_WHEN}{}", guarded.sentence), Some(printer.lines.join("\n")));
     Edit {
         change: Change { action: Action::Precondition, description, line },
         splices: vec![source.instructions[0].splice(0..0, &code)],

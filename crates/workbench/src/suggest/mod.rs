@@ -199,6 +199,10 @@ impl Adviser<'_> {
                 found.extend(self.enough_together(members.iter().map(|&it| edits[it].clone()).collect())?);
             }
         }
+        // Several flags read as one sentence.
+        for change in found.iter_mut().flat_map(|it| it.changes.iter_mut().skip(1)) {
+            change.description = change.description.replacen(guards::ONLY_WHEN, "", 1);
+        }
         Ok(found)
     }
 
