@@ -36,10 +36,14 @@ fn a_precondition_is_the_weakest_and_its_code_makes_the_fold_correct() {
 
 #[test]
 fn nothing_is_offered_that_leaves_the_source_no_result() {
-    let text =
-        fold("i8", "i8 %x, i8 %c", "%a = or i8 %x, -128; %b = add i8 %a, %a; %r = udiv i8 %b, %c", "%r = add i8 0, 1");
+    let text = fold(
+        "i8",
+        "i8 %x, i8 %c",
+        "%a = or i8 %x, -128; %b = or i8 %c, -128; %s = add i8 %a, %b; %r = shl i8 %s, 1",
+        "%r = add i8 0, 1",
+    );
     assert!(repairs(&text, "precondition").is_empty());
-    assert!(repairs(&text, "flag").iter().all(|it| !it.to_string().contains("`nuw`")));
+    assert!(repairs(&text, "flag").is_empty());
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn the_general_form_is_a_correct_pair_without_needless_flags() {
         run(&text, "generalize").exits(0).prints("%c1 is a power of two").prints("does not need `nsw`").stdout;
     run(&general, "check").exits(0);
     assert!(run(&text.replace(", 3", ", 2"), "generalize").exits(1).stderr.contains("@src: incorrect"));
-    let plain = fold("i8", "i8 %x", "%r = and i8 %x, %x", "%r = or i8 %x, %x");
+    let plain = fold("i8", "i8 noundef %x", "%r = and i8 %x, %x", "%r = or i8 %x, %x");
     assert!(run(&plain, "generalize").exits(3).stderr.contains("no integer literal"));
 }
 
@@ -70,6 +74,7 @@ fn widths_give_the_smallest_that_fails() {
     run(&format!("\u{feff}{}", sign.replace('\n', "\r\n")), "check --widths 8,16")
         .exits(0)
         .prints("proved for i8, i16");
+    run(&sign.replace("N-1", "N+1"), "check --widths 1..2").prints("it cannot be written for i1");
     run(&sign, "check").refuses("--widths");
     run(&sign, "check --widths 0..4").refuses("from 1 to");
     let narrow = fold("i8", "i8 %x", "%r = and i8 %x, 15", "%r = or i8 %x, 0");
@@ -86,7 +91,7 @@ fn a_fold_goes_through_vectors_and_float_types() {
     let text = fold("i8", "i8 %x", "%r = mul i8 %x, 2", "%r = shl i8 %x, 1");
     run(&text, "check --lanes 2,4").exits(0).prints("proved for i8, <2 x i8>, <4 x i8>");
     run(&text.replace(", 1", ", 2"), "check --widths 8 --lanes 2").exits(1).prints("fails for i8, <2 x i8>");
-    let text = fold("float", "float noundef %x", "%r = fmul float %x, 2.0", "%r = fadd float %x, %x");
+    let text = fold("float", "float noundef %x", "%r = fmul float %x, 0x4000000000000000", "%r = fadd float %x, %x");
     run(&text, "check --widths 1..64").exits(0).prints("proved for half, bfloat, float, double, x86_fp80, fp128");
 }
 

@@ -5,7 +5,7 @@ use llrefine_kernel::Claim;
 use crate::budget::Budget;
 use crate::concrete::{Guide, Hunt, Replayed, replay};
 use crate::{Counterexample, Shortcut};
-use llrefine_ir::Subject;
+use llrefine_ir::{Function, Subject};
 use llrefine_semantics::Reading;
 
 /// How long a hunt goes on.
@@ -51,9 +51,12 @@ pub(crate) fn hunt<'a>(
     reading: &'a Reading<'a>,
     persistence: Persistence,
 ) -> Option<(String, Counterexample)> {
-    if !budget.options.uses(Shortcut::Hunting)
-        || subjects.iter().any(|it| it.function.attributes.has_unknown_keywords())
-    {
+    let is_misread = |it: &Function| {
+        it.attributes.has_unknown_keywords()
+            || it.catches_faults()
+            || it.instructions().any(|it| it.promise_of_cast().is_some())
+    };
+    if !budget.options.uses(Shortcut::Hunting) || subjects.iter().any(|it| is_misread(it.function)) {
         return None;
     }
     let size = subjects.iter().map(|it| it.function.instructions().count() as u64).max().unwrap_or(0);

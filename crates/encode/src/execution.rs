@@ -298,6 +298,12 @@ pub struct Execution<'a> {
     pub accesses: Vec<Access>,
     /// Ranges that it may write although the source does not: the pointer and the size.
     pub writable: Vec<(Pointer, Term)>,
+    /// The stores that its `writable` parameters imply on entry.
+    pub stored_back: Vec<Access>,
+    /// Each free, or end of a lifetime, of an object that other threads may know.
+    pub endings: Vec<Access>,
+    /// Where it stores a pointer whose address the target newly promises not to capture.
+    pub stored_addresses: Vec<Access>,
     /// When one of its allocations is handed out, in program order.
     pub escapes: Vec<(Term, usize)>,
     /// The steps of the calls that may keep and write through every pointer passed, so that no object can stand for another.
@@ -376,6 +382,9 @@ impl Execution<'_> {
             queries: Vec::new(),
             accesses: Vec::new(),
             writable: Vec::new(),
+            stored_back: Vec::new(),
+            endings: Vec::new(),
+            stored_addresses: Vec::new(),
             escapes: Vec::new(),
             discerning_calls: BTreeSet::new(),
             stack_frees: Vec::new(),

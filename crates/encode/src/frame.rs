@@ -7,7 +7,7 @@ use llrefine_ir::{self as ir, Attributes, BlockId, Function, LoopNest, ValueAttr
 use llrefine_smt::{Term, Terms};
 
 use crate::memory::State;
-use crate::{Access, Pointer, Value};
+use crate::{Pointer, Value};
 
 /// The tag of every pointer argument of the function being checked. The tags below it are for single parameters.
 pub(crate) const ARGUMENT_TAG: u32 = 63;
@@ -61,8 +61,6 @@ pub(crate) struct Frame<'a> {
     pub starts_dead: BTreeSet<ValueId>,
     /// The objects of its `dereferenceable` parameters, and when each counts.
     pub protected: Vec<Protected>,
-    /// The stores that its `writable` parameters imply on entry.
-    pub stored_back: Vec<Access>,
     /// Whether it was called with `tail`.
     pub tail: bool,
 }

@@ -383,20 +383,4 @@ impl Encoder<'_, '_> {
         let captures = casts.map(|cast| NumberCapture { reach: t.and(cast.reach, self.reach), ..*cast });
         self.run.number_captures.extend(captures);
     }
-
-    /// The program looks at an address. That captures it only if the result shows, which is not modelled.
-    pub fn observe_address(&mut self, provenance: Provenance, only_nullness: bool) {
-        let part = if only_nullness { Part::Nullness } else { Part::Address };
-        for (guard, based) in self.guards_of(self.context.member(provenance.tags)) {
-            let is_new = guard.source.as_ref().is_none_or(|source| part.is_in(source.captures.other));
-            // A pointer that is dereferenceable or null gives nothing away by being compared with null.
-            let is_known = only_nullness
-                && (guard.attributes.dereferenceable > 0
-                    || guard.attributes.dereferenceable_or_null > 0
-                    || guard.attributes.nonnull);
-            if self.side == Side::Target && is_new && !is_known && !part.is_in(guard.attributes.captures.other) {
-                self.unchecked_obligation(based, "the target may capture an address that it promises not to");
-            }
-        }
-    }
 }

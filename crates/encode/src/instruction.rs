@@ -78,7 +78,13 @@ impl<'a> Encoder<'a, '_> {
             Op::Float { op, fast_math, left, right } => self.float_binary(*op, *fast_math, left, right),
             Op::FNeg { fast_math, value } => self.float_negate(*fast_math, value),
             Op::FCmp { predicate, fast_math, left, right } => self.float_compare(*predicate, *fast_math, left, right),
-            Op::Cast { op, flags, fast_math, value } => self.cast(*op, *flags, *fast_math, value, ty),
+            Op::Cast { op, flags, fast_math, value } => {
+                let value = self.cast(*op, *flags, *fast_math, value, ty)?;
+                match self.instruction().and_then(Instruction::promise_of_cast) {
+                    Some(promise) => self.constrain(value, ty, promise),
+                    None => Ok(value),
+                }
+            }
             Op::Select { fast_math, condition, then, otherwise } => {
                 let value = self.select([condition, then, otherwise])?;
                 self.fast_math_result(*fast_math, ty, value)

@@ -3,6 +3,7 @@
 //! A [`PairContext`] holds what the two sides share: the inputs, the objects and the environment. Running a side in it gives
 //! an [`Execution`]. The context also says when one side's values or memory refine the other's.
 
+mod addresses;
 mod analysis;
 mod annotation;
 mod assumption;

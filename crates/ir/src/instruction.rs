@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Attributes, Class, Metadata, Namespace, Size, Type};
+use crate::{Attributes, Class, Metadata, Namespace, Size, Type, ValueAttributes};
 
 /// A parameter or an instruction's result, numbered within its function. Parameters come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -592,5 +592,14 @@ impl Operand {
             Self::Value(_) => Vec::new(),
             Self::Constant(constant) => constant.symbols(),
         }
+    }
+}
+
+impl Instruction {
+    /// The `!dereferenceable` or `!dereferenceable_or_null` of an `inttoptr`.
+    pub fn promise_of_cast(&self) -> Option<&ValueAttributes> {
+        let promise = &self.metadata.as_ref()?.value;
+        let is_made = promise.dereferenceable.max(promise.dereferenceable_or_null) > 0;
+        (is_made && matches!(self.op, Op::Cast { .. })).then_some(promise)
     }
 }

@@ -69,6 +69,19 @@ pub struct Function {
 }
 
 impl Function {
+    /// Whether a hardware fault may reach one of its handlers, as under Windows' structured exception handling.
+    pub fn catches_faults(&self) -> bool {
+        let Some(personality) = &self.personality else { return false };
+        let is_structured =
+            personality.symbols().iter().any(|it| *it == "__C_specific_handler" || it.starts_with("_except_handler"));
+        self.instructions().any(|it| match &it.op {
+            Op::Call(call) if call.invoke.is_some() => {
+                is_structured || call.callee_name().is_some_and(|it| it.starts_with("llvm.seh."))
+            }
+            _ => false,
+        })
+    }
+
     /// The function's type, as LLVM prints it.
     pub fn signature(&self) -> String {
         let types = self.parameters().iter().map(|parameter| parameter.ty.to_string());

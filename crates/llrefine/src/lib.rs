@@ -75,7 +75,7 @@ pub enum Error {
 /// Checks each function of `target` against the function of `source` with its name. Each is textual IR or bitcode.
 pub fn check_modules(source: &[u8], target: &[u8], options: &Options) -> Result<Vec<FunctionResult>, Error> {
     on_big_stack(|| {
-        let (source, target) = (llrefine_llvm::read(source, "source")?, llrefine_llvm::read(target, "target")?);
+        let [source, target] = llrefine_llvm::read_pair([(source, "source"), (target, "target")])?;
         let pairs = llrefine_check::pair_modules(&source, &target).map_err(Error::Pairing)?;
         check_all(&source, &target, &pairs, options)
     })

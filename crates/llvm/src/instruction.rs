@@ -348,6 +348,15 @@ impl<'m> Lowering<'m> {
     fn call(&mut self, value: Value<'m>, numbering: &Numbering<'m>) -> Call {
         let callee = value.callee();
         let declares_scopes = callee.name() == SCOPE_DECLARATION.as_bytes();
+        let mut attributes = self.attributes(value, value.call_convention(), value.argument_count());
+        // As on a `load`, a missing alignment is that of the type.
+        for (name, pointer) in [("llvm.matrix.column.major.load.", 0), ("llvm.matrix.column.major.store.", 1)] {
+            if callee.name().starts_with(name.as_bytes()) && value.argument_count() == pointer + 5 {
+                let matrix = if pointer == 0 { value } else { value.operand(0) };
+                let natural = self.data_layout.alignment(matrix.ty().element());
+                attributes.parameters[pointer as usize].align.get_or_insert(natural);
+            }
+        }
         let callee = if callee.kind() == LLVMValueKind::LLVMInlineAsmValueKind {
             let printed = callee.print();
             let text = printed[printed.find("asm ").unwrap_or(0)..].to_owned();
@@ -373,7 +382,7 @@ impl<'m> Lowering<'m> {
             callee,
             arguments: (0..value.argument_count()).map(argument).collect(),
             variadic: ty.is_variadic().then(|| ty.parameter_count() as usize),
-            attributes: self.attributes(value, value.call_convention(), value.argument_count()),
+            attributes,
             bundles,
             tail: value.opcode() == LLVMCall && value.is_tail(),
             tail_kind: tail_kind(value),

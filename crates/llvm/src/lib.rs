@@ -19,6 +19,7 @@ mod newer;
 mod node;
 mod opcodes;
 mod parse;
+mod partners;
 mod symbol;
 mod types;
 mod unmodelled;
@@ -28,6 +29,8 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use typed_arena::Arena;
+
+use partners::Adjustments;
 
 pub use error::{Error, MAJOR_VERSION};
 pub use listing::{is_instruction, is_worth_showing, spell_out_group, symbol_name, unescape, words};
@@ -56,9 +59,27 @@ pub fn decode(bytes: &[u8]) -> Vec<u8> {
 
 /// Parses, verifies and lowers textual IR or bitcode. `name` stands for the input in errors.
 pub fn read(bytes: &[u8], name: &str) -> Result<llrefine_ir::Module, Error> {
+    read_adjusted(bytes, name, &Adjustments::default())
+}
+
+fn read_adjusted(bytes: &[u8], name: &str, adjustments: &Adjustments) -> Result<llrefine_ir::Module, Error> {
     let contexts = Arena::new();
     let (context, parsed) = parse::parse(&contexts, &decode(bytes), name, |_| {})?;
-    module::lower(context, &parsed.module, parsed.translation.as_ref()).map_err(|message| Error::whole(name, message))
+    module::lower(context, &parsed.module, parsed.translation.as_ref(), adjustments)
+        .map_err(|message| Error::whole(name, message))
+}
+
+/// Reads a source and a target, each given with its name, so that their symbols correspond by name.
+pub fn read_pair([source, target]: [(&[u8], &str); 2]) -> Result<[llrefine_ir::Module; 2], Error> {
+    let adjust = |module, (bytes, name), adjustments| match adjustments == Adjustments::default() {
+        true => Ok(module),
+        false => read_adjusted(bytes, name, &adjustments),
+    };
+    let (old, new) = (read(source.0, source.1)?, read(target.0, target.1)?);
+    let renumbering = partners::for_target([&old, &new]);
+    let new = adjust(new, target, renumbering)?;
+    let changes = partners::for_source([&old, &new]);
+    Ok([adjust(old, source, changes)?, new])
 }
 
 /// A module as LLVM prints it, with no debug information, and with attribute groups spelt out where they are used.

@@ -1,12 +1,12 @@
 //! Modules and their global variables and aliases.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
 use inkwell::llvm_sys::LLVMLinkage::*;
-use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMStore};
+use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMLoad, LLVMStore};
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
 use inkwell::llvm_sys::LLVMValueKind::LLVMConstantExprValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
@@ -16,6 +16,7 @@ use crate::ffi::{self, DataLayout, Value};
 use crate::listing::{Listing, escape, symbol, words};
 use crate::lowering::Lowering;
 use crate::newer::Translation;
+use crate::partners::Adjustments;
 use crate::types;
 
 /// Lowers a verified module, or says which limit it is past.
@@ -23,6 +24,7 @@ pub fn lower<'m>(
     context: &'m Context,
     module: &'m inkwell::module::Module,
     translation: Option<&'m Translation>,
+    adjustments: &Adjustments,
 ) -> Result<Module, String> {
     let printed = module.print_to_string();
     let text = printed.to_string_lossy();
@@ -36,7 +38,11 @@ pub fn lower<'m>(
         out.layout.text.clone_from(&translation.layout);
         out.layout.pointers.retain(|&space, _| translation.stand_ins.name(space).is_none());
     }
-    let names = names(module);
+    let written = names(module);
+    let adjusted = |name| adjustments.renamed.get(name).or(adjustments.merged.get(name)).unwrap_or(name).clone();
+    let names: HashMap<_, _> = written.iter().map(|(&global, name)| (global, adjusted(name))).collect();
+    let is_merged = |global: &Value<'m>| adjustments.merged.contains_key(&written[global]);
+    let mut absorbed = Vec::new();
     let mut lowering = Lowering {
         layout: out.layout.clone(),
         translation,
@@ -63,12 +69,27 @@ pub fn lower<'m>(
     let all = ffi::variables(module).chain(ffi::aliases(module)).chain(ffi::ifuncs(module));
     let headers = listing.functions.iter().map(|text| &text.header);
     for (global, line) in all.chain(ffi::functions(module)).zip(listing.globals.iter().chain(headers)) {
-        out.symbols.insert(lowering.names[&global].clone(), lowering.symbol(global, line));
+        if !is_merged(&global) {
+            out.symbols.insert(lowering.names[&global].clone(), lowering.symbol(global, line));
+        }
     }
     let mut lines = listing.globals.iter();
     for (variable, line) in ffi::variables(module).zip(&mut lines) {
-        let global = lowering.variable(variable, line);
-        out.globals.insert(global.name.clone(), global);
+        let mut global = lowering.variable(variable, line);
+        global.constant |= adjustments.constant.contains(&global.name) && is_only_loaded(variable);
+        if is_merged(&variable) {
+            absorbed.push((global, lowering.symbol(variable, line).is_address_observed));
+        } else {
+            out.globals.insert(global.name.clone(), global);
+        }
+    }
+    for (gone, is_observed) in absorbed {
+        if let Some((global, symbol)) = out.globals.get_mut(&gone.name).zip(out.symbols.get_mut(&gone.name)) {
+            (global.align, global.unnamed_addr) =
+                (global.align.max(gone.align), global.unnamed_addr && gone.unnamed_addr);
+            symbol.is_address_observed |= is_observed;
+            symbol.properties.retain(|&key, _| gone.unnamed_addr || !key.ends_with("unnamed_addr"));
+        }
     }
     for (alias, line) in ffi::aliases(module).zip(lines) {
         let lowered = Alias { linkage: lowering.linkage(alias, line), target: lowering.constant(alias.aliasee()) };
@@ -86,7 +107,7 @@ pub fn lower<'m>(
             && out.symbols[name].section.is_empty()
             && out.assembly.is_empty()
     };
-    let unread = ffi::variables(module).filter(|&variable| is_only_stored_to(variable));
+    let unread = ffi::variables(module).filter(|variable| !is_merged(variable) && is_only_stored_to(*variable));
     out.unread = unread.map(|variable| lowering.names[&variable].clone()).filter(is_hidden).collect();
     // LLVM has not seen what the bodies that were not read do with the symbols that they mention.
     let unread_bodies = out.functions.iter().filter(|it| it.unread_syntax().is_some());
@@ -106,6 +127,26 @@ fn is_only_stored_to(address: Value<'_>) -> bool {
         LLVMConstantExprValueKind => user.constant_opcode() == LLVMGetElementPtr && is_only_stored_to(user),
         _ => false,
     })
+}
+
+/// Whether each use of an address, or of an offset from it, is a load that is not volatile.
+fn is_only_loaded(address: Value<'_>) -> bool {
+    let (mut seen, mut pending) = (HashSet::from([address]), vec![address]);
+    while let Some(address) = pending.pop() {
+        for user in address.users() {
+            let opcode = match user.kind() {
+                LLVMConstantExprValueKind => user.constant_opcode(),
+                _ if user.is_instruction() => user.opcode(),
+                _ => return false,
+            };
+            match opcode {
+                LLVMGetElementPtr => pending.extend(seen.insert(user).then_some(user)),
+                LLVMLoad if !user.is_volatile() => {}
+                _ => return false,
+            }
+        }
+    }
+    true
 }
 
 /// Names every global, numbering the unnamed ones as LLVM's printer does.

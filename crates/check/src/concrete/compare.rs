@@ -381,6 +381,10 @@ impl<'a, 'm> Comparison<'a, 'm> {
             (_, Ending::Stops(Stop::Steps | Stop::Memory)) => {
                 return Err(Halt::Unclear("a target that runs for too long"));
             }
+            // A source that runs out of steps is compared only if it is known never to end.
+            (Ending::Stops(Stop::Steps), Ending::Returns(_) | Ending::Unwinds(_)) => {
+                return Err(Halt::Differs(Difference::Ending));
+            }
             (Ending::Stops(_), _) | (_, Ending::Stops(_)) => {
                 return Err(Halt::Unclear("something in the target that it does not model"));
             }

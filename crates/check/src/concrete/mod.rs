@@ -4,6 +4,7 @@
 mod callees;
 mod compare;
 mod coverage;
+mod endless;
 mod hunt;
 mod inputs;
 mod replay;

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::callees::familiarity;
 use super::compare::{Comparison, Difference, Outcome, new_store};
+use super::endless::never_ends;
 
 /// The interpreter's memory for one run.
 const MEMORY: u64 = 192 << 20;
@@ -206,6 +207,7 @@ impl<'m> Pair<'m> {
             left = left.saturating_sub(run.steps);
             if let Ending::Stops(stop) = &run.ending
                 && *stop != Stop::Halt
+                && !(*stop == Stop::Steps && never_ends(self.subjects[0].function, &run.arguments))
             {
                 trial.is_cut_short |= *stop == Stop::Steps;
                 let earlier = &run.events[..run.events.len().min(halted_at.unwrap_or(usize::MAX))];

@@ -27,7 +27,7 @@ impl<'a> Encoder<'a, '_> {
             if is_event {
                 self.check_kept_pointer_attributes(&visit.environment_step, &found);
             }
-            self.observe_address(Provenance { object: original.object, tags: found.tags }, false);
+            self.observe_address(Provenance { object: original.object, tags: found.tags });
         }
         Ok(())
     }

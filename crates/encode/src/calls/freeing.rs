@@ -15,7 +15,7 @@ use crate::stop::Result;
 use crate::tables::log::{Node, Reach};
 use crate::tables::objects::Storage;
 use crate::tables::symbols::EnvironmentStep;
-use crate::{Lane, Role, Side};
+use crate::{Lane, Pointer, Role, Side};
 
 impl<'a> Encoder<'a, '_> {
     pub(super) fn free_during_call(
@@ -41,7 +41,7 @@ impl<'a> Encoder<'a, '_> {
             let parameter = &site.attributes.parameters[index];
             protected.extend(self.protected_object(&[self.lane_of(pointer)], &Type::Ptr(pointer.space), parameter));
             if parameter.nofree && by_thread != Term::FALSE {
-                let freed = t.and(by_thread, context.picks_to_free(&visit.environment_step, pointer.object));
+                let freed = t.and(by_thread, self.is_picked_to_free(&visit.environment_step, pointer.object));
                 self.ub(
                     context.reading.of(Axis::NOFREE).is_broken(t, Freeing::new(Term::FALSE, freed)),
                     "nofree",
@@ -69,6 +69,14 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    /// When an object is one that the environment would free at some step, and could.
+    fn is_picked_to_free(&self, environment_step: &EnvironmentStep, object: Term) -> Term {
+        let (t, context) = (self.t, self.context);
+        let is_heap =
+            t.or(context.is_shared_heap(object), self.has_storage(object, &[Storage::Heap, Storage::Supplied]));
+        t.and(is_heap, context.picks_to_free(environment_step, object))
+    }
+
     /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured
     /// allocations; another thread any captured object.
     pub fn environment_frees(
@@ -81,7 +89,15 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<()> {
         let (t, context) = (self.t, self.context);
         let no_tags = t.zero(TAG_WIDTH);
-        self.check_free_attributes(self.some_pointer(object::PLAIN, t.bvnot(no_tags)), Term::FALSE, by_thread);
+        self.check_free_attributes(self.some_pointer(object::PLAIN, no_tags), Term::FALSE, by_thread);
+        // A parameter's promise is about its own object, and the pointers to it that the function has given away.
+        for (guard, has_escaped) in
+            self.guards_of(self.state.writable_tags).into_iter().filter(|it| it.0.attributes.nofree)
+        {
+            let freed = t.all([by_thread, has_escaped, self.is_picked_to_free(environment_step, guard.pointer.object)]);
+            let tags = t.int(TAG_WIDTH, 1 << guard.tag);
+            self.check_free_attributes(Pointer { tags, ..guard.pointer }, Term::FALSE, freed);
+        }
         let reach = |&(object, writes): &(Option<Term>, Term)| Reach {
             object,
             writes,

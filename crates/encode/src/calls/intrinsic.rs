@@ -47,7 +47,7 @@ impl<'a> Encoder<'a, '_> {
         if let Some(value) = self.integer_intrinsic(name, arguments, ty)? {
             return Ok(Some(value));
         }
-        for family in [Self::float_intrinsic, Self::masked_access, Self::hint] {
+        for family in [Self::float_intrinsic, Self::masked_access, Self::matrix_intrinsic, Self::hint] {
             if let Some(value) = family(self, name, site, arguments, ty)? {
                 return Ok(Some(value));
             }
@@ -97,14 +97,18 @@ impl<'a> Encoder<'a, '_> {
                     self.may_trap(&self.thread_step(self.state.events), &format!("volatile {name}"));
                 }
                 if !name.starts_with("memset") {
+                    arguments[..2].iter().filter_map(|it| it[0].provenance).for_each(|it| self.observe_address(it));
                     return Ok(None);
                 }
                 let memory = self.state.memory.clone();
                 self.call_environment(site, arguments.to_vec(), ty)?;
                 self.state.memory = memory;
                 self.with_length(arguments[2][0], [pointer(self, 0)], |this, size, [to]| {
-                    this.fill((to, align(0)), arguments[1][0], size);
-                    Ok(())
+                    let (to, is_valid) = this.note_volatile(to, size, this.state.events);
+                    this.when(is_valid, |this| {
+                        this.fill((to, align(0)), arguments[1][0], size);
+                        Ok(())
+                    })
                 })?;
             }
             "ptrmask" => {

@@ -46,6 +46,10 @@ impl<'a> Encoder<'a, '_> {
         {
             return unsupported(format!("the attribute `{name}`"));
         }
+        if call.attributes.has_unknown_keywords() || site.callee.is_some_and(|it| it.attributes.has_unknown_keywords())
+        {
+            self.approximate(Term::TRUE, "an attribute of a call is not known, and might excuse the difference");
+        }
         if site.callee.is_some_and(|callee| callee.attributes.convention != call.attributes.convention)
             && !site.intrinsic().is_some_and(intrinsic::takes_any_convention)
         {

@@ -20,10 +20,11 @@ impl<'r> Runs<'_, 'r> {
     }
 
     /// When the target may race, tear or fault where the source does not, and in words.
-    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 6] {
+    pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 7] {
         let t = self.context.t;
         [
             (self.reads_after_release(), "the target reads after a release what another thread may then write"),
+            (self.endings_before_acquire(), "the target frees before an acquire what another thread may still use"),
             (t.any(self.weakened_atomics().map(|it| it.0)), "the target splits an atomic access or makes it plain"),
             (
                 t.bool(self.context.analysis.orderings.narrows_unordered),
@@ -33,6 +34,22 @@ impl<'r> Runs<'_, 'r> {
             (self.invented_atomic_stores(), "the target stores a value atomically that the source never stores"),
             (self.stray_volatiles(), "a volatile access of the target's may be outside a live object"),
         ]
+    }
+
+    fn endings_before_acquire(&self) -> Term {
+        let (t, mut found) = (self.context.t, Vec::new());
+        for acquire in self.target.barriers.iter().filter(|it| it.acquires) {
+            let is_before = |it: &Access| t.and(it.reach, t.ule(it.events, acquire.key));
+            for new in &self.target.endings {
+                let olds = self
+                    .source
+                    .endings
+                    .iter()
+                    .map(|old| t.and(is_before(old), t.eq(old.pointer.object, new.pointer.object)));
+                found.push(t.all([acquire.reach, is_before(new), new.shared, t.not(t.any(olds))]));
+            }
+        }
+        t.any(found)
     }
 
     fn reads_after_release(&self) -> Term {

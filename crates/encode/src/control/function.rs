@@ -52,6 +52,7 @@ impl<'a> Encoder<'a, '_> {
         self.run.returns = self.exit(ending.returns, false)?;
         self.run.unwinds = self.exit(ending.unwinds, true)?;
         self.check_types()?;
+        self.check_stored_addresses();
         self.hide_racing_writes();
         self.check_globals()?;
         Ok(self.run)
@@ -121,6 +122,9 @@ impl<'a> Encoder<'a, '_> {
         if let Some(name) = flags.unsupported.first().map(String::as_str).or(flags.naked.then_some("naked")) {
             return unsupported(format!("the attribute `{name}` of @{}", function.name));
         }
+        if function.catches_faults() {
+            return unsupported(format!("structured exception handling in @{}", function.name));
+        }
         let nest = Rc::clone(self.nests.entry(&function.name).or_insert_with(|| Rc::new(LoopNest::new(function))));
         let values = vec![None; function.locals.len()];
         let frame = Frame {
@@ -144,7 +148,6 @@ impl<'a> Encoder<'a, '_> {
             stack: Vec::new(),
             starts_dead: slots_with_lifetimes(function),
             protected: Vec::new(),
-            stored_back: Vec::new(),
             tail,
         };
         self.frames.push(frame);
@@ -224,7 +227,7 @@ impl<'a> Encoder<'a, '_> {
             }
             self.frame_mut().values[index] = Some(value);
         }
-        for access in self.frame().stored_back.clone() {
+        for access in self.stored_back(self.frame()).copied().collect::<Vec<_>>() {
             self.check_noalias(&access);
         }
         let after_copies = context.objects.borrow().allocations[self.side as usize].len();
@@ -261,7 +264,7 @@ impl<'a> Encoder<'a, '_> {
             if size > 0 && attributes.writable {
                 let mut access = self.access_here(pointer, self.context.size(size), true);
                 access.reach = self.t.and(access.reach, self.t.not(self.t.is_zero(pointer.address)));
-                self.frame_mut().stored_back.push(access);
+                self.run.stored_back.push(access);
             }
         }
     }
@@ -414,6 +417,7 @@ impl<'a> Encoder<'a, '_> {
         self.check_invariants()?;
         for guard in self.frame().guards.clone() {
             let attributes = &guard.attributes;
+            self.check_noalias_against_threads(&guard);
             if let Some(thrown) = self.state.exception.first().filter(|_| !returns) {
                 let thrown = context.member_of(&[*thrown])[0];
                 let based = thrown.provenance.map_or(Term::FALSE, |it| context.has_tag(it.tags, guard.tag));

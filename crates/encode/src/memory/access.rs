@@ -280,6 +280,21 @@ impl<'a> Encoder<'a, '_> {
             let reads_them = members(ty, 0).iter().any(is_whole) && self.context.mentions_spare_bits(&value);
             self.unchecked_obligation(t.bool(reads_them && self.side == crate::Side::Target), SPARE_BITS);
         }
+        // Where a store clears the spare bits, undef in them may make the value poison.
+        let source = self.context.subject(crate::Side::Source).function;
+        let is_loaded = |it: &ir::Instruction| {
+            it.result.is_some_and(|id| source.locals[id.0].ty == *ty) && matches!(it.op, Op::Load { .. })
+        };
+        let is_odd = matches!(ty.scalar(), Type::Int(width) if !width.is_multiple_of(8));
+        if self.side == crate::Side::Target
+            && is_odd
+            && !self.context.leaves_spare_bits()
+            && !source.instructions().any(is_loaded)
+        {
+            let bits: Vec<_> = bytes.iter().map(|it| it.bits).collect();
+            let has_undef = t.any(bytes.iter().map(|it| it.undef).chain([self.context.has_undef(&bits)]));
+            self.unchecked_obligation(has_undef, "undef in the spare bits of a byte is not modelled");
+        }
         self.note_read_only_copies(&value);
         Ok(value)
     }
@@ -305,8 +320,15 @@ impl<'a> Encoder<'a, '_> {
                 let numbers = &lane[member.is_pointer().into()..];
                 punned.extend(numbers.iter().map(|byte| t.not(plain(byte))));
                 self.run.read_as_numbers.extend(numbers.iter().map(|byte| byte.provenance.object));
+                if member.is_pointer() && context.needs_whole_pointers() && self.side == crate::Side::Target {
+                    let why = "the order of the bytes of a pointer is not modelled";
+                    self.unchecked_obligation(
+                        t.and(t.bool(context.are_out_of_order(lane)), t.not(plain(&lane[0]))),
+                        why,
+                    );
+                }
                 if !member.is_pointer() && context.needs_whole_pointers() {
-                    self.observe_address(lane[0].provenance, false);
+                    self.observe_address(lane[0].provenance);
                 }
                 for cell in lane.chunks(as_len(context.analysis.granule)) {
                     torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));

@@ -3,6 +3,7 @@
 use llrefine_smt::Term;
 
 use crate::encoder::Encoder;
+use crate::frame::{Frame, Guard};
 use crate::{Access, Execution, PairContext, Pointer, Side};
 
 impl PairContext<'_> {
@@ -74,6 +75,22 @@ impl PairContext<'_> {
 }
 
 impl Encoder<'_, '_> {
+    /// The stores that `writable` has implied since a frame began.
+    pub fn stored_back(&self, frame: &Frame<'_>) -> impl Iterator<Item = &Access> {
+        let first = frame.first_step;
+        self.run.stored_back.iter().filter(move |it| it.step >= first)
+    }
+
+    /// Another thread may modify what a `noalias` parameter of the target's alone leads to, if the function deals with any.
+    pub fn check_noalias_against_threads(&mut self, guard: &Guard) {
+        if guard.attributes.noalias && guard.source.as_ref().is_some_and(|it| !it.noalias) {
+            let (t, synchronises) = (self.t, !self.run.barriers.is_empty());
+            let exposed = self.run.accesses.iter().filter(|it| synchronises || it.atomic_size > 0);
+            let when = t.any(exposed.map(|it| t.and(it.reach, self.context.has_tag(it.pointer.tags, guard.tag))));
+            self.unchecked_obligation(when, "another thread may break the target's `noalias`");
+        }
+    }
+
     /// Holds a new access against the earlier ones.
     ///
     /// LLVM moves a read past the conditions that kept it from conflicting, which LangRef neither allows nor forbids. So
@@ -84,7 +101,7 @@ impl Encoder<'_, '_> {
         for frame in &self.frames {
             for guard in frame.guards.iter().filter(|guard| guard.attributes.noalias) {
                 let based = |access: &Access| context.has_tag(access.pointer.tags, guard.tag);
-                for earlier in frame.stored_back.iter().chain(&self.run.accesses[frame.first_access..]) {
+                for earlier in self.stored_back(frame).chain(&self.run.accesses[frame.first_access..]) {
                     let differ = t.xor(based(earlier), based(access));
                     if differ != Term::FALSE {
                         conflicts.push(t.and(differ, context.conflict(earlier, access)));

@@ -251,6 +251,8 @@ impl<'a> Encoder<'a, '_> {
         self.end_invariants(context.member(provenance.object));
         if alive {
             self.note_restart(context.member(provenance.object));
+        } else {
+            self.note_ending(context.member(provenance.object));
         }
         for index in context.candidates(self.side, provenance.object).allocations() {
             let meant = context.is_allocation(provenance.object, index);
@@ -431,6 +433,7 @@ impl<'a> Encoder<'a, '_> {
                 context.by_extent(this.side, object, |_, size| size, |low, high| t.sub(high, low)),
                 true,
             );
+            this.note_ending(object);
             this.check_free_attributes(pointer, Term::TRUE, Term::FALSE);
             this.tell_free(object);
             this.check_callee_attributes(pointer, ir::Access::WRITE, Term::TRUE);

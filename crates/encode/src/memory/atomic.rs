@@ -10,6 +10,7 @@ use llrefine_smt::{Term, Terms};
 use crate::encoder::Encoder;
 use crate::execution::Visitor;
 use crate::frame::Effect;
+use crate::memory::bytes::as_len;
 use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
 use crate::orderings::{Strength, acquires, is_ordered, is_redundant_fence, releases};
@@ -215,6 +216,13 @@ impl<'a> Encoder<'a, '_> {
             self.check_capture_attributes(found.tags, &format!("through memory that the {name} releases"), |_| {
                 Term::TRUE
             });
+            let [old, new] = context.subjects.map(|it| &it.function.attributes.parameters);
+            let is_new =
+                self.side == Side::Target && old.iter().zip(new).any(|(old, new)| new.nofreeobj && !old.nofreeobj);
+            self.unchecked_obligation(
+                t.bool(is_new),
+                "after a release, another thread may free a `nofreeobj` argument",
+            );
         }
 
         let environment_step = self.thread_step(key);
@@ -289,18 +297,44 @@ impl<'a> Encoder<'a, '_> {
         self.poke(pointer, &Data::Bytes(bytes), 1, when);
     }
 
-    /// A volatile access may be to something that is not memory, so only its alignment is checked.
+    /// A volatile access may be to something that is not memory, so it need not be in an object. `key` is its event's.
+    /// Gives the pointer with its object, and when it is in one.
+    pub fn note_volatile(&mut self, pointer: Pointer, size: Term, key: Term) -> (Pointer, Term) {
+        let pointer = self.resolve(pointer);
+        let is_valid = self.is_dereferenceable(pointer, size);
+        self.run.volatile_accesses.push(VolatileAccess { reach: self.reach, key, is_valid });
+        self.observe_address(crate::Provenance { object: pointer.object, tags: pointer.tags });
+        // Only a plain store counts for `initializes`.
+        self.unchecked_if_unrecorded(pointer, Effect { read: Term::TRUE, write: Term::FALSE });
+        (pointer, is_valid)
+    }
+
     fn touch_volatile(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode, kind: ir::Access) -> Pointer {
         self.ub(self.is_misaligned(pointer.address, mode.align), "align", "the address is not aligned");
-        let pointer = self.resolve(pointer);
         let size = self.context.size(self.context.layout.store_size(ty));
-        let is_valid = self.is_dereferenceable(pointer, size);
-        // A store comes before its event, and a load after it.
-        let key = self.count(self.state.events, self.t.bool(kind.write));
-        self.run.volatile_accesses.push(VolatileAccess { reach: self.reach, key, is_valid });
+        // A store comes before its event, and anything else after it.
+        let (pointer, _) = self.note_volatile(pointer, size, self.count(self.state.events, self.t.bool(!kind.read)));
         self.record_access(pointer, size, kind);
-        self.observe_address(crate::Provenance { object: pointer.object, tags: pointer.tags }, false);
         pointer
+    }
+
+    /// What an update finds in memory.
+    fn read_for_update(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode) -> Result<Value> {
+        if !mode.volatile {
+            return self.read_value(pointer, ty, mode.align);
+        }
+        let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::ANY);
+        let bytes = self.peek(pointer, as_len(self.context.layout.store_size(ty)), mode.align)?;
+        Ok(self.context.value_of(&bytes, ty))
+    }
+
+    fn write_update(&mut self, pointer: Pointer, value: Value, ty: &Type, mode: &AccessMode) -> Result<()> {
+        if !mode.volatile {
+            return self.write_value(pointer, value, ty, mode.align);
+        }
+        let pointer = self.resolve(pointer);
+        self.write_bytes(pointer, self.context.bytes_of(&value, ty), mode.align);
+        Ok(())
     }
 
     pub fn observable_load(&mut self, pointer: Pointer, mode: &AccessMode, ty: &'a Type) -> Result<Value> {
@@ -390,7 +424,7 @@ impl<'a> Encoder<'a, '_> {
             self.announce(Operation { name, mode, pointer: Some(pointer), operands, kind: ir::Access::ANY })?;
         }
         let mut taken = Default::default();
-        let old = self.read_value(pointer, ty, mode.align)?;
+        let old = self.read_for_update(pointer, ty, mode)?;
         let (old, value) =
             (self.context.freshen_undef(old, &mut taken)?, self.context.freshen_undef(value, &mut taken)?);
         let update = |(old, value): (&Lane, &Lane)| {
@@ -404,7 +438,7 @@ impl<'a> Encoder<'a, '_> {
         if is_observable && !mode.volatile {
             self.run.events[event].arguments[1] = Argument::Value(new.clone());
         }
-        self.write_value(pointer, new, ty, mode.align)?;
+        self.write_update(pointer, new, ty, mode)?;
         Ok(old)
     }
 
@@ -434,7 +468,7 @@ impl<'a> Encoder<'a, '_> {
                 kind: ir::Access::ANY,
             })?;
         }
-        let old = self.read_value(pointer, ty, mode.align)?;
+        let old = self.read_for_update(pointer, ty, mode)?;
         // The comparison is made once, whatever undef or poison goes into it.
         let expected = self
             .context
@@ -444,7 +478,7 @@ impl<'a> Encoder<'a, '_> {
         let equal = t.to_bool(self.context.freeze(self.side, &[equal])[0].bits);
         let succeeds = if weak { t.and(equal, self.choose(ChoiceKind::Other, equal, Term::TRUE)) } else { equal };
         self.ub(self.context.is_constant(pointer.object), "", "the object is constant");
-        self.when(succeeds, |this| this.write_value(pointer, new, ty, mode.align))?;
+        self.when(succeeds, |this| this.write_update(pointer, new, ty, mode))?;
         Ok(vec![old[0], Lane::new(t.to_bv(succeeds), poison)])
     }
 }

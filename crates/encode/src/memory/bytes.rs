@@ -150,6 +150,19 @@ impl PairContext<'_> {
         bytes
     }
 
+    /// Whether one of the bytes of a pointer is plainly from another place in some pointer.
+    pub(crate) fn are_out_of_order(&self, bytes: &[Byte]) -> bool {
+        let t = self.t;
+        let is_misplaced = |(position, byte): (usize, &Byte)| match t.operands(byte.bits)[..] {
+            [whole] if t.width(whole) as usize == 8 * bytes.len() => {
+                let position = if self.layout.big_endian { bytes.len() - 1 - position } else { position };
+                split(t, whole, 8)[position] != byte.bits
+            }
+            _ => false,
+        };
+        bytes.iter().enumerate().any(is_misplaced)
+    }
+
     /// The value that loading some bytes gives.
     pub(crate) fn value_of(&self, bytes: &[Byte], ty: &Type) -> Value {
         let t = self.t;

@@ -35,6 +35,7 @@ impl Encoder<'_, '_> {
             let leads_on = self.t.as_u64(tags) != Some(0)
                 || self.context.candidates(self.side, object).allocations().next().is_some();
             pointer_start = leads_on.then_some((offset, byte.provenance));
+            self.note_stored_address(pointer.at(self.t, offset), tags);
             if leads_on || !self.addresses_in(&[byte.bits]).is_empty() {
                 self.remember(pointer.at(self.t, offset), Some(byte.provenance));
             }
@@ -119,7 +120,7 @@ impl Encoder<'_, '_> {
         let numbers = result.iter().filter(|it| it.provenance.is_none() && t.width(it.bits) > 1);
         let numbers: Vec<_> = numbers.filter_map(|lane| Some(context.shape_of(lane.bits)?.plain)).collect();
         if !numbers.is_empty() && returns != Term::FALSE && t.as_u64(pointer.tags) != Some(0) {
-            self.observe_address(Provenance { object: pointer.object, tags: pointer.tags }, false);
+            self.observe_address(Provenance { object: pointer.object, tags: pointer.tags });
             self.state.exposed_tags = t.bvor(self.state.exposed_tags, pointer.tags);
             self.returned_addresses.extend(numbers.iter().map(|&number| (number, None)));
         }

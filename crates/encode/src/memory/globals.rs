@@ -222,6 +222,18 @@ impl Encoder<'_, '_> {
             if source.zip(target).is_none_or(|(source, target)| source == target) {
                 continue;
             }
+            // Each function that reads it has a verdict of its own.
+            let is_hidden = |it: &&Module| {
+                let (variable, symbol) = (&it.globals[name], &it.symbols[name]);
+                variable.constant
+                    && variable.linkage == Linkage::Internal
+                    && it.assembly.is_empty()
+                    && symbol.section.is_empty()
+                    && !symbol.is_address_observed
+            };
+            if modules.iter().all(is_hidden) {
+                continue;
+            }
             let global = context.global(self.side, name)?;
             match self.table(global.id)?.and(self.t.as_u64(global.size)) {
                 Some(size) => {

@@ -41,6 +41,13 @@ impl Encoder<'_, '_> {
         sinks
     }
 
+    /// An object's life ends, which races with any access that is not ordered before that.
+    pub(super) fn note_ending(&mut self, object: Term) {
+        let pointer = Pointer { object, ..self.some_pointer(0, self.context.no_provenance().tags) };
+        let ending = self.access_here(pointer, self.context.size(1), true);
+        self.run.endings.extend((ending.shared != Term::FALSE).then_some(ending));
+    }
+
     /// A load that is no event.
     pub(super) fn unordered_load(&mut self, pointer: Pointer, ty: &Type, align: u64) -> Result<Value> {
         let (key, is_plain) = (self.state.events, self.atomic_size(self.context.size(1)) == 0);

@@ -103,7 +103,13 @@ impl<'a> Encoder<'a, '_> {
         let (t, ty) = (self.t, self.type_of(left).scalar());
         let [left, right] = self.operands([left, right])?;
         let lane = |(&left, &right): (&Lane, &Lane)| {
-            let (a, b) = (self.compared_bits(left, right, ty), self.compared_bits(right, left, ty));
+            let is_signed =
+                matches!(predicate, IntPredicate::Sgt | IntPredicate::Sge | IntPredicate::Slt | IntPredicate::Sle);
+            let tests_for_null = |other: Lane| t.as_u64(other.bits) == Some(0) && !is_signed && !flags.samesign;
+            let (a, b) = (
+                self.compared_bits(left, tests_for_null(right), ty),
+                self.compared_bits(right, tests_for_null(left), ty),
+            );
             let signs = self.flag(flags.samesign, "samesign", "the operands have different signs", |t| {
                 t.xor(t.is_negative(a), t.is_negative(b))
             });

@@ -5,6 +5,7 @@ mod cast;
 pub(crate) mod float;
 pub(crate) mod integer;
 pub(crate) mod integer_intrinsic;
+mod matrix;
 pub(crate) mod pointer;
 mod vector_intrinsic;
 mod x86;

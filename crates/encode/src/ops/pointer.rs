@@ -107,18 +107,23 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// What `icmp` compares: an integer, or a pointer's address.
-    pub fn compared_bits(&mut self, lane: Lane, other: Lane, ty: &Type) -> Term {
+    pub fn compared_bits(&mut self, lane: Lane, tests_for_null: bool, ty: &Type) -> Term {
         let Some(provenance) = lane.provenance else { return lane.bits };
         self.run.observed_addresses.insert((space_of(ty), self.context.member(lane.bits)));
         self.observe_ranges(provenance.object);
-        self.observe_address(provenance, self.t.as_u64(other.bits) == Some(0));
-        self.context.address_of(lane, ty)
+        let address = self.context.address_of(lane, ty);
+        if tests_for_null {
+            self.observe_nullness(provenance, self.context.pointer(self.context.member_of(&[lane])[0], ty).address);
+        } else {
+            self.observe_address(provenance);
+        }
+        address
     }
 
     pub fn pointer_to_integer(&mut self, lane: Lane, from: &Type, exposes: bool, width: u32) -> Lane {
         let provenance = lane.provenance.expect("the operand is a pointer");
         self.run.observed_addresses.insert((space_of(from), self.context.member(lane.bits)));
-        self.observe_address(provenance, false);
+        self.observe_address(provenance);
         self.observe_ranges(provenance.object);
         let mut bits = if exposes { lane.bits } else { self.context.address_of(lane, from) };
         if self.context.layout.pointer(space_of(from)).non_integral {

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
-use crate::{Access, Call, Class, Constant, ConstantKind, Function, Module, Namespace, Op, Operand, Subject, named_by};
+use crate::{
+    Access, Call, Class, Constant, ConstantKind, Function, Instruction, Module, Namespace, Op, Operand, Subject,
+    named_by, unknown_keywords,
+};
 
 /// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
 ///
@@ -16,6 +19,8 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
     let what = module_change([source.module, target.module])
         .or_else(|| header_change(source, target))
         .or_else(|| call_change(source, target))
+        .or_else(|| unknown_word_change(source, target))
+        .or_else(|| stray_promise(source.function, target.function))
         .or_else(|| metadata_change(source.function, target.function))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
@@ -81,6 +86,35 @@ fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
         let changed = parts.iter().chain(originals.into_iter().flatten().flatten()).next();
         changed.filter(|_| !is_kept).map(|part| format!("`{part}` on a call"))
     })
+}
+
+/// An unknown word on a call or on a parameter may mean anything for a call's arguments, so the calls to that callee must
+/// stay as they are, and in their order.
+fn unknown_word_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let is_marked = |module, call: &Call| {
+        let parameters = callee(module, call).into_iter().flat_map(|it| &it.attributes.parameters);
+        call.attributes.has_unknown_keywords()
+            || parameters.flat_map(|it| unknown_keywords(&it.strings)).next().is_some()
+    };
+    let marked =
+        [source, target].into_iter().flat_map(|it| calls(it.function).filter(move |call| is_marked(it.module, call)));
+    let callees: BTreeSet<_> = marked.map(Call::callee_name).collect();
+    let [old, new] = [source, target].map(|it| {
+        let affected = calls(it.function).filter(|call| callees.contains(&call.callee_name()));
+        affected.map(|call| (call.callee_name(), call.fixed_parts())).collect::<Vec<_>>()
+    });
+    (old != new).then(|| "the calls with an unknown attribute or flag".into())
+}
+
+/// Promises that have a meaning here only on loads and stores may not multiply on calls and fences.
+fn stray_promise(source: &Function, target: &Function) -> Option<String> {
+    let is_stray = |it: &&Instruction| match (&it.op, &it.metadata) {
+        (Op::Call(_), Some(it)) => it.invariant_load || it.unmodelled.contains_key("invariant.group"),
+        (Op::Fence { .. }, Some(it)) => !it.noalias_scopes.is_empty(),
+        _ => false,
+    };
+    let [old, new] = [source, target].map(|it| it.instructions().filter(is_stray).count());
+    (new > old).then(|| "the metadata of a call or a fence".into())
 }
 
 fn metadata_change(source: &Function, target: &Function) -> Option<String> {

@@ -78,6 +78,7 @@ pub(super) fn lower<'a>(
         place: (BlockId(0), 0),
         steps: Vec::new(),
     };
+    ensure(!function.catches_faults(), "structured exception handling")?;
     for (index, attributes) in function.attributes.parameters.iter().enumerate() {
         this.constrain_variable(Variable(index), &mut attributes.clone())?;
     }
@@ -230,6 +231,7 @@ impl<'a> Lowering<'a, '_> {
         let mut promises = instruction.metadata.as_deref().cloned().unwrap_or_default();
         promises.mustprogress = false;
         ensure(promises.unmodelled.keys().all(|kind| matches!(&**kind, "tbaa" | "tbaa.struct")), "unusual metadata")?;
+        ensure(instruction.promise_of_cast().is_none(), "a promise about an `inttoptr`")?;
         let mut constraints = std::mem::take(&mut promises.value);
         let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
         match (op, to) {

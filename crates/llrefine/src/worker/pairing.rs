@@ -21,8 +21,14 @@ pub struct Modules {
 
 impl Modules {
     pub fn load(inputs: &[Input], pairing: Pairing) -> Result<(Self, Vec<PairInfo>), LoadError> {
-        let modules = inputs.iter().map(|input| llrefine_llvm::read(&input.bytes, &input.name));
-        let all: Vec<_> = modules.collect::<Result<_, _>>().map_err(|error| LoadError::Invalid(error.to_string()))?;
+        let all = match (inputs, &pairing) {
+            // The steps of a pipeline are excerpts, and have the names that the chain knows them by.
+            ([source, target], Pairing::Usual | Pairing::Prefixed(_) | Pairing::Named(_)) => {
+                llrefine_llvm::read_pair([source, target].map(|it| (&it.bytes[..], &*it.name))).map(Vec::from)
+            }
+            _ => inputs.iter().map(|input| llrefine_llvm::read(&input.bytes, &input.name)).collect(),
+        };
+        let all = all.map_err(|error| LoadError::Invalid(error.to_string()))?;
         let untouched = match (&all[..], &pairing) {
             ([source, target], Pairing::Usual) => change::untouched([source, target], is_library_function),
             _ => Vec::new(),

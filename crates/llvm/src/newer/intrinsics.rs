@@ -28,7 +28,25 @@ const ALL: [(&str, u32, Shape); 10] = [
 
 fn named(symbol: &str) -> Option<(&'static str, u32, Shape)> {
     let symbol = symbol.strip_prefix("llvm.")?;
-    ALL.into_iter().find(|it| symbol.strip_prefix(it.0).is_some_and(|types| types.is_empty() || types.starts_with('.')))
+    ALL.into_iter().find(|it| {
+        symbol
+            .strip_prefix(it.0)
+            .is_some_and(|types| types.is_empty() || types.strip_prefix('.').is_some_and(are_types))
+    })
+}
+
+/// Whether the end of a name only spells types, such as `v4i32.i1`.
+fn are_types(suffix: &str) -> bool {
+    let is_type = |part: &str| {
+        let scalar = part
+            .trim_start_matches("nx")
+            .strip_prefix('v')
+            .map_or(part, |it| it.trim_start_matches(|it: char| it.is_ascii_digit()));
+        ["i", "f", "bf", "ppcf"]
+            .iter()
+            .any(|it| scalar.strip_prefix(it).is_some_and(|width| width.parse::<u32>().is_ok()))
+    };
+    suffix.split('.').all(is_type)
 }
 
 /// The release that brought the intrinsic with this name, which has no `@`.

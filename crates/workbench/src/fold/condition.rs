@@ -7,7 +7,7 @@ use super::sketch::{Fold, Id, Literal, Op, Ty};
 const NORMAL: u16 = 0x108;
 
 /// The sets of float classes that have a name, as masks of `llvm.is.fpclass`.
-pub const CLASSES: [(u16, &str); 13] = [
+pub const CLASSES: [(u16, &str); 15] = [
     (0x3fc, "is not a NaN"),
     (0x1fb, "is not infinite"),
     (0x1f8, "is finite"),
@@ -20,6 +20,8 @@ pub const CLASSES: [(u16, &str); 13] = [
     (NORMAL, "is a normal number"),
     (0x36f, "is not subnormal"),
     (0x060, "is zero"),
+    (0x040, "is +0.0"),
+    (0x020, "is -0.0"),
     (0x003, "is a NaN"),
 ];
 

@@ -56,8 +56,6 @@ struct Conjunction {
     cost: u32,
     valid: Set,
     invalid: Set,
-    /// Whether it has a value at every valid point. Otherwise it would spoil the other cases.
-    is_total: bool,
 }
 
 /// The atoms that tell points apart, the cheapest for each way to do so.
@@ -73,9 +71,10 @@ impl Pool<'_> {
         let [valid, invalid] = [0..self.valid, self.valid..self.points.len()]
             .map(|range| Set::of(range.map(|at| truth(at) == Some(true))));
         let is_useful = valid != Set::default() && invalid != Set::of((self.valid..self.points.len()).map(|_| true));
-        if is_useful && self.atoms.get(&(valid, invalid)).is_none_or(|known| cost < known.cost) {
-            let is_total = (0..self.valid).all(|at| truth(at).is_some());
-            self.atoms.insert((valid, invalid), Conjunction { atoms: vec![atom], cost, valid, invalid, is_total });
+        // One that has no value at some valid point would divide by zero in a compiler.
+        let is_total = || (0..self.valid).all(|at| truth(at).is_some());
+        if is_useful && is_total() && self.atoms.get(&(valid, invalid)).is_none_or(|known| cost < known.cost) {
+            self.atoms.insert((valid, invalid), Conjunction { atoms: vec![atom], cost, valid, invalid });
         }
     }
 
@@ -142,7 +141,7 @@ fn best_case(atoms: &[&Conjunction], open: Set, total: f64) -> Option<(f64, Conj
         (valid.and(open).len() / total) + bonus - COST_WEIGHT * f64::from(cost)
     };
     let all = Set([u64::MAX; WORDS]);
-    let mut beam = vec![Conjunction { atoms: Vec::new(), cost: 0, valid: all, invalid: all, is_total: true }];
+    let mut beam = vec![Conjunction { atoms: Vec::new(), cost: 0, valid: all, invalid: all }];
     let mut best: Option<(f64, Conjunction)> = None;
     for width in BEAMS.into_iter().chain([0]) {
         let join = |one: &Conjunction, other: &Conjunction| Conjunction {
@@ -150,7 +149,6 @@ fn best_case(atoms: &[&Conjunction], open: Set, total: f64) -> Option<(f64, Conj
             cost: one.cost + other.cost,
             valid: one.valid.and(other.valid),
             invalid: one.invalid.and(other.invalid),
-            is_total: one.is_total && other.is_total,
         };
         let mut longer = Vec::new();
         for (start, atom) in beam.iter().flat_map(|start| atoms.iter().map(move |&atom| (start, atom))) {
@@ -193,17 +191,14 @@ pub fn find(
     let total = open.len();
     while condition.cases.len() < MOST_CASES && open != Set::default() {
         let is_first = condition.cases.is_empty();
-        let usable = atoms
-            .iter()
-            .copied()
-            .filter(|it| if is_first { !is_anchored || it.valid.0[0] & 1 == 1 } else { it.is_total });
+        let usable = atoms.iter().copied().filter(|it| !is_first || !is_anchored || it.valid.0[0] & 1 == 1);
         let found = best_case(&usable.collect::<Vec<_>>(), open, total);
         let Some((_, case)) = found.filter(|it| {
             is_first || it.0 >= LEAST_GAIN && (it.1.cost <= SIMPLE || open.without(it.1.valid) == Set::default())
         }) else {
             break;
         };
-        open = if case.is_total { open.without(case.valid) } else { Set::default() };
+        open = open.without(case.valid);
         condition.cases.push(case.atoms);
     }
     (!condition.cases.is_empty()).then_some(condition)

@@ -27,6 +27,10 @@ fn fits(literal: &str, width: u32) -> bool {
     literal.parse::<i128>().is_ok_and(|value| width >= 127 || (-(1 << (width - 1))..1 << width).contains(&value))
 }
 
+fn finite_double(literal: &str) -> Option<f64> {
+    Some(f64::from_bits(u64::from_str_radix(literal.strip_prefix("0x")?, 16).ok()?)).filter(|it| it.is_finite())
+}
+
 impl Template {
     /// `iN`, or else the fold's one float type, or else its one integer type besides `i1`.
     pub fn of(texts: &[String]) -> Result<Self> {
@@ -57,7 +61,7 @@ impl Template {
         let (tokens, width): (Vec<Token<'_>>, _) = (lex(text).collect(), integer_width(ty));
         let (mut out, mut copied, mut is_varied) = (String::new(), 0, false);
         for (position, token) in tokens.iter().enumerate() {
-            let (before, next) = (position.checked_sub(1).map_or("", |it| tokens[it].text), tokens.get(position + 1));
+            let before = position.checked_sub(1).map_or("", |it| tokens[it].text);
             let mut end = token.end();
             let new = match (token.kind, width) {
                 _ if token.offset < copied => continue,
@@ -65,12 +69,20 @@ impl Template {
                     is_varied = true;
                     ty.to_owned()
                 }
-                (Kind::Word, Some(width)) if token.text == "N" => {
-                    let offset = next
-                        .filter(|it| it.offset == end)
-                        .and_then(|it| Some((it.text.parse::<i64>().ok()?, it.end())));
-                    end = offset.map_or(end, |it| it.1);
-                    (i64::from(width) + offset.map_or(0, |it| it.0)).to_string()
+                // The lexer may have taken `N-1` for the start of a label.
+                (Kind::Word | Kind::Mark, Some(width)) if token.text == "N" || token.text.starts_with("N-") => {
+                    let rest = &text[token.offset + 1..];
+                    let digits =
+                        rest.strip_prefix(['+', '-']).map_or(0, |it| it.bytes().take_while(u8::is_ascii_digit).count());
+                    let offset = &rest[..digits + usize::from(digits > 0)];
+                    end = token.offset + 1 + offset.len();
+                    let value = (i128::from(width) + offset.parse::<i64>().map_or(0, i128::from)).to_string();
+                    (!is_varied || fits(&value, width)).then_some(value)?
+                }
+                // The bits of a `double` are no literal of a wider type, but its exact digits are.
+                (Kind::Number, None) if matches!(ty, "x86_fp80" | "fp128") => {
+                    let Some(number) = finite_double(token.text) else { continue };
+                    format!("{number:.1074}").trim_end_matches('0').to_owned() + "0"
                 }
                 (Kind::Number, Some(width))
                     if is_varied && (before == self.ty || before == ",") && !fits(token.text, width) =>

@@ -155,6 +155,10 @@ impl Fold {
         let literal = match (ty, bits.context("a constant that is no number")?) {
             (Ty::Int(width), bits) => Literal::of(bits, width),
             (Ty::Float(FloatKind::Double), bits) | (Ty::Float(_), bits @ 0) => Literal::Float(bits),
+            (Ty::Float(FloatKind::BFloat), bits) => {
+                Literal::Float(f64::from(f32::from_bits(u32::try_from(bits)? << 16)).to_bits())
+            }
+            (Ty::Float(FloatKind::Half), bits) => Literal::Float(half(bits).to_bits()),
             (Ty::Float(FloatKind::Float), bits) => {
                 Literal::Float(f64::from(f32::from_bits(bits.try_into()?)).to_bits())
             }
@@ -162,6 +166,18 @@ impl Fold {
         };
         Ok(self.add(Op::Literal(literal), ty, &[]))
     }
+}
+
+/// The number that a `half` stands for.
+fn half(bits: u64) -> f64 {
+    let fraction = (bits & 0x3ff) as f64;
+    let magnitude = match bits >> 10 & 0x1f {
+        0 => fraction / 2_f64.powi(24),
+        0x1f if fraction == 0.0 => f64::INFINITY,
+        0x1f => f64::NAN,
+        exponent => (1024.0 + fraction) * (exponent as f64 - 25.0).exp2(),
+    };
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }
 
 fn number(operand: &Operand) -> Option<u64> {

@@ -1,0 +1,5 @@
+@t = internal constant [2 x i32] [i32 1, i32 0]
+define i32 @f() {
+  %v = load i32, ptr @t
+  ret i32 %v
+}

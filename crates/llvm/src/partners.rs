@@ -1,0 +1,161 @@
+//! Two modules, read so that a symbol has one name and one nature on both sides.
+//!
+//! A pass renumbers unnamed globals, merges constants, and marks a variable constant. Each adjustment keeps a module's
+//! meaning, or makes of the source something that refines it, whatever the other module holds. That is only a hint.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use llrefine_ir::{Global, Linkage, Module};
+
+type Name = Arc<str>;
+
+/// How a module is to differ from its text.
+#[derive(Default, PartialEq)]
+pub struct Adjustments {
+    /// One-to-one, and only of symbols that no other module can name.
+    pub renamed: BTreeMap<Name, Name>,
+    /// Constants that give way to an equal one.
+    pub merged: BTreeMap<Name, Name>,
+    /// Private variables to take as constant, if they are only ever loaded.
+    pub constant: BTreeSet<Name>,
+}
+
+fn is_unnamed(name: &str) -> bool {
+    name.bytes().all(|it| it.is_ascii_digit())
+}
+
+/// The symbols that a symbol's code or contents name, in order.
+fn mentions<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
+    let code = module.function(name).into_iter().flat_map(|it| it.instructions()).flat_map(|it| it.op.operands());
+    let initializer = module.globals.get(name).and_then(|it| it.initializer.as_ref());
+    let contents = initializer.or(module.aliases.get(name).map(|it| &it.target));
+    code.flat_map(|it| it.symbols()).chain(contents.into_iter().flat_map(|it| it.symbols())).collect()
+}
+
+/// What two partners have in common: a type, and if `is_strict` also their contents as far as is cheap to tell.
+fn shape(module: &Module, name: &str, is_strict: bool) -> String {
+    let masked = |text: &str| text.replace(|it: char| it.is_ascii_digit(), "");
+    match (module.function(name), module.globals.get(name)) {
+        (Some(it), _) if is_strict => it.instructions().fold(it.signature(), |all, it| all + &masked(&it.text)),
+        (Some(it), _) => it.signature(),
+        (_, Some(it)) => {
+            format!("{:?} {:?}", it.size, it.initializer.as_ref().filter(|it| is_strict && it.symbols().is_empty()))
+        }
+        _ => String::new(),
+    }
+}
+
+/// For each of the target's unnamed symbols, the source's that it stands for, or else a name that is new.
+fn unnamed_partners(modules @ [source, target]: [&Module; 2]) -> BTreeMap<Name, Name> {
+    let mut open =
+        modules.map(|it| BTreeSet::from_iter(it.symbols.keys().map(|name| &**name).filter(|name| is_unnamed(name))));
+    if open[1].is_empty() {
+        return BTreeMap::new();
+    }
+    let in_order = |open: &BTreeSet<_>| {
+        let mut names = Vec::<&str>::from_iter(open.iter().copied());
+        names.sort_by_key(|it| it.len());
+        names
+    };
+    let named = target.symbols.keys().filter(|it| !is_unnamed(it) && source.symbols.contains_key(*it));
+    let (mut pending, mut partners) = (Vec::from_iter(named.map(|it| Ok([&**it; 2]))), BTreeMap::new());
+    // Partners are used in the same order by other partners. What is left over goes by its contents, and then by its type.
+    pending.splice(0..0, [Err(false), Err(true)]);
+    while let Some(next) = pending.pop() {
+        let candidates = [0, 1].map(|side| match next {
+            Ok(users) => {
+                let mut seen = BTreeSet::new();
+                mentions(modules[side], users[side])
+                    .into_iter()
+                    .filter(|it| open[side].contains(it) && seen.insert(*it))
+                    .collect()
+            }
+            Err(_) => in_order(&open[side]),
+        });
+        for is_strict in next.map_or_else(|it| vec![it], |_| vec![true, false]) {
+            let mut groups = BTreeMap::<_, [Vec<&str>; 2]>::new();
+            for side in 0..2 {
+                for &name in candidates[side].iter().filter(|it| open[side].contains(*it)) {
+                    groups.entry(shape(modules[side], name, is_strict)).or_default()[side].push(name);
+                }
+            }
+            for [old, new] in
+                groups.into_values().filter(|[old, new]| old.len() == new.len() || is_strict && next.is_ok())
+            {
+                for pair @ [old, new] in old.into_iter().zip(new).map(<[_; 2]>::from) {
+                    open[0].remove(old);
+                    open[1].remove(new);
+                    partners.insert(Name::from(new), Name::from(old));
+                    pending.push(Ok(pair));
+                }
+            }
+        }
+    }
+    // A quotation mark is escaped in any real name.
+    partners.extend(
+        open[1]
+            .iter()
+            .filter(|it| source.symbols.contains_key(**it))
+            .map(|&it| (it.into(), format!("{it}\"new").into())),
+    );
+    partners.retain(|new, old| new != old);
+    partners
+}
+
+/// The source's private constants that the target has dropped for an equal one. LangRef lets `unnamed_addr` constants be
+/// merged with each other, and with one whose address is significant.
+fn merged_constants<'m>([source, target]: [&'m Module; 2]) -> BTreeMap<Name, Name> {
+    let is_plain = |it: &&Global| {
+        let symbol = &source.symbols[&it.name];
+        let is_own =
+            matches!(it.linkage, Linkage::Internal | Linkage::External) && !symbol.properties.contains_key("comdat");
+        is_own
+            && it.constant
+            && it.initializer.is_some()
+            && !it.thread_local
+            && !it.externally_initialized
+            && symbol.section.is_empty()
+            && symbol.metadata.is_empty()
+            && source.assembly.is_empty()
+    };
+    let (gone, kept): (Vec<_>, Vec<_>) =
+        source.globals.values().filter(is_plain).partition(|it| !target.symbols.contains_key(&it.name));
+    let mut survivors = std::collections::HashMap::new();
+    // One that other modules can name absorbs the others, as it does in LLVM.
+    for it in kept.iter().filter(|it| it.linkage == Linkage::External).chain(&kept) {
+        survivors.entry((&it.initializer, it.address_space)).or_insert((&it.name, it.unnamed_addr));
+    }
+    let merge = |it: &'m Global| {
+        let (survivor, is_free) = survivors.get_mut(&(&it.initializer, it.address_space))?;
+        let may_merge = it.linkage == Linkage::Internal && (it.unnamed_addr || std::mem::take(is_free));
+        may_merge.then(|| (it.name.clone(), Name::clone(survivor)))
+    };
+    gone.into_iter().filter_map(merge).collect()
+}
+
+/// What would bring the target's names into line with the source's.
+pub fn for_target(modules: [&Module; 2]) -> Adjustments {
+    let is_readable = modules.iter().flat_map(|it| &it.functions).all(|it| it.unread_syntax().is_none());
+    Adjustments {
+        renamed: if is_readable { unnamed_partners(modules) } else { BTreeMap::new() },
+        ..Adjustments::default()
+    }
+}
+
+/// What the target seems to have done to the source's variables.
+pub fn for_source(modules @ [source, target]: [&Module; 2]) -> Adjustments {
+    if source.functions.iter().any(|it| it.unread_syntax().is_some()) {
+        return Adjustments::default();
+    }
+    let becomes_constant = |it: &&Global| {
+        it.linkage == Linkage::Internal
+            && !it.constant
+            && !it.externally_initialized
+            && source.assembly.is_empty()
+            && source.symbols[&it.name].section.is_empty()
+            && target.globals.get(&it.name).is_some_and(|new| new.constant)
+    };
+    let constant = source.globals.values().filter(becomes_constant).map(|it| it.name.clone()).collect();
+    Adjustments { merged: merged_constants(modules), constant, ..Adjustments::default() }
+}
