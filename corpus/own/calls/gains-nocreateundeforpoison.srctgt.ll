@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 ; `add nsw` creates poison from defined arguments, which the attribute rules out.
 define i8 @src(i8 %x)  {
   %r = add nsw i8 %x, 1

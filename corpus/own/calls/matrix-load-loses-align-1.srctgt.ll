@@ -1,7 +1,6 @@
 ; Without an align attribute, the matrix load assumes the ABI alignment of its element, so the target has UB for an
 ; unaligned pointer.
-; EXPECT: unknown
-; The transform is incorrect, but the model cannot show that.
+; EXPECT: incorrect
 
 define <4 x i32> @src(ptr %p) {
   %r = call <4 x i32> @llvm.matrix.column.major.load.v4i32.i64(ptr align 1 %p, i64 2, i1 false, i32 2, i32 2)

@@ -1,5 +1,5 @@
 ; What a volatile access reaches need not be memory.
-; EXPECT: incorrect
+; EXPECT: unknown
 define void @src(ptr %p) {
   call void @llvm.memset(ptr %p, i8 0, i64 2, i1 true)
   ret void

@@ -1,5 +1,4 @@
-; EXPECT: unknown
-; The transform is correct, but the model cannot show that.
+; EXPECT: correct
 ; Constants with `unnamed_addr` and the same initialiser can be merged (Global Variables).
 @a = private unnamed_addr constant [2 x i8] c"x\00"
 @b = private unnamed_addr constant [2 x i8] c"x\00"

@@ -1,5 +1,5 @@
 ; The store would be UB.
-; EXPECT: unsupported
+; EXPECT: incorrect
 @t = internal global [2 x i32] [i32 1, i32 2]
 define i32 @f(i64 noundef %i) {
   %p = getelementptr [2 x i32], ptr @t, i64 0, i64 %i

@@ -195,6 +195,8 @@ pub struct Module {
     pub unread: BTreeSet<Arc<str>>,
     /// Its `module asm` lines.
     pub assembly: String,
+    /// Its unnamed symbols have been given the numbers of their partners in a source.
+    pub has_partners: bool,
     /// The module flags that are not hints, by key.
     pub flags: BTreeMap<String, Vec<Node>>,
     /// The other named metadata that is not a hint.

@@ -77,7 +77,8 @@ pub fn read_pair([source, target]: [(&[u8], &str); 2]) -> Result<[llrefine_ir::M
     };
     let (old, new) = (read(source.0, source.1)?, read(target.0, target.1)?);
     let renumbering = partners::for_target([&old, &new]);
-    let new = adjust(new, target, renumbering)?;
+    let mut new = adjust(new, target, renumbering)?;
+    new.has_partners = [&old, &new].iter().flat_map(|it| &it.functions).all(|it| it.unread_syntax().is_none());
     let changes = partners::for_source([&old, &new]);
     Ok([adjust(old, source, changes)?, new])
 }

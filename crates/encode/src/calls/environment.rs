@@ -253,7 +253,10 @@ impl<'a> Encoder<'a, '_> {
             _ => flag,
         };
         if !visit.own.allows(argument, behaviour) {
-            self.ub(flag, behaviour.keyword(argument.is_some()), behaviour.complaint());
+            // Only a heap object can be freed.
+            let given = visit.pointers.iter().find(|it| Some(it.0) == argument && behaviour == Frees);
+            let matters = given.map_or(Term::TRUE, |it| self.is_heap(it.1.object));
+            self.ub(self.t.and(flag, matters), behaviour.keyword(argument.is_some()), behaviour.complaint());
         }
         flag
     }

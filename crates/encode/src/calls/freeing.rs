@@ -69,12 +69,13 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    pub fn is_heap(&self, object: Term) -> Term {
+        self.t.or(self.context.is_shared_heap(object), self.has_storage(object, &[Storage::Heap, Storage::Supplied]))
+    }
+
     /// When an object is one that the environment would free at some step, and could.
     fn is_picked_to_free(&self, environment_step: &EnvironmentStep, object: Term) -> Term {
-        let (t, context) = (self.t, self.context);
-        let is_heap =
-            t.or(context.is_shared_heap(object), self.has_storage(object, &[Storage::Heap, Storage::Supplied]));
-        t.and(is_heap, context.picks_to_free(environment_step, object))
+        self.t.and(self.is_heap(object), self.context.picks_to_free(environment_step, object))
     }
 
     /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured

@@ -42,7 +42,6 @@ impl Encoder<'_, '_> {
             info.blocks.iter().flat_map(|block| &nest.successors[block.0]).any(|to| !info.blocks.contains(to));
         let (mut arrivals, mut spent, mut certain) = (Vec::new(), 0, 0);
         let entered = self.run.steps.len();
-        self.split_off_endless(info)?;
         loop {
             self.frame_mut().rounds[index] = Round { entered, began: self.run.steps.len() };
             let arrival = self.arrive(info.header).and_then(|arrival| self.unless_repeated(info, arrival, &arrivals));
@@ -68,22 +67,6 @@ impl Encoder<'_, '_> {
                 spent += 1;
             }
         }
-        Ok(())
-    }
-
-    /// Takes out of a loop's entries those after which its counter steps over its end for ever.
-    fn split_off_endless(&mut self, info: &Loop) -> Result<()> {
-        let Some(entry) = self.arrive(info.header) else { return Ok(()) };
-        let (t, endless) = (self.t, self.steps_over_its_end(info, &entry)?);
-        if endless != Term::FALSE {
-            self.reach = entry.reach;
-            self.remark(t.and(entry.reach, endless), || {
-                "the loop's counter steps over its end, so it runs for ever".into()
-            });
-            self.spin(info, endless);
-        }
-        let reach = t.and(entry.reach, t.not(endless));
-        self.frame_mut().pending[info.header.0].extend((reach != Term::FALSE).then_some(Edge { reach, ..entry }));
         Ok(())
     }
 

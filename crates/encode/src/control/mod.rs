@@ -3,7 +3,6 @@
 
 mod function;
 mod loops;
-mod stride;
 mod unusual;
 
 use llrefine_ir::{BlockId, Op, Operand, Region, Type, ValueId};

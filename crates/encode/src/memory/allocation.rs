@@ -422,9 +422,7 @@ impl<'a> Encoder<'a, '_> {
         self.when(t.not(t.is_zero(pointer.address)), |this| {
             let pointer = this.resolve(pointer);
             let object = pointer.object;
-            let on_heap =
-                t.or(context.is_shared_heap(object), this.has_storage(object, &[Storage::Heap, Storage::Supplied]));
-            this.ub(t.not(on_heap), "", "the object is not on the heap");
+            this.ub(t.not(this.is_heap(object)), "", "the object is not on the heap");
             this.ub(t.not(this.is_alive(object)), "", "the object is already freed");
             let base = context.by_extent(this.side, object, |base, _| base, |low, _| low);
             this.ub(t.ne(base, pointer.address), "", "the pointer is not to the start of its object");

@@ -88,16 +88,18 @@ pub fn renumbered<'m>(subjects: [Subject<'m>; 2]) -> Option<&'m str> {
         };
         numbers.map(kind).collect::<Vec<_>>()
     });
-    subjects.into_iter().filter(|_| old != new).find_map(|Subject { module, function }| {
-        let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
-        while let Some(name) = pending.pop() {
-            pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));
-            if name.parse::<usize>().is_ok() {
-                return Some(name);
+    subjects.into_iter().filter(|_| old != new && !subjects[1].module.has_partners).find_map(
+        |Subject { module, function }| {
+            let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
+            while let Some(name) = pending.pop() {
+                pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));
+                if name.parse::<usize>().is_ok() {
+                    return Some(name);
+                }
             }
-        }
-        None
-    })
+            None
+        },
+    )
 }
 
 /// Whether nothing has changed in a function or in anything that it can reach.
