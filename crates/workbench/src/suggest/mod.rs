@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use llrefine_check::{FunctionResult, Pair, Verdict};
-use llrefine_ir::Definition;
+use llrefine_ir::{Definition, Place};
 use llrefine_report::{Action, Advice, Change, Precondition, Repair};
 use llrefine_semantics::{Registry, Semantics};
 use rayon::prelude::*;
