@@ -1,5 +1,5 @@
-; EXPECT: unknown
-; The transform is correct: the first function has gone, so the second has its number.
+; EXPECT: correct
+; The first function has gone, so the second has its number.
 define internal i8 @0() { ret i8 0 }
 define internal i8 @1() { ret i8 1 }
 define ptr @f() { ret ptr @1 }
