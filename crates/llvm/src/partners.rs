@@ -33,11 +33,18 @@ fn mentions<'m>(module: &'m Module, name: &str) -> Vec<&'m str> {
     code.flat_map(|it| it.symbols()).chain(contents.into_iter().flat_map(|it| it.symbols())).collect()
 }
 
+/// An instruction's text without the numbers that stand for names, attribute groups and metadata.
+fn without_numbering(text: &str) -> String {
+    let parts = text.split_inclusive(['@', '%', '#', '!']);
+    parts.map(|part| part.trim_start_matches(|it: char| it.is_ascii_digit())).collect()
+}
+
 /// What two partners have in common: a type, and if `is_strict` also their contents as far as is cheap to tell.
 fn shape(module: &Module, name: &str, is_strict: bool) -> String {
-    let masked = |text: &str| text.replace(|it: char| it.is_ascii_digit(), "");
     match (module.function(name), module.globals.get(name)) {
-        (Some(it), _) if is_strict => it.instructions().fold(it.signature(), |all, it| all + &masked(&it.text)),
+        (Some(it), _) if is_strict => {
+            it.instructions().fold(it.signature(), |all, it| all + &without_numbering(&it.text))
+        }
         (Some(it), _) => it.signature(),
         (_, Some(it)) => {
             format!("{:?} {:?}", it.size, it.initializer.as_ref().filter(|it| is_strict && it.symbols().is_empty()))
@@ -46,49 +53,45 @@ fn shape(module: &Module, name: &str, is_strict: bool) -> String {
     }
 }
 
+/// The symbols that some others lead to.
+fn reached<'m>(module: &'m Module, roots: &[&'m str]) -> BTreeSet<&'m str> {
+    let (mut seen, mut pending) = (BTreeSet::new(), roots.to_vec());
+    while let Some(name) = pending.pop() {
+        pending.extend(mentions(module, name).into_iter().filter(|it| seen.insert(*it)));
+    }
+    seen
+}
+
 /// For each of the target's unnamed symbols, the source's that it stands for, or else a name that is new.
+///
+/// Passes keep symbols in their order, so those of one shape are paired in order if both sides have equally many. A wrong
+/// guess would blame the pass, so the rest stay apart.
 fn unnamed_partners(modules @ [source, target]: [&Module; 2]) -> BTreeMap<Name, Name> {
     let mut open =
         modules.map(|it| BTreeSet::from_iter(it.symbols.keys().map(|name| &**name).filter(|name| is_unnamed(name))));
     if open[1].is_empty() {
         return BTreeMap::new();
     }
-    let in_order = |open: &BTreeSet<_>| {
-        let mut names = Vec::<&str>::from_iter(open.iter().copied());
-        names.sort_by_key(|it| it.len());
-        names
-    };
     let named = target.symbols.keys().filter(|it| !is_unnamed(it) && source.symbols.contains_key(*it));
-    let (mut pending, mut partners) = (Vec::from_iter(named.map(|it| Ok([&**it; 2]))), BTreeMap::new());
-    // Partners are used in the same order by other partners. What is left over goes by its contents, and then by its type.
-    pending.splice(0..0, [Err(false), Err(true)]);
-    while let Some(next) = pending.pop() {
-        let candidates = [0, 1].map(|side| match next {
-            Ok(users) => {
-                let mut seen = BTreeSet::new();
-                mentions(modules[side], users[side])
-                    .into_iter()
-                    .filter(|it| open[side].contains(it) && seen.insert(*it))
-                    .collect()
+    let named = Vec::from_iter(named.map(|it| &**it));
+    let mut scopes = vec![open.clone(), modules.map(|it| reached(it, &named))];
+    scopes.extend(named.iter().map(|user| modules.map(|it| BTreeSet::from_iter(mentions(it, user)))));
+    let mut partners = BTreeMap::new();
+    // By contents within each scope, and then by type alone within the two widest.
+    for (scope, is_strict) in scopes.iter().map(|it| (it, true)).chain(scopes[..2].iter().map(|it| (it, false))) {
+        let mut groups = BTreeMap::<_, [Vec<&str>; 2]>::new();
+        for side in 0..2 {
+            let mut names = Vec::from_iter(scope[side].iter().filter(|it| open[side].contains(*it)));
+            names.sort_by_key(|it| it.len());
+            for &name in names {
+                groups.entry(shape(modules[side], name, is_strict)).or_default()[side].push(name);
             }
-            Err(_) => in_order(&open[side]),
-        });
-        for is_strict in next.map_or_else(|it| vec![it], |_| vec![true, false]) {
-            let mut groups = BTreeMap::<_, [Vec<&str>; 2]>::new();
-            for side in 0..2 {
-                for &name in candidates[side].iter().filter(|it| open[side].contains(*it)) {
-                    groups.entry(shape(modules[side], name, is_strict)).or_default()[side].push(name);
-                }
-            }
-            for [old, new] in
-                groups.into_values().filter(|[old, new]| old.len() == new.len() || is_strict && next.is_ok())
-            {
-                for pair @ [old, new] in old.into_iter().zip(new).map(<[_; 2]>::from) {
-                    open[0].remove(old);
-                    open[1].remove(new);
-                    partners.insert(Name::from(new), Name::from(old));
-                    pending.push(Ok(pair));
-                }
+        }
+        for [old, new] in groups.into_values().filter(|[old, new]| old.len() == new.len()) {
+            for (old, new) in old.into_iter().zip(new) {
+                open[0].remove(old);
+                open[1].remove(new);
+                partners.insert(Name::from(new), Name::from(old));
             }
         }
     }

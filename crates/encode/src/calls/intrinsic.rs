@@ -43,11 +43,26 @@ impl<'a> Encoder<'a, '_> {
         arguments: &[Value],
         ty: &'a Type,
     ) -> Result<Option<Value>> {
-        let t = self.t;
         if let Some(value) = self.integer_intrinsic(name, arguments, ty)? {
             return Ok(Some(value));
         }
-        for family in [Self::float_intrinsic, Self::masked_access, Self::matrix_intrinsic, Self::hint] {
+        if let Some(value) = self.float_intrinsic(name, site, arguments, ty)? {
+            return Ok(Some(value));
+        }
+        // The rest may move floats, and their flags then apply to each lane of the result.
+        let value = self.other_intrinsic(name, site, arguments, ty)?;
+        value.map(|value| self.fast_math_result(site.call.fast_math, ty, value)).transpose()
+    }
+
+    fn other_intrinsic(
+        &mut self,
+        name: &str,
+        site: &Site<'a>,
+        arguments: &[Value],
+        ty: &'a Type,
+    ) -> Result<Option<Value>> {
+        let t = self.t;
+        for family in [Self::masked_access, Self::matrix_intrinsic, Self::hint] {
             if let Some(value) = family(self, name, site, arguments, ty)? {
                 return Ok(Some(value));
             }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use llrefine_ir::{
-    Access, Attributes, Call, Callee, Function, FunctionAttributes, Linkage, Module, ValueAttributes, add_function,
+    Access, Attributes, Call, Callee, ConstantKind, Operand, Function, FunctionAttributes, Linkage, Module, ValueAttributes, add_function,
     add_value, map_effects,
 };
 
@@ -173,6 +173,9 @@ pub(crate) fn with_callee(caller: Subject<'_>, call: &Call, callee: Option<&Func
         let mut function = declared.function.clone();
         // LangRef gives it no meaning on a definition.
         function.nocallback &= !callee.is_definition();
+        if is_volatile_matrix_access(callee, call) {
+            function.memory = map_effects(function.memory, function.memory, |_, _| Access::ANY);
+        }
         for bundle in call.bundles.iter().filter(|_| callee.intrinsic.as_deref() != Some("assume")) {
             let extra = bundle_access(&bundle.tag);
             function.memory = map_effects(function.memory, function.memory, |own, _| own.or(extra));
@@ -186,6 +189,16 @@ pub(crate) fn with_callee(caller: Subject<'_>, call: &Call, callee: Option<&Func
             .for_each(|(merged, declared)| add_value(merged, declared));
     }
     merged
+}
+
+/// The declaration describes the plain access. The third argument from the end says whether it is volatile.
+fn is_volatile_matrix_access(callee: &Function, call: &Call) -> bool {
+    let is_false = |it: &Operand| match it {
+        Operand::Constant(it) => it.kind == ConstantKind::Zero || it.kind == ConstantKind::Bits(0u8.into()),
+        Operand::Value(_) => false,
+    };
+    callee.intrinsic.as_deref().is_some_and(|name| name.starts_with("matrix.column.major."))
+        && !call.arguments.iter().nth_back(2).is_some_and(is_false)
 }
 
 /// A bundle hands state to the runtime, which may read it, or do anything if the bundle is not one that we know.

@@ -56,12 +56,16 @@ fn is_copy(one: &Global, other: &Global) -> bool {
 /// Whether two symbols may have one address: they have the same contents, and the address of one is not significant.
 fn may_be_merged(module: &Module, [one, other]: [&str; 2]) -> bool {
     let variables = module.globals.get(one).zip(module.globals.get(other));
-    let functions = module.function(one).zip(module.function(other));
     variables
         .is_some_and(|(one, other)| (one.unnamed_addr || other.unnamed_addr) && one.constant && is_copy(one, other))
-        || functions.is_some_and(|(one, other)| {
-            (one.unnamed_addr || other.unnamed_addr) && one.is_definition() && one.blocks == other.blocks
-        })
+        || are_twin_functions(module, [one, other])
+}
+
+fn are_twin_functions(module: &Module, names: [&str; 2]) -> bool {
+    let [Some(one), Some(other)] = names.map(|name| module.function(name)) else { return false };
+    (one.unnamed_addr || other.unnamed_addr)
+        && one.is_definition()
+        && one.instructions().map(|it| &it.op).eq(other.instructions().map(|it| &it.op))
 }
 
 impl PairContext<'_> {
@@ -193,8 +197,10 @@ impl Encoder<'_, '_> {
                 let is_unwritten = self.t.not(self.t.any(causes.map(|it| it.condition)));
                 self.run.approximations.push((is_unwritten, format!("that @{name} is never written is not modelled")));
             }
+            let has_twin = || seen.iter().any(|&other| other != name && are_twin_functions(modules[0], [name, other]));
             let why = match variables {
-                _ if !seen.insert(name) => continue,
+                _ if seen.contains(name) => continue,
+                [None, None] if has_twin() => Some("may have been merged with a function like it, which is not modelled"),
                 [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {
                     Some("is a virtual table, and which of its entries are called is not modelled")
                 }
@@ -214,6 +220,7 @@ impl Encoder<'_, '_> {
                 }
                 _ => None,
             };
+            seen.insert(name);
             self.run.approximations.extend(why.map(|why| (Term::TRUE, format!("@{name} {why}"))));
             let [source, target] = variables.map(|it| it.and_then(|it| it.initializer.as_ref()));
             // Whoever can read a variable can follow the pointers in it.

@@ -43,6 +43,12 @@ impl<'a> Encoder<'a, '_> {
         })
     }
 
+    /// Whether this is the target, and the source calls no intrinsic of a family.
+    fn is_new_in_target(&self, family: &str) -> bool {
+        let is_member = |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.starts_with(family)));
+        self.side == Side::Target && !self.context.subject(Side::Source).function.instructions().any(|it| is_member(&it.op))
+    }
+
     /// LangRef does not say in what order a sum is taken, or how often an undef element is used. Summing from the left,
     /// with a use for each product, is one way, so it is right for a source and refutes nothing.
     fn multiply(
@@ -56,11 +62,7 @@ impl<'a> Encoder<'a, '_> {
         let terms: Vec<_> = arguments[..2].iter().flatten().map(|lane| lane.bits).collect();
         let why = "the steps by which `llvm.matrix.multiply` reaches its result are not modelled";
         self.approximate(if is_float { Term::TRUE } else { context.has_undef(&terms) }, why);
-        let is_product = |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.starts_with("llvm.matrix.multiply")));
-        if is_float
-            && self.side == Side::Target
-            && !context.subject(Side::Source).function.instructions().any(|it| is_product(&it.op))
-        {
+        if is_float && self.is_new_in_target("llvm.matrix.multiply") {
             self.unchecked_obligation(Term::TRUE, why);
         }
         let (mut taken, mut result) = (TermSet::default(), Vec::new());
@@ -103,7 +105,11 @@ impl<'a> Encoder<'a, '_> {
             let given = self.defined(&arguments[first + 1], "", "the stride is poison or undef")[0].bits;
             stride = t.resize(given, context.address_width(), false);
             let is_odd = t.or(t.ult(stride, context.size(len.into())), t.is_negative(given));
-            self.approximate(is_odd, "LangRef does not say what a stride below the number of rows means");
+            let why = "LangRef does not say what a stride below the number of rows means";
+            self.approximate(is_odd, why);
+            if self.is_new_in_target("llvm.matrix.column.major") {
+                self.unchecked_obligation(is_odd, why);
+            }
         }
         let start = self.accessed_pointer(arguments[first][0], self.type_of(&site.call.arguments[first]));
         let column = Type::Vector { element: Arc::new(element.clone()), len, scalable: false };

@@ -200,8 +200,8 @@ impl<'m> Machine<'m, '_> {
     pub fn finish_call(&mut self, instruction: &'m Instruction, call: &'m Call, mut value: Value) -> Result<Flow> {
         let function = self.frame.function;
         let ty = instruction.result.map_or(&Type::Void, |id| &function.locals[id.0].ty);
-        // A float intrinsic has applied its flags already.
-        if !call.callee_name().is_some_and(|name| name.starts_with("llvm.") && !name.starts_with("llvm.masked")) {
+        // An intrinsic has applied its flags already.
+        if !call.callee_name().is_some_and(|name| name.starts_with("llvm.")) {
             self.flag_value(ty, &mut value, call.fast_math)?;
         }
         self.constrain_result(ty, &mut value, &call.attributes.result)?;

@@ -12,9 +12,6 @@ use crate::value::{Scalar, Value};
 
 impl<'m> Machine<'m, '_> {
     pub(super) fn vector_intrinsic(&mut self, name: &str, site: &CallSite<'m>) -> Result<Option<Value>> {
-        if let Some(operation) = name.strip_prefix("vector.reduce.") {
-            return Ok(Some(self.reduce(operation, site)?.into()));
-        }
         let len = index(site.ty.lane_count());
         let lanes = |argument: usize| site.arguments[argument].iter().cloned();
         let start = || index(site.scalar(site.arguments.len() - 1).bits);
@@ -34,7 +31,7 @@ impl<'m> Machine<'m, '_> {
     }
 
     /// Without `reassoc`, `fadd` and `fmul` go from the start value through the lanes in order.
-    fn reduce(&mut self, operation: &str, site: &CallSite<'m>) -> Result<Scalar> {
+    pub(super) fn reduce(&mut self, operation: &str, site: &CallSite<'m>) -> Result<Scalar> {
         let (ty, flags, width) = (site.ty, site.call.fast_math, self.width(site.ty)?);
         let mut lanes = site.arguments.iter().flatten();
         self.require_untied(lanes.clone())?;
