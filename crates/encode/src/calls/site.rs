@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use llrefine_ir::{
-    Access, Attributes, Call, Callee, ConstantKind, Operand, Function, FunctionAttributes, Linkage, Module, ValueAttributes, add_function,
-    add_value, map_effects,
+    Access, Attributes, Call, Callee, ConstantKind, Function, FunctionAttributes, Linkage, Module, Operand,
+    ValueAttributes, add_function, add_value, map_effects,
 };
 
 use crate::Subject;

@@ -200,7 +200,9 @@ impl Encoder<'_, '_> {
             let has_twin = || seen.iter().any(|&other| other != name && are_twin_functions(modules[0], [name, other]));
             let why = match variables {
                 _ if seen.contains(name) => continue,
-                [None, None] if has_twin() => Some("may have been merged with a function like it, which is not modelled"),
+                [None, None] if has_twin() => {
+                    Some("may have been merged with a function like it, which is not modelled")
+                }
                 [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {
                     Some("is a virtual table, and which of its entries are called is not modelled")
                 }

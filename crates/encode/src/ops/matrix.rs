@@ -45,8 +45,10 @@ impl<'a> Encoder<'a, '_> {
 
     /// Whether this is the target, and the source calls no intrinsic of a family.
     fn is_new_in_target(&self, family: &str) -> bool {
-        let is_member = |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.starts_with(family)));
-        self.side == Side::Target && !self.context.subject(Side::Source).function.instructions().any(|it| is_member(&it.op))
+        let is_member =
+            |op: &Op| matches!(op, Op::Call(it) if it.callee_name().is_some_and(|it| it.starts_with(family)));
+        self.side == Side::Target
+            && !self.context.subject(Side::Source).function.instructions().any(|it| is_member(&it.op))
     }
 
     /// LangRef does not say in what order a sum is taken, or how often an undef element is used. Summing from the left,

@@ -18,7 +18,8 @@ impl<'m> Machine<'m, '_> {
             return Ok(self.reduce(operation, site)?.into());
         }
         // These at most move floats, so their flags apply to the result.
-        for family in [Self::memory_intrinsic, Self::integer_intrinsic, Self::general_intrinsic, Self::vector_intrinsic] {
+        for family in [Self::memory_intrinsic, Self::integer_intrinsic, Self::general_intrinsic, Self::vector_intrinsic]
+        {
             if let Some(mut value) = family(self, name, site)? {
                 self.flag_value(site.ty, &mut value, site.call.fast_math)?;
                 return Ok(value);
