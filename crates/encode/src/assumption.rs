@@ -56,14 +56,13 @@ impl fmt::Display for Assumption {
                 "A constrained operation that ignores exceptions may pass a signalling NaN on, as LLVM has it."
             }
             Self::Reassoc => {
-                "`reassoc` lets an expression become any other over the same values that is equal over the reals. \
-                 The new operations keep the flags that the old ones share."
+                "`reassoc` lets an expression become any other over the same values that is equal over the reals."
             }
             Self::Contract => "`contract` lets a multiplication and the addition that uses it become one `llvm.fma`.",
             Self::Arcp => {
                 "`arcp` makes `a / b` and `a * (1 / b)` interchangeable, and `a / (b / c)` and `a * (c / b)`."
             }
-            Self::Afn => "`afn` lets `hypot(x, y)` and `cabs` become `sqrt(x * x + y * y)`, with the same flags.",
+            Self::Afn => "`afn` lets `hypot(x, y)` and `cabs` become `sqrt(x * x + y * y)`.",
         })
     }
 }

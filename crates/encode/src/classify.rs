@@ -1,8 +1,10 @@
 //! Which instructions only compute a value, and which constants are plain.
 
+use std::sync::Arc;
+
 use llrefine_ir::{
-    Access, Attributes, Call, Constant, ConstantKind, FastMath, FunctionAttributes, Linkage, Module, Op, Operand,
-    TailKind, ValueAttributes, ValueId,
+    Access, Attributes, Call, Constant, ConstantKind, FastMath, FunctionAttributes, Global, Linkage, Module, Op,
+    Operand, TailKind, Type, ValueAttributes, ValueId,
 };
 use llrefine_semantics::{Axis, Reading};
 
@@ -136,6 +138,35 @@ pub fn is_portable(constant: &Constant) -> bool {
 pub fn number(operand: &Operand) -> Option<u64> {
     let Operand::Constant(constant) = operand else { return None };
     if let ConstantKind::Bits(bits) = &constant.kind { bits.try_into().ok() } else { None }
+}
+
+/// The number of this type that a constant variable is sure to hold at an offset.
+pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Constant>> {
+    let is_settled = variable.constant
+        && !variable.externally_initialized
+        && matches!(variable.linkage, Linkage::External | Linkage::Internal | Linkage::Equivalent);
+    let mut part = variable.initializer.as_ref().filter(|_| is_settled)?;
+    loop {
+        let (index, start) = match &part.ty {
+            Type::Array { stride, .. } => {
+                (usize::try_from(offset.checked_div(*stride)?).ok()?, offset - offset % stride)
+            }
+            Type::Struct { fields, .. } => fields.iter().map(|it| it.offset).enumerate().rfind(|it| it.1 <= offset)?,
+            own => {
+                return (own == ty && offset == 0 && matches!(part.kind, ConstantKind::Bits(_))).then(|| part.clone());
+            }
+        };
+        match &part.kind {
+            ConstantKind::Aggregate(elements) => (part, offset) = (elements.get(index)?, offset - start),
+            ConstantKind::Bytes(bytes) if *ty == Type::Int(8) => {
+                return Some(Arc::new(Constant {
+                    ty: ty.clone(),
+                    kind: ConstantKind::Bits((*bytes.get(index)?).into()),
+                }));
+            }
+            _ => return None,
+        }
+    }
 }
 
 /// Whether a call site promises no more than that its values are in range.

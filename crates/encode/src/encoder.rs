@@ -225,7 +225,12 @@ impl<'a, 'r> Encoder<'a, 'r> {
         if self.side == Side::Source {
             return self.approximate(condition, why);
         }
-        let condition = self.t.and(self.reach, self.context.possibly(self.side, condition));
+        self.bar_proof(condition, why);
+    }
+
+    /// No proof stands while `condition` can hold here, on either side.
+    pub fn bar_proof(&mut self, condition: Term, why: impl Into<String>) {
+        let condition = self.t.and(self.reach, self.context.possibly(Side::Target, condition));
         if condition != Term::FALSE {
             self.run.unchecked_obligations.push((condition, why.into()));
         }

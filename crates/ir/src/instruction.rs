@@ -553,6 +553,11 @@ impl Call {
         parts
     }
 
+    /// Whether a bundle hands something to the runtime, which may then act around the call.
+    pub fn involves_runtime(&self) -> bool {
+        self.callee_name() != Some("llvm.assume") && self.bundles.iter().any(|bundle| bundle.tag != "funclet")
+    }
+
     /// The name of the function, if the call is direct.
     pub fn callee_name(&self) -> Option<&str> {
         match &self.callee {

@@ -71,6 +71,7 @@ fn relation_of(goal: &Goal) -> Relation {
         memory: goal.memory(),
         life: goal.life(),
         pending: Vec::new(),
+        ranges: goal.ranges().to_vec(),
         inherited: goal.context(),
         invariants: Vec::new(),
         rank: None,
@@ -321,7 +322,7 @@ fn a_store_waits_only_past_the_lifetime_of_another_slot() {
 fn accesses_change_places_only_if_their_bytes_are_apart() {
     for (offset, is_apart) in [(2, true), (1, false), (0, false), (-1, true)] {
         let body = format!(
-            "%i = sext i8 %x to i64; %j = add i64 %i, {offset}; %a = getelementptr i8, ptr %p, i64 %i; \
+            "%i = sext i8 %x to i64; %j = add i64 {offset}, %i; %a = getelementptr i8, ptr %p, i64 %i; \
              %b = getelementptr i8, ptr %p, i64 %j; store i16 0, ptr %a; %v = load i8, ptr %b; ret i8 %v"
         );
         with_goal(&body, "ret i8 0", |kernel, mut goal| {

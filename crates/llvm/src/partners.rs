@@ -124,13 +124,15 @@ fn merged_constants<'m>([source, target]: [&'m Module; 2]) -> BTreeMap<Name, Nam
     };
     let (gone, kept): (Vec<_>, Vec<_>) =
         source.globals.values().filter(is_plain).partition(|it| !target.symbols.contains_key(&it.name));
-    let mut survivors = std::collections::HashMap::new();
-    // One that other modules can name absorbs the others, as it does in LLVM.
-    for it in kept.iter().filter(|it| it.linkage == Linkage::External).chain(&kept) {
-        survivors.entry((&it.initializer, it.address_space)).or_insert((&it.name, it.unnamed_addr));
+    let mut survivors = std::collections::HashMap::<_, Vec<_>>::new();
+    for it in kept {
+        survivors.entry((&it.initializer, it.address_space)).or_default().push((&it.name, it.unnamed_addr));
     }
     let merge = |it: &'m Global| {
-        let (survivor, is_free) = survivors.get_mut(&(&it.initializer, it.address_space))?;
+        // A wrong guess between two would blame the pass.
+        let [(survivor, is_free)] = &mut survivors.get_mut(&(&it.initializer, it.address_space))?[..] else {
+            return None;
+        };
         let may_merge = it.linkage == Linkage::Internal && (it.unnamed_addr || std::mem::take(is_free));
         may_merge.then(|| (it.name.clone(), Name::clone(survivor)))
     };

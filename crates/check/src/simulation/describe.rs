@@ -40,14 +40,20 @@ impl Walker<'_, '_, '_> {
                 stronger.iter().any(|&it| all.contains(&Invariant::Compares(key, it, bound)))
             }
             Invariant::Strides(key, bits) => all.contains(&Invariant::Strides(key, bits + 1)),
+            Invariant::Tracks(.., widening) => widening.is_some(),
             Invariant::Defined(_) => false,
         };
         let facts = all.iter().filter(|it| !is_implied(it)).map(|invariant| match *invariant {
             Invariant::Defined(key) => format!("{} is defined", self.name(key)),
+            Invariant::Tracks(key, leader, step, _) => {
+                format!("{} moves {step} times as far as {}", self.name(key), self.name(leader))
+            }
             Invariant::Strides(key, bits) => format!("{} moves in steps of {}", self.name(key), 1 << bits),
             Invariant::Compares(key, predicate, bound) => {
                 let bound = match bound {
                     Bound::Constant(number) => number.to_string(),
+                    Bound::Before(key) => format!("{} - 1", self.name(key)),
+                    Bound::Length(_) => "the length".into(),
                     Bound::Value(key) => self.name(key),
                     Bound::Entry(key) => format!("{} on entry", self.name(key)),
                 };
@@ -63,6 +69,8 @@ impl Walker<'_, '_, '_> {
             Key::Target(variable) => format!("{}'", self.shapes[1].name(variable)),
             Key::Cell(load) => format!("what `{}` reads", self.shapes[0].text(load)),
             Key::Stored(_) => "what the source has stored".into(),
+            Key::Laps => "the number of iterations".into(),
+            Key::Covered(_) => "the number of bytes stored".into(),
             Key::Memory => "memory".into(),
             Key::Life => "what is alive".into(),
         }

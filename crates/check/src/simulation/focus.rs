@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use llrefine_ir::{BinaryOp, Op};
 use llrefine_kernel::simulation::{Context, Fact, Focus, Node, NodeId, Simulation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,6 +41,8 @@ struct Chooser<'s, 'a> {
     authors: &'s Authors,
     reach: Reach,
     is_absurd: bool,
+    /// The newest join, which counts even if the claim does not depend on it.
+    last_join: Option<Context>,
     focus: Focus,
     /// The nodes that the query has so far, constants aside.
     present: FxHashSet<NodeId>,
@@ -50,13 +53,16 @@ fn expansion(simulation: &Simulation<'_>, node: NodeId) -> Option<Vec<NodeId>> {
     match simulation.graph.node(node) {
         Node::Apply(operation, _) if simulation.graph.makes_choice(*operation) => None,
         Node::Apply(..) | Node::Join { .. } => Some(simulation.graph.operands(node)),
-        Node::Outcome { of, .. } => simulation
-            .graph
-            .as_instruction(*of)
-            .filter(|it| matches!(it.0, llrefine_ir::Op::Freeze(_)))
-            .map(|it| it.1.to_vec()),
+        Node::Outcome { of, .. } => {
+            simulation.graph.as_instruction(*of).filter(|it| matches!(it.0, Op::Freeze(_))).map(|it| it.1.to_vec())
+        }
         _ => None,
     }
+}
+
+/// Whether a fact gives the value of a loop's parameter.
+pub(super) fn is_tracking(simulation: &Simulation<'_>, fact: &Fact) -> bool {
+    matches!(*fact, Fact::Refines(_, it) if matches!(simulation.graph.node(it), Node::Symbol { is_parameter: true, .. }))
 }
 
 pub(super) fn focus(
@@ -72,6 +78,7 @@ pub(super) fn focus(
         authors,
         reach,
         is_absurd: *claim == Fact::Absurd,
+        last_join: None,
         focus: Focus::default(),
         present: FxHashSet::default(),
     };
@@ -100,6 +107,7 @@ pub(super) fn focus(
     }
     let known = simulation.facts().all(context).filter(|it| is_wanted(it.0, it.1));
     let known: Vec<_> = known.take(if reach.facts == 0 { 0 } else { FACTS_SEEN }).collect();
+    chooser.last_join = known.iter().find(|it| matches!(it.1, Fact::Arms(..)) && reach.rounds > 1).map(|it| it.0);
     for _ in 0..reach.rounds {
         let present = chooser.present.clone();
         for wants_conditions in [true, false] {
@@ -122,6 +130,18 @@ impl Chooser<'_, '_> {
         self.focus.expanded.extend(is_expanded.then_some(node));
     }
 
+    /// Whether a node adds a constant to one that does too, as the counter of an unrolled loop does.
+    fn counts_on(&self, node: NodeId) -> bool {
+        let graph = &self.simulation.graph;
+        let earlier = |node| match graph.as_instruction(node)? {
+            (Op::Binary { op: BinaryOp::Add, .. } | Op::Gep { .. }, &[from, step]) => {
+                graph.as_constant(step).map(|_| from)
+            }
+            _ => None,
+        };
+        earlier(node).and_then(earlier).is_some()
+    }
+
     /// The nodes below some roots, the nearest first, and whether each is expanded.
     fn cone(&self, roots: &[NodeId], depth: u32, limit: usize) -> Vec<(NodeId, bool)> {
         let mut pending: VecDeque<_> = roots.iter().map(|&root| (root, depth)).collect();
@@ -132,7 +152,8 @@ impl Chooser<'_, '_> {
             }
             let operands = expansion(self.simulation, node).filter(|_| expanded.len() < limit);
             let is_ground = operands.iter().flatten().all(|&it| self.simulation.graph.as_constant(it).is_some());
-            let left = depth.checked_sub((self.authors.get(&node) == Some(&BOTH) && !is_ground).into());
+            let is_free = is_ground || self.authors.get(&node) != Some(&BOTH) || depth > 0 && self.counts_on(node);
+            let left = depth.checked_sub((!is_free).into());
             found.push((node, operands.is_some() && left.is_some()));
             if let Some((operands, left)) = operands.zip(left) {
                 expanded.insert(node);
@@ -151,13 +172,13 @@ impl Chooser<'_, '_> {
         (wants_conditions, is_needed): (bool, bool),
     ) -> bool {
         let is_taken = self.focus.facts.contains(&entry);
-        if self.focus.facts.len() >= self.reach.facts && !is_needed {
-            return is_taken;
+        if self.focus.facts.len() >= self.reach.facts && !is_needed && !is_taken {
+            return false;
         }
         let roots = match fact {
             Fact::Arms(selector, arms) => {
                 let (facts, is_selected) = (self.simulation.facts(), present.contains(selector));
-                if !is_selected && self.reach.rounds < 3 && !is_needed {
+                if !is_selected && self.reach.rounds < 3 && !is_needed && self.last_join != Some(entry) {
                     return false;
                 }
                 let mut is_used = false;
@@ -167,10 +188,13 @@ impl Chooser<'_, '_> {
                     let is_needed = is_selected && self.focus.facts.len() < 2 * self.reach.facts;
                     is_used |= self.consider(own, fact, present, (wants_conditions, is_needed));
                 }
+                // What is known of a joined value then tells which arm was taken.
+                self.present.extend(Some(*selector).filter(|_| is_used && wants_conditions));
                 self.focus.facts.extend(is_used.then_some(entry));
                 return is_used;
             }
             Fact::Among(..) | Fact::NotFalse(_) | Fact::Absurd if wants_conditions => fact.nodes(),
+            _ if wants_conditions && is_tracking(self.simulation, fact) => fact.nodes(),
             Fact::Accessed { pointer: node, .. } | Fact::Defined(node) | Fact::Aligned(node, _)
                 if !wants_conditions =>
             {
@@ -181,7 +205,7 @@ impl Chooser<'_, '_> {
             }
             _ => return false,
         };
-        if is_taken {
+        if is_taken && !wants_conditions {
             return true;
         }
         let cone = self.cone(&roots, self.reach.depth + 2, FACT_NODES);
@@ -207,11 +231,18 @@ impl Chooser<'_, '_> {
             _ => !leading.is_empty() || is_needed && wants_conditions,
         };
         if !is_relevant {
-            return false;
+            return is_taken;
         }
         self.focus.facts.insert(entry);
-        let near = self.cone(&roots, self.reach.depth.min(2), FACT_NODES).into_iter().filter(|_| wants_conditions);
-        let on_the_way = cone.into_iter().filter(|it| it.1 && leading.contains(&it.0) && !present.contains(&it.0));
+        let near = self
+            .cone(&roots, self.reach.depth.min(2), FACT_NODES)
+            .into_iter()
+            .filter(|_| wants_conditions && !is_taken);
+        // A later round may have brought in what lies below a fact's own nodes.
+        let links =
+            |node| is_taken && expansion(self.simulation, node).into_iter().flatten().any(|it| leading.contains(&it));
+        let on_the_way =
+            cone.into_iter().filter(|it| it.1 && leading.contains(&it.0) && (!present.contains(&it.0) || links(it.0)));
         for (node, is_expanded) in near.filter(|it| !present.contains(&it.0)).chain(on_the_way).collect::<Vec<_>>() {
             self.add(node, is_expanded);
             for operand in expansion(self.simulation, node).into_iter().flatten().filter(|_| is_expanded) {

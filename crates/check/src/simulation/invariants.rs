@@ -7,7 +7,7 @@ use llrefine_ir::{BinaryOp, Type};
 use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Point};
 
 use super::build;
-use super::plan::{Bound, Invariant, Key, Plan, Role};
+use super::plan::{Bound, Form, Invariant, Key, Plan, Role};
 use super::prover::Strength;
 use super::relation::{State, key_of};
 use super::walker::{SIDES, Walker, points};
@@ -20,7 +20,7 @@ const STRIDE_BITS: u32 = 3;
 
 impl Walker<'_, '_, '_> {
     /// The keys that an input of a side is computed from, within a few instructions.
-    fn sources_of(&self, side: usize, input: Input, entry: &State, distance: u32) -> Vec<Key> {
+    pub fn sources_of(&self, side: usize, input: Input, entry: &State, distance: u32) -> Vec<Key> {
         let Input::Variable(variable) = input else { return Vec::new() };
         let (key, shape) = (key_of(SIDES[side], variable), &self.shapes[side]);
         if entry.contains_key(&key) {
@@ -42,12 +42,7 @@ impl Walker<'_, '_, '_> {
 
     /// What the two loops compare a value with, or something that follows from it.
     pub fn bounds(&self, plan: &Plan, key: Key, at: [Point; 2], region: usize, entry: &State) -> Vec<Bound> {
-        let leader = |mut key| {
-            while let Role::Follows(other, _) = plan.role(key) {
-                key = *other;
-            }
-            key
-        };
+        let leader = |key| plan.leader(key);
         let (graph, mut found) = (&self.prover.simulation.graph, Vec::new());
         for (side, region) in [Some(region), self.shapes[1].loop_at(at[1])].into_iter().enumerate() {
             for &point in region.iter().flat_map(|&it| &self.shapes[side].loops[it].comparisons) {
@@ -83,7 +78,7 @@ impl Walker<'_, '_, '_> {
 
     /// The invariants that a plan still has.
     pub fn invariants(&self, plan: &Plan, at: [Point; 2], region: usize, entry: &State) -> Vec<Invariant> {
-        let (mut found, strides) = (Vec::new(), self.strides(at[1]));
+        let (mut found, strides) = (plan.tracking.clone(), self.strides(at[1]));
         for &key in plan.bounded.iter().filter(|&&key| *plan.role(key) == Role::Free && entry.contains_key(&key)) {
             let graph = &self.prover.simulation.graph;
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
@@ -91,8 +86,27 @@ impl Walker<'_, '_, '_> {
                 found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)))
             };
             match graph.ty(entry[&key]) {
+                &Type::Int(width @ ..=64) if plan.leading == Some(key) => {
+                    // The bytes of so many iterations fit in one object.
+                    for (_, role) in plan.roles.iter().filter(|it| matches!(it.0, Key::Covered(_))) {
+                        if let Role::Follows(_, Form::Affine(_, size @ 1..)) = role {
+                            compare(&[Ule], Bound::Constant((i64::MAX >> (64 - width)) / size));
+                        }
+                    }
+                    for bound in self.bounds(plan, key, at, region, entry) {
+                        match bound {
+                            Bound::Value(end)
+                                if plan.refuted_invariants.contains(&Invariant::Compares(key, Ult, bound)) =>
+                            {
+                                compare(&[Ule], Bound::Before(end))
+                            }
+                            _ => compare(&[Ult], bound),
+                        }
+                    }
+                    found.extend(strides.iter().map(|&bits| Invariant::Strides(key, bits)));
+                }
                 // A vector loop counts in whole steps towards a multiple of its step.
-                Type::Int(2..) if !strides.is_empty() => {
+                Type::Int(2..) if !strides.is_empty() && plan.leading.is_none() => {
                     let bounds = self.bounds(plan, key, at, region, entry);
                     if bounds.is_empty() {
                         continue;
@@ -135,6 +149,9 @@ impl Walker<'_, '_, '_> {
     pub fn as_fact(&mut self, invariant: Invariant, entry: &State, state: &State) -> Option<Fact> {
         let graph = &mut self.prover.simulation.graph;
         Some(match invariant {
+            Invariant::Tracks(key, leader, step, widening) => {
+                self.tracks([key, leader], (step, widening), entry, state)?
+            }
             Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
             Invariant::Compares(key, predicate, bound) => {
                 let (mut value, is_signed) = (*state.get(&key)?, matches!(predicate, Sge | Sgt | Sle | Slt));
@@ -143,6 +160,12 @@ impl Walker<'_, '_, '_> {
                     Bound::Constant(number) => build::number(graph, &ty, number)?,
                     Bound::Value(key) => *state.get(&key)?,
                     Bound::Entry(key) => *entry.get(&key)?,
+                    Bound::Before(key) => {
+                        let (end, ty) = (*state.get(&key)?, graph.ty(*state.get(&key)?).clone());
+                        let back = build::number(graph, &ty, -1)?;
+                        build::binary(graph, BinaryOp::Add, end, back)?
+                    }
+                    Bound::Length(node) => node,
                 };
                 if let (&Type::Int(own), &Type::Int(theirs)) = (&ty, graph.ty(bound))
                     && own != theirs

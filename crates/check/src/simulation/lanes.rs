@@ -51,9 +51,7 @@ impl Walker<'_, '_, '_> {
     /// The phis of a side's loop whose next values come from one operation.
     fn updates(&self, side: usize, region: usize) -> BTreeMap<Variable, Update> {
         let (shape, graph) = (&self.shapes[side], &self.prover.simulation.graph);
-        let own = &shape.program.nest.loops[region];
-        let edges = own.blocks.iter().filter_map(|it| shape.program.blocks[it.0].last()).flat_map(|it| it.0.edges());
-        let update = |&(phi, next): &(Variable, Input)| {
+        let update = |(phi, next): (Variable, Input)| {
             let Input::Variable(next) = next else { return None };
             let Instruction::Apply { operation, operands, .. } = shape.program.at((*shape.definitions.get(&next)?)?)
             else {
@@ -64,12 +62,21 @@ impl Walker<'_, '_, '_> {
                 _ => Some((phi, Update::Computes(*operation))),
             }
         };
-        edges.filter(|it| it.to == own.header).flat_map(|it| &it.copies).filter_map(update).collect()
+        shape.back_copies(region).filter_map(update).collect()
     }
 
-    /// If the target's loop at a point works on several lanes, how many low bits its counters may keep.
+    /// Whether the target has unrolled a loop, so that a counter takes a longer step than any of the source's.
+    pub fn has_new_strides(&self) -> bool {
+        let [old, new] = [0, 1].map(|side| {
+            let updates = (0..self.shapes[side].loops.len()).flat_map(|it| self.updates(side, it).into_values());
+            updates.filter(|it| matches!(it, Update::Counts(step) if step % 2 == 0)).count()
+        });
+        self.lessons.is_unrolled && old < new
+    }
+
+    /// If the target's loop at a point does several iterations at a time, how many low bits its counters may keep.
     pub fn strides(&self, point: Point) -> BTreeSet<u32> {
-        let region = self.shapes[1].loop_at(point).filter(|_| self.prover.has_lanes);
+        let region = self.shapes[1].loop_at(point).filter(|_| self.prover.has_strides);
         let updates = region.into_iter().flat_map(|it| self.updates(1, it).into_values());
         let bits =
             updates.filter_map(|it| if let Update::Counts(step) = it { Some(step.trailing_zeros()) } else { None });

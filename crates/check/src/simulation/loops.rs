@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use llrefine_encode::Side::Target;
+use llrefine_ir::BinaryOp;
 use llrefine_kernel::simulation::{Goal, Instruction, Point, Refusal};
 
+use super::build;
 use super::plan::{Form, Key, Plan, Role};
 use super::prover::Strength;
 use super::relation::State;
@@ -35,11 +37,15 @@ impl Walker<'_, '_, '_> {
     }
 
     /// If the two loops assign as many variables with each value on entry, guesses that those stay equal.
-    fn pair_variables(&self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+    pub fn pair_variables(&mut self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+        plan.roles.extend(entry.contains_key(&Key::Laps).then_some((Key::Memory, Role::Free)));
         let Some(theirs) = self.shapes[1].loop_at(at[1]) else { return };
         let (own, theirs, mut classes) =
             (&self.shapes[0].loops[region], &self.shapes[1].loops[theirs], BTreeMap::<_, Vec<_>>::new());
         for (&key, &node) in entry {
+            // An unrolled loop has reached the same values in fewer steps.
+            let mut known = classes.keys().copied().filter(|_| self.lessons.is_unrolled);
+            let node = known.find(|&it| self.prover.agree(it, node)).unwrap_or(node);
             match key {
                 Key::Source(it) if own.assigned.contains(&it) => classes.entry(node).or_default().push(key),
                 Key::Target(it) if theirs.assigned.contains(&it) => classes.entry(node).or_default().push(key),
@@ -50,9 +56,12 @@ impl Walker<'_, '_, '_> {
         }
         if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len())
         {
+            // Passes keep phis in their order.
             for keys in classes.into_values() {
-                plan.roles.insert(keys[0], Role::Free);
-                plan.roles.extend(keys[1..].iter().map(|&key| (key, Role::Follows(keys[0], Form::Same))));
+                let (old, new) = keys.split_at(keys.len() / 2);
+                for (&old, &new) in old.iter().zip(new) {
+                    plan.roles.extend([(old, Role::Free), (new, Role::Follows(old, Form::Same))]);
+                }
             }
         }
     }
@@ -71,9 +80,12 @@ impl Walker<'_, '_, '_> {
             let useless: Vec<_> =
                 cells.into_iter().filter(|&it| entry.get(&Key::Cell(it)).is_some_and(|&node| !is_held(node))).collect();
             if useless.is_empty() {
-                let has_lanes = !self.strides(path.goal.point(Target)).is_empty();
+                let has_lanes = self.prover.has_lanes && !self.strides(path.goal.point(Target)).is_empty();
                 match std::mem::replace(&mut plan.has_started, true) {
                     false if has_lanes => self.pair_lanes(plan, points(&path.goal), region, &entry),
+                    false
+                        if !self.prover.has_lanes
+                            && self.follow_leader(plan, &path.goal, points(&path.goal), region, &entry).is_some() => {}
                     false if !plan.is_careful => self.pair_variables(plan, points(&path.goal), region, &entry),
                     _ => {}
                 }
@@ -81,8 +93,11 @@ impl Walker<'_, '_, '_> {
                 if has_lanes || self.needs_rank(points(&path.goal)) {
                     plan.bounded.extend(entry.keys());
                 }
+                if !plan.bounded.is_empty() {
+                    self.look_ahead(&mut path.goal);
+                }
                 while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}
-                self.fit_invariants(plan, &mut path.goal, region, &entry, &entry);
+                while self.fit_invariants(plan, &mut path.goal, region, &entry, &entry) {}
                 return entry;
             }
             plan.refuted_cells.extend(useless);
@@ -94,6 +109,20 @@ impl Walker<'_, '_, '_> {
         let region = self.shapes[0].loop_at(at[0]).expect("a cut point is in a loop of the source's");
         self.serial += 1;
         let serial = self.serial;
+        // Each way into an unrolled loop has its own relation.
+        if let Some(plan) = self.lessons.plans.get_mut(&at)
+            && let Some(leader) = plan.leading
+        {
+            plan.bounded.remove(&leader);
+            plan.reset();
+        }
+        // A source that has gone round may have done so on a path that it cannot take.
+        let is_doubtful = path.laps > 0 && self.lessons.is_unrolled;
+        if is_doubtful
+            && self.prover.apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.discharge(goal)).is_ok()
+        {
+            return Ok(());
+        }
         for _ in 0..ROUND_LIMIT {
             self.prover.budget.count("loop rounds");
             let stated = self.with_plan(at, |this, plan| {
@@ -105,7 +134,9 @@ impl Walker<'_, '_, '_> {
                 let arguments: Vec<_> = owners.iter().map(|key| entry[key]).collect();
                 this.prover
                     .apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.close(goal, &cut, &arguments))?;
-                Ok((Active { cut, region, entry, owners, is_stale: false }, goal))
+                let free = owners.iter().position(|&key| key == Key::Laps).map(|it| cut.relation().parameters[it]);
+                let laps = free.or(entry.get(&Key::Laps).copied());
+                Ok((Active { cut, region, entry, owners, laps, is_stale: false }, goal))
             });
             let goal = match stated {
                 Ok((active, goal)) => {
@@ -114,7 +145,7 @@ impl Walker<'_, '_, '_> {
                 }
                 Err(refusal) => return self.fail(&mut path.goal, refusal),
             };
-            let mut start = Path::new(goal);
+            let mut start = Path { range_loop: path.range_loop, ..Path::new(goal) };
             // The target may have split the loop into one within another.
             if let Instruction::Jump(edge) = self.shapes[1].program.at(at[1])
                 && edge.to != at[1].block
@@ -145,7 +176,12 @@ impl Walker<'_, '_, '_> {
         let mut cells: Vec<_> =
             entry.keys().filter_map(|key| if let Key::Cell(load) = key { Some(*load) } else { None }).collect();
         cells.sort_by_key(|it| (self.shapes[0].rank[it.block.0], it.step));
-        let now = self.state_of(goal, &cells);
+        let mut now = self.state_of(goal, &cells);
+        if let Some(laps) = self.active[depth].laps {
+            let graph = &mut self.prover.simulation.graph;
+            let one = build::number(graph, &self.offset_type, 1);
+            now.extend(one.and_then(|one| build::binary(graph, BinaryOp::Add, laps, one)).map(|it| (Key::Laps, it)));
+        }
         let is_weaker = self.with_plan(points(goal), |this, plan| {
             let is_weaker = this.fit_roles(plan, goal, &entry, &now, true).map_err(Refusal::Unproved)?;
             Ok(this.fit_invariants(plan, goal, region, &entry, &now)

@@ -1,6 +1,7 @@
 //! The search for a simulation: which of the kernel's rules to apply, and with what.
 
 mod build;
+mod counters;
 mod describe;
 mod focus;
 mod inlining;
@@ -9,6 +10,7 @@ mod lanes;
 mod loops;
 mod plan;
 mod prover;
+mod ranges;
 mod ranks;
 mod relation;
 mod repair;
@@ -118,6 +120,7 @@ pub(crate) fn prove_rewritten(
     budget.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len();
+    walker.prover.has_strides = walker.prover.has_lanes || walker.has_new_strides();
     let mut walks = 0;
     let proof = loop {
         walks += 1;

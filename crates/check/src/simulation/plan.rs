@@ -9,6 +9,10 @@ use rustc_hash::FxHashSet;
 /// Something that has a value at a cut point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Key {
+    /// How often the loop has gone round. It is kept while the source covers a range.
+    Laps,
+    /// How many bytes of the range at this position are covered.
+    Covered(usize),
     Source(Variable),
     /// What the source's load at this point would read.
     Cell(Point),
@@ -47,6 +51,10 @@ pub(super) enum Bound {
     Constant(i64),
     Value(Key),
     Entry(Key),
+    /// One less than a value. Zero then stands for all of a counter's range.
+    Before(Key),
+    /// That of a range.
+    Length(NodeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +64,8 @@ pub(super) enum Invariant {
     Compares(Key, IntPredicate, Bound),
     /// It keeps so many of its low bits.
     Strides(Key, u32),
+    /// Unless it is poison, it has moved so many times as far as the second key, after it has been widened if there is a cast.
+    Tracks(Key, Key, i64, Option<CastOp>),
 }
 
 #[derive(Default)]
@@ -71,6 +81,9 @@ pub(super) struct Plan {
     pub bounded: BTreeSet<Key>,
     pub refuted_invariants: FxHashSet<Invariant>,
     pub refuted_cells: BTreeSet<Point>,
+    /// The counter that moves by one for each of the source's iterations, and how the others seem to follow it.
+    pub leading: Option<Key>,
+    pub tracking: Vec<Invariant>,
     /// Whether one of the source's counters may follow from another.
     pub relates_counters: bool,
     /// Whether it must start with everything unchanged, even if the two loops look alike.
@@ -85,6 +98,14 @@ impl Plan {
         self.roles.get(&key).unwrap_or(&Role::Unchanged)
     }
 
+    /// The key that another follows in the end.
+    pub fn leader(&self, mut key: Key) -> Key {
+        while let Role::Follows(other, _) = self.role(key) {
+            key = *other;
+        }
+        key
+    }
+
     /// Whether something changes that has no partner on the other side.
     pub fn is_hasty(&self) -> bool {
         self.roles.keys().any(|&key| !self.is_shared(key))
@@ -92,17 +113,12 @@ impl Plan {
 
     /// Whether a value has a partner on the other side.
     pub fn is_shared(&self, key: Key) -> bool {
-        let leader = |mut key| {
-            while let Role::Follows(other, _) = self.role(key) {
-                key = *other;
-            }
-            key
-        };
         let is_across = |other: &&Key| matches!(other, Key::Target(_)) != matches!(key, Key::Target(_));
         let combines = |(&total, role): (&Key, &Role)| matches!(role, Role::Combines(_, lanes) if total == key || lanes.contains(&key));
         matches!(key, Key::Memory | Key::Life)
             || self.roles.iter().any(combines)
-            || self.roles.keys().filter(is_across).any(|&other| leader(other) == leader(key))
+            || self.roles.keys().filter(is_across).any(|&other| self.leader(other) == self.leader(key))
+            || self.leading == Some(self.leader(key))
     }
 
     /// Starts again from the strongest relation, now that more can be proved.

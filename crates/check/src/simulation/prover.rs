@@ -6,7 +6,7 @@ use llrefine_encode::Side;
 use llrefine_kernel::simulation::{Context, Fact, Focus, Goal, Graph, Node, NodeId, Refusal, Simulation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::focus::{ACROSS_LANES, Authors, REACHES, focus};
+use super::focus::{ACROSS_LANES, Authors, REACHES, focus, is_tracking};
 use super::samples::{Sample, Samples};
 use crate::budget::Budget;
 
@@ -51,6 +51,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     pub has_given_up: bool,
     /// Whether the target's vectors have been split.
     pub has_lanes: bool,
+    /// Whether that or unrolling makes the target do several iterations at a time.
+    pub has_strides: bool,
     /// The facts that [`Self::by_conditions`] has proved. They tell a query nothing new.
     implied: FxHashSet<Context>,
     authors: Authors,
@@ -70,6 +72,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             patience,
             has_given_up: false,
             has_lanes: false,
+            has_strides: false,
             implied: FxHashSet::default(),
             authors,
             lookalikes,
@@ -156,13 +159,19 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                 self.by_choosing(goal, (one, other), strength, depth)
                     || self.simulation.by_reassociation(goal, one, other).is_ok()
                     || self.by_congruence(goal, (one, other), Some(Strength::Quick), depth)
-                    || self.by_queries(goal, fact, tried..2, strength)
+                    || self.by_queries(goal, fact, tried..1, strength)
+                    || self.has_strides
+                        && !self.has_lanes
+                        && tried == 0
+                        && self.agree(one, other)
+                        && self.by_conditions(goal, fact)
+                    || self.by_queries(goal, fact, tried.max(1)..2, strength)
                     || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
             }
             _ => {
                 self.by_refinement(goal, fact, Strength::Quick, depth)
-                    || self.has_lanes && tried == 0 && self.by_conditions(goal, fact)
+                    || self.has_strides && tried == 0 && self.by_conditions(goal, fact)
                     || self.by_queries(goal, fact, tried..wanted.min(2), strength)
                     || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
@@ -231,7 +240,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             _ if self.implied.contains(&entry) => false,
             Fact::Among(node, _) if is_bare => speaks_of_addresses(&kernel.graph, node, ADDRESS_DEPTH),
             Fact::Among(..) | Fact::NotFalse(_) | Fact::Arms(..) => !is_bare,
-            _ => false,
+            _ => is_tracking(kernel, known),
         };
         let focus = Focus { is_bare, ..focus(kernel, &self.authors, goal.context(), fact, ACROSS_LANES, is_wanted) };
         self.budget.count("region queries");
@@ -253,7 +262,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                 break;
             }
             let is_wanted = |entry, known: &Fact| !self.implied.contains(&entry) && !matches!(known, Fact::Apart(..));
-            let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level], is_wanted);
+            let mut focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level], is_wanted);
+            focus.has_extents = level + 1 == REACHES.len();
             let share = if (strength, self.patience) == (Strength::Full, Patience::Full) { 0.12 } else { 0.02 };
             let left = self.budget.solver.deadline().saturating_duration_since(Instant::now());
             let least =

@@ -28,6 +28,7 @@ impl Walker<'_, '_, '_> {
                 let graph = &mut self.prover.simulation.graph;
                 let bound = match bound {
                     Bound::Constant(number) => build::number(graph, &ty, number),
+                    Bound::Before(_) | Bound::Length(_) => None,
                     Bound::Value(key) | Bound::Entry(key) => state.get(&key).copied(),
                 };
                 for pair in bound.into_iter().flat_map(|bound| [[bound, counter], [counter, bound]]) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use llrefine_encode::Side::{self, Source, Target};
-use llrefine_ir::{BinaryOp, Type};
-use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Node, NodeId, Point, Relation};
+use llrefine_ir::{BinaryOp, CastOp, Op, Operand};
+use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Node, NodeId, Point, Relation, Variable};
 use rustc_hash::FxHashMap;
 
 use super::build;
@@ -17,9 +17,9 @@ use super::walker::{LOOKUP_FUEL, SIDES, Walker, points};
 pub(super) type State = BTreeMap<Key, NodeId>;
 
 /// How many instructions deep a load's pointer is worked out at a cut point.
-const POINTER_DEPTH: u32 = 12;
+pub(super) const POINTER_DEPTH: u32 = 12;
 
-pub(super) fn key_of(side: Side, variable: llrefine_kernel::simulation::Variable) -> Key {
+pub(super) fn key_of(side: Side, variable: Variable) -> Key {
     if side == Source { Key::Source(variable) } else { Key::Target(variable) }
 }
 
@@ -30,7 +30,7 @@ fn fits(key: Key, own: NodeId, general: NodeId) -> Fact {
 
 impl Walker<'_, '_, '_> {
     /// What a variable of the source's would be if it were computed in a state.
-    fn recompute(&mut self, state: &State, input: Input, depth: u32) -> Option<NodeId> {
+    pub fn recompute(&mut self, state: &State, input: Input, depth: u32) -> Option<NodeId> {
         let variable = match input {
             Input::Constant(node) => return Some(node),
             Input::Variable(variable) => variable,
@@ -73,6 +73,11 @@ impl Walker<'_, '_, '_> {
             .flat_map(|side| goal.values(side).iter().map(move |(&it, &node)| (key_of(side, it), node)));
         let mut state: State = values.chain([(Key::Memory, goal.memory()), (Key::Life, goal.life())]).collect();
         state.extend(goal.pending().iter().enumerate().map(|(position, write)| (Key::Stored(position), write.value)));
+        state.extend(goal.ranges().iter().enumerate().map(|(position, range)| (Key::Covered(position), range.covered)));
+        if let Some(range) = goal.ranges().first() {
+            let graph = &mut self.prover.simulation.graph;
+            state.extend(build::number(graph, &graph.ty(range.covered).clone(), 0).map(|zero| (Key::Laps, zero)));
+        }
         for &load in cells {
             if let Some(Fact::Holds { pointer, access, .. }) = self.contents(&state, load, goal.memory())
                 && let Instruction::Load { ty, .. } = self.prover.simulation.program(Source).at(load)
@@ -87,14 +92,14 @@ impl Walker<'_, '_, '_> {
     }
 
     /// The value that a form gives, where the value that it follows is `now`. `starts` are the two on entry.
-    fn formed(&mut self, form: &Form, now: NodeId, [own_start, start]: [NodeId; 2]) -> Option<NodeId> {
+    pub fn formed(&mut self, form: &Form, now: NodeId, [own_start, start]: [NodeId; 2]) -> Option<NodeId> {
         let graph = &mut self.prover.simulation.graph;
         let ty = graph.ty(own_start).clone();
         let result = match *form {
             Form::Same => now,
             Form::Cast(op) => build::cast(graph, Some(op), now, &ty)?,
             Form::Affine(op, ratio) => {
-                let counted = if ty.is_pointer() { Type::Int(64) } else { ty.clone() };
+                let counted = if ty.is_pointer() { self.offset_type.clone() } else { ty.clone() };
                 let [now, start] = [build::cast(graph, op, now, &counted)?, build::cast(graph, op, start, &counted)?];
                 let (gone, ratio) =
                     (build::binary(graph, BinaryOp::Sub, now, start)?, build::number(graph, &counted, ratio)?);
@@ -144,14 +149,15 @@ impl Walker<'_, '_, '_> {
         let general: State =
             entry.keys().map(|&key| Some((key, self.planned(plan, key, entry, &free)?))).collect::<Option<_>>()?;
         let (mut values, mut invariants) = (<[FxHashMap<_, _>; 2]>::default(), Vec::new());
-        let mut pending = goal.pending().to_vec();
+        let (mut pending, mut ranges) = (goal.pending().to_vec(), goal.ranges().to_vec());
         for (&key, &node) in &general {
             match key {
                 Key::Stored(position) => pending[position].value = node,
                 Key::Source(variable) => values[0].extend([(variable, node)]),
                 Key::Target(variable) => values[1].extend([(variable, node)]),
                 Key::Cell(load) => invariants.push(self.contents(&general, load, node)?),
-                Key::Memory | Key::Life => {}
+                Key::Covered(position) => ranges[position].covered = node,
+                Key::Memory | Key::Life | Key::Laps => {}
             }
             if *plan.role(key) != Role::Unchanged {
                 self.prover.note(if matches!(key, Key::Target(_)) { Target } else { Source }, node);
@@ -170,6 +176,7 @@ impl Walker<'_, '_, '_> {
                 memory,
                 life,
                 pending,
+                ranges,
                 inherited: goal.context(),
                 invariants,
                 rank,
@@ -198,13 +205,16 @@ impl Walker<'_, '_, '_> {
             if general == Some(own) {
                 continue;
             }
-            if let Some(general) = general.filter(|_| matches!(key, Key::Source(_) | Key::Stored(_) | Key::Target(_))) {
+            if let Some(general) =
+                general.filter(|_| matches!(key, Key::Source(_) | Key::Stored(_) | Key::Covered(_) | Key::Target(_)))
+            {
                 let (fact, looks_true) = (fits(key, own, general), self.prover.agree(own, general));
                 // Two of the source's values that differ at all had better be apart, as they are in the target.
                 let is_twin =
                     matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
-                let is_needed =
-                    matches!(plan.role(key), Role::Combines(..)) || !is_twin && !self.has_equal(key, own, now);
+                let is_needed = matches!(plan.role(key), Role::Combines(..))
+                    || matches!(key, Key::Covered(_))
+                    || !is_twin && !self.has_equal(key, own, now);
                 if is_needed
                     && (looks_true
                         || *plan.role(key) != Role::Unchanged
@@ -250,7 +260,7 @@ impl Walker<'_, '_, '_> {
 
     /// The strongest role that has not been refuted and that fits the samples of two states.
     fn next_role(&mut self, plan: &Plan, key: Key, entry: &State, now: &State, may_lead: impl Fn(Key) -> bool) -> Role {
-        let is_value = |key| !matches!(key, Key::Memory | Key::Life);
+        let is_value = |key| !matches!(key, Key::Memory | Key::Life | Key::Laps | Key::Covered(_));
         let (is_target, mut best) = (matches!(key, Key::Target(_)), None);
         for &other in now.keys().filter(|&&it| is_value(it) && is_value(key) && may_lead(it) && entry.contains_key(&it))
         {
@@ -263,7 +273,7 @@ impl Walker<'_, '_, '_> {
             for (cost, form) in self.forms(key, other, entry, now).into_iter().enumerate() {
                 let is_allowed = match form {
                     Form::Same => is_across || [entry, now].iter().all(|it| it[&key] == it[&other]),
-                    Form::Cast(op) => is_across && (op != llrefine_ir::CastOp::Trunc || plan.relates_counters),
+                    Form::Cast(op) => is_across && (op != CastOp::Trunc || plan.relates_counters),
                     Form::Affine(..) => plan.relates_counters && !matches!(key, Key::Cell(_)),
                     Form::Apply(..) => is_across,
                 };
@@ -301,11 +311,20 @@ impl Walker<'_, '_, '_> {
         best.map_or(Role::Free, |it| it.1)
     }
 
+    fn is_zero_extended(&self, variable: Variable) -> bool {
+        let widens =
+            |op: &Op| matches!(op, Op::Cast { op: CastOp::ZExt, value: Operand::Value(it), .. } if it.0 == variable.0);
+        self.shapes[0].program.function.instructions().any(|it| widens(&it.op))
+    }
+
     /// The ways in which one value might follow from another, the simplest first.
     fn forms(&mut self, key: Key, other: Key, entry: &State, now: &State) -> Vec<Form> {
         let graph = &self.prover.simulation.graph;
         let (ty, from, mut forms) = (graph.ty(entry[&key]), graph.ty(entry[&other]), vec![Form::Same]);
         forms.extend(build::casts(from, ty).iter().flatten().map(|&op| Form::Cast(op)));
+        if matches!(other, Key::Source(it) if self.is_zero_extended(it)) {
+            forms[1..].reverse();
+        }
         for state in [now, entry] {
             if let Node::Apply(operation, operands) = graph.node(state[&key]) {
                 let operands = operands
@@ -321,7 +340,7 @@ impl Walker<'_, '_, '_> {
         };
         let (own, theirs) = (moved(key), moved(other));
         if own.checked_rem(theirs) == Some(0) && own != 0 {
-            let counted = if ty.is_pointer() { &Type::Int(64) } else { ty };
+            let counted = if ty.is_pointer() { &self.offset_type } else { ty };
             forms.extend(build::casts(from, counted).iter().map(|&op| Form::Affine(op, own / theirs)));
         }
         forms

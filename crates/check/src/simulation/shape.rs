@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use llrefine_ir::{BlockId, Op, Region};
-use llrefine_kernel::simulation::{Effect, Instruction, Point, Program, Variable};
+use llrefine_kernel::simulation::{Effect, Input, Instruction, Point, Program, Variable};
 use rustc_hash::FxHashMap;
 
 /// How many blocks may lie between a branch and the loops that it chooses between.
@@ -30,6 +30,8 @@ pub(super) struct Shape<'a> {
     /// The one step that assigns a variable, if it has just one.
     pub definitions: FxHashMap<Variable, Option<Point>>,
     pub load_count: usize,
+    /// How many calls it has to `llvm.memset` and `llvm.memcpy`.
+    pub transfer_count: usize,
     /// How many effects of each kind the source could leave out.
     pub dispensable: BTreeMap<Option<String>, usize>,
 }
@@ -46,6 +48,7 @@ impl<'a> Shape<'a> {
             loops: program.nest.loops.iter().map(|_| LoopSummary::default()).collect(),
             definitions: FxHashMap::default(),
             load_count: 0,
+            transfer_count: 0,
             dispensable: BTreeMap::new(),
             program: Rc::clone(&program),
         };
@@ -77,6 +80,7 @@ impl<'a> Shape<'a> {
         }
         self.definitions.extend(copied().map(|(_, variable)| (variable, None)));
         self.load_count += usize::from(matches!(instruction, Instruction::Load { .. }));
+        self.transfer_count += usize::from(matches!(instruction, Instruction::Effect(it) if it.is_plain_transfer));
         if let Instruction::Effect(effect) = instruction
             && effect.is_dispensable
         {
@@ -99,6 +103,20 @@ impl<'a> Shape<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// Whether a step comes from a call to `llvm.memset` or `llvm.memcpy`.
+    pub fn is_within_transfer(&self, point: Point) -> bool {
+        let rest = &self.program.blocks[point.block.0][point.step..];
+        let mut own = rest.iter().take_while(|step| step.1 == rest[0].1);
+        own.any(|step| matches!(&step.0, Instruction::Effect(it) if it.is_plain_transfer))
+    }
+
+    /// The phis of a loop's header, each with the value that a back edge gives it.
+    pub fn back_copies(&self, region: usize) -> impl Iterator<Item = (Variable, Input)> {
+        let own = &self.program.nest.loops[region];
+        let edges = own.blocks.iter().filter_map(|it| self.program.blocks[it.0].last()).flat_map(|it| it.0.edges());
+        edges.filter(|it| it.to == own.header).flat_map(|it| it.copies.iter().copied())
     }
 
     /// How many steps lie in loops.
@@ -139,6 +157,10 @@ impl<'a> Shape<'a> {
         })
     }
 
+    pub fn is_latch(&self, block: BlockId, index: usize) -> bool {
+        self.program.nest.successors[block.0].contains(&self.program.nest.loops[index].header)
+    }
+
     /// Whether a block can leave its innermost loop.
     pub fn is_exiting(&self, block: BlockId) -> bool {
         let nest = &self.program.nest;
@@ -147,8 +169,10 @@ impl<'a> Shape<'a> {
 
     /// Whether each back edge of a loop comes from a block that can leave it instead.
     pub fn tests_last(&self, index: usize) -> bool {
-        let (nest, own) = (&self.program.nest, &self.program.nest.loops[index]);
-        own.blocks.iter().all(|&block| !nest.successors[block.0].contains(&own.header) || self.is_exiting(block))
+        self.program.nest.loops[index]
+            .blocks
+            .iter()
+            .all(|&block| !self.is_latch(block, index) || self.is_exiting(block))
     }
 
     /// For a loop that tests at its header and not last, where it goes on.

@@ -157,6 +157,13 @@ impl Walker<'_, '_, '_> {
         if goal.context() == before { outcome } else { step(self, goal) }
     }
 
+    /// Learns what the source is certain to do in the first iteration of its loop, such as to use its pointers.
+    pub fn look_ahead(&mut self, goal: &mut Goal) {
+        let blocks = self.shapes[0].loop_at(goal.point(Source)).map(|it| &self.shapes[0].program.nest.loops[it].blocks);
+        let steps = blocks.into_iter().flatten().map(|it| self.shapes[0].program.blocks[it.0].len()).sum::<usize>();
+        self.prover.simulation.foresee(goal, steps.min(FORESIGHT), 0);
+    }
+
     /// Lets the target go on with a value of the source's, so that what follows is the same on both sides.
     pub fn adopt(&mut self, goal: &mut Goal, variable: Variable) {
         let Ok(mut node) = goal.value(Target, Input::Variable(variable)) else { return };

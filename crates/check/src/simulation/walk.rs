@@ -67,9 +67,18 @@ impl Walker<'_, '_, '_> {
         let is_cut_here = self.active.iter().any(|it| it.cut.relation().points[0] == point);
         let has_no_cut = self.shapes[0].loop_at(point).is_some_and(|region| !self.is_cut(region));
         if self.shapes[0].is_header(point) || is_cut_here || has_no_cut {
-            paths.iter_mut().for_each(|path| drop(self.catch_up(path, Urgency::Keen)));
+            for path in &mut paths {
+                drop(self.catch_up(path, Urgency::Keen));
+                while self.merge_stores(path) && self.catch_up(path, Urgency::Keen).is_ok() {}
+                self.open_ranges(path);
+            }
         }
-        if paths.len() == 1 || self.lessons.late_joins.contains(&point.block) {
+        // On some of the paths to an unrolled loop, the target has done the odd iteration already.
+        let may_be_ahead = self.lessons.is_unrolled
+            && has_no_cut
+            && self.shapes[0].is_header(point)
+            && paths.iter().any(|it| it.laps == 0);
+        if paths.len() == 1 || may_be_ahead || self.lessons.late_joins.contains(&point.block) {
             return paths;
         }
         paths.iter_mut().for_each(|path| self.claim_loads(path));
@@ -128,7 +137,7 @@ impl Walker<'_, '_, '_> {
             if here[0].step.is_multiple_of(256) && self.prover.is_spent() {
                 return Err(Failure { points: here, refusal: OUT_OF_TIME, redo: None });
             }
-            if let Err(refusal) = self.finish_lap(&mut path) {
+            if let Err(refusal) = self.close_ranges(&mut path).and_then(|()| self.finish_lap(&mut path)) {
                 return self.fail(&mut path.goal, refusal);
             }
             let here = points(&path.goal);
@@ -193,6 +202,10 @@ impl Walker<'_, '_, '_> {
             let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
             return is_settled
                 && is_due
+                && !(self.lessons.is_unrolled
+                    && !is_cut
+                    && path.laps == 0
+                    && self.is_a_lap_ahead(&mut path.goal, region))
                 && self.cut_point(region, target).map_or(is_header || !is_cut, |wanted| source == wanted);
         }
         // The source has gone round twice while the target stood still.
@@ -255,14 +268,21 @@ impl Walker<'_, '_, '_> {
         let is_between = || self.is_in_lanes() && self.shapes[0].is_header(source) && self.strides(target).is_empty();
         !path.at_header
             && (self.lessons.splits_early && chooses && (is_entering || is_between())
-                || self.lessons.is_unrolled && path.laps > 1 && self.active.iter().any(goes_round))
+                || self.lessons.is_unrolled
+                    && path.laps > 1
+                    && path.laps >= self.lanes()
+                    && self.active.iter().any(goes_round))
     }
 
     fn source_step(&mut self, path: &mut Path, agenda: &mut Agenda) -> Result<Progress, Refusal> {
         let (program, point, fuel) =
             (self.prover.simulation.program(Source), path.goal.point(Source), self.lookup_fuel());
         let is_cut = self.shapes[0].loop_at(point).is_some_and(|region| self.is_cut(region));
-        let most = if is_cut && self.shapes[0].is_header(point) { STRIDE_LAPS } else { UNROLLED_LAPS };
+        let most = match is_cut && self.shapes[0].is_header(point) {
+            true if self.lessons.is_unrolled || self.prover.has_lanes => STRIDE_LAPS,
+            true => LONE_LAPS,
+            false => UNROLLED_LAPS,
+        };
         if path.laps > most && path.laps > self.lanes() {
             return Err(OUT_OF_STEP);
         }
@@ -275,7 +295,7 @@ impl Walker<'_, '_, '_> {
             Instruction::Load { .. } => {
                 let load = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.source_accesses(goal, fuel);
                 // A target that loads several lanes at once makes its stores after all of them.
-                let is_behind = self.prover.has_lanes
+                let is_behind = self.prover.has_strides
                     && matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Load { .. });
                 if is_behind {
                     self.prover.apply(&mut path.goal, Strength::Full, load)?;
@@ -285,6 +305,11 @@ impl Walker<'_, '_, '_> {
             }
             Instruction::Store { .. } => {
                 self.prover.simulation.source_accesses(&mut path.goal, fuel)?;
+                if path.range_loop.is_some() {
+                    // The target's loads must come before memory moves on.
+                    drop(self.catch_up(path, Urgency::Idle));
+                    self.cover_ranges(&mut path.goal);
+                }
                 while !path.goal.pending().is_empty() && self.target_step(path, Urgency::Idle) == Ok(true) {}
             }
             _ => self.prover.simulation.step(&mut path.goal, Source)?,
@@ -315,12 +340,18 @@ impl Walker<'_, '_, '_> {
         let was_at_header = path.at_header;
         // A target that has to wait does so until the branch has told more.
         drop(self.catch_up(path, Urgency::Idle));
+        while self.merge_stores(path) && self.catch_up(path, Urgency::Idle).is_ok() {}
         if path.at_header && !was_at_header {
             return Ok(Progress::Continues);
         }
         let (kernel, condition) = (&self.prover.simulation, path.goal.value(Source, input)?);
+        // An unrolled loop has dropped all of the source's tests but the last.
+        let is_dropped = !self.prover.has_lanes
+            && path.laps + 1 < self.lanes()
+            && self.active.last().is_some_and(|it| self.shapes[0].is_latch(path.goal.point(Source).block, it.region))
+            && self.shapes[0].is_exiting(path.goal.point(Source).block);
         let theirs = match kernel.next(&path.goal, Target) {
-            Instruction::Branch(input, _) if !path.at_header => Some(path.goal.value(Target, *input)?),
+            Instruction::Branch(input, _) if !path.at_header && !is_dropped => Some(path.goal.value(Target, *input)?),
             _ => None,
         };
         let is_related = theirs.is_some_and(|it| self.prover.samples.are_related(&kernel.graph, it, condition));
@@ -331,6 +362,7 @@ impl Walker<'_, '_, '_> {
         let is_switch = kernel.next(&path.goal, Source).edges().len() > 2;
         let strength = match () {
             () if theirs == Some(condition) => None,
+            () if is_dropped => Some(Strength::Guess),
             () if is_related || is_switch => is_ground.then_some(Strength::Quick),
             () if self.prover.is_by(Target, condition) || are_exits && theirs.is_some() => Some(Strength::Quick),
             () => Some(Strength::Guess),
@@ -397,7 +429,7 @@ impl Walker<'_, '_, '_> {
         while pending > 0 && path.goal.pending().len() == pending {
             match self.target_step(path, Urgency::Forced) {
                 Ok(true) => {}
-                _ if self.drop_stores(&mut path.goal).is_ok() => {}
+                _ if self.merge_stores(path) || self.drop_stores(&mut path.goal).is_ok() => {}
                 Ok(false) => return Err(Refusal::Inapplicable("a store that only the source makes")),
                 Err(refusal) => return self.target_branches(path, refusal, agenda),
             }
@@ -424,6 +456,9 @@ impl Walker<'_, '_, '_> {
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));
         let may_be_gone = effect.is_dispensable && count(0) != count(1);
         let caught_up = self.catch_up(path, if may_be_gone { Urgency::Keen } else { Urgency::Forced });
+        if self.merge_stores(path) {
+            return Ok(Progress::Continues);
+        }
         let shared = match caught_up {
             Err(refusal) if !may_be_gone => return self.target_branches(path, refusal, agenda),
             Ok(()) if path.at_header && !may_be_gone => return self.cut_here(path),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use llrefine_encode::Side;
-use llrefine_ir::BlockId;
+use llrefine_ir::{BlockId, Type};
 use llrefine_kernel::simulation::{Cut, Goal, NodeId, Point, Refusal};
 use rustc_hash::FxHashMap;
 
@@ -27,11 +27,13 @@ pub(super) struct Path {
     /// How often the source has gone round a loop since the last cut point, and where the target was the last time.
     pub laps: u32,
     pub last_lap: Option<Point>,
+    /// The source's loop whose stores the target has made in advance.
+    pub range_loop: Option<usize>,
 }
 
 impl Path {
     pub fn new(goal: Goal) -> Self {
-        Self { goal, at_header: false, arrival: None, laps: 0, last_lap: None }
+        Self { goal, at_header: false, arrival: None, laps: 0, last_lap: None, range_loop: None }
     }
 }
 
@@ -52,6 +54,8 @@ pub(super) struct Active {
     pub entry: BTreeMap<Key, NodeId>,
     /// What each of the cut's parameters is the value of.
     pub owners: Vec<Key>,
+    /// How often the loop has gone round, if the relation counts that.
+    pub laps: Option<NodeId>,
     /// Whether the plan has changed since the cut was stated.
     pub is_stale: bool,
 }
@@ -94,6 +98,8 @@ pub(super) struct Walker<'a, 'e, 'o> {
     pub prover: Prover<'a, 'e, 'o>,
     pub shapes: [Shape<'a>; 2],
     pub lessons: Lessons,
+    /// The integer that a pointer moves by.
+    pub offset_type: Type,
     pub active: Vec<Active>,
     /// What holds at each pair of cut points of this walk, in words.
     pub relations: BTreeMap<[Point; 2], Vec<String>>,
@@ -127,6 +133,7 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
         };
         let (parameters, loads, selectors, early_outcomes) = Default::default();
         Self {
+            offset_type: prover.simulation.index_type(),
             prover,
             shapes,
             lessons,

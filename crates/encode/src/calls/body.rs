@@ -34,7 +34,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// The callee, if its body is to be run.
     pub(super) fn body_to_run(&self, site: &Site<'a>) -> Option<&'a Function> {
-        let is_plain = site.call.bundles.iter().all(|bundle| bundle.tag == "funclet");
+        let is_plain = !site.call.involves_runtime();
         site.callee.filter(|it| is_plain && self.context.runs_body(it) && has_body(it) && !uses_extra_arguments(it))
     }
 

@@ -3,6 +3,7 @@
 use llrefine_ir::{self as ir, Call, Captures, MemoryEffects, Op, Type, ValueAttributes};
 use llrefine_smt::Term;
 
+use crate::calls::library::known::known_attributes;
 use crate::calls::permissions::Behaviour;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
@@ -96,6 +97,24 @@ impl<'a> Encoder<'a, '_> {
             || frees && (own.function.nofree || own.parameters.iter().any(restricts))
         {
             self.unchecked_new_attributes(site.call, Term::TRUE);
+        }
+        // What the target says of an allocator must be what its standard or the source's declaration says.
+        let nature = |it: &ir::Attributes| (it.function.allockind, it.function.allocsize);
+        let source = self.context.subject(Side::Source).module;
+        let declared = site.callee.and_then(|it| source.function(&it.name)).map(|it| nature(&it.attributes));
+        let standard = site.callee.and_then(|it| known_attributes(self.module, it)).map(|it| nature(&it));
+        let (kind, size) = nature(&site.attributes);
+        let given = [declared, standard].into_iter().flatten();
+        let is_given = given.clone().any(|it| it.0 == kind) && (size.is_none() || given.clone().any(|it| it.1 == size));
+        if self.side == Side::Target && !is_given {
+            if site.callee.map(|it| nature(&it.attributes)) == declared {
+                self.unchecked_new_attributes(site.call, Term::TRUE);
+            } else {
+                self.unchecked_obligation(
+                    Term::TRUE,
+                    format!("a change to what @{} allocates is not modelled", site.name),
+                );
+            }
         }
     }
 

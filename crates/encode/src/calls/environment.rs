@@ -37,6 +37,12 @@ pub(super) struct Visit<'a, 's> {
     pub pointers: Vec<(usize, Pointer)>,
 }
 
+/// An operand of type `metadata` has no lanes, so its text goes into the call's signature.
+fn metadata_text(operand: &ir::Operand) -> &str {
+    let ir::Operand::Constant(constant) = operand else { return "" };
+    if let ir::ConstantKind::Metadata(text) = &constant.kind { text } else { "" }
+}
+
 impl<'a> Encoder<'a, '_> {
     pub fn call_environment(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
         let (t, context, call) = (self.t, self.context, site.call);
@@ -314,11 +320,7 @@ impl<'a> Encoder<'a, '_> {
             if site.intrinsic().is_some_and(super::intrinsic::may_assume_alignment) {
                 let _ = write!(signature, " {:?}", parameter.align);
             }
-            if let ir::Operand::Constant(constant) = operand
-                && let ir::ConstantKind::Metadata(text) = &constant.kind
-            {
-                signature.push_str(text);
-            }
+            signature.push_str(metadata_text(operand));
             passed.push(match parameter.byval {
                 None => Argument::Value(untagged(self, value)),
                 Some((size, _)) => {
@@ -330,7 +332,7 @@ impl<'a> Encoder<'a, '_> {
         for bundle in &call.bundles {
             signature.push_str(&bundle.tag);
             for (value, operand) in self.operand_list(&bundle.operands)?.into_iter().zip(&bundle.operands) {
-                let _ = write!(signature, " {}", self.type_of(operand));
+                let _ = write!(signature, " {} {:?}", self.type_of(operand), metadata_text(operand));
                 passed.push(Argument::Value(untagged(self, &value)));
             }
         }

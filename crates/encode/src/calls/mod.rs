@@ -109,7 +109,12 @@ impl<'a> Encoder<'a, '_> {
     }
 
     fn call_with(&mut self, site: &Site<'a>, arguments: Vec<Value>, ty: &'a Type) -> Result<Value> {
-        if let Some(value) = self.argument_list_call(site, &arguments, ty)? {
+        if !site.is_ordinary() {
+            self.approximate(
+                self.t.bool(site.is_library(self.module)),
+                "an unusual call to a library function is not modelled",
+            );
+        } else if let Some(value) = self.argument_list_call(site, &arguments, ty)? {
             return Ok(value);
         } else if let Some(name) = site.intrinsic() {
             let first_access = self.run.accesses.len();

@@ -35,6 +35,15 @@ impl<'a> Site<'a> {
         (own.ranges != merged.ranges && !own.ranges.is_empty()).then_some(own).into_iter().chain([merged])
     }
 
+    /// Whether a callee with a known meaning does just that: no bundle adds to it, and it gets the arguments that it expects.
+    pub fn is_ordinary(&self) -> bool {
+        let declared = self.callee.map_or(&[][..], |it| &it.attributes.parameters);
+        let in_register = |it: &ValueAttributes| it.abi.contains("inreg");
+        (!self.call.involves_runtime() || self.intrinsic() == Some("experimental.guard"))
+            && self.attributes.parameters.iter().all(|it| it.byval.is_none())
+            && self.attributes.parameters.iter().zip(declared).all(|(all, own)| in_register(all) == in_register(own))
+    }
+
     /// Whether the allocator reports failure by an exception rather than by null.
     pub fn throws_on_failure(&self) -> bool {
         self.call.callee_name().is_some_and(known::throws_on_failure)

@@ -486,6 +486,11 @@ impl<'a> Encoder<'a, '_> {
                         let is_absent = t.not(self.is_dereferenceable(byte, context.size(1)));
                         let why = "whether `initializes` needs the bytes that it leaves unwritten is not modelled";
                         self.approximate(t.all([missed, is_absent, t.bool(self.side == Side::Source)]), why);
+                        let writes = self.target.iter().flat_map(|it| &it.accesses).filter(|it| it.writes);
+                        let hits = writes
+                            .map(|it| t.and(it.reach, context.overlap((it.pointer, it.size), (byte, context.size(1)))));
+                        let why = "whether the target may write the bytes that `initializes` leaves unwritten is not modelled";
+                        self.approximate(t.and(missed, t.any(hits)), why);
                         // LangRef lets the attribute be dropped, so the source may as well leave poison there.
                         let stays =
                             if self.side == Side::Source { self.peek(byte, 1, 1)?[0].poison } else { Term::FALSE };

@@ -206,6 +206,13 @@ impl Encoder<'_, '_> {
                 [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {
                     Some("is a virtual table, and which of its entries are called is not modelled")
                 }
+                [Some(old), Some(new)]
+                    if context.turns_constant(name)
+                        && old.linkage == Linkage::Internal
+                        && old.initializer != new.initializer =>
+                {
+                    Some("becomes a constant, and which values it could hold is not modelled")
+                }
                 [None, Some(only)] | [Some(only), None] if !only.constant => Some("exists on one side only"),
                 [None, Some(only)] | [Some(only), None]
                     if modules[usize::from(variables[1].is_none())].globals.values().any(|it| is_copy(only, it)) =>

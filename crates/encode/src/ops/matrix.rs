@@ -112,6 +112,11 @@ impl<'a> Encoder<'a, '_> {
             if self.is_new_in_target("llvm.matrix.column.major") {
                 self.unchecked_obligation(is_odd, why);
             }
+        } else {
+            self.approximate(
+                self.ill_defined(&arguments[first + 1]),
+                "LangRef does not say if an unused stride may be poison",
+            );
         }
         let start = self.accessed_pointer(arguments[first][0], self.type_of(&site.call.arguments[first]));
         let column = Type::Vector { element: Arc::new(element.clone()), len, scalable: false };

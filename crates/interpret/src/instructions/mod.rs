@@ -34,6 +34,11 @@ impl<'m> Machine<'m, '_> {
                 self.cmpxchg([pointer, expected, new], (mode, *failure), *weak, metadata)?
             }
             Op::Fence { .. } => self.fence().map(|()| Value::new())?,
+            op @ Op::Cast { .. } if instruction.promise_of_cast().is_some() => {
+                let mut value = self.compute(op, ty)?;
+                metadata.map(|it| self.constrain(ty, &mut value, &it.value)).transpose()?;
+                value
+            }
             Op::Call(call) => match self.bit_range(call, ty)? {
                 Some(value) => value,
                 None => return self.call(instruction, call, ty),

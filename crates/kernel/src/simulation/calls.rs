@@ -61,6 +61,10 @@ impl<'a> Lowering<'a, '_> {
         if flags.returns_twice || flags.convergent || !flags.unsupported.is_empty() || !call.labels.is_empty() {
             return Err(Refusal::Inapplicable("an unusual call"));
         }
+        let is_unusual = call.involves_runtime() || attributes.parameters.iter().any(|it| it.byval.is_some());
+        let is_local =
+            |name: &str| name.starts_with("lifetime.") || name.starts_with("mem") || name.ends_with("scope.decl");
+        ensure(!is_unusual || !intrinsic.is_some_and(is_local), "an unusual call")?;
         let is_transfer =
             matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
         let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
@@ -135,7 +139,23 @@ impl<'a> Lowering<'a, '_> {
                     let (computation, operands) = (Computation::Attributes(it), vec![ty.clone()]);
                     self.graph.intern(Operation { computation, operands, result: ty.clone() }, false)
                 });
+                let only_computes = returns && !writes_anything && !attributes.result.noalias;
+                let is_bare =
+                    |it: &ValueAttributes| *it == ValueAttributes { abi: it.abi.clone(), ..Default::default() };
+                let mut own = without_values(&call.attributes);
+                own.function.nounwind = false;
+                own.parameters
+                    .iter_mut()
+                    .zip(&attributes.parameters)
+                    .for_each(|(own, left)| own.dereferenceable = left.dereferenceable);
                 let effect = Effect {
+                    is_plain_transfer: is_transfer
+                        && intrinsic != Some("memmove")
+                        && (&own.function, &own.convention) == (&Default::default(), &Attributes::default().convention)
+                        && own.parameters.iter().all(is_bare)
+                        && call.invoke.is_none(),
+                    repeats: (only_computes && intrinsic.is_none() && call.callee_name().is_some())
+                        .then_some(memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).read),
                     site: (exact.is_some() && attributes.parameters.iter().all(|it| it.byval.is_none()))
                         .then(|| without_values(&call.attributes)),
                     guarantee,
@@ -157,8 +177,7 @@ impl<'a> Lowering<'a, '_> {
                     writes,
                     may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree)
                         || intrinsic == Some("stackrestore"),
-                    is_dispensable: intrinsic == Some("lifetime.end")
-                        || returns && !writes_anything && !attributes.result.noalias,
+                    is_dispensable: intrinsic == Some("lifetime.end") || only_computes,
                 };
                 self.push(Instruction::Effect(Box::new(effect)));
             }

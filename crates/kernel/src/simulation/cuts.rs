@@ -5,7 +5,7 @@ use llrefine_ir::{IntPredicate, Op, Operand, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::facts::{Cases, Context, Fact};
-use super::goal::{Goal, Refusal, Trail, Write, ensure};
+use super::goal::{Goal, Range, Refusal, Trail, Write, ensure};
 use super::graph::{Node, NodeId};
 use super::program::{Input, Point, Variable};
 use super::state::Simulation;
@@ -24,6 +24,8 @@ pub struct Relation {
     pub life: NodeId,
     /// The stores that the target has yet to make. Their pointers are older than the parameters.
     pub pending: Vec<Write>,
+    /// The calls that the source has yet to catch up with. Only how much is covered may depend on the parameters.
+    pub ranges: Vec<Range>,
     /// The facts from above. They are older than the parameters.
     pub inherited: Context,
     pub invariants: Vec<Fact>,
@@ -48,7 +50,9 @@ impl Simulation<'_> {
     /// One goal in place of several at the same points. Each is the case of it in which a new selector picks that arm.
     pub fn join(&mut self, goals: &[Goal]) -> Result<Goal, Refusal> {
         let first = goals.first().ok_or(Refusal::Inapplicable("a join of nothing"))?;
-        let is_alike = goals.iter().all(|it| it.points == first.points && it.pending == first.pending);
+        let is_alike = goals
+            .iter()
+            .all(|it| (it.points, &it.pending, &it.ranges) == (first.points, &first.pending, &first.ranges));
         ensure(is_alike && goals.len() < 1 << SELECTOR_WIDTH, "goals at other points")?;
         let (mut joined, selector) = (self.restate(first), self.graph.symbol(&Type::Int(SELECTOR_WIDTH), true));
         for side in 0..2 {
@@ -82,6 +86,11 @@ impl Simulation<'_> {
         ensure(!relation.invariants.iter().any(|it| matches!(it, Fact::Arms(..))), "a join as an invariant")?;
         let horizon = self.facts.horizon(relation.inherited);
         ensure(relation.pending.iter().all(|it| it.pointer < horizon), "a store whose place changes")?;
+        let mut places = relation.ranges.iter().flat_map(|it| [it.to, it.from, it.length]);
+        ensure(
+            places.all(|it| !relation.parameters.iter().any(|&parameter| it >= parameter)),
+            "a range whose place changes",
+        )?;
         let mut goal = Goal {
             origin: self.derivations.state(),
             trails: [Trail::NONE; 2],
@@ -90,6 +99,7 @@ impl Simulation<'_> {
             memory: relation.memory,
             life: relation.life,
             pending: relation.pending.clone(),
+            ranges: relation.ranges.clone(),
             open: Vec::new(),
             context: self.facts.extend(relation.inherited, None, self.graph.next()),
         };
@@ -161,6 +171,14 @@ impl Simulation<'_> {
             let general = self.instance(cut, general.value, arguments)?;
             self.require(goal, Fact::Refines(general, own.value))?;
         }
+        ensure(goal.ranges.len() == relation.ranges.len(), "a goal with other ranges")?;
+        for (own, general) in goal.ranges.iter().zip(&relation.ranges) {
+            ensure(*own == Range { covered: own.covered, ..*general }, "a goal with other ranges")?;
+            // A count of bytes is defined, so what refines it is equal to it.
+            let general = self.instance(cut, general.covered, arguments)?;
+            self.require(goal, Fact::Defined(own.covered))?;
+            self.require(goal, Fact::Refines(general, own.covered))?;
+        }
         for fact in &relation.invariants {
             let fact = self.instance_of_fact(cut, fact, arguments)?;
             self.require(goal, fact)?;
@@ -170,6 +188,10 @@ impl Simulation<'_> {
             let now = self.instance(cut, rank, arguments)?;
             shrinks = self.shrinks(now, rank).is_some_and(|fact| self.knows(goal.context, &fact));
         }
+        // A range cannot be covered for ever.
+        let mut ranges = goal.ranges.iter().zip(&relation.ranges);
+        shrinks |=
+            self.facts.extends(goal.context, cut.context) && ranges.any(|(own, general)| self.has_grown(own, general));
         self.derivations.derive(goal, vec![cut.origin], shrinks);
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! and no more promises, whatever the target's does refines something that the source's can do.
 
 use llrefine_encode::Side;
+use llrefine_encode::operation::{Computation, Operation};
 use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
@@ -129,6 +130,7 @@ impl Simulation<'_> {
             // Which exceptions land depends on the clauses, so the pads must be alike whatever comes of that goal.
             self.have_like_pads(unwound)?;
         }
+        let call = self.as_call(goal, source, &operands);
         self.take_effect(goal, source, &operands);
         if let Some(unwound) = &mut unwound {
             let returned = self.restate(goal);
@@ -141,6 +143,9 @@ impl Simulation<'_> {
         // The symbol stands for the target's result, which has been through its callee's attributes.
         let result = result.map(|it| target.guarantee.map_or(it, |guarantee| self.graph.apply(guarantee, [it].into())));
         let result = source.constant.or(result);
+        if let Some((call, result)) = call.zip(result) {
+            self.learn(goal, Fact::Returned { call, result });
+        }
         let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
         let callee = callee.and_then(|name| self.premises.subjects[0].module.function(name));
         let is_outside = callee.is_some_and(|it| !it.is_definition() && it.intrinsic.is_none());
@@ -152,6 +157,17 @@ impl Simulation<'_> {
             Self::advance(goal, side, effect.result.as_ref().map(|it| it.0).zip(result));
         }
         Ok(unwound.map_or(Sequel::Returns, |unwound| Sequel::MayUnwind(Box::new(unwound))))
+    }
+
+    /// A node that stands for a call which only computes, together with all that its result may depend on.
+    fn as_call(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
+        let reads = effect.repeats.filter(|&reads| !reads || goal.pending.is_empty())?;
+        let operands: Box<[_]> = operands.iter().copied().chain(reads.then_some(goal.memory)).collect();
+        let types = operands.iter().map(|&it| self.graph.ty(it).clone()).collect();
+        let (computation, result) = (Computation::Instruction(effect.op.clone()), effect.result.as_ref()?.1.clone());
+        // As an operation that makes a choice, it is opaque to queries.
+        let operation = self.graph.intern(Operation { computation, operands: types, result }, true);
+        Some(self.graph.apply(operation, operands))
     }
 
     fn have_like_pads(&self, goal: &Goal) -> Result<(), Refusal> {
@@ -166,6 +182,7 @@ impl Simulation<'_> {
     /// Gives the source's operands.
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
         ensure(goal.pending.is_empty() || self.spares_stores(goal, source), "a store that only the source makes")?;
+        ensure(goal.ranges.is_empty(), "a call that only the target makes")?;
         self.are_alike(source, target)?;
         let [was_bound, is_bound] =
             [0, 1].map(|side| self.programs[side].must_progress[goal.points[side].block.0].is_some());
@@ -189,11 +206,17 @@ impl Simulation<'_> {
     }
 
     fn take_effect(&mut self, goal: &mut Goal, effect: &Effect, operands: &[NodeId]) {
+        if effect.repeats.is_some() && !effect.writes_escaped && !effect.may_free {
+            return;
+        }
         let after =
             Node::Effect { memory: goal.memory, writes_escaped: effect.writes_escaped, serial: self.graph.next() };
         goal.memory = self.graph.add(after, &Type::Void, true);
         for &(position, size, access) in &effect.writes {
-            let write = Node::Write { memory: goal.memory, pointer: operands[position], size, value: None, access };
+            let is_fill =
+                |byte: &NodeId| effect.is_plain_transfer && size.is_some() && *self.graph.ty(*byte) == Type::Int(8);
+            let value = operands.get(1).copied().filter(is_fill);
+            let write = Node::Write { memory: goal.memory, pointer: operands[position], size, value, access };
             goal.memory = self.graph.add(write, &Type::Void, true);
         }
         if effect.may_free {
@@ -208,10 +231,15 @@ impl Simulation<'_> {
             return Err(Refusal::Inapplicable("a step of another kind"));
         };
         ensure(effect.is_dispensable, "an effect that only the source has")?;
-        let result = effect
-            .result
-            .as_ref()
-            .map(|(to, ty)| (*to, effect.constant.unwrap_or_else(|| self.graph.symbol(ty, false))));
+        let operands: Vec<_> =
+            effect.operands.iter().map(|&it| goal.value(Side::Source, it)).collect::<Result<_, _>>()?;
+        let earlier = self.as_call(goal, effect, &operands).and_then(|call| {
+            let mut known = self.facts.similar(goal.context, &Fact::Returned { call, result: call });
+            known.find_map(|(_, fact)| if let Fact::Returned { result, .. } = *fact { Some(result) } else { None })
+        });
+        let known = effect.constant.or(earlier);
+        let result =
+            effect.result.as_ref().map(|(to, ty)| (*to, known.unwrap_or_else(|| self.graph.symbol(ty, false))));
         Self::advance(goal, Side::Source, result);
         Ok(())
     }

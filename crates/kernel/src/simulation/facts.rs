@@ -49,6 +49,8 @@ pub enum Fact {
     Loaded { memory: NodeId, pointer: NodeId, value: NodeId, align: u64, access: AccessId },
     /// If the source were to load from this memory, making these promises, it would read `value`.
     Holds { memory: NodeId, pointer: NodeId, value: NodeId, access: AccessId },
+    /// The source has made this call, which only computes, and has got this result.
+    Returned { call: NodeId, result: NodeId },
     /// The facts of the arm that the selector picks hold. Each arm extends the context before this fact.
     Arms(NodeId, Rc<[Context]>),
     /// Nothing satisfies the context.
@@ -71,6 +73,7 @@ impl Fact {
             | Self::Aligned(only, _)
             | Self::Accessed { pointer: only, .. }
             | Self::Holds { memory: only, .. }
+            | Self::Returned { call: only, .. }
             | Self::Arms(only, _) => [Some(only), None],
             Self::Absurd => [None; 2],
         };
@@ -86,6 +89,7 @@ impl Fact {
         match self {
             Self::Refines(one, other)
             | Self::Apart([one, other], ..)
+            | Self::Returned { call: one, result: other }
             | Self::Accessed { pointer: one, life: other, .. } => vec![one, other],
             Self::Defined(only)
             | Self::Among(only, _)

@@ -37,6 +37,22 @@ impl Write {
     }
 }
 
+/// A `memset` or `memcpy` that the target has made, and the source has made in part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub to: NodeId,
+    /// The byte that it fills with, or the pointer that it copies from.
+    pub from: NodeId,
+    pub length: NodeId,
+    /// How many bytes the source has stored, counting from the start or, if it `descends`, from the end.
+    pub covered: NodeId,
+    pub descends: bool,
+    /// What the source's stores and loads say, where that is settled in advance.
+    pub accesses: [Option<AccessId>; 2],
+    /// What the target's call says.
+    pub(super) promised: AccessId,
+}
+
 /// How a side has moved since its goal was stated.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trail {
@@ -64,6 +80,8 @@ pub struct Goal {
     pub(super) life: NodeId,
     /// The source's memory is the shared one after these.
     pub(super) pending: Vec<Write>,
+    /// The target's memory is the shared one after the rest of these.
+    pub(super) ranges: Vec<Range>,
     /// The outcomes that the source may still choose to suit the target.
     pub(super) open: Vec<NodeId>,
     pub(super) context: Context,
@@ -102,6 +120,10 @@ impl Goal {
     /// Whether the pending stores are these, but for their values.
     pub fn has_pending(&self, writes: &[Write]) -> bool {
         self.pending.len() == writes.len() && self.pending.iter().zip(writes).all(|(own, other)| own.is_like(other))
+    }
+
+    pub fn ranges(&self) -> &[Range] {
+        &self.ranges
     }
 
     pub fn open_outcomes(&self) -> &[NodeId] {

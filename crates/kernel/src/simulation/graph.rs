@@ -45,7 +45,7 @@ pub enum Node {
         base: NodeId,
         offset: u64,
     },
-    /// Memory after a write. What an effect writes has no value, and may have no size.
+    /// Memory after a write. A `memset` has its byte for a value. Any other effect has none, and may have no size.
     Write {
         memory: NodeId,
         pointer: NodeId,

@@ -4,10 +4,10 @@
 //! of the source's with the same pointer and promises, or reads an object about which nothing is promised.
 
 use llrefine_encode::Side;
-use llrefine_encode::classify::may_read_what_it_writes;
+use llrefine_encode::classify::{may_read_what_it_writes, number_in};
 use llrefine_encode::origins::Origin;
 use llrefine_encode::slots::{lifetime_marker, survives_memory};
-use llrefine_ir::{Metadata, Type};
+use llrefine_ir::{Metadata, Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::AccessId;
@@ -22,10 +22,15 @@ const ARM_DEPTH: u32 = 4;
 
 /// Some bytes, and what the source says about accessing them.
 #[derive(Clone, Copy)]
-struct Span {
-    pointer: NodeId,
-    size: Option<u64>,
-    access: Option<AccessId>,
+pub(super) struct Span {
+    pub pointer: NodeId,
+    pub size: Option<u64>,
+    pub access: Option<AccessId>,
+}
+
+/// Whether a scalar has no spare bits, so that bytes refine what is loaded from them as that type and stored again.
+pub(super) fn is_whole_bytes(ty: &Type) -> bool {
+    matches!(ty, Type::Int(width) if width % 8 == 0) || matches!(ty, Type::Ptr(_) | Type::Float(_))
 }
 
 impl From<&Write> for Span {
@@ -44,14 +49,14 @@ struct Lookup<'t> {
 }
 
 impl Simulation<'_> {
-    fn size_of(&self, ty: &Type) -> Result<u64, Refusal> {
+    pub fn size_of(&self, ty: &Type) -> Result<u64, Refusal> {
         let size = self.premises.subjects[0].module.layout.store_size(ty);
         ensure(size > 0 && !matches!(ty, Type::Vector { scalable: true, .. }), "an access of no fixed size")
             .map(|()| size)
     }
 
     /// Whether two spans share no byte, unless the source has undefined behavior. One of them is written.
-    fn are_disjoint(&self, one: Span, other: Span) -> bool {
+    pub(super) fn are_disjoint(&self, one: Span, other: Span) -> bool {
         let [(base, start), (other_base, other_start)] = [one, other].map(|it| self.graph.base_and_offset(it.pointer));
         if base == other_base {
             return one.size.zip(other.size).is_some_and(|(size, other_size)| {
@@ -87,10 +92,19 @@ impl Simulation<'_> {
         self.graph.base_and_offset(one) == self.graph.base_and_offset(other)
     }
 
+    /// The number that a load reads from a constant variable.
+    fn initial_value(&mut self, pointer: NodeId, ty: &Type) -> Option<NodeId> {
+        let (base, offset) = self.graph.base_and_offset(pointer);
+        Some(self.graph.constant(number_in(self.as_global(base)?, offset, ty)?))
+    }
+
     /// The value of `read` in `memory`, if a store, an earlier load or a fact gives it.
     fn available(&mut self, lookup: &mut Lookup<'_>, mut memory: NodeId, read: Span) -> Option<NodeId> {
         let origin = read.access.map(|it| self.access(it).origin.clone());
         let is_constant = matches!(origin, Some(Origin::Global { is_constant: true, .. }));
+        if let Some(constant) = self.initial_value(read.pointer, lookup.ty) {
+            return Some(constant);
+        }
         loop {
             if let Some(value) = self.graph.find_load(memory, read.pointer, lookup.ty) {
                 return Some(value);
@@ -107,6 +121,14 @@ impl Simulation<'_> {
                     if *lookup.ty == Type::Int(8) && !self.start_together(pointer, read.pointer) =>
                 {
                     return self.available(lookup, memory, read).filter(|&earlier| earlier == value);
+                }
+                Node::Write { pointer, size: Some(size @ 2..), value: Some(byte), .. }
+                    if *self.graph.ty(byte) == Type::Int(8) =>
+                {
+                    let [(base, start), (same, offset)] =
+                        [pointer, read.pointer].map(|it| self.graph.base_and_offset(it));
+                    let end = self.graph.distance(start, offset).checked_add(read.size?)?;
+                    return self.repeated(byte, lookup.ty.clone(), read.size?).filter(|_| base == same && end <= size);
                 }
                 Node::Write { pointer, value, .. } => {
                     let layout = &self.premises.subjects[0].module.layout;
@@ -172,6 +194,16 @@ impl Simulation<'_> {
 
     fn note_access(&mut self, goal: &mut Goal, pointer: NodeId, size: u64, align: u64) {
         self.learn(goal, Fact::Defined(pointer));
+        // To move a pointer by one distance keeps its members apart.
+        let mut moved = pointer;
+        while let Some((Op::Gep { .. }, &[base, ref indices @ ..])) = self.graph.as_instruction(moved)
+            && !self.graph.is_single(base)
+            && indices.iter().all(|&it| self.graph.is_single(it))
+            && !self.knows(goal.context, &Fact::Defined(base))
+        {
+            self.learn(goal, Fact::Defined(base));
+            moved = base;
+        }
         self.learn(goal, Fact::Accessed { pointer, size, align, life: goal.life });
     }
 
@@ -215,7 +247,7 @@ impl Simulation<'_> {
     }
 
     /// The pending store at this position, if it can be made before the earlier ones.
-    fn first_pending(&self, goal: &Goal, position: usize) -> Result<Write, Refusal> {
+    pub(super) fn first_pending(&self, goal: &Goal, position: usize) -> Result<Write, Refusal> {
         let write = goal.pending.get(position).ok_or(Refusal::Inapplicable("a store that only the target makes"))?;
         goal.pending[..position].iter().try_for_each(|earlier| self.require_apart(goal, earlier, write.into()))?;
         Ok(*write)
@@ -234,11 +266,17 @@ impl Simulation<'_> {
             self.require(goal, Fact::Aligned(write.pointer, align))?;
         }
         self.keeps_access_promises(write.access, access)?;
+        self.spares_ranges(goal, (&write).into(), true)?;
+        self.commit(goal, position);
+        Self::advance(goal, Side::Target, None);
+        Ok(())
+    }
+
+    /// Makes a pending store part of the shared memory.
+    pub(super) fn commit(&mut self, goal: &mut Goal, position: usize) {
         let Write { pointer, value, size, access, .. } = goal.pending.remove(position);
         let written = Node::Write { memory: goal.memory, pointer, size: Some(size), value: Some(value), access };
         goal.memory = self.graph.add(written, &Type::Void, true);
-        Self::advance(goal, Side::Target, None);
-        Ok(())
     }
 
     /// The target stores what the last store has left there, which the source has made too. With no effect since, the bytes
@@ -251,7 +289,7 @@ impl Simulation<'_> {
         let Node::Write { pointer, value: Some(held), access: theirs, .. } = *self.graph.node(goal.memory) else {
             return Err(Refusal::Inapplicable("a store that only the target makes"));
         };
-        ensure(self.graph.have_one_type(stored, held), "a store that only the target makes")?;
+        ensure(self.graph.have_one_type(stored, held) && goal.ranges.is_empty(), "a store that only the target makes")?;
         self.require(goal, Fact::Refines(own, pointer))?;
         let held = self.read(goal, goal.memory, (pointer, &self.graph.ty(held).clone()), None, 1);
         self.require(goal, Fact::Refines(stored, held))?;
@@ -270,10 +308,7 @@ impl Simulation<'_> {
             let parameters = &self.premises.subjects[0].function.attributes.parameters;
             ensure(parameters.iter().all(|it| it.initializes.is_empty()), "a store that may initialise")?;
             let ty = self.graph.ty(value).clone();
-            ensure(
-                matches!(ty, Type::Int(width) if width % 8 == 0) || matches!(ty, Type::Ptr(_) | Type::Float(_)),
-                "a store with padding",
-            )?;
+            ensure(is_whole_bytes(&ty), "a store with padding")?;
             let held = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
             self.require(goal, Fact::Refines(held, value))?;
         }
@@ -303,6 +338,7 @@ impl Simulation<'_> {
             }
             _ => return Err(Refusal::Inapplicable("a load that only the target makes")),
         };
+        self.spares_ranges(goal, Span { pointer, size: Some(size), access: loaded.map(|it| it.1) }, false)?;
         self.require(goal, Fact::Refines(own, pointer))?;
         if align > aligned {
             self.require(goal, Fact::Aligned(pointer, align))?;
@@ -375,6 +411,7 @@ impl Simulation<'_> {
     /// There is none if every path has undefined behavior. The stores on the way stay pending.
     fn facts_ahead(&mut self, mut ahead: Goal, fuel: &mut usize, lookup_fuel: usize) -> Option<Vec<Fact>> {
         let (program, start, mut later) = (self.program(Side::Source), ahead.context, Some(Vec::new()));
+        self.count_on(&mut ahead);
         while let Some(left) = fuel.checked_sub(1) {
             *fuel = left;
             let taken = match program.at(ahead.point(Side::Source)) {
@@ -386,7 +423,7 @@ impl Simulation<'_> {
                     Ok(())
                 }
                 Instruction::Load { .. } | Instruction::Store { .. } => self.source_accesses(&mut ahead, lookup_fuel),
-                Instruction::Jump(_) => self.jump(&mut ahead, Side::Source, 0),
+                Instruction::Jump(_) => self.jump(&mut ahead, Side::Source, 0).map(|()| self.count_on(&mut ahead)),
                 Instruction::Branch(..) => {
                     let Ok(ways) = self.ways(&mut ahead, Side::Source) else { break };
                     let known = ways.iter().position(|way| self.knows(ahead.context, way));

@@ -13,6 +13,7 @@
 
 mod access;
 mod calls;
+mod counting;
 mod cuts;
 mod effects;
 mod facts;
@@ -28,6 +29,7 @@ mod program;
 mod progress;
 mod promises;
 mod query;
+mod ranges;
 mod rewrite;
 mod state;
 mod steps;
@@ -37,7 +39,7 @@ pub use access::{Access, AccessId};
 pub use cuts::{Cut, Relation};
 pub use effects::Sequel;
 pub use facts::{Cases, Context, Fact, Facts};
-pub use goal::{Goal, Refusal, Write};
+pub use goal::{Goal, Range, Refusal, Write};
 pub use graph::{Graph, Node, NodeId, OperationId};
 pub use program::{Edge, Effect, Input, Instruction, Point, Program, Variable};
 pub use query::Focus;

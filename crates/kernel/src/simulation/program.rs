@@ -63,6 +63,10 @@ pub struct Effect {
     /// The operands that it may write through, each with how many bytes.
     pub writes: Vec<(usize, Option<u64>, AccessId)>,
     pub may_free: bool,
+    /// Whether it is an `llvm.memset` or `llvm.memcpy` that does what its name says and promises no more.
+    pub is_plain_transfer: bool,
+    /// If a second call with the same operands may give the same result, whether memory must be the same too.
+    pub repeats: Option<bool>,
     /// Whether a run that leaves it out, and takes any result, is at least as defined.
     pub is_dispensable: bool,
 }

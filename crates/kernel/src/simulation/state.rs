@@ -120,6 +120,7 @@ impl<'a> Simulation<'a> {
             memory,
             life,
             pending: Vec::new(),
+            ranges: Vec::new(),
             open: Vec::new(),
             context: Facts::NONE,
         };

@@ -79,7 +79,9 @@ fn abstraction_needs_no_circuit_for_equal_operands() {
     let t = Terms::default();
     let [x, y] = variables(&t, 64);
     let equal = t.and(t.ule(x, y), t.ule(y, x));
-    assert_refuted_by("abstraction", &t, t.and(equal, t.ne(t.sdiv(x, y), t.sdiv(y, x))));
+    let mut solver = Solver::new(SolverConfig { integers: false, ..SolverConfig::new(distant_deadline()) });
+    assert_eq!(solver.check(&t, t.and(equal, t.ne(t.sdiv(x, y), t.sdiv(y, x)))), Answer::Unsat);
+    assert_eq!(solver.stats()["solved by abstraction"], 1);
     let remainder = |a, b| t.float(FloatOp::Rem, Format::DOUBLE, &[a, b]);
     let stats = stats_of_refuting(&t, t.and(equal, t.ne(remainder(x, y), remainder(y, x))));
     assert_eq!(stats["solved without float circuits"], 1);

@@ -63,9 +63,7 @@ impl<'a> Encoder<'a, '_> {
         result: &'a Type,
     ) -> Result<Option<Value>> {
         let known = site.callee.filter(|_| site.is_builtin).and_then(|callee| table::find(self.module, callee));
-        let Some((row, name)) = known.filter(|_| site.call.bundles.iter().all(|bundle| bundle.tag == "funclet")) else {
-            return Ok(None);
-        };
+        let Some((row, name)) = known else { return Ok(None) };
         if promises_more(&site.attributes, &attributes_of(row, name), row.model) {
             return Ok(None);
         }

@@ -3,7 +3,7 @@
 //! The source makes a rewrite itself if a stated rule allows it and the target computes its result. Other rewrites may
 //! be allowed too, so a counterexample stands only if it holds whatever such operations give. The target must not gain one.
 
-use llrefine_ir::FastMath;
+use llrefine_ir::{FastMath, Type};
 use llrefine_smt::{FloatOp, Rounding, Term, TermMap, TermSet, Terms};
 
 use super::guess::inputs;
@@ -50,14 +50,11 @@ pub(crate) fn unchecked_new_licences(t: &Terms, target: &Execution<'_>, source: 
             gains.push(reach);
         }
     }
-    // The source may compute one value both with and without a licence, and then needs the stricter one too.
+    // The source may compute one value both with and without a licence, and the target's might stand for either.
     for &(result, allowed, reach) in &source.floats.uses {
         if target.floats.computed.get(&result).is_some_and(|licences| licences & !allowed != 0) {
-            let made = |is_strict: bool| {
-                let uses = target.floats.uses.iter().filter(|it| it.0 == result && (it.1 & !allowed == 0) == is_strict);
-                t.any(uses.map(|it| it.2))
-            };
-            gains.push(t.all([reach, made(false), t.not(made(true))]));
+            let looser = target.floats.uses.iter().filter(|it| it.0 == result && it.1 & !allowed != 0);
+            gains.push(t.and(reach, t.any(looser.map(|it| it.2))));
         }
     }
     if target.floats.anywhere != 0 && !source.floats.fenced.is_subset(&target.floats.fenced) {
@@ -98,6 +95,14 @@ impl Encoder<'_, '_> {
     /// What identifies a value, whichever NaN or member of an undef set it is.
     pub(super) fn key(&self, kind: Kind, lane: Lane) -> Term {
         self.context.member(self.t.float_number(kind.format, kind.unpack(self.t, lane.bits)))
+    }
+
+    /// Whether a float or a vector of them is the one with these bits, whichever NaN it is.
+    pub fn is_same_float(&self, ty: &Type, value: &[Lane], bits: &[Term]) -> bool {
+        let is_same = |kind, (&lane, &bits): (&Lane, &Term)| {
+            self.t.sort(lane.bits) == self.t.sort(bits) && self.key(kind, lane) == self.key(kind, Lane::defined(bits))
+        };
+        Kind::of(ty).is_ok_and(|kind| value.iter().zip(bits).any(|it| is_same(kind, it)))
     }
 
     pub(super) fn record_operation(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], flags: FastMath, result: Lane) {
@@ -183,18 +188,36 @@ impl Encoder<'_, '_> {
         if self.target_computes(kind, self.plain(op, kind, lanes)) {
             return Ok(None);
         }
+        let mut steps = Vec::new();
         let mut found = self.contracted(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Contract));
         if found.is_none() {
-            found = self.reciprocal(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Arcp));
+            found = self.reciprocal(op, kind, lanes, mode, &mut steps)?.map(|lane| (lane, Assumption::Arcp));
         }
         if found.is_none() {
-            found = self.reassociated(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Reassoc));
+            found = self.reassociated(op, kind, lanes, mode, &mut steps)?.map(|lane| (lane, Assumption::Reassoc));
         }
         Ok(found.map(|(lane, rule)| {
             self.follows_target();
             self.assume(rule);
+            steps.extend(steps.first().map(|_| (lane, mode.flags)));
+            let result = Lane::defined(kind.pack(self.t, self.plain(op, kind, lanes)));
+            self.check_new_steps(kind, &steps, &[lanes, &[result]].concat(), mode.flags);
             lane.or_poison(self.t, crate::value::any_poison(self.t, lanes))
         }))
+    }
+
+    /// LangRef lets `nnan` and `ninf` stand on a new intermediate value only where they follow from the `old` values' flags.
+    fn check_new_steps(&mut self, kind: Kind, steps: &[(Lane, FastMath)], old: &[Lane], flags: FastMath) {
+        let t = self.t;
+        let mut is_poison =
+            |lane: Lane, flags| t.or(lane.poison, self.excluded(kind, kind.unpack(t, lane.bits), flags));
+        let flagged = steps.iter().filter(|(_, flags)| flags.nnan || flags.ninf);
+        let is_new = t.any(flagged.map(|&(lane, flags)| is_poison(lane, flags)).collect::<Vec<_>>());
+        if is_new != Term::FALSE {
+            let was_poison = t.any(old.iter().map(|&lane| is_poison(lane, flags)).collect::<Vec<_>>());
+            let why = "the target keeps `nnan` or `ninf` on a new intermediate value, which may break them";
+            self.bar_proof(t.and(is_new, t.not(was_poison)), why);
+        }
     }
 
     /// The IEEE result of an operation, to look for in the target.
@@ -221,6 +244,9 @@ impl Encoder<'_, '_> {
         }
         self.follows_target();
         self.assume(Assumption::Afn);
+        self.check_new_steps(kind, &[(sum, mode.flags)], lanes, mode.flags);
+        let why = "the target uses a value that may be undef more often than the source";
+        self.bar_proof(self.context.has_undef(&[lanes[0].bits, lanes[1].bits]), why);
         Ok(Some(self.exactly(FloatOp::Sqrt, kind, &[sum], mode)))
     }
 
@@ -237,7 +263,14 @@ impl Encoder<'_, '_> {
         Ok(None)
     }
 
-    fn reciprocal(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+    fn reciprocal(
+        &mut self,
+        op: FloatOp,
+        kind: Kind,
+        lanes: &[Lane],
+        mode: Mode,
+        steps: &mut Vec<(Lane, FastMath)>,
+    ) -> Result<Option<Lane>> {
         let one = Lane::defined(kind.pack(self.t, self.t.constant(kind.format.one())));
         let (other, places) = match op {
             FloatOp::Div if mode.flags.arcp => (FloatOp::Mul, 1..2),
@@ -253,6 +286,7 @@ impl Encoder<'_, '_> {
                 if self.target_computes(kind, self.plain(other, kind, &[parts[0], inverse])) {
                     let inverse =
                         if above == one { parts[1] } else { self.exactly(FloatOp::Div, kind, &parts[1..], mode) };
+                    steps.push((inverse, mode.flags));
                     return Ok(Some(self.exactly(other, kind, &[parts[0], inverse], mode)));
                 }
             }

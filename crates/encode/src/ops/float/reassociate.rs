@@ -12,6 +12,8 @@ use crate::Lane;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 
+type Counts = std::collections::BTreeMap<Term, u64>;
+
 /// A `reassoc` expression of the source's, as far as it has been taken apart.
 struct Expression {
     /// The values that it is made of, by key.
@@ -20,14 +22,25 @@ struct Expression {
     flags: FastMath,
     /// The values met on the side being read.
     seen: TermMap<Option<Rational>>,
+    /// Whether it divides. If not, the target may divide only by constants, since a divisor might be zero.
+    divides: bool,
 }
 
 impl Encoder<'_, '_> {
-    pub(super) fn reassociated(&mut self, op: FloatOp, kind: Kind, lanes: &[Lane], mode: Mode) -> Result<Option<Lane>> {
+    /// The new intermediate values go into `steps`, each with the flags of its user.
+    pub(super) fn reassociated(
+        &mut self,
+        op: FloatOp,
+        kind: Kind,
+        lanes: &[Lane],
+        mode: Mode,
+        steps: &mut Vec<(Lane, FastMath)>,
+    ) -> Result<Option<Lane>> {
         let Some(target) = self.target.filter(|_| mode.flags.reassoc).map(|target| &target.floats) else {
             return Ok(None);
         };
-        let mut expression = Expression { leaves: TermMap::default(), flags: mode.flags, seen: TermMap::default() };
+        let mut expression =
+            Expression { leaves: TermMap::default(), flags: mode.flags, seen: TermMap::default(), divides: false };
         let root = Node { op: Some(op), operands: lanes.to_vec(), flags: mode.flags };
         let Some(value) = self.node_value(&root, kind, None, &mut expression) else { return Ok(None) };
         expression.seen.clear();
@@ -37,11 +50,45 @@ impl Encoder<'_, '_> {
         for key in results.chain(leaves) {
             let Some(other) = self.key_value(key, kind, Some(target), &mut expression) else { continue };
             if let Some(negated) = [value.clone(), value.negated()].iter().position(|value| value.equals(&other)) {
-                let lane = self.rebuild(key, kind, target, &expression, &mut TermMap::default())?;
+                let old: Vec<_> = lanes.iter().map(|&lane| self.key(kind, lane)).collect();
+                let [old, new] = [(&old[..], &self.run.floats), (&[key], target)]
+                    .map(|(roots, ledger)| self.leaf_uses(roots, kind, ledger, &expression, &mut TermMap::default()));
+                let repeated = new.iter().filter(|&(leaf, count)| Some(count) > old.get(leaf));
+                let repeated: Vec<_> = repeated.map(|(leaf, _)| expression.leaves[leaf].bits).collect();
+                let why = "the target uses a value that may be undef more often than the source";
+                self.bar_proof(self.context.has_undef(&repeated), why);
+                let lane = self.rebuild(key, kind, target, &expression, (&mut TermMap::default(), steps))?;
                 return Ok(Some(if negated == 1 { self.negated(lane) } else { lane }));
             }
         }
         Ok(None)
+    }
+
+    /// How often some expressions use each leaf.
+    fn leaf_uses(
+        &self,
+        roots: &[Term],
+        kind: Kind,
+        ledger: &Ledger,
+        it: &Expression,
+        done: &mut TermMap<Counts>,
+    ) -> Counts {
+        let mut total = Counts::new();
+        for &key in roots {
+            let leaf = [key, self.t.float_negate(key)].into_iter().find(|key| it.leaves.contains_key(key));
+            if let (None, None, Some((node, _))) = (leaf, done.get(&key), self.signed_entry(&ledger.nodes, key)) {
+                let operands: Vec<_> = node.operands.iter().map(|&lane| self.key(kind, lane)).collect();
+                // An identity has the key of its own operand, and this entry ends that cycle.
+                done.insert(key, Counts::new());
+                let counts = self.leaf_uses(&operands, kind, ledger, it, done);
+                done.insert(key, counts);
+            }
+            for (leaf, count) in leaf.map_or_else(|| done.get(&key).cloned().unwrap_or_default(), |it| [(it, 1)].into())
+            {
+                total.entry(leaf).and_modify(|sum| *sum = sum.saturating_add(count)).or_insert(count);
+            }
+        }
+        total
     }
 
     /// A value over the reals. In the source this finds the leaves, and in the `target` it must end at them.
@@ -81,6 +128,10 @@ impl Encoder<'_, '_> {
         if target.is_none() {
             it.flags = shared(it.flags, node.flags);
         }
+        if node.op == Some(FloatOp::Div) && !self.t.is_const(self.key(kind, node.operands[1])) {
+            it.divides |= target.is_none();
+            it.divides.then_some(())?;
+        }
         match (node.op, &values[..]) {
             (None, [a]) => Some(a.negated()),
             (Some(FloatOp::Add), [a, b]) => a.plus(b),
@@ -98,7 +149,7 @@ impl Encoder<'_, '_> {
         kind: Kind,
         target: &Ledger,
         it: &Expression,
-        done: &mut TermMap<Lane>,
+        (done, steps): (&mut TermMap<Lane>, &mut Vec<(Lane, FastMath)>),
     ) -> Result<Lane> {
         if self.t.is_const(key) {
             return Ok(Lane::defined(kind.pack(self.t, key)));
@@ -107,11 +158,16 @@ impl Encoder<'_, '_> {
             return Ok(if negated { self.negated(lane) } else { lane });
         }
         let (node, negated) = self.signed_entry(&target.nodes, key).expect("the expression has a value");
-        let mut operands = Vec::new();
+        let (mut operands, flags) = (Vec::new(), shared(node.flags, it.flags));
         for &lane in &node.operands {
-            operands.push(self.rebuild(self.key(kind, lane), kind, target, it, done)?);
+            let key = self.key(kind, lane);
+            let operand = self.rebuild(key, kind, target, it, (done, steps))?;
+            if self.signed_entry(done, key).is_some() {
+                steps.push((operand, it.flags));
+            }
+            operands.push(operand);
         }
-        let (operands, flags) = (self.uses(&operands)?, shared(node.flags, it.flags));
+        let operands = self.uses(&operands)?;
         let lane = match node.op {
             Some(op) => self.exactly(op, kind, &operands, Mode::new(flags)),
             None => self.negate(kind, operands[0], flags),

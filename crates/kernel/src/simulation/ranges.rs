@@ -1,0 +1,206 @@
+//! A `memset` or `memcpy` that the target makes at once, and the source store by store.
+//!
+//! The target's memory is then the shared one with the rest of each [`Range`] written. Nothing may touch that rest, and no
+//! effect may happen, until the source has covered it. So whatever undefined behavior the target's call has, the source
+//! has it too before anything can be observed.
+
+use std::sync::Arc;
+
+use llrefine_encode::Side;
+use llrefine_encode::operation::Computation;
+use llrefine_ir::{
+    BinaryOp, CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId,
+};
+use num_bigint::BigUint;
+
+use super::access::AccessId;
+use super::facts::{Cases, Context, Fact};
+use super::goal::{Goal, Range, Refusal, Write, ensure};
+use super::graph::{Node, NodeId};
+use super::memory::Span;
+use super::program::Instruction;
+use super::state::Simulation;
+
+const FIRST: Operand = Operand::Value(ValueId(0));
+const SECOND: Operand = Operand::Value(ValueId(1));
+const MISFIT: &str = "a store that is no part of the target's call";
+
+impl Simulation<'_> {
+    pub fn index_type(&self) -> Type {
+        Type::Int(self.premises.subjects[0].module.layout.pointer(0).index_width)
+    }
+
+    fn bits(&mut self, ty: Type, bits: impl Into<BigUint>) -> NodeId {
+        self.graph.constant(Arc::new(Constant { ty, kind: ConstantKind::Bits(bits.into()) }))
+    }
+
+    fn pure(&mut self, op: Op, operands: &[NodeId], result: Type) -> NodeId {
+        self.graph.compute(op, operands, result).expect("integer and address arithmetic makes no choice")
+    }
+
+    fn arithmetic(&mut self, op: BinaryOp, operands: [NodeId; 2]) -> NodeId {
+        self.pure(Op::Binary { op, flags: Flags::default(), left: FIRST, right: SECOND }, &operands, self.index_type())
+    }
+
+    pub(super) fn comparison(&mut self, predicate: IntPredicate, operands: [NodeId; 2]) -> Fact {
+        let op = Op::ICmp { predicate, flags: Flags::default(), left: FIRST, right: SECOND };
+        Fact::Among(self.pure(op, &operands, Type::Int(1)), Cases::boolean(true))
+    }
+
+    /// The bytes that a range writes, and those that it reads.
+    fn spans(&self, range: &Range) -> (Span, Option<Span>) {
+        let span = |mut pointer, access| {
+            // An attribute gives its operand or poison.
+            while let Node::Apply(operation, operands) = self.graph.node(pointer)
+                && matches!(self.graph.operation(*operation).computation, Computation::Attributes(_))
+            {
+                pointer = operands[0];
+            }
+            Span { pointer, size: self.graph.as_integer(range.length).and_then(|it| it.try_into().ok()), access }
+        };
+        let is_copy = self.graph.ty(range.from).is_pointer();
+        (span(range.to, range.accesses[0]), is_copy.then(|| span(range.from, range.accesses[1])))
+    }
+
+    /// Checks that an access which both sides make is not disturbed by the ranges, and does not disturb them.
+    pub(super) fn spares_ranges(&self, goal: &Goal, access: Span, writes: bool) -> Result<(), Refusal> {
+        let spans = goal.ranges.iter().map(|it| self.spans(it));
+        let mut spans = spans.flat_map(|(to, from)| from.filter(|_| writes).into_iter().chain([to]));
+        ensure(spans.all(|it| self.are_disjoint(it, access)), "an access that may overlap the target's call")
+    }
+
+    /// The target makes its call. If `accesses` has them, the source will use just those to store and to load.
+    pub fn open_range(
+        &mut self,
+        goal: &mut Goal,
+        accesses: [Option<AccessId>; 2],
+        descends: bool,
+    ) -> Result<(), Refusal> {
+        let program = self.program(Side::Target);
+        let (operands, promised) = match program.at(goal.point(Side::Target)) {
+            Instruction::Effect(effect)
+                if effect.is_plain_transfer && self.has_bounds && effect.is_tail <= effect.hides_stack =>
+            {
+                (&effect.operands, effect.writes.first())
+            }
+            _ => return Err(Refusal::Inapplicable("a step of another kind")),
+        };
+        let [to, from, length] = [0, 1, 2].map(|index| goal.value(Side::Target, operands[index]));
+        let (to, from, mut length, index) = (to?, from?, length?, self.index_type());
+        ensure(
+            *self.graph.ty(to) == Type::Ptr(0) && matches!(self.graph.ty(from), Type::Ptr(0) | Type::Int(8)),
+            MISFIT,
+        )?;
+        if *self.graph.ty(length) != index {
+            ensure(matches!((self.graph.ty(length), &index), (Type::Int(own), Type::Int(wide)) if own < wide), MISFIT)?;
+            let op =
+                Op::Cast { op: CastOp::ZExt, flags: Flags::default(), fast_math: Default::default(), value: FIRST };
+            length = self.pure(op, &[length], index.clone());
+        }
+        let promised = promised.ok_or(Refusal::Inapplicable(MISFIT))?.2;
+        let range = Range { to, from, length, covered: self.bits(index, 0_u8), descends, accesses, promised };
+        let (written, read) = self.spans(&range);
+        self.spares_ranges(goal, written, true)?;
+        if let Some(read) = read {
+            self.spares_ranges(goal, read, false)?;
+            ensure(self.are_disjoint(written, read), "a copy whose two ranges may overlap")?;
+        }
+        goal.ranges.push(range);
+        Self::advance(goal, Side::Target, None);
+        Ok(())
+    }
+
+    /// Where the next `size` bytes of a range lie, counting from one of its two pointers.
+    pub fn next_in_range(&mut self, range: &Range, start: NodeId, size: u64) -> NodeId {
+        let mut offset = range.covered;
+        if range.descends {
+            let (rest, size) =
+                (self.arithmetic(BinaryOp::Sub, [range.length, offset]), self.bits(self.index_type(), size));
+            offset = self.arithmetic(BinaryOp::Sub, [rest, size]);
+        }
+        let steps = vec![GepStep::Index { index: SECOND, stride: Size { bytes: 1, scalable: false } }];
+        self.pure(
+            Op::Gep { flags: Flags::default(), base: FIRST, steps, in_range: None },
+            &[start, offset],
+            Type::Ptr(0),
+        )
+    }
+
+    /// The value of a type whose bytes all have one value.
+    pub(super) fn repeated(&mut self, byte: NodeId, ty: Type, size: u64) -> Option<NodeId> {
+        let layout = &self.premises.subjects[0].module.layout;
+        let is_full = u64::from(layout.width(ty.scalar())) * ty.lane_count() == 8 * size;
+        match (&ty, self.graph.as_integer(byte).map(|it| it.to_le_bytes()[0])) {
+            (Type::Int(8), _) => Some(byte),
+            (Type::Int(_) | Type::Float(_), Some(byte)) if is_full => {
+                Some(self.bits(ty, BigUint::from_bytes_le(&vec![byte; size.try_into().ok()?])))
+            }
+            (Type::Ptr(0) | Type::Vector { .. }, Some(0)) if is_full && !matches!(ty.scalar(), Type::Ptr(1..)) => {
+                Some(self.graph.constant(Arc::new(Constant { ty, kind: ConstantKind::Zero })))
+            }
+            _ => None,
+        }
+    }
+
+    /// The source's pending store at `position` is the next part of a range. A copy names the load of what it stores.
+    pub fn cover(
+        &mut self,
+        goal: &mut Goal,
+        index: usize,
+        position: usize,
+        load: Option<Context>,
+    ) -> Result<(), Refusal> {
+        let range = *goal.ranges.get(index).ok_or(Refusal::Inapplicable(MISFIT))?;
+        let Write { pointer, value, size, access, .. } = self.first_pending(goal, position)?;
+        let ty = self.graph.ty(value).clone();
+        let mut parts = vec![(range.to, pointer, access, range.accesses[0])];
+        match load.filter(|&it| self.facts.extends(goal.context, it)).and_then(|it| self.facts.last(it)) {
+            // No store has touched those bytes since the call. They refine what is loaded from them and stored again.
+            Some(&Fact::Loaded { memory, pointer, value: loaded, access, .. })
+                if self.graph.ty(range.from).is_pointer() =>
+            {
+                ensure(memory == goal.memory && loaded == value && super::memory::is_whole_bytes(&ty), MISFIT)?;
+                parts.push((range.from, pointer, access, range.accesses[1]));
+            }
+            _ => {
+                ensure(*self.graph.ty(range.from) == Type::Int(8), MISFIT)?;
+                let filled = self.repeated(range.from, ty, size).ok_or(Refusal::Inapplicable(MISFIT))?;
+                self.require(goal, Fact::Refines(filled, value))?;
+            }
+        }
+        for (start, pointer, access, expected) in parts {
+            ensure(expected.is_none_or(|it| it == access), MISFIT)?;
+            self.keeps_access_promises(access, range.promised)?;
+            let next = self.next_in_range(&range, start, size);
+            self.require(goal, Fact::Refines(next, pointer))?;
+        }
+        self.commit(goal, position);
+        let [zero, size] = [0, size].map(|it| self.bits(self.index_type(), it));
+        let covered = self.arithmetic(BinaryOp::Add, [range.covered, size]);
+        goal.ranges[index].covered = covered;
+        // The bytes so far lie in one object, which is smaller than half of the address space.
+        let fits = self.comparison(IntPredicate::Sge, [covered, zero]);
+        self.learn(goal, fits);
+        Ok(())
+    }
+
+    /// Whether a range is an earlier one with more covered. Only [`Self::cover`] adds to a count.
+    pub(super) fn has_grown(&self, now: &Range, before: &Range) -> bool {
+        let earlier = |&node: &NodeId| match self.graph.as_instruction(node)? {
+            (Op::Binary { op: BinaryOp::Add, .. }, &[rest, size]) => (self.graph.as_integer(size)? > 0).then_some(rest),
+            _ => None,
+        };
+        let is_general = self.graph.as_constant(before.covered).is_none();
+        is_general && std::iter::successors(earlier(&now.covered), earlier).any(|it| it == before.covered)
+    }
+
+    /// The source has covered every range.
+    pub fn close_ranges(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        for range in goal.ranges.clone() {
+            let is_whole = self.comparison(IntPredicate::Eq, [range.length, range.covered]);
+            self.require(goal, is_whole)?;
+        }
+        goal.ranges.clear();
+        Ok(())
+    }
+}
