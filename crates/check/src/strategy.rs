@@ -98,13 +98,13 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         let found = simulated.ok().or_else(|| hunt(budget, task, Persistence::Brief));
         return found.unwrap_or_else(|| whole(budget, task, settings));
     }
-    let obstacle = match budget.within(0.5, |budget| simulate(budget, task, settings)) {
+    // A large pair seldom gives way when it is encoded whole, unless it does so early.
+    let (simulating, encoding) = if size(task) < LARGE { (0.6, 1.0) } else { (0.8, 0.5) };
+    let obstacle = match budget.within(simulating, |budget| simulate(budget, task, settings)) {
         Ok(decided) => return decided,
         Err(obstacle) => obstacle,
     };
-    // A large pair seldom gives way when it is encoded whole, unless it does so early.
-    let share = if size(task) < LARGE { 1.0 } else { 0.5 };
-    let mut found = budget.within(share, |budget| whole(budget, task, settings));
+    let mut found = budget.within(encoding, |budget| whole(budget, task, settings));
     if let Obstacle::Region(region) = obstacle {
         found.failed_region = Some(region);
     }

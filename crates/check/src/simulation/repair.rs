@@ -73,7 +73,15 @@ impl Walker<'_, '_, '_> {
         if keeps_stores && let Some(redo) = self.peel(&[]) {
             return Some(redo);
         }
-        self.follow_loads(&wide)
+        // The source may have run ahead of a target that is stuck, so the claim's own nodes come first.
+        let claimed = if matches!(refusal, Refusal::Unproved(Fact::Refines(..))) { &own[..] } else { &[] };
+        let is_paired = claimed
+            .iter()
+            .filter_map(|it| self.parameters.get(it))
+            .all(|(at, key)| self.lessons.plans[at].is_shared(*key));
+        self.follow_loads(claimed)
+            .or_else(|| is_paired.then(|| self.bound(claimed)).flatten())
+            .or_else(|| self.follow_loads(&wide))
             .or_else(|| self.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)))
             .or_else(|| self.relate_counters(&wide))
             .or_else(|| self.bound(&own))

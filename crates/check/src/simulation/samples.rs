@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 
 use llrefine_encode::operation::Computation;
 use llrefine_ir::{BinaryOp, CastOp, ConstantKind, GepStep, IntPredicate, Op, Type};
-use llrefine_kernel::simulation::{Graph, Node, NodeId};
+use llrefine_kernel::simulation::{Context, Fact, Graph, Node, NodeId, Simulation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const COUNT: usize = 6;
@@ -50,6 +50,25 @@ impl Samples {
             }
         }
         self.0[&node]
+    }
+
+    /// Lets the selector of a new join pick the arm whose conditions hold best, so that it agrees with a `select`.
+    pub fn select(&mut self, simulation: &Simulation<'_>, join: Context) {
+        let (facts, graph) = (simulation.facts(), &simulation.graph);
+        let Some(Fact::Arms(selector, arms)) = facts.last(join) else { return };
+        let mut best = [(usize::MAX, 0); COUNT];
+        for (position, &arm) in (0..).zip(arms.iter()) {
+            let mut broken = [0; COUNT];
+            for (_, fact) in facts.since(arm, facts.parent(join)) {
+                let Fact::Among(node, cases) = fact else { continue };
+                broken
+                    .iter_mut()
+                    .zip(self.of(graph, *node))
+                    .for_each(|(count, value)| *count += usize::from(!cases.contains(&value.into())));
+            }
+            best.iter_mut().zip(broken).for_each(|(best, count)| *best = (count, position).min(*best));
+        }
+        self.0.insert(*selector, best.map(|it| it.1));
     }
 
     pub fn agree(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {

@@ -243,8 +243,8 @@ impl Walker<'_, '_, '_> {
         let recent = kernel.facts().all(goal.context()).take(ACCESSES_SEEN);
         for (entry, fact) in recent.chain(kernel.facts().similar(goal.context(), &like).take(1)) {
             let (other, loaded) = match *fact {
-                Fact::Loaded { memory, pointer, value, .. }
-                    if memory == goal.memory() && kernel.graph.ty(value) == ty =>
+                Fact::Loaded { memory, pointer, value, access, .. }
+                    if kernel.graph.ty(value) == ty && kernel.is_undisturbed(goal, memory, (pointer, ty), access) =>
                 {
                     (pointer, Some(value))
                 }

@@ -116,6 +116,7 @@ impl Walker<'_, '_, '_> {
         let selector = self.prover.simulation.graph.next();
         let Ok(mut goal) = self.prover.simulation.join(&goals) else { return paths };
         self.selectors.insert(selector, goal.point(Source).block);
+        self.prover.samples.select(&self.prover.simulation, goal.context());
         for side in SIDES {
             let mut new: Vec<_> = goal
                 .values(side)
@@ -285,6 +286,16 @@ impl Walker<'_, '_, '_> {
         };
         if path.laps > most && path.laps > self.lanes() {
             return Err(OUT_OF_STEP);
+        }
+        // Where no loop has gone, a target that is left behind is stuck, and the reason is plainest now.
+        let keeps_loops = self.shapes[0].loops.len() == self.shapes[1].loops.len() && !self.lessons.is_unrolled;
+        let is_behind = !is_cut && path.laps > 0 && !path.at_header && !path.goal.pending().is_empty();
+        if keeps_loops && is_behind && self.shapes[0].is_header(point) {
+            match self.catch_up(path, Urgency::Forced) {
+                Err(refusal) => return self.target_branches(path, refusal, agenda),
+                Ok(()) if path.at_header => return Ok(Progress::Continues),
+                Ok(()) => {}
+            }
         }
         let instruction = program.at(point);
         match instruction {

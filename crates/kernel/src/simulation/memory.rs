@@ -20,6 +20,9 @@ use super::state::Simulation;
 /// How many operations deep a pointer is rewritten for the arms of a join.
 const ARM_DEPTH: u32 = 4;
 
+/// How many stores a load of the target's may come after the source's.
+const PASSED_STORES: usize = 16;
+
 /// Some bytes, and what the source says about accessing them.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -316,6 +319,24 @@ impl Simulation<'_> {
         Ok(())
     }
 
+    /// Whether only a few stores have come since a load of the source's from an earlier memory, all of which miss it.
+    pub fn is_undisturbed(
+        &self,
+        goal: &Goal,
+        earlier: NodeId,
+        (pointer, ty): (NodeId, &Type),
+        access: AccessId,
+    ) -> bool {
+        let read = Span { pointer, size: self.size_of(ty).ok(), access: Some(access) };
+        let before = |&later: &NodeId| match *self.graph.node(later) {
+            Node::Write { memory, pointer, size, access, .. } if later > earlier => {
+                self.are_disjoint(read, Span { pointer, size, access: Some(access) }).then_some(memory)
+            }
+            _ => None,
+        };
+        std::iter::successors(Some(goal.memory), before).take(PASSED_STORES).any(|it| it == earlier)
+    }
+
     /// The target loads. `cover` ends with the source's access, and without one the object must be plain to see.
     pub fn target_loads(&mut self, goal: &mut Goal, cover: Option<Context>, fuel: usize) -> Result<(), Refusal> {
         let Instruction::Load { to, pointer, ty, align, access } = self.next(goal, Side::Target).clone() else {
@@ -325,7 +346,7 @@ impl Simulation<'_> {
         ensure(cover.is_none_or(|it| self.facts.extends(goal.context, it)), "a fact of another goal")?;
         let (pointer, aligned, loaded) = match cover.and_then(|it| self.facts.last(it)) {
             Some(&Fact::Loaded { memory, pointer, value, align, access })
-                if memory == goal.memory && *self.graph.ty(value) == ty =>
+                if *self.graph.ty(value) == ty && self.is_undisturbed(goal, memory, (pointer, &ty), access) =>
             {
                 (pointer, align, Some((value, access)))
             }

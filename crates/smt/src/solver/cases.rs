@@ -4,10 +4,12 @@ use super::abstraction::is_expensive;
 use super::answer::Undecided;
 use super::{Limit, Solver};
 use crate::node::Op;
-use crate::{Model, Term, TermMap, Terms};
+use crate::{Model, Sort, Term, TermMap, Terms};
 
 /// The most conditions that are fixed at once.
 const DEPTH: u32 = 6;
+/// The same, where no case is worth a query.
+const CHOICES: u32 = 4;
 /// How many of the most used conditions are tried.
 const TRIED: usize = 4;
 /// The most cases of a disjunction that are solved one by one.
@@ -47,6 +49,23 @@ fn split(terms: &Terms, formula: Term) -> Option<[Term; 2]> {
         .map(|(condition, _)| cases(condition))
         .map(|cases| (cases.iter().map(|&case| weight(terms, case)).sum::<usize>(), cases));
     weighed.min().filter(|&(sum, _)| 10 * sum < 14 * weight(terms, formula)).map(|(_, cases)| cases)
+}
+
+/// Whether rewriting and a truth table refute a formula for each way that its few choices between values can go.
+pub(super) fn refutes_each_choice(terms: &Terms, formula: Term, depth: u32) -> bool {
+    let chooses =
+        |node: Term| terms.as_ite(node).filter(|_| terms.sort(node) != Sort::Bool).map(|it| terms.atom(it.0).0);
+    let Some(condition) = terms.subterms(&[formula]).into_iter().rev().find_map(chooses).filter(|_| depth < CHOICES)
+    else {
+        return false;
+    };
+    [true, false].into_iter().all(|holds| {
+        let rest = terms.substitute(&[formula], &TermMap::from_iter([(condition, terms.bool(holds))]))[0];
+        let case = super::context::simplify(terms, terms.and(rest, terms.with_polarity(condition, holds)));
+        case == Term::FALSE
+            || super::exhaustive::refutes_skeleton(terms, case)
+            || refutes_each_choice(terms, case, depth + 1)
+    })
 }
 
 /// One formula for each case of a disjunction whose cases have little in common, such as the lanes of a vector.

@@ -190,6 +190,9 @@ impl Solver {
         }
         let nodes = terms.subterms(&[formula]);
         let is_large = nodes.len() >= LARGE;
+        if self.config.cases && !is_large && cases::refutes_each_choice(terms, formula, 0) {
+            return self.settled("solved by choices", None);
+        }
         if is_large && self.refutes_by_congruence(terms, formula, self.share_of(limit, 0.5)) {
             return Ok(None);
         }
