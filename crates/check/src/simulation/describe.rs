@@ -39,7 +39,7 @@ impl Walker<'_, '_, '_> {
                 };
                 stronger.iter().any(|&it| all.contains(&Invariant::Compares(key, it, bound)))
             }
-            Invariant::Strides(key, bits) => all.contains(&Invariant::Strides(key, bits + 1)),
+            Invariant::Strides(key, step) => all.contains(&Invariant::Strides(key, 2 * step)),
             Invariant::Tracks(.., widening) => widening.is_some(),
             Invariant::Defined(_) => false,
         };
@@ -48,7 +48,7 @@ impl Walker<'_, '_, '_> {
             Invariant::Tracks(key, leader, step, _) => {
                 format!("{} moves {step} times as far as {}", self.name(key), self.name(leader))
             }
-            Invariant::Strides(key, bits) => format!("{} moves in steps of {}", self.name(key), 1 << bits),
+            Invariant::Strides(key, step) => format!("{} moves in steps of {step}", self.name(key)),
             Invariant::Compares(key, predicate, bound) => {
                 let bound = match bound {
                     Bound::Constant(number) => number.to_string(),

@@ -15,8 +15,8 @@ use super::walker::{SIDES, Walker, points};
 /// The most bounds for one value, and how many instructions may lie between it and a comparison with one.
 const BOUND_LIMIT: usize = 5;
 const DISTANCE: u32 = 3;
-/// The greatest number of low bits that a value is guessed to keep.
-const STRIDE_BITS: u32 = 3;
+/// The steps that a value is guessed to move in.
+const STRIDES: [u32; 3] = [2, 4, 8];
 
 impl Walker<'_, '_, '_> {
     /// The keys that an input of a side is computed from, within a few instructions.
@@ -103,7 +103,7 @@ impl Walker<'_, '_, '_> {
                             _ => compare(&[Ult], bound),
                         }
                     }
-                    found.extend(strides.iter().map(|&bits| Invariant::Strides(key, bits)));
+                    found.extend(strides.iter().map(|&step| Invariant::Strides(key, step)));
                 }
                 // A vector loop counts in whole steps towards a multiple of its step.
                 Type::Int(2..) if !strides.is_empty() && plan.leading.is_none() => {
@@ -112,7 +112,7 @@ impl Walker<'_, '_, '_> {
                         continue;
                     }
                     bounds.into_iter().for_each(|bound| compare(&[Ult], bound));
-                    found.extend(strides.iter().map(|&bits| Invariant::Strides(key, bits)));
+                    found.extend(strides.iter().map(|&step| Invariant::Strides(key, step)));
                 }
                 &Type::Int(width @ 2..) => {
                     // Counting on from these would wrap.
@@ -128,7 +128,7 @@ impl Walker<'_, '_, '_> {
                     for bound in self.bounds(plan, key, at, region, entry) {
                         compare(&[Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge, Ne], bound);
                     }
-                    found.extend((1..=STRIDE_BITS).map(|bits| Invariant::Strides(key, bits)));
+                    found.extend(STRIDES.map(|step| Invariant::Strides(key, step)));
                 }
                 Type::Ptr(_) => {
                     compare(&[Ne], Bound::Constant(0));
@@ -176,10 +176,11 @@ impl Walker<'_, '_, '_> {
                 }
                 Fact::NotFalse(build::compare(graph, predicate, value, bound)?)
             }
-            Invariant::Strides(key, bits) => {
+            Invariant::Strides(key, step) => {
                 let ty = graph.ty(*state.get(&key)?).clone();
-                let mask = build::number(graph, &ty, (1 << bits) - 1)?;
-                let [now, before] = [state, entry].map(|it| build::binary(graph, BinaryOp::And, it[&key], mask));
+                let (op, by) = if step.is_power_of_two() { (BinaryOp::And, step - 1) } else { (BinaryOp::URem, step) };
+                let by = build::number(graph, &ty, by.into())?;
+                let [now, before] = [state, entry].map(|it| build::binary(graph, op, it[&key], by));
                 Fact::NotFalse(build::compare(graph, Eq, now?, before?)?)
             }
         })

@@ -16,7 +16,7 @@ use super::walker::Walker;
 /// The most lanes in a vector that is split.
 const LANE_LIMIT: u64 = 64;
 /// A vector loop does the work of at most 128 iterations at a time.
-const STRIDE_BITS: u32 = 7;
+const STRIDE_LIMIT: u32 = 128;
 
 /// The vector types that a function loads or stores, or carries round in a phi.
 fn held(Subject { function, .. }: Subject<'_>) -> FxHashSet<&Type> {
@@ -69,23 +69,26 @@ impl Walker<'_, '_, '_> {
     pub fn has_new_strides(&self) -> bool {
         let [old, new] = [0, 1].map(|side| {
             let updates = (0..self.shapes[side].loops.len()).flat_map(|it| self.updates(side, it).into_values());
-            updates.filter(|it| matches!(it, Update::Counts(step) if step % 2 == 0)).count()
+            updates.filter(|it| matches!(it, Update::Counts(step) if step.unsigned_abs() > 1)).count()
         });
         self.lessons.is_unrolled && old < new
     }
 
-    /// If the target's loop at a point does several iterations at a time, how many low bits its counters may keep.
+    /// If the target's loop at a point does several iterations at a time, the steps that its counters may keep to.
     pub fn strides(&self, point: Point) -> BTreeSet<u32> {
         let region = self.shapes[1].loop_at(point).filter(|_| self.prover.has_strides);
         let updates = region.into_iter().flat_map(|it| self.updates(1, it).into_values());
-        let bits =
-            updates.filter_map(|it| if let Update::Counts(step) = it { Some(step.trailing_zeros()) } else { None });
-        bits.filter(|bits| (1..=STRIDE_BITS).contains(bits)).collect()
+        let stride = |update| match update {
+            Update::Counts(step) if self.prover.has_lanes => 1_u32.checked_shl(step.trailing_zeros()),
+            Update::Counts(step) => step.unsigned_abs().try_into().ok(),
+            Update::Computes(_) => None,
+        };
+        updates.filter_map(stride).filter(|it| (2..=STRIDE_LIMIT).contains(it)).collect()
     }
 
     /// How many iterations the target does at a time at the innermost cut point.
     pub fn lanes(&self) -> u32 {
-        1 << self.active.last().and_then(|it| self.strides(it.cut.relation().points[1]).pop_last()).unwrap_or(0)
+        self.active.last().and_then(|it| self.strides(it.cut.relation().points[1]).pop_last()).unwrap_or(1)
     }
 
     pub fn is_in_lanes(&self) -> bool {

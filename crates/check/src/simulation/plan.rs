@@ -62,7 +62,7 @@ pub(super) enum Invariant {
     Defined(Key),
     /// Unless it is poison.
     Compares(Key, IntPredicate, Bound),
-    /// It keeps so many of its low bits.
+    /// It has moved by a multiple of this.
     Strides(Key, u32),
     /// Unless it is poison, it has moved so many times as far as the second key, after it has been widened if there is a cast.
     Tracks(Key, Key, i64, Option<CastOp>),

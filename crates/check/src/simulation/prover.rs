@@ -6,7 +6,7 @@ use llrefine_encode::Side;
 use llrefine_kernel::simulation::{Context, Fact, Focus, Goal, Graph, Node, NodeId, Refusal, Simulation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::focus::{ACROSS_LANES, Authors, REACHES, focus, is_tracking};
+use super::focus::{ACROSS_LANES, Authors, BOTH, REACHES, focus, is_tracking};
 use super::samples::{Sample, Samples};
 use crate::budget::Budget;
 
@@ -113,9 +113,11 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         let mut alike: Vec<_> =
             alike.copied().filter(|&it| graph.have_one_type(it, node) && graph.as_constant(it).is_none()).collect();
         // Conditions agree by chance, so one that the target already has is not the one.
-        alike.retain(|&it| *graph.ty(node) != llrefine_ir::Type::Int(1) || !self.is_by(Side::Target, it));
-        alike.sort_by_key(|&it| {
-            (self.simulation.congruent_operands(node, it, false).is_none(), self.is_by(Side::Target, it))
+        let is_condition = *graph.ty(node) == llrefine_ir::Type::Int(1);
+        alike.retain(|&it| !is_condition || !self.is_by(Side::Target, it));
+        alike.sort_by_cached_key(|&it| {
+            let is_congruent = self.simulation.congruent_operands(node, it, false).is_some();
+            (self.samples.distance(graph, node, it), !is_congruent, self.authors.get(&it) == Some(&BOTH))
         });
         alike.into_iter().take(CANDIDATES).find(|&other| {
             self.prove(goal, &Fact::Refines(node, other), Strength::Quick)

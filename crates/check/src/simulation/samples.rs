@@ -9,12 +9,14 @@ use llrefine_ir::{BinaryOp, CastOp, ConstantKind, GepStep, IntPredicate, Op, Typ
 use llrefine_kernel::simulation::{Context, Fact, Graph, Node, NodeId, Simulation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-const COUNT: usize = 6;
+/// How many inputs are small and positive. The others are zeros and ones, or large, and only help to choose a candidate.
+const PLAIN: usize = 6;
+const COUNT: usize = PLAIN + 4;
 
-pub(super) type Sample = [u64; COUNT];
+pub(super) type Sample = [u64; PLAIN];
 
 #[derive(Default)]
-pub(super) struct Samples(FxHashMap<NodeId, Sample>);
+pub(super) struct Samples(FxHashMap<NodeId, [u64; COUNT]>);
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20
@@ -31,6 +33,15 @@ pub(super) fn signed(value: u64, width: u32) -> i64 {
 
 impl Samples {
     pub fn of(&mut self, graph: &Graph, node: NodeId) -> Sample {
+        *self.all_of(graph, node).first_chunk().expect("the plain inputs come first")
+    }
+
+    /// On how many of the unusual inputs two nodes differ.
+    pub fn distance(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> usize {
+        self.all_of(graph, one).into_iter().zip(self.all_of(graph, other)).filter(|(one, other)| one != other).count()
+    }
+
+    fn all_of(&mut self, graph: &Graph, node: NodeId) -> [u64; COUNT] {
         let mut pending = vec![node];
         while let Some(&next) = pending.last().filter(|_| !self.0.contains_key(&node)) {
             let needed = match graph.node(next) {
@@ -63,7 +74,7 @@ impl Samples {
                 let Fact::Among(node, cases) = fact else { continue };
                 broken
                     .iter_mut()
-                    .zip(self.of(graph, *node))
+                    .zip(self.all_of(graph, *node))
                     .for_each(|(count, value)| *count += usize::from(!cases.contains(&value.into())));
             }
             best.iter_mut().zip(broken).for_each(|(best, count)| *best = (count, position).min(*best));
@@ -88,8 +99,12 @@ impl Samples {
 }
 
 fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
-    let anything =
-        || if graph.ty(node).is_pointer() { (hash((node, run)) % 4096 + 1) << 16 } else { hash((node, run)) % 61 + 3 };
+    let anything = || match (hash((node, run)), run.checked_sub(PLAIN)) {
+        (random, Some(0..=2)) => random % 2,
+        (random, Some(_)) => random.wrapping_mul(random),
+        (random, None) if graph.ty(node).is_pointer() => (random % 4096 + 1) << 16,
+        (random, None) => random % 61 + 3,
+    };
     match graph.node(node) {
         Node::Constant(constant) => match &constant.kind {
             ConstantKind::Bits(bits) => bits.iter_u64_digits().next().unwrap_or(0),

@@ -4,7 +4,9 @@
 
 use llrefine_encode::Side::{Source, Target};
 use llrefine_encode::slots::lifetime_marker;
-use llrefine_kernel::simulation::{Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel, Simulation};
+use llrefine_kernel::simulation::{
+    Cases, Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel, Simulation,
+};
 
 use super::prover::Strength;
 use super::shape::kind_of;
@@ -323,6 +325,14 @@ impl Walker<'_, '_, '_> {
                 }
                 while !path.goal.pending().is_empty() && self.target_step(path, Urgency::Idle) == Ok(true) {}
             }
+            &Instruction::TouchSome(_, length) => {
+                let length = path.goal.value(Source, length)?;
+                // A target that makes more of the pointers has found that the length is not zero.
+                if self.catch_up(path, Urgency::Idle).is_err() {
+                    self.prover.prove(&mut path.goal, &Fact::Among(length, Cases::not_zero()), Strength::Guess);
+                }
+                self.prover.simulation.step(&mut path.goal, Source)?;
+            }
             _ => self.prover.simulation.step(&mut path.goal, Source)?,
         }
         if let Some(variable) = instruction.result() {
@@ -458,9 +468,11 @@ impl Walker<'_, '_, '_> {
         Ok(())
     }
 
-    /// A store may wait while another slot's lifetime starts or ends.
+    /// A store may wait while another slot's lifetime starts or ends, and one to a slot while a callee cannot see it.
     fn drop_stores_before(&mut self, goal: &mut Goal, effect: &Effect) -> Result<(), Refusal> {
-        self.drop_stores(goal).or_else(|refusal| lifetime_marker(&effect.op).map(drop).ok_or(refusal))
+        self.drop_stores(goal).or_else(|refusal| {
+            if effect.hides_stack || lifetime_marker(&effect.op).is_some() { Ok(()) } else { Err(refusal) }
+        })
     }
 
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {

@@ -69,6 +69,12 @@ impl<'a> Lowering<'a, '_> {
             matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
         let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
         let arguments = self.arguments(call, &mut attributes, length, intrinsic.is_some() && !is_transfer)?;
+        if is_transfer && length.is_none() {
+            for (&pointer, _) in arguments.iter().zip(&call.arguments).filter(|it| function.type_of(it.1).is_pointer())
+            {
+                self.push(Instruction::TouchSome(pointer, arguments[2]));
+            }
+        }
 
         let is_simple =
             call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
@@ -149,6 +155,7 @@ impl<'a> Lowering<'a, '_> {
                     .zip(&attributes.parameters)
                     .for_each(|(own, left)| own.dereferenceable = left.dereferenceable);
                 let effect = Effect {
+                    is_transfer,
                     is_plain_transfer: is_transfer
                         && intrinsic != Some("memmove")
                         && (&own.function, &own.convention) == (&Default::default(), &Attributes::default().convention)

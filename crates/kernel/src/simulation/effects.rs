@@ -8,7 +8,7 @@ use llrefine_encode::operation::{Computation, Operation};
 use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
-use super::facts::Fact;
+use super::facts::{Cases, Fact};
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
 use super::program::{Effect, Instruction};
@@ -77,11 +77,11 @@ impl Simulation<'_> {
             Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.lifetime.end")) => {
                 goal.value(Side::Source, effect.operands[0]) == Ok(slot)
             }
-            op => matches!(op, Op::Return(_)),
+            op => matches!(op, Op::Return(_) | Op::Resume(_)),
         }
     }
 
-    fn are_alike(&mut self, source: &Effect, target: &Effect) -> Result<(), Refusal> {
+    fn are_alike(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<(), Refusal> {
         let is_same = match (&source.op, &target.op) {
             // The source may place its slot wherever the target's is.
             (Op::Alloca { size, align, .. }, Op::Alloca { size: new_size, align: new_align, .. }) => {
@@ -103,6 +103,13 @@ impl Simulation<'_> {
         // An exception that the source does not catch breaks its own `nounwind`.
         if source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
             attributes.function.nounwind = source.attributes.function.nounwind;
+        }
+        // A copy or a fill that is not empty accesses the first byte anyway.
+        for (old, new) in source.attributes.parameters.iter().zip(&mut attributes.parameters) {
+            if source.is_transfer && (old.dereferenceable, new.dereferenceable) == (0, 1) && !new.writable {
+                self.require(goal, Fact::Among(goal.value(Side::Source, source.operands[2])?, Cases::not_zero()))?;
+                new.dereferenceable = 0;
+            }
         }
         let has_same_site = source.site.is_some() && source.site == target.site;
         ensure(are_implied(&source.attributes, &attributes) || has_same_site, "a change to the attributes of a call")?;
@@ -183,7 +190,7 @@ impl Simulation<'_> {
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
         ensure(goal.pending.is_empty() || self.spares_stores(goal, source), "a store that only the source makes")?;
         ensure(goal.ranges.is_empty(), "a call that only the target makes")?;
-        self.are_alike(source, target)?;
+        self.are_alike(goal, source, target)?;
         let [was_bound, is_bound] =
             [0, 1].map(|side| self.programs[side].must_progress[goal.points[side].block.0].is_some());
         let ends = source.attributes.function.willreturn || self.programs[0].function.attributes.function.mustprogress;
@@ -209,8 +216,12 @@ impl Simulation<'_> {
         if effect.repeats.is_some() && !effect.writes_escaped && !effect.may_free {
             return;
         }
-        let after =
-            Node::Effect { memory: goal.memory, writes_escaped: effect.writes_escaped, serial: self.graph.next() };
+        let after = Node::Effect {
+            memory: goal.memory,
+            writes_escaped: effect.writes_escaped,
+            hides_stack: effect.hides_stack,
+            serial: self.graph.next(),
+        };
         goal.memory = self.graph.add(after, &Type::Void, true);
         for &(position, size, access) in &effect.writes {
             let is_fill =

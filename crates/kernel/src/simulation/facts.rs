@@ -20,6 +20,10 @@ impl Cases {
         Self { listed: Rc::new([u8::from(value).into()]), is_complement: false }
     }
 
+    pub fn not_zero() -> Self {
+        Self { is_complement: true, ..Self::boolean(false) }
+    }
+
     pub fn contains(&self, value: &BigUint) -> bool {
         self.listed.contains(value) != self.is_complement
     }

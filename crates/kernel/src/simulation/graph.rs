@@ -57,6 +57,7 @@ pub enum Node {
     Effect {
         memory: NodeId,
         writes_escaped: bool,
+        hides_stack: bool,
         serial: NodeId,
     },
 }

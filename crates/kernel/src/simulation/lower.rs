@@ -372,6 +372,7 @@ impl<'a> Lowering<'a, '_> {
             writes_escaped: !is_slot,
             writes: pointers.map(|(index, it)| (index, None, self.access(it, &Metadata::default()))).collect(),
             may_free: !is_slot,
+            is_transfer: false,
             is_plain_transfer: false,
             repeats: None,
             is_dispensable: is_slot,

@@ -91,6 +91,10 @@ impl Simulation<'_> {
         }
     }
 
+    fn is_in_slot(&self, pointer: NodeId) -> bool {
+        self.slots.contains_key(&self.graph.base_and_offset(pointer).0)
+    }
+
     fn start_together(&self, one: NodeId, other: NodeId) -> bool {
         self.graph.base_and_offset(one) == self.graph.base_and_offset(other)
     }
@@ -138,8 +142,11 @@ impl Simulation<'_> {
                     let is_whole = self.start_together(pointer, read.pointer) && survives_memory(layout, lookup.ty);
                     return value.filter(|&value| is_whole && self.graph.ty(value) == lookup.ty);
                 }
-                Node::Effect { memory, writes_escaped, .. }
-                    if !writes_escaped || is_constant || matches!(origin, Some(Origin::Own { escapes: false, .. })) =>
+                Node::Effect { memory, writes_escaped, hides_stack, .. }
+                    if !writes_escaped
+                        || is_constant
+                        || matches!(origin, Some(Origin::Own { escapes: false, .. }))
+                        || hides_stack && self.is_in_slot(read.pointer) =>
                 {
                     memory
                 }
@@ -195,7 +202,7 @@ impl Simulation<'_> {
         value
     }
 
-    fn note_access(&mut self, goal: &mut Goal, pointer: NodeId, size: u64, align: u64) {
+    pub(super) fn note_access(&mut self, goal: &mut Goal, pointer: NodeId, size: u64, align: u64) {
         self.learn(goal, Fact::Defined(pointer));
         // To move a pointer by one distance keeps its members apart.
         let mut moved = pointer;
@@ -425,8 +432,10 @@ impl Simulation<'_> {
 
     /// Whether the pending stores may as well come after an effect.
     pub(super) fn spares_stores(&mut self, goal: &Goal, effect: &Effect) -> bool {
-        self.as_store(goal, effect)
-            .is_some_and(|own| goal.pending.iter().all(|it| self.are_disjoint(it.into(), (&own).into())))
+        effect.hides_stack && goal.pending.iter().all(|it| self.is_in_slot(it.pointer))
+            || self
+                .as_store(goal, effect)
+                .is_some_and(|own| goal.pending.iter().all(|it| self.are_disjoint(it.into(), (&own).into())))
     }
 
     /// There is none if every path has undefined behavior. The stores on the way stay pending.

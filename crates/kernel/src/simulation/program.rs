@@ -63,6 +63,8 @@ pub struct Effect {
     /// The operands that it may write through, each with how many bytes.
     pub writes: Vec<(usize, Option<u64>, AccessId)>,
     pub may_free: bool,
+    /// Whether it is a non-volatile `llvm.memset`, `llvm.memcpy` or `llvm.memmove`.
+    pub is_transfer: bool,
     /// Whether it is an `llvm.memset` or `llvm.memcpy` that does what its name says and promises no more.
     pub is_plain_transfer: bool,
     /// If a second call with the same operands may give the same result, whether memory must be the same too.
@@ -86,6 +88,8 @@ pub enum Instruction {
     Require(Input, Option<Cases>),
     /// The next effect has undefined behavior unless the pointer leads into an object, and accesses so many bytes.
     Touch(Input, u64),
+    /// The next effect accesses as many bytes through the first as the second says.
+    TouchSome(Input, Input),
     Load {
         to: Variable,
         pointer: Input,
@@ -122,7 +126,7 @@ impl Instruction {
             | Self::Touch(only, _)
             | Self::Load { pointer: only, .. }
             | Self::Branch(only, _) => vec![*only],
-            Self::Store { pointer, value, .. } => vec![*pointer, *value],
+            Self::Store { pointer, value, .. } | Self::TouchSome(pointer, value) => vec![*pointer, *value],
             Self::Apply { operands, .. } => operands.clone(),
             Self::Effect(effect) => effect.operands.clone(),
             Self::Jump(_) | Self::Unreachable => Vec::new(),

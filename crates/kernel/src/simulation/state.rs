@@ -150,9 +150,9 @@ impl<'a> Simulation<'a> {
         })
     }
 
-    /// The goal that the target refines the source.
-    pub fn first_goal(&self) -> Goal {
-        self.first.clone()
+    /// The goal that the target refines the source. Its memory is a new symbol, so no load is left from an earlier try.
+    pub fn first_goal(&mut self) -> Goal {
+        Goal { memory: self.graph.symbol(&Type::Void, true), ..self.first.clone() }
     }
 
     /// The proof, if every goal that the first leads to has been dealt with.

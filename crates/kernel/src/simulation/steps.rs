@@ -7,7 +7,7 @@ use llrefine_ir::{BinaryOp, IntPredicate, Op};
 use llrefine_semantics::Axis;
 use rustc_hash::FxHashSet;
 
-use super::facts::Fact;
+use super::facts::{Cases, Fact};
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId, OperationId};
 use super::program::{Edge, Input, Instruction, Point, Variable};
@@ -67,7 +67,15 @@ impl Simulation<'_> {
                 None
             }
             // The effect that follows answers for the target's.
-            Instruction::Touch(..) if side == Side::Target => None,
+            Instruction::Touch(..) | Instruction::TouchSome(..) if side == Side::Target => None,
+            Instruction::TouchSome(pointer, length) => {
+                let (pointer, length) = (goal.value(side, pointer)?, goal.value(side, length)?);
+                self.learn(goal, Fact::Defined(length));
+                if self.knows(goal.context, &Fact::Among(length, Cases::not_zero())) {
+                    self.note_access(goal, pointer, 1, 1);
+                }
+                None
+            }
             Instruction::Touch(input, size) => {
                 self.learn(goal, Fact::Accessed { pointer: goal.value(side, input)?, size, align: 1, life: goal.life });
                 None
