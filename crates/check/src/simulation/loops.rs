@@ -56,11 +56,13 @@ impl Walker<'_, '_, '_> {
         }
         if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len())
         {
-            // Passes keep phis in their order.
+            // Rotation reverses the phis. Other passes keep their order.
             for keys in classes.into_values() {
                 let (old, new) = keys.split_at(keys.len() / 2);
-                for (&old, &new) in old.iter().zip(new) {
-                    plan.roles.extend([(old, Role::Free), (new, Role::Follows(old, Form::Same))]);
+                for (position, &partner) in old.iter().enumerate() {
+                    let leader = if self.shapes[0].is_header(at[0]) { partner } else { old[0] };
+                    let role = |key| if key == leader { Role::Free } else { Role::Follows(leader, Form::Same) };
+                    plan.roles.extend([partner, new[position]].map(|key| (key, role(key))));
                 }
             }
         }
@@ -116,8 +118,9 @@ impl Walker<'_, '_, '_> {
             plan.bounded.remove(&leader);
             plan.reset();
         }
-        // A source that has gone round may have done so on a path that it cannot take.
-        let is_doubtful = path.laps > 0 && self.lessons.is_unrolled;
+        // The two sides may have come apart on a path that the source cannot take.
+        let is_taken = self.active.iter().any(|it| it.cut.relation().points[1] == at[1]);
+        let is_doubtful = is_taken || path.laps > 0 && self.lessons.is_unrolled;
         if is_doubtful
             && self.prover.apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.discharge(goal)).is_ok()
         {

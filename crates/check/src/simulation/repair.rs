@@ -67,7 +67,8 @@ impl Walker<'_, '_, '_> {
         let recent = || kernel.facts().all(goal.context()).map(|it| it.1);
         roots.extend(recent().filter(|it| matches!(it, Fact::Among(..))).take(CONDITIONS).flat_map(Fact::nodes));
         let last_join = recent().find_map(|it| if let Fact::Arms(selector, _) = it { Some(*selector) } else { None });
-        let wide = self.cone(roots);
+        let operands = kernel.next(goal, Source).inputs().into_iter().filter_map(|it| goal.value(Source, it).ok());
+        let (wide, operands) = (self.cone(roots), self.cone(operands.collect()));
         let target = self.active.last().map(|it| it.cut.relation().points[1]);
         let keeps_stores = !goal.pending().is_empty() && target == Some(goal.point(Target));
         if keeps_stores && let Some(redo) = self.peel(&[]) {
@@ -87,6 +88,7 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.bound(&own))
             .or_else(|| self.bound(&wide))
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
+            .or_else(|| self.follow_loads(&operands))
             .or_else(|| self.peel(&wide))
             .or_else(|| self.put_off_join(own.iter().chain(&last_join)))
     }

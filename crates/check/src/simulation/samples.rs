@@ -129,7 +129,8 @@ fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
     let (a, b) = (*operands.first()?, operands.get(1).copied().unwrap_or(0));
     let (x, y, shift) = (signed(a, widths[0]), signed(b, widths[0]), u32::try_from(b % 64).ok()?);
     Some(match op {
-        Op::Binary { op, .. } => match op {
+        Op::Binary { op, flags, .. } => match op {
+            BinaryOp::Or if flags.disjoint => a.wrapping_add(b),
             BinaryOp::Add => a.wrapping_add(b),
             BinaryOp::Sub => a.wrapping_sub(b),
             BinaryOp::Mul => a.wrapping_mul(b),

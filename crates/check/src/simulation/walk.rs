@@ -240,10 +240,10 @@ impl Walker<'_, '_, '_> {
     /// Gives the serial number of the walk to repeat.
     fn move_cut(&mut self, path: &mut Path) -> Option<usize> {
         let ([source, target], arrival) = (points(&path.goal), path.arrival?);
-        let does_more = matches!(
-            self.shapes[0].program.at(source),
-            Instruction::Store { .. } | Instruction::Effect(_) | Instruction::Branch(..)
-        );
+        let does_more = match self.shapes[0].program.at(source) {
+            Instruction::Branch(..) => self.shapes[0].is_exiting(source.block),
+            step => matches!(step, Instruction::Store { .. } | Instruction::Effect(_)),
+        };
         let depth = self.active.iter().rposition(|it| it.cut.relation().points[1] == target).filter(|_| does_more)?;
         let region = self.active[depth].region;
         let is_new =

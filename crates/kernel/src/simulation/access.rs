@@ -8,6 +8,8 @@ use llrefine_ir::Metadata;
 pub struct Access {
     pub origin: Origin,
     pub promises: Metadata,
+    /// Whether the pointer comes from outside before anything can have found a slot that later escapes.
+    pub(super) misses_slots: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

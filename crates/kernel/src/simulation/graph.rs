@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use llrefine_encode::classify::{makes_choice, may_be_set, numbered};
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, Op, Operand, Type};
+use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, IntPredicate, Op, Operand, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::access::AccessId;
@@ -139,6 +139,21 @@ impl Graph {
             return None;
         };
         Some((u64::try_from(bits).ok()? << (64 - width)).cast_signed() >> (64 - width))
+    }
+
+    /// The result of comparing two constants that are not negative, which no flag can make poison.
+    pub(super) fn as_decided(&self, id: NodeId) -> Option<bool> {
+        use IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+        let (Op::ICmp { predicate, .. }, &[left, right]) = self.as_instruction(id)? else { return None };
+        let [left, right] = [left, right].map(|it| self.as_integer(it).filter(|&number| number >= 0));
+        let order = left?.cmp(&right?);
+        Some(match predicate {
+            Eq | Ne => order.is_eq() == (*predicate == Eq),
+            Slt | Ult => order.is_lt(),
+            Sle | Ule => order.is_le(),
+            Sgt | Ugt => order.is_gt(),
+            Sge | Uge => order.is_ge(),
+        })
     }
 
     pub fn operands(&self, id: NodeId) -> Vec<NodeId> {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use llrefine_encode::Subject;
 use llrefine_encode::classify::{is_portable, makes_choice, numbered, take_constraints};
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_encode::origins::{Origins, static_slots};
+use llrefine_encode::origins::{Origin, Origins, static_slots};
 use llrefine_encode::slots::{Slots, lifetime_marker, slot_size};
 use llrefine_ir::{
     self as ir, BlockId, Constant, ConstantKind, FastMath, LoopNest, Metadata, Op, Operand, Ordering, Type,
@@ -109,7 +109,11 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub fn access(&mut self, pointer: &Operand, promises: &Metadata) -> AccessId {
-        AccessId(self.accesses.insert_full(Access { origin: self.origins.of(pointer), promises: promises.clone() }).0)
+        let origin = self.origins.of(pointer);
+        let misses_slots = matches!(origin, Origin::Outside | Origin::Unknown)
+            && !self.static_slots.is_empty()
+            && self.origins.hides_stack(&[pointer], self.place.0, self.place.1);
+        AccessId(self.accesses.insert_full(Access { origin, promises: promises.clone(), misses_slots }).0)
     }
 
     pub fn apply(&mut self, to: Variable, operation: Operation, operands: Vec<Input>, makes_choice: bool) {

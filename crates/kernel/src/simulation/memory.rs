@@ -66,7 +66,12 @@ impl Simulation<'_> {
                 self.graph.distance(start, other_start) >= size && self.graph.distance(other_start, start) >= other_size
             });
         }
+        let misses = |span: Span, base| {
+            span.access.is_some_and(|it| self.access(it).misses_slots) && self.slots.contains_key(&base)
+        };
         self.object(base).zip(self.object(other_base)).is_some()
+            || misses(one, other_base)
+            || misses(other, base)
             || one.access.zip(other.access).is_some_and(|(one, other)| {
                 let (one, other) = (self.access(one), self.access(other));
                 one.origin.excludes(&other.origin) || super::effects::types_exclude(&one.promises, &other.promises)

@@ -292,7 +292,14 @@ impl Query<'_, '_> {
             Fact::Accessed { pointer, size, align, .. } if *self.simulation.graph.ty(pointer) == Type::Ptr(0) => {
                 let (value, is_defined) = self.only_member(pointer, look)?;
                 let is_real = t.and(t.not(t.is_zero(value[0].bits)), t.not(t.is_zero(value[0].provenance?.object)));
-                let is_within = self.lies_within(value[0], size).unwrap_or(Term::TRUE);
+                let mut is_within = self.lies_within(value[0], size).unwrap_or(Term::TRUE);
+                // Even without bounds, `inbounds` does not lead away from null.
+                if let Some((Op::Gep { flags, .. }, &[base, ..])) = self.simulation.graph.as_instruction(pointer)
+                    && flags.inbounds
+                    && !self.simulation.has_bounds
+                {
+                    is_within = t.not(t.is_zero(self.value(base, look)?[0].bits));
+                }
                 t.all([
                     is_defined,
                     aligned(value[0].bits, align),

@@ -201,6 +201,7 @@ impl<'a> Simulation<'a> {
             }
             Fact::Among(node, ref cases) => {
                 matches!(kind(node), Some(ConstantKind::Bits(bits)) if cases.contains(bits))
+                    || self.graph.as_decided(node).is_some_and(|it| cases.contains(&u8::from(it).into()))
             }
             _ => false,
         };
