@@ -134,8 +134,8 @@ pub(crate) fn prove_rewritten(
                 Err(_) if !std::mem::replace(&mut walker.lessons.ranks, true) => {}
                 Err(refusal) => return Err(Obstacle::Region(explain(&refusal))),
             },
-            Err(_) if walker.prover.has_given_up => return Err(Obstacle::HardQuery),
             Err(Failure { redo: Some(_), .. }) if walks < WALK_LIMIT => walker.prover.budget.count("walks repeated"),
+            Err(_) if walker.prover.hard_queries > 0 => return Err(Obstacle::HardQuery),
             Err(Failure { points: [source, target], refusal, .. }) => {
                 let [old, new] = &walker.shapes;
                 let (text, block, twin) =

@@ -35,6 +35,9 @@ const CONGRUENCE_DEPTH: u32 = 400;
 /// However short the time-out, a query gets about what it takes Z3 to answer an easy one.
 const LEAST_QUERY_TIME: Duration = Duration::from_millis(40);
 
+/// A failure often has a lesson in it, so the first hard query does not end a search.
+const HARD_QUERY_LIMIT: usize = 3;
+
 /// How many operations may lie between a pointer and a test for overlap.
 const ADDRESS_DEPTH: u32 = 8;
 
@@ -48,7 +51,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     pub budget: &'e mut Budget<'o>,
     pub samples: Samples,
     patience: Patience,
-    pub has_given_up: bool,
+    /// How many queries that a proof needs have been too much for [`Patience::Short`].
+    pub hard_queries: usize,
     /// Whether the target's vectors have been split.
     pub has_lanes: bool,
     /// Whether that or unrolling makes the target do several iterations at a time.
@@ -70,7 +74,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             budget,
             samples: Samples::default(),
             patience,
-            has_given_up: false,
+            hard_queries: 0,
             has_lanes: false,
             has_strides: false,
             implied: FxHashSet::default(),
@@ -81,7 +85,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.has_given_up || self.budget.solver.exhausted().is_some()
+        self.hard_queries >= HARD_QUERY_LIMIT || self.budget.solver.exhausted().is_some()
     }
 
     /// Forgets who computed what, for a fresh walk.
@@ -264,8 +268,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                 break;
             }
             let is_wanted = |entry, known: &Fact| !self.implied.contains(&entry) && !matches!(known, Fact::Apart(..));
-            let mut focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level], is_wanted);
-            focus.has_extents = level + 1 == REACHES.len();
+            let focus = focus(&self.simulation, &self.authors, goal.context(), fact, REACHES[level], is_wanted);
             let share = if (strength, self.patience) == (Strength::Full, Patience::Full) { 0.12 } else { 0.02 };
             let left = self.budget.solver.deadline().saturating_duration_since(Instant::now());
             let least =
@@ -278,7 +281,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             match outcome {
                 Ok(()) => return true,
                 Err(Refusal::Inapplicable(_)) => {
-                    self.has_given_up = (strength, self.patience) == (Strength::Full, Patience::Short)
+                    self.hard_queries += usize::from((strength, self.patience) == (Strength::Full, Patience::Short));
                 }
                 Err(Refusal::Unproved(_)) => {}
             }

@@ -33,8 +33,6 @@ pub struct Focus {
     pub facts: std::collections::BTreeSet<Context>,
     /// Whether to leave out what follows from nodes being defined.
     pub is_bare: bool,
-    /// Whether to say that each access lies within its object.
-    pub has_extents: bool,
 }
 
 /// Which members of the sets below a node are used.
@@ -170,16 +168,6 @@ impl Query<'_, '_> {
         Some(self.simulation.extent.as_ref()?.apply(t, &[vec![pointer]]))
     }
 
-    /// When so many bytes from a pointer lie in its object.
-    fn lies_within(&self, pointer: Lane, size: u64) -> Option<Term> {
-        let (t, is_wanted) =
-            (self.simulation.premises.t, self.focus.has_extents && self.simulation.has_bounds && size > 0);
-        let ends = self.extent(t.trunc(pointer.provenance.filter(|_| is_wanted)?.object, OBJECT_WIDTH))?.0;
-        let ([low, high], address) = ([ends[0].bits, ends[1].bits], pointer.bits);
-        let room = || t.ule(t.int(t.width(address), size.into()), t.sub(high, address));
-        (t.width(low) == t.width(address)).then(|| t.all([t.ule(low, address), t.ule(address, high), room()]))
-    }
-
     fn null_is_valid(&self) -> bool {
         self.simulation.premises.subjects[0].function.attributes.function.null_pointer_is_valid
     }
@@ -289,21 +277,21 @@ impl Query<'_, '_> {
                 let [first, second] = sizes.map(|size| t.int(width, size.into()));
                 t.all([t.bool(fit), t.ule(second, gap), t.ule(gap, t.sub(t.zero(width), first))])
             }
-            Fact::Accessed { pointer, size, align, .. } if *self.simulation.graph.ty(pointer) == Type::Ptr(0) => {
+            Fact::Accessed { pointer, align, .. } if *self.simulation.graph.ty(pointer) == Type::Ptr(0) => {
                 let (value, is_defined) = self.only_member(pointer, look)?;
                 let is_real = t.and(t.not(t.is_zero(value[0].bits)), t.not(t.is_zero(value[0].provenance?.object)));
-                let mut is_within = self.lies_within(value[0], size).unwrap_or(Term::TRUE);
+                let mut has_real_base = Term::TRUE;
                 // Even without bounds, `inbounds` does not lead away from null.
                 if let Some((Op::Gep { flags, .. }, &[base, ..])) = self.simulation.graph.as_instruction(pointer)
                     && flags.inbounds
                     && !self.simulation.has_bounds
                 {
-                    is_within = t.not(t.is_zero(self.value(base, look)?[0].bits));
+                    has_real_base = t.not(t.is_zero(self.value(base, look)?[0].bits));
                 }
                 t.all([
                     is_defined,
                     aligned(value[0].bits, align),
-                    t.or(t.bool(self.null_is_valid()), t.and(is_real, is_within)),
+                    t.or(t.bool(self.null_is_valid()), t.and(is_real, has_real_base)),
                 ])
             }
             Fact::Refines(target, source) if self.is_one_value(source) => {
