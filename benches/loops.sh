@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 for vectors in sse2 avx2; do
     clang-22 -O3 "-m$vectors" -S -emit-llvm -Xclang -disable-llvm-passes loops.c -o "$work/$vectors.ll"
     "${LLREFINE:-../target/release/llrefine}" check "$work/$vectors.ll" --passes 'default<O3>' --each-pass --no-config "$@" |
-        sed -nE 's/^@([a-z_]+): ([a-z]+).*/\1 \2/p' | sort >"$work/$vectors" || true
+        sed -nE 's/^@([a-z_]+) [^ ]*: ([a-z]+).*/\1 \2/p' | sort >"$work/$vectors" || true
 done
 join "$work/sse2" "$work/avx2" | awk '
     BEGIN { printf "%-18s %-10s %s\n", "", "SSE2", "AVX2" }

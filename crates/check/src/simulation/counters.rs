@@ -110,7 +110,7 @@ impl Walker<'_, '_, '_> {
         let phis =
             |side: usize| self.shapes[side].loop_at(at[side]).map_or(0, |it| self.shapes[side].back_copies(it).count());
         let has_extra = phis(0) < phis(1);
-        let is_reshaped = self.lessons.is_unrolled && (has_extra || !self.strides(at[1]).is_empty());
+        let is_reshaped = self.prover.has_strides && (has_extra || !self.strides(at[1]).is_empty());
         let mut leader = match goal.ranges() {
             [] => self.tested_counter(at[1], entry).filter(|_| is_reshaped)?,
             _ => Key::Laps,

@@ -10,6 +10,7 @@ use super::build;
 use super::plan::{Bound, Form, Invariant, Key, Plan, Role};
 use super::prover::Strength;
 use super::relation::{State, key_of};
+use super::samples::signed;
 use super::walker::{SIDES, Walker, points};
 
 /// The most bounds for one value, and how many instructions may lie between it and a comparison with one.
@@ -120,6 +121,14 @@ impl Walker<'_, '_, '_> {
                     compare(&[Ne], Bound::Constant(i64::MAX >> 64_u32.saturating_sub(width)));
                     compare(&[Sge, Sgt, Ne], Bound::Constant(0));
                     compare(&[Sge, Sle, Uge, Ule], start);
+                    // What the target newly says of its result.
+                    let [old, new] = [0, 1].map(|side| &self.shapes[side].program.function.attributes.result.ranges);
+                    for range in new.iter().filter(|_| old != new && width <= 64) {
+                        let [low, high] =
+                            [&range.low, &range.high].map(|it| signed(it.iter_u64_digits().next().unwrap_or(0), width));
+                        compare(&[Sge, Uge], Bound::Constant(low));
+                        compare(&[Slt, Ult], Bound::Constant(high));
+                    }
                     if *graph.ty(entry[&key]) == Type::Int(64) {
                         compare(&[Ule], Bound::Constant(u32::MAX.into()));
                         compare(&[Sle], Bound::Constant(i32::MAX.into()));

@@ -76,7 +76,7 @@ impl Walker<'_, '_, '_> {
             }
         }
         // On some of the paths to an unrolled loop, the target has done the odd iteration already.
-        let may_be_ahead = self.lessons.is_unrolled
+        let may_be_ahead = self.prover.has_strides
             && has_no_cut
             && self.shapes[0].is_header(point)
             && paths.iter().any(|it| it.laps == 0);
@@ -205,7 +205,7 @@ impl Walker<'_, '_, '_> {
             let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
             return is_settled
                 && is_due
-                && !(self.lessons.is_unrolled
+                && !(self.prover.has_strides
                     && !is_cut
                     && path.laps == 0
                     && self.is_a_lap_ahead(&mut path.goal, region))
@@ -272,7 +272,7 @@ impl Walker<'_, '_, '_> {
         !path.at_header
             && (self.lessons.splits_early && chooses && (is_entering || is_between())
                 || self.lessons.is_unrolled
-                    && path.laps > 1
+                    && (path.laps > 1 || self.prover.has_strides && !self.prover.has_lanes)
                     && path.laps >= self.lanes()
                     && self.active.iter().any(goes_round))
     }

@@ -17,7 +17,7 @@ use crate::worker::{Effort, Pairing, Subject};
 /// A module with at most so many symbols is read in less time than a failed check takes.
 const SMALL_MODULE: usize = 2000;
 /// A small function has at most so many lines.
-const SMALL_FUNCTION: usize = 25;
+const SMALL_FUNCTION: usize = 40;
 
 #[derive(Clone)]
 pub struct Checked {
@@ -73,10 +73,10 @@ impl Checker<'_> {
         })
     }
 
-    /// How hard a second try at a step is. Only a small function often gives way to much more time.
+    /// How hard a second try at a step is. Only a small function often gives way to much more time, as when it is vectorised.
     pub fn second_effort(&self, name: &Name, step: usize) -> Effort {
         let is_small = |item: &&Item| item.text.lines().nth(SMALL_FUNCTION).is_none();
-        if self.history.around(name, step).iter().flatten().all(is_small) { Effort::Full } else { Effort::Longer }
+        if self.history.around(name, step).iter().flatten().any(is_small) { Effort::Full } else { Effort::Longer }
     }
 
     /// A variable that other modules see no change in has no result.
