@@ -1,16 +1,16 @@
 ; afn allows the formula in place of the function.
 declare double @hypot(double, double)
 
-define double @src(double %x, double %y) {
-  %r = call fast double @hypot(double %x, double %y)
+define double @src(double noundef %x, double noundef %y) {
+  %r = call reassoc nsz arcp contract afn double @hypot(double %x, double %y)
   ret double %r
 }
 
-define double @tgt(double %x, double %y) {
-  %a = fmul fast double %x, %x
-  %b = fmul fast double %y, %y
-  %s = fadd fast double %a, %b
-  %r = call fast double @llvm.sqrt(double %s)
+define double @tgt(double noundef %x, double noundef %y) {
+  %a = fmul reassoc nsz arcp contract afn double %x, %x
+  %b = fmul reassoc nsz arcp contract afn double %y, %y
+  %s = fadd reassoc nsz arcp contract afn double %a, %b
+  %r = call reassoc nsz arcp contract afn double @llvm.sqrt(double %s)
   ret double %r
 }
 ; EXPECT: correct

@@ -171,7 +171,7 @@ pub(crate) fn variables<'a>(
 pub(crate) fn definitions_run(caller: Subject<'_>, call: &Call) -> Option<BTreeSet<Arc<str>>> {
     let (module, mut found, mut pending) = (caller.module, BTreeSet::new(), vec![(caller.function, call)]);
     while let Some((function, call)) = pending.pop() {
-        let callee = callee_of(module, call)?;
+        let callee = callee_of(module, call).filter(|_| !call.involves_runtime())?;
         if !has_body(callee) {
             let flags = with_callee(Subject { module, function }, call, Some(callee)).function;
             (flags.nocallback && flags.nosync).then_some(())?;

@@ -50,16 +50,25 @@ impl<'a> Encoder<'a, '_> {
     pub fn are_in_bounds(&mut self, pointers: &[Pointer]) -> Term {
         let t = self.t;
         let (first, last) = (pointers[0], pointers[pointers.len() - 1].address);
-        let is_any = self.context.is_object(first.object, object::ANY) != Term::FALSE;
-        let object = if is_any {
+        let is_any = self.context.is_object(first.object, object::ANY);
+        let object = if is_any != Term::FALSE {
             self.resolve_at(first, t.ite(t.ult(last, first.address), last, first.address)).object
         } else {
             first.object
         };
         let null_is_valid = self.null_is_valid(first.space);
-        t.all(pointers.iter().map(|&pointer| {
-            self.context.contains(self.side, Pointer { object, ..pointer }, self.context.size(0), null_is_valid)
-        }))
+        let (context, side) = (self.context, self.side);
+        let have_room = |size| {
+            let size = context.size(size);
+            t.all(pointers.iter().map(|&it| context.contains(side, Pointer { object, ..it }, size, null_is_valid)))
+        };
+        let inside = have_room(0);
+        if is_any != Term::FALSE && side == crate::Side::Source {
+            // The end of one object may be the start of the next, which such a pointer would then reach as well.
+            let at_end = t.all([is_any, inside, t.not(have_room(1))]);
+            self.approximate(at_end, "which object a result of `inttoptr` is based on at an object's end is open");
+        }
+        inside
     }
 
     /// Combines what holds of each allocation that an object may be.

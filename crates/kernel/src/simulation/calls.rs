@@ -18,7 +18,7 @@ use super::facts::Cases;
 use super::goal::{Refusal, ensure};
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
-use super::promises::add_standard;
+use super::promises::{add_standard, are_implied};
 
 /// The attributes that are not steps of their own.
 fn without_values(attributes: &Attributes) -> Attributes {
@@ -154,14 +154,20 @@ impl<'a> Lowering<'a, '_> {
                     .iter_mut()
                     .zip(&attributes.parameters)
                     .for_each(|(own, left)| own.dereferenceable = left.dereferenceable);
+                // Anything else at the site, such as `nobuiltin`, may make the same call give another result.
+                let site = Attributes { function: own.function.clone(), ..Attributes::default() };
+                let is_ordinary = are_implied(&site, &Attributes::default());
                 let effect = Effect {
                     is_transfer,
                     is_plain_transfer: is_transfer
                         && intrinsic != Some("memmove")
                         && (&own.function, &own.convention) == (&Default::default(), &Attributes::default().convention)
                         && own.parameters.iter().all(is_bare)
-                        && call.invoke.is_none(),
-                    repeats: (only_computes && intrinsic.is_none() && call.callee_name().is_some())
+                        && call.invoke.is_none()
+                        && call.bundles.is_empty()
+                        // That lets a copy leave out the padding.
+                        && !promises.unmodelled.contains_key("tbaa.struct"),
+                    repeats: (only_computes && intrinsic.is_none() && call.callee_name().is_some() && is_ordinary)
                         .then_some(memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).read),
                     site: (exact.is_some() && attributes.parameters.iter().all(|it| it.byval.is_none()))
                         .then(|| without_values(&call.attributes)),

@@ -1,0 +1,32 @@
+; EXPECT: correct
+; The counter passes every value, so a partly undef bound is UB in the source.
+define void @src(i8 %u, i1 noundef %b, ptr %p) {
+entry:
+  %n = or i8 %u, 4
+  br label %h
+h:
+  %i = phi i8 [ 0, %entry ], [ %j, %l ]
+  br label %l
+l:
+  %j = add i8 %i, 1
+  %c = icmp ne i8 %j, %n
+  br i1 %c, label %h, label %exit
+exit:
+  ret void
+}
+
+define void @tgt(i8 %u, i1 noundef %b, ptr %p) {
+entry:
+  %n = or i8 %u, 4
+  %t = call i8 @llvm.bitreverse.i8(i8 noundef %n)
+  br label %h
+h:
+  %i = phi i8 [ 0, %entry ], [ %j, %l ]
+  br label %l
+l:
+  %j = add i8 %i, 1
+  %c = icmp ne i8 %j, %n
+  br i1 %c, label %h, label %exit
+exit:
+  ret void
+}
