@@ -84,18 +84,15 @@ impl Walker<'_, '_, '_> {
 
     /// How many bytes of a range each iteration stores.
     fn bytes_per_lap(&self, goal: &Goal, position: usize, region: usize) -> Option<i64> {
-        let (program, kernel) = (&self.shapes[0].program, &self.prover.simulation);
+        let program = &self.shapes[0].program;
         let steps = program.nest.loops[region].blocks.iter().flat_map(|block| &program.blocks[block.0]);
-        let types = steps.filter_map(|step| match step.0 {
+        let values = steps.filter_map(|step| match step.0 {
             Instruction::Store { value, access, .. } if Some(access) == goal.ranges()[position].accesses[0] => {
-                match value {
-                    Input::Constant(node) => Some(kernel.graph.ty(node)),
-                    Input::Variable(it) => Some(&program.function.locals.get(it.0)?.ty),
-                }
+                Some(value)
             }
             _ => None,
         });
-        types.map(|ty| kernel.size_of(ty).ok()).sum::<Option<u64>>()?.try_into().ok()
+        values.map(|value| self.size_of(value)).sum::<Option<u64>>()?.try_into().ok()
     }
 
     /// Starts a plan around a leading counter, if the two loops call for one.

@@ -187,6 +187,8 @@ impl Walker<'_, '_, '_> {
         }
         let is_weaker = self.with_plan(points(goal), |this, plan| {
             let is_weaker = this.fit_roles(plan, goal, &entry, &now, true).map_err(Refusal::Unproved)?;
+            let strays = !this.prover.simulation.keeps_frame(this.active[depth].cut.relation().memory, goal.memory());
+            let is_weaker = is_weaker || strays && !std::mem::replace(&mut plan.is_unframed, true);
             Ok(this.fit_invariants(plan, goal, region, &entry, &now)
                 || is_weaker
                 || !this.fit_rank(plan, goal, depth, &now))

@@ -4,6 +4,7 @@ mod build;
 mod counters;
 mod describe;
 mod focus;
+mod frames;
 mod inlining;
 mod invariants;
 mod lanes;

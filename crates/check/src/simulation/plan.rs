@@ -89,6 +89,8 @@ pub(super) struct Plan {
     /// Whether it must start with everything unchanged, even if the two loops look alike.
     pub is_careful: bool,
     pub has_started: bool,
+    /// Whether memory may change in ways that the source's loop does not show.
+    pub is_unframed: bool,
     /// How many of the possible ranks have been refuted.
     pub refuted_ranks: usize,
 }
@@ -128,6 +130,7 @@ impl Plan {
             bounded: std::mem::take(&mut self.bounded),
             relates_counters: self.relates_counters,
             is_careful: self.is_careful,
+            is_unframed: self.is_unframed,
             ..Self::default()
         };
     }

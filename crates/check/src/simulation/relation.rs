@@ -139,10 +139,14 @@ impl Walker<'_, '_, '_> {
     /// The relation of a plan, and the key of each of its parameters.
     pub fn relation(&mut self, plan: &Plan, goal: &Goal, entry: &State, region: usize) -> Option<(Relation, Vec<Key>)> {
         let owners: Vec<_> = entry.keys().copied().filter(|&key| *plan.role(key) == Role::Free).collect();
-        let mut free = State::new();
+        let is_framed = self.lessons.forwards_loads && !plan.is_unframed;
+        let (mut free, mut frame) = (State::new(), is_framed.then(|| self.frame(goal, entry, region)));
         for &key in &owners {
             let ty = self.prover.simulation.graph.ty(entry[&key]).clone();
-            let parameter = self.prover.simulation.graph.parameter(&ty, !plan.sets.contains(&key));
+            let parameter = match frame.take_if(|_| key == Key::Memory) {
+                Some(frame) => self.prover.simulation.graph.framed(entry[&key], frame),
+                None => self.prover.simulation.graph.parameter(&ty, !plan.sets.contains(&key)),
+            };
             self.parameters.insert(parameter, (points(goal), key));
             free.insert(key, parameter);
         }

@@ -22,7 +22,7 @@ impl Walker<'_, '_, '_> {
         let (graph, mut seen, mut next) = (&self.prover.simulation.graph, FxHashSet::default(), 0);
         while let Some(&node) = nodes.get(next).filter(|_| next < CONE_LIMIT) {
             next += 1;
-            if !matches!(graph.node(node), Node::Load { .. } | Node::Write { .. } | Node::Effect { .. }) {
+            if !matches!(graph.node(node), Node::Load { .. } | Node::Write { .. } | Node::Effect { .. } | Node::Framed { .. }) {
                 nodes.extend(graph.operands(node).into_iter().filter(|&it| seen.insert(it)));
             }
         }

@@ -30,6 +30,7 @@ pub(super) struct Shape<'a> {
     /// The one step that assigns a variable, if it has just one.
     pub definitions: FxHashMap<Variable, Option<Point>>,
     pub load_count: usize,
+    pub store_count: usize,
     /// How many calls it has to `llvm.memset` and `llvm.memcpy`.
     pub transfer_count: usize,
     /// How many effects of each kind the source could leave out.
@@ -48,6 +49,7 @@ impl<'a> Shape<'a> {
             loops: program.nest.loops.iter().map(|_| LoopSummary::default()).collect(),
             definitions: FxHashMap::default(),
             load_count: 0,
+            store_count: 0,
             transfer_count: 0,
             dispensable: BTreeMap::new(),
             program: Rc::clone(&program),
@@ -80,6 +82,7 @@ impl<'a> Shape<'a> {
         }
         self.definitions.extend(copied().map(|(_, variable)| (variable, None)));
         self.load_count += usize::from(matches!(instruction, Instruction::Load { .. }));
+        self.store_count += usize::from(matches!(instruction, Instruction::Store { .. }));
         self.transfer_count += usize::from(matches!(instruction, Instruction::Effect(it) if it.is_plain_transfer));
         if let Instruction::Effect(effect) = instruction
             && effect.is_dispensable

@@ -3,7 +3,6 @@
 //! Nothing here relies on names or on the order of blocks: the target follows wherever the facts say that it goes.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_encode::slots::lifetime_marker;
 use llrefine_kernel::simulation::{
     Cases, Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel, Simulation,
 };
@@ -104,9 +103,7 @@ impl Walker<'_, '_, '_> {
         stuck.sort_by_key(|path| place(self, path));
         let is_closing = |path: &Path| self.active.iter().any(|it| it.cut.relation().points == points(&path.goal));
         let are_together = |one: &Path, other: &Path| {
-            (points(&one.goal), one.at_header, one.goal.pending())
-                == (points(&other.goal), other.at_header, other.goal.pending())
-                && !is_closing(one)
+            one.at_header == other.at_header && self.prover.simulation.can_join(&one.goal, &other.goal) && !is_closing(one)
         };
         let sizes: Vec<_> = stuck.chunk_by(are_together).map(<[_]>::len).collect();
         let mut stuck = stuck.into_iter();
@@ -147,8 +144,9 @@ impl Walker<'_, '_, '_> {
             path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
                 Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
-                    let is_settled = path.goal.has_pending(&self.active[depth].cut.relation().pending);
-                    let settled = if is_settled { Ok(()) } else { self.drop_stores(&mut path.goal) };
+                    let is_settled = |this: &Self, goal: &Goal| goal.has_pending(&this.active[depth].cut.relation().pending);
+                    let settled = if is_settled(self, &path.goal) { Ok(()) } else { self.drop_stores(&mut path.goal) };
+                    let settled = if is_settled(self, &path.goal) { Ok(()) } else { settled };
                     settled.and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
                 }
                 _ if self.wants_cut(&mut path) => Ok(Progress::NeedsCut),
@@ -201,7 +199,7 @@ impl Walker<'_, '_, '_> {
         };
         let (is_header, is_cut) = (self.shapes[0].is_header(source), self.is_cut(region));
         if path.at_header {
-            let is_settled = path.goal.pending().is_empty() || self.lessons.peeled.contains(&target);
+            let is_settled = self.are_stores_dead(&path.goal) || self.lessons.peeled.contains(&target);
             let is_due = is_cut || path.laps > 0 || !self.lessons.delayed.contains(&target);
             return is_settled
                 && is_due
@@ -436,7 +434,9 @@ impl Walker<'_, '_, '_> {
 
     /// The source cannot go on while the target waits at a header.
     fn cut_here(&mut self, path: &mut Path) -> Result<Progress, Refusal> {
-        self.drop_stores(&mut path.goal)?;
+        if !self.are_stores_dead(&path.goal) {
+            self.drop_stores(&mut path.goal)?;
+        }
         match self.shapes[0].loop_at(path.goal.point(Source)) {
             _ if self.active.iter().any(|it| it.cut.relation().points == points(&path.goal)) => Ok(Progress::Continues),
             Some(region) if !self.is_paired(region, &path.goal) => Ok(Progress::NeedsCut),
@@ -459,20 +459,16 @@ impl Walker<'_, '_, '_> {
     }
 
     fn drop_stores(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
-        while !goal.pending().is_empty() {
-            let dropped = self
-                .prover
-                .apply(goal, Strength::Quick, |kernel, goal| kernel.drop_store(goal, 0, super::walker::LOOKUP_FUEL));
-            dropped.map_err(|_| Refusal::Inapplicable("a store that only the source makes"))?;
+        let mut kept = 0;
+        while kept < goal.pending().len() {
+            let rule = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.drop_store(goal, kept, super::walker::LOOKUP_FUEL);
+            let is_dropped = match rule(&mut self.prover.simulation, goal) {
+                Err(Refusal::Unproved(Fact::Refines(..))) if kept == 0 => self.prover.apply(goal, Strength::Quick, rule).is_ok(),
+                outcome => outcome.is_ok(),
+            };
+            kept += usize::from(!is_dropped);
         }
-        Ok(())
-    }
-
-    /// A store may wait while another slot's lifetime starts or ends, and one to a slot while a callee cannot see it.
-    fn drop_stores_before(&mut self, goal: &mut Goal, effect: &Effect) -> Result<(), Refusal> {
-        self.drop_stores(goal).or_else(|refusal| {
-            if effect.hides_stack || lifetime_marker(&effect.op).is_some() { Ok(()) } else { Err(refusal) }
-        })
+        if kept == 0 { Ok(()) } else { Err(Refusal::Inapplicable("a store that only the source makes")) }
     }
 
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
@@ -485,12 +481,11 @@ impl Walker<'_, '_, '_> {
         let shared = match caught_up {
             Err(refusal) if !may_be_gone => return self.target_branches(path, refusal, agenda),
             Ok(()) if path.at_header && !may_be_gone => return self.cut_here(path),
-            Ok(()) if !path.at_header => self.drop_stores_before(&mut path.goal, effect).and_then(|()| {
-                let rule = |this: &mut Self, goal: &mut Goal| {
-                    this.prover.apply(goal, Strength::Full, |kernel, goal| kernel.share_effect(goal))
-                };
-                rule(self, &mut path.goal)
-            }),
+            Ok(()) if !path.at_header => {
+                // The effect may let the stores that are left wait.
+                drop(self.drop_stores(&mut path.goal));
+                self.prover.apply(&mut path.goal, Strength::Full, |kernel, goal| kernel.share_effect(goal))
+            }
             _ => Err(Refusal::Unproved(Fact::Absurd)),
         };
         match shared {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use llrefine_encode::Side;
 use llrefine_ir::{BlockId, Type};
-use llrefine_kernel::simulation::{Cut, Goal, NodeId, Point, Refusal};
+use llrefine_kernel::simulation::{Cut, Goal, Input, NodeId, Point, Refusal};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Key, Plan};
@@ -145,6 +145,22 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
             selectors,
             early_outcomes,
         }
+    }
+
+    /// How many bytes the source stores for a value.
+    pub fn size_of(&self, value: Input) -> Option<u64> {
+        let kernel = &self.prover.simulation;
+        let ty = match value {
+            Input::Constant(node) => kernel.graph.ty(node),
+            Input::Variable(it) => &self.shapes[0].program.function.locals.get(it.0)?.ty,
+        };
+        kernel.size_of(ty).ok()
+    }
+
+    /// Whether the target may have removed all the pending stores, as dead ones to slots.
+    pub fn are_stores_dead(&self, goal: &Goal) -> bool {
+        let is_removable = |access| self.shapes[1].store_count < self.shapes[0].store_count && self.prover.simulation.access(access).slot.is_some();
+        goal.pending().iter().all(|it| is_removable(it.access))
     }
 
     pub fn lookup_fuel(&self) -> usize {

@@ -183,6 +183,7 @@ impl<'a> Lowering<'a, '_> {
                         && call.bundles.is_empty()
                         && attributes.parameters.iter().all(|it| it.byval.is_none())
                         || self.origins.hides_stack(&all, self.place.0, self.place.1),
+                    given_slots: all.iter().filter_map(|it| self.slot_of(it)).collect(),
                     unwinds_to: unwinds_to.transpose()?,
                     slot_size: None,
                     starts_dead: false,

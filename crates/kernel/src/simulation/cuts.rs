@@ -47,12 +47,17 @@ impl Cut {
 }
 
 impl Simulation<'_> {
+    /// Whether two goals differ in their values and facts at most.
+    pub fn can_join(&self, one: &Goal, other: &Goal) -> bool {
+        (one.points, &one.ranges) == (other.points, &other.ranges)
+            && one.has_pending(&other.pending)
+            && one.pending.iter().zip(&other.pending).all(|(one, other)| self.graph.have_one_type(one.value, other.value))
+    }
+
     /// One goal in place of several at the same points. Each is the case of it in which a new selector picks that arm.
     pub fn join(&mut self, goals: &[Goal]) -> Result<Goal, Refusal> {
         let first = goals.first().ok_or(Refusal::Inapplicable("a join of nothing"))?;
-        let is_alike = goals
-            .iter()
-            .all(|it| (it.points, &it.pending, &it.ranges) == (first.points, &first.pending, &first.ranges));
+        let is_alike = goals.iter().all(|it| self.can_join(it, first));
         ensure(is_alike && goals.len() < 1 << SELECTOR_WIDTH, "goals at other points")?;
         let (mut joined, selector) = (self.restate(first), self.graph.symbol(&Type::Int(SELECTOR_WIDTH), true));
         for side in 0..2 {
@@ -60,6 +65,9 @@ impl Simulation<'_> {
                 let arms: Option<Box<_>> = goals.iter().map(|goal| goal.values[side].get(variable).copied()).collect();
                 arms.map(|arms| *value = self.graph.join(selector, arms)).is_some()
             });
+        }
+        for (position, write) in joined.pending.iter_mut().enumerate() {
+            write.value = self.graph.join(selector, goals.iter().map(|goal| goal.pending[position].value).collect());
         }
         joined.memory = self.graph.join(selector, goals.iter().map(|goal| goal.memory).collect());
         joined.life = self.graph.join(selector, goals.iter().map(|goal| goal.life).collect());
@@ -76,7 +84,8 @@ impl Simulation<'_> {
         let mut parameters = relation.parameters.clone();
         parameters.sort_unstable();
         let is_fresh = |&it: &NodeId| {
-            matches!(self.graph.node(it), Node::Symbol { is_parameter: true, .. })
+            matches!(self.graph.node(it), Node::Symbol { is_parameter: true, .. } | Node::Framed { .. })
+                && self.graph.operands(it).iter().all(|&older| older < parameters[0])
                 && it >= self.facts.horizon(relation.inherited)
         };
         ensure(
@@ -150,6 +159,7 @@ impl Simulation<'_> {
         ensure(arguments.len() == relation.parameters.len(), "too few arguments")?;
         for (&parameter, &argument) in relation.parameters.iter().zip(arguments) {
             ensure(self.graph.have_one_type(parameter, argument), "values of two types")?;
+            ensure(self.keeps_frame(parameter, argument), "a write that the loop was not to make")?;
             if self.graph.is_single(parameter) && !self.graph.is_single(argument) {
                 self.require(goal, Fact::Defined(argument))?;
             }

@@ -11,6 +11,7 @@ use super::access::AccessId;
 use super::facts::{Cases, Fact};
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
+use super::memory::Span;
 use super::program::{Effect, Instruction};
 use super::promises::are_implied;
 use super::state::Simulation;
@@ -70,14 +71,16 @@ impl Simulation<'_> {
         self.keeps_promises(&source, &target)
     }
 
-    /// Whether the source's next effect ends a slot's lifetime.
-    pub(super) fn is_about_to_end(&self, goal: &Goal, slot: NodeId) -> bool {
+    /// Whether the source's next effect ends the lifetime of a slot that some bytes lie in.
+    pub(super) fn is_about_to_end(&self, goal: &Goal, bytes: Span) -> bool {
         let Instruction::Effect(effect) = self.next(goal, Side::Source) else { return false };
         match &effect.op {
             Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.lifetime.end")) => {
-                goal.value(Side::Source, effect.operands[0]) == Ok(slot)
+                let (slot, base) = (bytes.access.and_then(|it| self.access(it).slot), self.graph.base_and_offset(bytes.pointer).0);
+                slot.is_some_and(|it| effect.given_slots == [it])
+                    || self.slots.contains_key(&base) && goal.value(Side::Source, effect.operands[0]) == Ok(base)
             }
-            op => matches!(op, Op::Return(_) | Op::Resume(_)),
+            op => matches!(op, Op::Return(_) | Op::Resume(_)) && self.is_in_slot(bytes),
         }
     }
 
@@ -216,12 +219,7 @@ impl Simulation<'_> {
         if effect.repeats.is_some() && !effect.writes_escaped && !effect.may_free {
             return;
         }
-        let after = Node::Effect {
-            memory: goal.memory,
-            writes_escaped: effect.writes_escaped,
-            hides_stack: effect.hides_stack,
-            serial: self.graph.next(),
-        };
+        let after = Node::Effect { memory: goal.memory, clobber: effect.clobber(), serial: self.graph.next() };
         goal.memory = self.graph.add(after, &Type::Void, true);
         for &(position, size, access) in &effect.writes {
             let is_fill =

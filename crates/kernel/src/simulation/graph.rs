@@ -12,6 +12,7 @@ use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, IntPredicate, Op, O
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::access::AccessId;
+use super::frames::{Clobber, Frame};
 
 /// Operands are older than their users, and so have smaller numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,9 +57,14 @@ pub enum Node {
     /// Memory after an effect, before the writes through its operands.
     Effect {
         memory: NodeId,
-        writes_escaped: bool,
-        hides_stack: bool,
+        clobber: Clobber,
         serial: NodeId,
+    },
+    /// A parameter that is any memory which the changes of a frame can make of an older one.
+    Framed {
+        memory: NodeId,
+        frame: Box<Frame>,
+        serial: usize,
     },
 }
 
@@ -163,6 +169,7 @@ impl Graph {
             Node::Outcome { of: only, .. } | Node::Effect { memory: only, .. } => vec![*only],
             Node::Join { selector, arms } => [&[*selector], &arms[..]].concat(),
             Node::Load { memory, base, .. } => vec![*memory, *base],
+            Node::Framed { memory, frame, .. } => frame.pointers().chain([*memory]).collect(),
             Node::Write { memory, pointer, value, .. } => [*memory, *pointer].into_iter().chain(*value).collect(),
         }
     }
@@ -183,6 +190,11 @@ impl Graph {
     /// A new symbol for a [`super::Relation`] to range over.
     pub fn parameter(&mut self, ty: &Type, is_single: bool) -> NodeId {
         self.add(Node::Symbol { serial: self.nodes.len(), is_parameter: true }, ty, is_single)
+    }
+
+    /// A new parameter for a memory that differs from an older one only as a frame allows.
+    pub fn framed(&mut self, memory: NodeId, frame: Frame) -> NodeId {
+        self.add(Node::Framed { memory, frame: frame.into(), serial: self.nodes.len() }, &Type::Void, true)
     }
 
     /// A constant address or cast gets the node that the instruction would.

@@ -113,7 +113,13 @@ impl<'a> Lowering<'a, '_> {
         let misses_slots = matches!(origin, Origin::Outside | Origin::Unknown)
             && !self.static_slots.is_empty()
             && self.origins.hides_stack(&[pointer], self.place.0, self.place.1);
-        AccessId(self.accesses.insert_full(Access { origin, promises: promises.clone(), misses_slots }).0)
+        let slot = self.slot_of(pointer);
+        AccessId(self.accesses.insert_full(Access { origin, promises: promises.clone(), misses_slots, slot }).0)
+    }
+
+    pub fn slot_of(&self, pointer: &Operand) -> Option<ValueId> {
+        let Origin::Own { root, .. } = self.origins.of(pointer) else { return None };
+        self.static_slots.get(&root).copied()
     }
 
     pub fn apply(&mut self, to: Variable, operation: Operation, operands: Vec<Input>, makes_choice: bool) {
@@ -370,6 +376,7 @@ impl<'a> Lowering<'a, '_> {
             constant: None,
             is_tail: false,
             hides_stack: false,
+            given_slots: op.operands().into_iter().filter_map(|it| self.slot_of(it)).collect(),
             unwinds_to: None,
             slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),
             starts_dead: instruction.result.is_some_and(|it| self.starts_dead.contains(&it)),

@@ -10,7 +10,7 @@ use llrefine_encode::slots::{lifetime_marker, survives_memory};
 use llrefine_ir::{Metadata, Op, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::access::AccessId;
+use super::access::{Access, AccessId};
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal, Write, ensure};
 use super::graph::{Node, NodeId};
@@ -48,7 +48,7 @@ struct Lookup<'t> {
     ty: &'t Type,
     /// How many more memories it may look at.
     fuel: usize,
-    found: FxHashMap<(NodeId, NodeId), Option<NodeId>>,
+    found: FxHashMap<(Context, NodeId, NodeId), NodeId>,
 }
 
 impl Simulation<'_> {
@@ -96,8 +96,9 @@ impl Simulation<'_> {
         }
     }
 
-    fn is_in_slot(&self, pointer: NodeId) -> bool {
-        self.slots.contains_key(&self.graph.base_and_offset(pointer).0)
+    pub(super) fn is_in_slot(&self, bytes: Span) -> bool {
+        bytes.access.is_some_and(|it| self.access(it).slot.is_some())
+            || self.slots.contains_key(&self.graph.base_and_offset(bytes.pointer).0)
     }
 
     fn start_together(&self, one: NodeId, other: NodeId) -> bool {
@@ -112,7 +113,7 @@ impl Simulation<'_> {
 
     /// The value of `read` in `memory`, if a store, an earlier load or a fact gives it.
     fn available(&mut self, lookup: &mut Lookup<'_>, mut memory: NodeId, read: Span) -> Option<NodeId> {
-        let origin = read.access.map(|it| self.access(it).origin.clone());
+        let origin = read.access.map(|it| &self.access(it).origin);
         let is_constant = matches!(origin, Some(Origin::Global { is_constant: true, .. }));
         if let Some(constant) = self.initial_value(read.pointer, lookup.ty) {
             return Some(constant);
@@ -147,25 +148,28 @@ impl Simulation<'_> {
                     let is_whole = self.start_together(pointer, read.pointer) && survives_memory(layout, lookup.ty);
                     return value.filter(|&value| is_whole && self.graph.ty(value) == lookup.ty);
                 }
-                Node::Effect { memory, writes_escaped, hides_stack, .. }
-                    if !writes_escaped
-                        || is_constant
-                        || matches!(origin, Some(Origin::Own { escapes: false, .. }))
-                        || hides_stack && self.is_in_slot(read.pointer) =>
-                {
-                    memory
-                }
+                Node::Effect { memory, clobber, .. } if is_constant || self.is_out_of_reach(read, clobber) => memory,
+                Node::Framed { memory: start, ref frame, .. } if is_constant || self.is_spared(read, memory, frame) => start,
                 Node::Join { selector, ref arms } => {
                     let (arms, mut values) = (arms.clone(), Vec::new());
-                    if let Some(&known) = lookup.found.get(&(memory, read.pointer)) {
-                        return known;
+                    // Where the selector picks an arm, that arm's facts hold.
+                    let (outer, like) = (lookup.context, Fact::Arms(selector, [].into()));
+                    let (entry, contexts) = match self.facts.similar(outer, &like).next() {
+                        Some((entry, Fact::Arms(_, contexts))) => (entry, contexts.to_vec()),
+                        _ => (outer, Vec::new()),
+                    };
+                    if let Some(&known) = lookup.found.get(&(entry, memory, read.pointer)) {
+                        return Some(known);
                     }
                     for (arm, &memory) in arms.iter().enumerate() {
                         let pointer = self.graph.in_arm(read.pointer, (selector, arm), ARM_DEPTH);
-                        values.push(self.available(lookup, memory, Span { pointer, ..read })?);
+                        lookup.context = contexts.get(arm).copied().unwrap_or(outer);
+                        let value = self.available(lookup, memory, Span { pointer, ..read });
+                        lookup.context = outer;
+                        values.push(value?);
                     }
                     let value = self.graph.join(selector, values.into());
-                    lookup.found.insert((memory, read.pointer), Some(value));
+                    lookup.found.insert((entry, memory, read.pointer), value);
                     return Some(value);
                 }
                 _ => {
@@ -316,9 +320,9 @@ impl Simulation<'_> {
 
     /// Drops a pending store that writes what memory already holds, or to a slot that is about to end.
     pub fn drop_store(&mut self, goal: &mut Goal, position: usize, fuel: usize) -> Result<(), Refusal> {
-        let Write { pointer, value, access, .. } = self.first_pending(goal, position)?;
-        let base = self.graph.base_and_offset(pointer).0;
-        if !self.slots.contains_key(&base) || !self.is_about_to_end(goal, base) {
+        let write = goal.pending.get(position).ok_or(Refusal::Inapplicable("a store that only the target makes"))?;
+        if !self.is_about_to_end(goal, write.into()) {
+            let Write { pointer, value, access, .. } = self.first_pending(goal, position)?;
             // The bytes that are left unwritten would become undef.
             let parameters = &self.premises.subjects[0].function.attributes.parameters;
             ensure(parameters.iter().all(|it| it.initializes.is_empty()), "a store that may initialise")?;
@@ -437,7 +441,12 @@ impl Simulation<'_> {
 
     /// Whether the pending stores may as well come after an effect.
     pub(super) fn spares_stores(&mut self, goal: &Goal, effect: &Effect) -> bool {
-        effect.hides_stack && goal.pending.iter().all(|it| self.is_in_slot(it.pointer))
+        let is_hidden = |write: &Write| {
+            let Access { origin, slot, .. } = self.access(write.access);
+            effect.hides_stack && self.is_in_slot(write.into())
+                || matches!(origin, Origin::Own { escapes: false, .. }) && slot.is_some_and(|it| !effect.given_slots.contains(&it))
+        };
+        goal.pending.iter().all(is_hidden)
             || self
                 .as_store(goal, effect)
                 .is_some_and(|own| goal.pending.iter().all(|it| self.are_disjoint(it.into(), (&own).into())))

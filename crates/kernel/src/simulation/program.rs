@@ -5,6 +5,7 @@ use llrefine_ir::{Attributes, BlockId, BlockUses, Function, LoopNest, Metadata, 
 
 use super::access::AccessId;
 use super::facts::Cases;
+use super::frames::Clobber;
 use super::graph::{NodeId, OperationId};
 
 /// The function's values come first, under their own numbers.
@@ -53,6 +54,8 @@ pub struct Effect {
     pub is_tail: bool,
     /// Whether it cannot reach the function's stack.
     pub hides_stack: bool,
+    /// The static slots that its operands are based on.
+    pub given_slots: Vec<llrefine_ir::ValueId>,
     pub unwinds_to: Option<Edge>,
     /// For a static `alloca`, its size.
     pub slot_size: Option<u64>,
@@ -71,6 +74,16 @@ pub struct Effect {
     pub repeats: Option<bool>,
     /// Whether a run that leaves it out, and takes any result, is at least as defined.
     pub is_dispensable: bool,
+}
+
+impl Effect {
+    pub fn clobber(&self) -> Clobber {
+        match (self.writes_escaped, self.hides_stack) {
+            (false, _) => Clobber::Nothing,
+            (true, true) => Clobber::OffStack,
+            (true, false) => Clobber::Escaped,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

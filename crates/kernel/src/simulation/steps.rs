@@ -184,7 +184,7 @@ impl Simulation<'_> {
                 continue;
             }
             // A selector or an effect's result may depend on anything before it.
-            if matches!(self.graph.node(node), Node::Symbol { .. }) {
+            if matches!(self.graph.node(node), Node::Symbol { .. } | Node::Framed { .. }) {
                 goal.open.retain(|&outcome| outcome > node);
             }
             pending.extend(self.graph.operands(node));
