@@ -26,6 +26,7 @@ impl<'o> Budget<'o> {
             sampling: options.uses(Shortcut::Testing),
             integers: options.uses(Shortcut::Integers),
             congruence: options.uses(Shortcut::Congruence),
+            local_search: options.uses(Shortcut::LocalSearch),
             cases: options.uses(Shortcut::Cases),
             deadline,
         };

@@ -45,6 +45,7 @@ shortcuts! {
     Exhaustive "exhaustive" "Enumerate the inputs of a query when there are few";
     Abstraction "abstraction" "Try wide multiplication, division and floats as unknown functions first";
     Congruence "congruence" "Try a large query by logic and equality alone, with no arithmetic";
+    LocalSearch "local-search" "Seek a model of a query by changing one input at a time";
     Integers "integers" "Try sums, comparisons, products and quotients as integer arithmetic";
     Cases "cases" "Split a hard query on a condition or a shift amount that much of it depends on";
 }

@@ -146,6 +146,7 @@ pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Co
         && !variable.externally_initialized
         && matches!(variable.linkage, Linkage::External | Linkage::Internal | Linkage::Equivalent);
     let mut part = variable.initializer.as_ref().filter(|_| is_settled)?;
+    let is_number = matches!(ty, Type::Int(_) | Type::Float(_));
     loop {
         let (index, start) = match &part.ty {
             Type::Array { stride, .. } => {
@@ -153,11 +154,20 @@ pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Co
             }
             Type::Struct { fields, .. } => fields.iter().map(|it| it.offset).enumerate().rfind(|it| it.1 <= offset)?,
             own => {
-                return (own == ty && offset == 0 && matches!(part.kind, ConstantKind::Bits(_))).then(|| part.clone());
+                let is_plain = matches!(part.kind, ConstantKind::Bits(_))
+                    || *ty == Type::Ptr(0) && part.kind == ConstantKind::Zero;
+                return (own == ty && offset == 0 && is_plain).then(|| part.clone());
             }
         };
         match &part.kind {
             ConstantKind::Aggregate(elements) => (part, offset) = (elements.get(index)?, offset - start),
+            ConstantKind::Zero
+                if matches!(&part.ty, Type::Array { element, len, .. } if **element == *ty && (index as u64) < u64::from(*len))
+                    && is_number
+                    && offset == start =>
+            {
+                return Some(Arc::new(Constant { ty: ty.clone(), kind: ConstantKind::Bits(0_u8.into()) }));
+            }
             ConstantKind::Bytes(bytes) if *ty == Type::Int(8) => {
                 return Some(Arc::new(Constant {
                     ty: ty.clone(),

@@ -11,7 +11,7 @@ use llrefine_ir::{
 use llrefine_semantics::Reading;
 use llrefine_smt::{Term, TermMap, Terms};
 
-use crate::calls::site::{callee_of, with_callee};
+use crate::calls::site::{callee_of, is_builtin, with_callee};
 use crate::memory::object;
 use crate::value::{terms_of, with_terms};
 use crate::{Lane, PairContext, Provenance, Settings, Side, Subject, Value, mark};
@@ -123,6 +123,12 @@ pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (
         callee.result == *result && callee.parameters().iter().zip(passed()).all(|(own, passed)| own.ty == *passed)
     });
     (callee, with_callee(caller, call, callee))
+}
+
+/// The name of the library function that a call is to.
+pub fn library_name<'a>(caller: Subject<'a>, call: &Call, callee: &'a Function) -> Option<&'a str> {
+    let is_known = crate::calls::library::known::known_attributes(caller.module, callee).is_some();
+    (is_known && !callee.is_definition() && is_builtin(caller.function, call, Some(callee))).then_some(&callee.name)
 }
 
 fn context_of<'a>(t: &'a Terms, reading: &'a Reading<'a>, subject: Subject<'a>) -> Option<PairContext<'a>> {

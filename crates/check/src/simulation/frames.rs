@@ -21,7 +21,11 @@ impl Walker<'_, '_, '_> {
                 }
                 Instruction::Effect(effect) => {
                     frame.effects = frame.effects.max(effect.clobber());
-                    effect.writes.iter().map(|&(position, size, access)| (effect.operands[position], size, access)).collect()
+                    effect
+                        .writes
+                        .iter()
+                        .map(|&(position, size, access)| (effect.operands[position], size, access))
+                        .collect()
                 }
                 _ => continue,
             };

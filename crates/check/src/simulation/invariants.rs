@@ -147,7 +147,9 @@ impl Walker<'_, '_, '_> {
                 }
                 _ => {}
             }
-            found.push(Invariant::Defined(key));
+            let is_integer = matches!(graph.ty(entry[&key]), Type::Int(_));
+            let is_set = plan.refuted_invariants.contains(&Invariant::Defined(key));
+            found.push(if is_set && is_integer { Invariant::NotPoison(key) } else { Invariant::Defined(key) });
         }
         let mut seen = plan.refuted_invariants.clone();
         found.retain(|&it| seen.insert(it));
@@ -162,6 +164,13 @@ impl Walker<'_, '_, '_> {
                 self.tracks([key, leader], (step, widening), entry, state)?
             }
             Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
+            Invariant::NotPoison(key) => {
+                let zero = build::number(graph, &graph.ty(*state.get(&key)?).clone(), 0)?;
+                Fact::Among(
+                    build::compare(graph, Uge, state[&key], zero)?,
+                    llrefine_kernel::simulation::Cases::boolean(true),
+                )
+            }
             Invariant::Compares(key, predicate, bound) => {
                 let (mut value, is_signed) = (*state.get(&key)?, matches!(predicate, Sge | Sgt | Sle | Slt));
                 let ty = graph.ty(value).clone();

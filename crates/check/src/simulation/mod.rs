@@ -75,7 +75,9 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience)
     let subjects = [task.source, task.target];
     let mut rewrites: Vec<_> =
         [Remainder::First, Remainder::Last, Remainder::Dead].map(|it| inlining::inlined(subjects, it)).into();
-    rewrites.push(None);
+    let slots = |it: Subject<'_>| it.function.instructions().filter(|it| matches!(it.op, Op::Alloca { .. })).count();
+    let has_lost_slots = slots(task.target) + promoted(task.source, task.target).len() < slots(task.source);
+    rewrites.push(has_lost_slots.then(|| Rewrite::in_fields(subjects)).flatten());
     if let Some(split) = lanes::split(subjects) {
         match budget.within(0.9, |budget| prove_rewritten(budget, task, Some(&split), Patience::Full)) {
             Err(Obstacle::Declined) => {}

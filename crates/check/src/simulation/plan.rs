@@ -60,6 +60,7 @@ pub(super) enum Bound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Invariant {
     Defined(Key),
+    NotPoison(Key),
     /// Unless it is poison.
     Compares(Key, IntPredicate, Bound),
     /// It has moved by a multiple of this.

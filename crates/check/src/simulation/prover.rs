@@ -57,6 +57,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     pub has_lanes: bool,
     /// Whether that or unrolling makes the target do several iterations at a time.
     pub has_strides: bool,
+    /// The target's values whose new flags may need an invariant.
+    pub unproved_flags: Vec<NodeId>,
     /// The facts that [`Self::by_conditions`] has proved. They tell a query nothing new.
     implied: FxHashSet<Context>,
     authors: Authors,
@@ -77,6 +79,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             hard_queries: 0,
             has_lanes: false,
             has_strides: false,
+            unproved_flags: Vec::new(),
             implied: FxHashSet::default(),
             authors,
             lookalikes,
@@ -124,8 +127,12 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             (self.samples.distance(graph, node, it), !is_congruent, self.authors.get(&it) == Some(&BOTH))
         });
         alike.into_iter().take(CANDIDATES).find(|&other| {
-            self.prove(goal, &Fact::Refines(node, other), Strength::Quick)
-                && (!exactly || self.prove(goal, &Fact::Refines(other, node), Strength::Quick))
+            // The target has most likely added a flag, and this is where it is easiest to prove.
+            let is_twin = self.simulation.graph.operands(node) == self.simulation.graph.operands(other);
+            let is_refined =
+                self.prove(goal, &Fact::Refines(node, other), if is_twin { Strength::Full } else { Strength::Quick });
+            self.unproved_flags.extend((is_twin && !is_refined).then_some(node));
+            is_refined && (!exactly || self.prove(goal, &Fact::Refines(other, node), Strength::Quick))
         })
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::plan::{Key, Plan};
 use super::prover::Strength;
-use super::walker::{Failure, SIDES, Walker, points};
+use super::walker::{Active, Failure, SIDES, Walker, points};
 
 /// How many nodes below a failed claim are searched for its cause.
 const CONE_LIMIT: usize = 120;
@@ -22,7 +22,10 @@ impl Walker<'_, '_, '_> {
         let (graph, mut seen, mut next) = (&self.prover.simulation.graph, FxHashSet::default(), 0);
         while let Some(&node) = nodes.get(next).filter(|_| next < CONE_LIMIT) {
             next += 1;
-            if !matches!(graph.node(node), Node::Load { .. } | Node::Write { .. } | Node::Effect { .. } | Node::Framed { .. }) {
+            if !matches!(
+                graph.node(node),
+                Node::Load { .. } | Node::Write { .. } | Node::Effect { .. } | Node::Framed { .. }
+            ) {
                 nodes.extend(graph.operands(node).into_iter().filter(|&it| seen.insert(it)));
             }
         }
@@ -89,8 +92,23 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.bound(&wide))
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
             .or_else(|| self.follow_loads(&operands))
+            .or_else(|| self.cut_at_header())
             .or_else(|| self.peel(&wide))
             .or_else(|| self.put_off_join(own.iter().chain(&last_join)))
+    }
+
+    /// Asks for invariants on the values below flags that the target has added in vain.
+    pub fn bound_flagged(&mut self) -> Option<usize> {
+        let flagged = std::mem::take(&mut self.prover.unproved_flags);
+        self.bound(&self.cone(flagged))
+    }
+
+    /// A loop that seemed to be rotated may only have had its latch merged.
+    fn cut_at_header(&mut self) -> Option<usize> {
+        let Active { cut, region, .. } = self.active.last()?;
+        let ([source, target], header) = (cut.relation().points, self.shapes[0].program.nest.loops[*region].header);
+        let is_new = !self.shapes[0].is_header(source) && !self.lessons.cut_points.contains_key(&(*region, target));
+        is_new.then(|| self.lessons.cut_points.insert((*region, target), Point { block: header, step: 0 })).map(|_| 0)
     }
 
     /// Keeps apart the paths that one of these selectors has joined.

@@ -31,6 +31,8 @@ pub(super) struct Shape<'a> {
     pub definitions: FxHashMap<Variable, Option<Point>>,
     pub load_count: usize,
     pub store_count: usize,
+    /// Its calls that only compute, each counted once for each loop around it.
+    pub looped_calls: usize,
     /// How many calls it has to `llvm.memset` and `llvm.memcpy`.
     pub transfer_count: usize,
     /// How many effects of each kind the source could leave out.
@@ -50,6 +52,7 @@ impl<'a> Shape<'a> {
             definitions: FxHashMap::default(),
             load_count: 0,
             store_count: 0,
+            looped_calls: 0,
             transfer_count: 0,
             dispensable: BTreeMap::new(),
             program: Rc::clone(&program),
@@ -101,6 +104,7 @@ impl<'a> Shape<'a> {
                 Instruction::Apply { .. } if compares => summary.comparisons.push(point),
                 Instruction::Store { .. } => summary.writes = true,
                 Instruction::Effect(effect) => {
+                    self.looped_calls += usize::from(effect.repeats.is_some());
                     (summary.writes, summary.frees) = (true, summary.frees || effect.may_free)
                 }
                 _ => {}

@@ -69,7 +69,14 @@ impl Walker<'_, '_, '_> {
         let (program, goal) = (self.prover.simulation.program(Target), &mut path.goal);
         match program.at(goal.point(Target)) {
             _ if path.at_header => return Ok(false),
-            Instruction::Effect(_) => return Ok(false),
+            Instruction::Effect(effect) => {
+                let is_met =
+                    matches!(self.prover.simulation.next(goal, Source), Instruction::Effect(it) if it.op == effect.op);
+                let may_be_hoisted =
+                    effect.repeats.is_some() && self.shapes[1].looped_calls < self.shapes[0].looped_calls;
+                let rule = |this: &mut Self, goal: &mut Goal| this.prover.simulation.target_calls_early(goal);
+                return Ok(may_be_hoisted && !is_met && self.with_foresight(goal, urgency, rule).is_ok());
+            }
             Instruction::Unreachable => return Err(Refusal::Unproved(Fact::Absurd)),
             Instruction::Jump(_) => self.target_jumps(path, 0)?,
             Instruction::Branch(..) => {
@@ -247,6 +254,12 @@ impl Walker<'_, '_, '_> {
                     if kernel.graph.ty(value) == ty && kernel.is_undisturbed(goal, memory, (pointer, ty), access) =>
                 {
                     (pointer, Some(value))
+                }
+                Fact::Loaded { memory, pointer: other, .. }
+                    if other == pointer && urgency > Urgency::Idle && kernel.keeps_types(goal, memory) =>
+                {
+                    found.push((2, Some(entry)));
+                    continue;
                 }
                 Fact::Accessed { pointer, life, .. } if life == goal.life() => (pointer, None),
                 _ => continue,

@@ -103,7 +103,9 @@ impl Walker<'_, '_, '_> {
         stuck.sort_by_key(|path| place(self, path));
         let is_closing = |path: &Path| self.active.iter().any(|it| it.cut.relation().points == points(&path.goal));
         let are_together = |one: &Path, other: &Path| {
-            one.at_header == other.at_header && self.prover.simulation.can_join(&one.goal, &other.goal) && !is_closing(one)
+            one.at_header == other.at_header
+                && self.prover.simulation.can_join(&one.goal, &other.goal)
+                && !is_closing(one)
         };
         let sizes: Vec<_> = stuck.chunk_by(are_together).map(<[_]>::len).collect();
         let mut stuck = stuck.into_iter();
@@ -137,6 +139,11 @@ impl Walker<'_, '_, '_> {
             if here[0].step.is_multiple_of(256) && self.prover.is_spent() {
                 return Err(Failure { points: here, refusal: OUT_OF_TIME, redo: None });
             }
+            if !self.prover.unproved_flags.is_empty()
+                && let Some(redo) = self.bound_flagged()
+            {
+                return Err(Failure { points: here, refusal: OUT_OF_STEP, redo: Some(redo) });
+            }
             if let Err(refusal) = self.close_ranges(&mut path).and_then(|()| self.finish_lap(&mut path)) {
                 return self.fail(&mut path.goal, refusal);
             }
@@ -144,7 +151,8 @@ impl Walker<'_, '_, '_> {
             path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
                 Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
-                    let is_settled = |this: &Self, goal: &Goal| goal.has_pending(&this.active[depth].cut.relation().pending);
+                    let is_settled =
+                        |this: &Self, goal: &Goal| goal.has_pending(&this.active[depth].cut.relation().pending);
                     let settled = if is_settled(self, &path.goal) { Ok(()) } else { self.drop_stores(&mut path.goal) };
                     let settled = if is_settled(self, &path.goal) { Ok(()) } else { settled };
                     settled.and_then(|()| self.come_round(depth, &mut path.goal)).map(|()| Progress::Done)
@@ -461,9 +469,13 @@ impl Walker<'_, '_, '_> {
     fn drop_stores(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
         let mut kept = 0;
         while kept < goal.pending().len() {
-            let rule = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.drop_store(goal, kept, super::walker::LOOKUP_FUEL);
+            let rule = |kernel: &mut Simulation<'_>, goal: &mut Goal| {
+                kernel.drop_store(goal, kept, super::walker::LOOKUP_FUEL)
+            };
             let is_dropped = match rule(&mut self.prover.simulation, goal) {
-                Err(Refusal::Unproved(Fact::Refines(..))) if kept == 0 => self.prover.apply(goal, Strength::Quick, rule).is_ok(),
+                Err(Refusal::Unproved(Fact::Refines(..))) if kept == 0 => {
+                    self.prover.apply(goal, Strength::Quick, rule).is_ok()
+                }
                 outcome => outcome.is_ok(),
             };
             kept += usize::from(!is_dropped);
@@ -471,7 +483,30 @@ impl Walker<'_, '_, '_> {
         if kept == 0 { Ok(()) } else { Err(Refusal::Inapplicable("a store that only the source makes")) }
     }
 
+    /// Takes an effect of the source's alone, if the target has made it in advance or is about to store what it writes.
+    fn stands_alone(&mut self, path: &mut Path, effect: &Effect) -> bool {
+        let is_fill = effect.is_plain_transfer && self.shapes[1].transfer_count < self.shapes[0].transfer_count;
+        if !is_fill && (effect.repeats.is_none() || self.shapes[1].looped_calls >= self.shapes[0].looped_calls) {
+            return false;
+        }
+        drop(self.catch_up(path, Urgency::Idle));
+        let (kernel, goal) = (&mut self.prover.simulation, &mut path.goal);
+        match *kernel.program(Target).at(goal.point(Target)) {
+            Instruction::Store { value, .. } if is_fill => {
+                goal.value(Target, value).and_then(|it| kernel.source_fills(goal, &kernel.graph.ty(it).clone())).is_ok()
+            }
+            Instruction::Effect(ref theirs) if theirs.op == effect.op => false,
+            _ => {
+                let operands: Vec<_> = effect.operands.iter().flat_map(|&it| goal.value(Source, it)).collect();
+                kernel.known_result(goal, effect, &operands).is_some() && kernel.skip_effect(goal).is_ok()
+            }
+        }
+    }
+
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
+        if self.stands_alone(path, effect) {
+            return Ok(Progress::Continues);
+        }
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));
         let may_be_gone = effect.is_dispensable && count(0) != count(1);
         let caught_up = self.catch_up(path, if may_be_gone { Urgency::Keen } else { Urgency::Forced });

@@ -159,7 +159,10 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
 
     /// Whether the target may have removed all the pending stores, as dead ones to slots.
     pub fn are_stores_dead(&self, goal: &Goal) -> bool {
-        let is_removable = |access| self.shapes[1].store_count < self.shapes[0].store_count && self.prover.simulation.access(access).slot.is_some();
+        let is_removable = |access| {
+            self.shapes[1].store_count < self.shapes[0].store_count
+                && self.prover.simulation.access(access).slot.is_some()
+        };
         goal.pending().iter().all(|it| is_removable(it.access))
     }
 

@@ -102,7 +102,7 @@ pub(crate) fn same_signature(one: &Function, other: &Function) -> bool {
     (&one.result, one.variadic, types(one)) == (&other.result, other.variadic, types(other))
 }
 
-pub(super) fn is_builtin(caller: &Function, call: &Call, callee: Option<&Function>) -> bool {
+pub(crate) fn is_builtin(caller: &Function, call: &Call, callee: Option<&Function>) -> bool {
     let (own, strings) = (&call.attributes.function, &caller.attributes.function.strings);
     let is_barred = |callee: &Function| {
         callee.attributes.function.nobuiltin

@@ -10,6 +10,8 @@ pub struct Access {
     pub promises: Metadata,
     /// Whether the pointer comes from outside before anything can have found a slot that later escapes.
     pub(super) misses_slots: bool,
+    /// Whether it is a callee's or the start of a lifetime, after which the bytes may be accessed as another type.
+    pub(super) retypes: bool,
     /// The static slot that the pointer is based on.
     pub slot: Option<llrefine_ir::ValueId>,
 }

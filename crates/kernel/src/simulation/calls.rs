@@ -6,7 +6,7 @@ use llrefine_encode::Subject;
 use llrefine_encode::classify::{
     bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
 };
-use llrefine_encode::operation::{Computation, Operation, call_attributes};
+use llrefine_encode::operation::{Computation, Operation, call_attributes, library_name};
 use llrefine_ir::{
     Access, Attributes, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type,
     ValueAttributes,
@@ -16,6 +16,7 @@ use llrefine_smt::Term;
 
 use super::facts::Cases;
 use super::goal::{Refusal, ensure};
+use super::library::sized;
 use super::lower::{Lowered, Lowering};
 use super::program::{Effect, Input, Instruction, Variable};
 use super::promises::{add_standard, are_implied};
@@ -45,6 +46,26 @@ fn only_result(function: &Function) -> Option<&Arc<Constant>> {
     }
 }
 
+/// The parameters that neither a function's body nor the attributes of a call make anything of.
+fn ignored_parameters(function: &Function, attributes: &Attributes) -> Vec<usize> {
+    let is_bare = |it: &ValueAttributes| {
+        *it == ValueAttributes { access: it.access, captures: it.captures, ..Default::default() }
+    };
+    let is_free = |&index: &usize| {
+        is_bare(&function.attributes.parameters[index]) && attributes.parameters.get(index).is_some_and(is_bare)
+    };
+    let mut ignored: Vec<_> =
+        (0..function.parameter_count).filter(|_| !function.attributes.function.naked).filter(is_free).collect();
+    for instruction in function.instructions() {
+        if ignored.is_empty() || matches!(instruction.op, Op::Unsupported { .. }) {
+            return Vec::new();
+        }
+        let operands = instruction.op.operands();
+        ignored.retain(|&index| !operands.contains(&&Operand::Value(llrefine_ir::ValueId(index))));
+    }
+    ignored
+}
+
 impl<'a> Lowering<'a, '_> {
     pub(super) fn call(
         &mut self,
@@ -67,13 +88,26 @@ impl<'a> Lowering<'a, '_> {
         ensure(!is_unusual || !intrinsic.is_some_and(is_local), "an unusual call")?;
         let is_transfer =
             matches!(intrinsic, Some("memcpy" | "memmove" | "memset")) && number(&call.arguments[3]) == Some(0);
-        let length = is_transfer.then(|| number(&call.arguments[2])).flatten().filter(|&length| length > 0);
-        let arguments = self.arguments(call, &mut attributes, length, intrinsic.is_some() && !is_transfer)?;
-        if is_transfer && length.is_none() {
-            for (&pointer, _) in arguments.iter().zip(&call.arguments).filter(|it| function.type_of(it.1).is_pointer())
-            {
-                self.push(Instruction::TouchSome(pointer, arguments[2]));
+        let library =
+            callee.filter(|_| !is_unusual && intrinsic.is_none()).and_then(|it| library_name(self.subject, call, it));
+        let sized = if is_transfer { intrinsic } else { library }.and_then(sized);
+        let length = sized.and_then(|it| number(&call.arguments[it.position])).filter(|&length| length > 0);
+        let accessed = |index| match sized.filter(|it| it.pointers.contains(&index)).zip(length) {
+            Some((sized, length)) => {
+                if sized.is_whole {
+                    length
+                } else {
+                    1
+                }
             }
+            None => 0,
+        };
+        let arguments = self.arguments(call, &mut attributes, accessed, intrinsic.is_some() && !is_transfer)?;
+        if let (Some(sized), None) = (sized, length) {
+            sized
+                .pointers
+                .iter()
+                .for_each(|&it| self.push(Instruction::TouchSome(arguments[it], arguments[sized.position])));
         }
 
         let is_simple =
@@ -116,8 +150,8 @@ impl<'a> Lowering<'a, '_> {
                     if function.type_of(argument).is_pointer()
                         && (marks_lifetime || own.access.and(memory.argument).write)
                     {
-                        let own = if is_transfer { &promises } else { &Metadata::default() };
-                        writes.push((first + index, length, self.access(argument, own)));
+                        let access = self.access(argument, is_transfer.then_some(&promises));
+                        writes.push((first + index, length.filter(|_| is_transfer), access));
                     }
                 }
                 let is_isolated = is_local || call.bundles.is_empty() && (!writes_anything || flags.nosync);
@@ -158,7 +192,9 @@ impl<'a> Lowering<'a, '_> {
                 let site = Attributes { function: own.function.clone(), ..Attributes::default() };
                 let is_ordinary = are_implied(&site, &Attributes::default());
                 let effect = Effect {
-                    is_transfer,
+                    sized,
+                    library: library.map(str::to_owned),
+                    ignored: exact.map(|it| ignored_parameters(it, &attributes)).unwrap_or_default(),
                     is_plain_transfer: is_transfer
                         && intrinsic != Some("memmove")
                         && (&own.function, &own.convention) == (&Default::default(), &Attributes::default().convention)
@@ -224,13 +260,13 @@ impl<'a> Lowering<'a, '_> {
         exists && *function.type_of(operand) == Type::Ptr(0) && !function.attributes.function.null_pointer_is_valid
     }
 
-    /// The arguments after their attributes. A copy or fill of `length` bytes accesses that many through each pointer.
+    /// The arguments after their attributes. The call is sure to access some bytes through the one at each position.
     /// To some intrinsics no `align` means the type's, so it must stay as it is.
     fn arguments(
         &mut self,
         call: &Call,
         attributes: &mut Attributes,
-        length: Option<u64>,
+        accessed: impl Fn(usize) -> u64,
         keeps_align: bool,
     ) -> Lowered<Vec<Input>> {
         let mut arguments = Vec::new();
@@ -241,7 +277,7 @@ impl<'a> Lowering<'a, '_> {
             if own.ranges != merged.ranges {
                 value = self.constrain(value, ty, &mut own.clone())?;
             }
-            let accessed = length.filter(|_| matches!(ty, Type::Ptr(_))).unwrap_or(0);
+            let accessed = accessed(arguments.len());
             let (align, is_real) =
                 (merged.align, accessed > 0 || merged.dereferenceable > 0 && self.must_be_defined(merged));
             if merged.dereferenceable <= accessed.max(variable_size(self.subject.module, operand)) && !merged.writable {

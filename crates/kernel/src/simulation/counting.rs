@@ -4,12 +4,10 @@
 //! that passes every value, or stops only on equality, therefore shows that neither is partly undef. The loop has no
 //! effects, so as in [`Simulation::foresee`] nothing can be observed before that.
 
-use std::sync::Arc;
-
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
 use llrefine_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, Loop, Op, Operand, Type, ValueId};
+use llrefine_ir::{BinaryOp, CastOp, Loop, Op, Type};
 use num_bigint::BigUint;
 
 use super::facts::Fact;
@@ -135,20 +133,16 @@ impl Simulation<'_> {
             if is_after { self.graph.apply(counter.addition.0, [start, counter.addition.1].into()) } else { start };
         let test = self.graph.apply(comparison, if is_swapped { [bound, first] } else { [first, bound] }.into());
         let ty = self.graph.ty(bound).clone();
-        let zero = self.graph.constant(Arc::new(Constant { ty: ty.clone(), kind: ConstantKind::Bits(0_u8.into()) }));
-        let [condition, then, otherwise] = [0, 1, 2].map(|index| Operand::Value(ValueId(index)));
-        let select = Op::Select { fast_math: Default::default(), condition, then, otherwise };
-        let unless_ended = |value| {
-            let operands = if stays_if { [test, value, zero] } else { [test, zero, value] };
-            self.graph.compute(select.clone(), &operands, ty.clone()).map(Fact::Defined)
-        };
-        let mut facts: Vec<_> = [bound, start].into_iter().map(unless_ended).collect::<Option<_>>()?;
+        let zero = self.bits(ty.clone(), 0_u8);
+        let unless_ended =
+            |value| Fact::Defined(self.select(if stays_if { [test, value, zero] } else { [test, zero, value] }));
+        let mut facts: Vec<_> = [bound, start].map(unless_ended).into();
         // A loop that goes on when the two are equal would never end with the last value for its bound.
         if let (true, &Type::Int(width)) = (matches!(predicate, Sle | Ule | Sge | Uge) == stays_if, &ty) {
             let half = BigUint::from(1_u8) << (width - 1);
             let least = if matches!(predicate, Slt | Sle | Sgt | Sge) { half.clone() } else { BigUint::ZERO };
             let last = if counter.step < 0 { least } else { (least + &half * 2_u8 - 1_u8) % (half * 2_u8) };
-            let last = self.graph.constant(Arc::new(Constant { ty, kind: ConstantKind::Bits(last) }));
+            let last = self.bits(ty, last);
             facts.push(self.comparison(Ne, [bound, last]));
         }
         Some(facts)

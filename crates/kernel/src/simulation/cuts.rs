@@ -51,7 +51,11 @@ impl Simulation<'_> {
     pub fn can_join(&self, one: &Goal, other: &Goal) -> bool {
         (one.points, &one.ranges) == (other.points, &other.ranges)
             && one.has_pending(&other.pending)
-            && one.pending.iter().zip(&other.pending).all(|(one, other)| self.graph.have_one_type(one.value, other.value))
+            && one
+                .pending
+                .iter()
+                .zip(&other.pending)
+                .all(|(one, other)| self.graph.have_one_type(one.value, other.value))
     }
 
     /// One goal in place of several at the same points. Each is the case of it in which a new selector picks that arm.

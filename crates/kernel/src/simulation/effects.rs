@@ -8,10 +8,10 @@ use llrefine_encode::operation::{Computation, Operation};
 use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
+use super::aliasing::Span;
 use super::facts::{Cases, Fact};
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
-use super::memory::Span;
 use super::program::{Effect, Instruction};
 use super::promises::are_implied;
 use super::state::Simulation;
@@ -32,6 +32,12 @@ pub(super) fn types_exclude(one: &Metadata, other: &Metadata) -> bool {
         .get("tbaa")
         .zip(other.unmodelled.get("tbaa"))
         .is_some_and(|(one, other)| !tbaa::may_alias(one, other))
+}
+
+impl Effect {
+    fn is_weakened_to(&self, other: &Self) -> bool {
+        (self.library.as_deref(), other.library.as_deref()) == (Some("memcmp"), Some("bcmp"))
+    }
 }
 
 impl Simulation<'_> {
@@ -76,7 +82,8 @@ impl Simulation<'_> {
         let Instruction::Effect(effect) = self.next(goal, Side::Source) else { return false };
         match &effect.op {
             Op::Call(call) if call.callee_name().is_some_and(|name| name.starts_with("llvm.lifetime.end")) => {
-                let (slot, base) = (bytes.access.and_then(|it| self.access(it).slot), self.graph.base_and_offset(bytes.pointer).0);
+                let (slot, base) =
+                    (bytes.access.and_then(|it| self.access(it).slot), self.graph.base_and_offset(bytes.pointer).0);
                 slot.is_some_and(|it| effect.given_slots == [it])
                     || self.slots.contains_key(&base) && goal.value(Side::Source, effect.operands[0]) == Ok(base)
             }
@@ -93,6 +100,9 @@ impl Simulation<'_> {
                     && source.starts_dead >= target.starts_dead
                     && source.slot_size == target.slot_size
             }
+            (Op::Call(old), Op::Call(new)) if source.is_weakened_to(target) => {
+                **new == llrefine_ir::Call { callee: new.callee.clone(), ..(**old).clone() }
+            }
             (old, new) => old == new,
         };
         let ty = |effect: &'_ Effect| effect.result.as_ref().map(|result| result.1.clone());
@@ -107,10 +117,12 @@ impl Simulation<'_> {
         if source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
             attributes.function.nounwind = source.attributes.function.nounwind;
         }
-        // A copy or a fill that is not empty accesses the first byte anyway.
-        for (old, new) in source.attributes.parameters.iter().zip(&mut attributes.parameters) {
-            if source.is_transfer && (old.dereferenceable, new.dereferenceable) == (0, 1) && !new.writable {
-                self.require(goal, Fact::Among(goal.value(Side::Source, source.operands[2])?, Cases::not_zero()))?;
+        // A call whose length is not zero accesses the first byte anyway.
+        for (sized, &index) in source.sized.iter().flat_map(|sized| sized.pointers.iter().map(move |it| (sized, it))) {
+            let (old, new) = (&source.attributes.parameters[index], &mut attributes.parameters[index]);
+            if (old.dereferenceable, new.dereferenceable) == (0, 1) && !new.writable {
+                let length = goal.value(Side::Source, source.operands[sized.position])?;
+                self.require(goal, Fact::Among(length, Cases::not_zero()))?;
                 new.dereferenceable = 0;
             }
         }
@@ -153,7 +165,8 @@ impl Simulation<'_> {
         // The symbol stands for the target's result, which has been through its callee's attributes.
         let result = result.map(|it| target.guarantee.map_or(it, |guarantee| self.graph.apply(guarantee, [it].into())));
         let result = source.constant.or(result);
-        if let Some((call, result)) = call.zip(result) {
+        let own = result.map(|it| if source.is_weakened_to(target) { self.ordered_difference(goal, it) } else { it });
+        if let Some((call, result)) = call.zip(own) {
             self.learn(goal, Fact::Returned { call, result });
         }
         let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
@@ -163,14 +176,14 @@ impl Simulation<'_> {
         if let (Some(result), Some(size), Op::Alloca { align, .. }) = (result, target.slot_size, &target.op) {
             self.slots.insert(result, (size, *align));
         }
-        for (side, effect) in [(Side::Source, source), (Side::Target, target)] {
+        for (side, effect, result) in [(Side::Source, source, own), (Side::Target, target, result)] {
             Self::advance(goal, side, effect.result.as_ref().map(|it| it.0).zip(result));
         }
         Ok(unwound.map_or(Sequel::Returns, |unwound| Sequel::MayUnwind(Box::new(unwound))))
     }
 
     /// A node that stands for a call which only computes, together with all that its result may depend on.
-    fn as_call(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
+    pub(super) fn as_call(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
         let reads = effect.repeats.filter(|&reads| !reads || goal.pending.is_empty())?;
         let operands: Box<[_]> = operands.iter().copied().chain(reads.then_some(goal.memory)).collect();
         let types = operands.iter().map(|&it| self.graph.ty(it).clone()).collect();
@@ -208,11 +221,12 @@ impl Simulation<'_> {
             self.require(goal, Fact::Refines(result, argument))?;
             self.require(goal, Fact::Refines(argument, result))?;
         }
-        let operand = |(&old, &new)| {
+        let operand = |(position, (&old, &new))| {
             let old = goal.value(Side::Source, old)?;
-            self.require(goal, Fact::Refines(goal.value(Side::Target, new)?, old)).map(|()| old)
+            let new = if target.ignored.contains(&position) { old } else { goal.value(Side::Target, new)? };
+            self.require(goal, Fact::Refines(new, old)).map(|()| old)
         };
-        source.operands.iter().zip(&target.operands).map(operand).collect()
+        source.operands.iter().zip(&target.operands).enumerate().map(operand).collect()
     }
 
     fn take_effect(&mut self, goal: &mut Goal, effect: &Effect, operands: &[NodeId]) {
@@ -233,6 +247,42 @@ impl Simulation<'_> {
         }
     }
 
+    /// A result that the source's call may have.
+    pub fn known_result(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
+        let earlier = self.as_call(goal, effect, operands).and_then(|call| {
+            let mut known = self.facts.similar(goal.context, &Fact::Returned { call, result: call });
+            known.find_map(|(_, fact)| if let Fact::Returned { result, .. } = *fact { Some(result) } else { None })
+        });
+        let is_strlen = effect.library.as_deref() == Some("strlen");
+        let measured =
+            effect.result.as_ref().filter(|_| is_strlen).and_then(|it| self.constant_length(operands[0], &it.1));
+        effect.constant.or(measured).or(earlier)
+    }
+
+    /// The target makes a call that only computes, ahead of a source that is sure to, and may then get the same result.
+    pub fn target_calls_early(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        const ALONE: Refusal = Refusal::Inapplicable("a call that only the target makes");
+        let programs = self.programs.clone();
+        let Instruction::Effect(target) = programs[1].at(goal.point(Side::Target)) else { return Err(ALONE) };
+        let operands: Vec<_> =
+            target.operands.iter().map(|&it| goal.value(Side::Target, it)).collect::<Result<_, _>>()?;
+        let call = self.as_call(goal, target, &operands).filter(|_| goal.ranges.is_empty()).ok_or(ALONE)?;
+        let like = Fact::Calls(call, goal.point(Side::Source));
+        let Some((_, &Fact::Calls(_, point))) = self.facts.similar(goal.context, &like).next() else {
+            return Err(ALONE);
+        };
+        let (Instruction::Effect(source), Some((to, ty))) = (programs[0].at(point), &target.result) else {
+            return Err(ALONE);
+        };
+        // The source's variables do not yet hold what they will at that point.
+        ensure(source.attributes.parameters == target.attributes.parameters, "a change to the attributes of a call")?;
+        self.are_alike(goal, source, target)?;
+        let result = self.graph.symbol(ty, false);
+        self.learn(goal, Fact::Returned { call, result });
+        Self::advance(goal, Side::Target, Some((*to, result)));
+        Ok(())
+    }
+
     /// The source leaves out an `alloca`, the end of a lifetime, or a call that only computes a value.
     pub fn skip_effect(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
         let program = self.program(Side::Source);
@@ -242,11 +292,7 @@ impl Simulation<'_> {
         ensure(effect.is_dispensable, "an effect that only the source has")?;
         let operands: Vec<_> =
             effect.operands.iter().map(|&it| goal.value(Side::Source, it)).collect::<Result<_, _>>()?;
-        let earlier = self.as_call(goal, effect, &operands).and_then(|call| {
-            let mut known = self.facts.similar(goal.context, &Fact::Returned { call, result: call });
-            known.find_map(|(_, fact)| if let Fact::Returned { result, .. } = *fact { Some(result) } else { None })
-        });
-        let known = effect.constant.or(earlier);
+        let known = self.known_result(goal, effect, &operands);
         let result =
             effect.result.as_ref().map(|(to, ty)| (*to, known.unwrap_or_else(|| self.graph.symbol(ty, false))));
         Self::advance(goal, Side::Source, result);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::access::AccessId;
 use super::graph::NodeId;
+use super::program::Point;
 
 /// Some integers, or all the others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +56,8 @@ pub enum Fact {
     Holds { memory: NodeId, pointer: NodeId, value: NodeId, access: AccessId },
     /// The source has made this call, which only computes, and has got this result.
     Returned { call: NodeId, result: NodeId },
+    /// The source is sure to make this call, which only computes, at this point.
+    Calls(NodeId, Point),
     /// The facts of the arm that the selector picks hold. Each arm extends the context before this fact.
     Arms(NodeId, Rc<[Context]>),
     /// Nothing satisfies the context.
@@ -78,6 +81,7 @@ impl Fact {
             | Self::Accessed { pointer: only, .. }
             | Self::Holds { memory: only, .. }
             | Self::Returned { call: only, .. }
+            | Self::Calls(only, _)
             | Self::Arms(only, _) => [Some(only), None],
             Self::Absurd => [None; 2],
         };
@@ -100,6 +104,7 @@ impl Fact {
             | Self::NotFalse(only)
             | Self::Safe(only)
             | Self::Aligned(only, _)
+            | Self::Calls(only, _)
             | Self::Arms(only, _) => vec![only],
             Self::Loaded { memory, pointer, value, .. } | Self::Holds { memory, pointer, value, .. } => {
                 vec![pointer, memory, value]

@@ -8,8 +8,8 @@ use llrefine_encode::origins::Origin;
 use rustc_hash::FxHashSet;
 
 use super::access::AccessId;
+use super::aliasing::Span;
 use super::graph::{Node, NodeId};
-use super::memory::Span;
 use super::state::Simulation;
 
 /// What effects may write, other than through their operands.
@@ -62,16 +62,27 @@ impl Simulation<'_> {
     /// Whether a value is one that a parameter ranges over, as far as its frame goes.
     pub fn keeps_frame(&self, parameter: NodeId, value: NodeId) -> bool {
         let Node::Framed { memory: start, frame, .. } = self.graph.node(parameter) else { return true };
-        let (mut seen, mut pending) = (FxHashSet::from_iter([parameter, *start]), vec![value]);
+        self.comes_from(value, &[parameter, *start], frame.effects, |access, place| frame.allows(access, place))
+    }
+
+    /// Whether a memory is made from one of some others by such effects, and by writes that pass a test.
+    pub(super) fn comes_from(
+        &self,
+        memory: NodeId,
+        starts: &[NodeId],
+        effects: Clobber,
+        allows: impl Fn(AccessId, Option<(NodeId, u64)>) -> bool,
+    ) -> bool {
+        let (mut seen, mut pending) = (FxHashSet::from_iter(starts.iter().copied()), vec![memory]);
         while let Some(node) = pending.pop() {
             let (is_allowed, earlier) = match self.graph.node(node) {
                 _ if !seen.insert(node) => continue,
                 Node::Write { memory, pointer, size, access, .. } => {
-                    (frame.allows(*access, size.map(|it| (*pointer, it))), std::slice::from_ref(memory))
+                    (allows(*access, size.map(|it| (*pointer, it))), std::slice::from_ref(memory))
                 }
-                Node::Effect { memory, clobber, .. } => (*clobber <= frame.effects, std::slice::from_ref(memory)),
+                Node::Effect { memory, clobber, .. } => (*clobber <= effects, std::slice::from_ref(memory)),
                 Node::Framed { memory, frame: inner, .. } => (
-                    inner.effects <= frame.effects && inner.writes.iter().all(|it| frame.allows(it.0, it.1)),
+                    inner.effects <= effects && inner.writes.iter().all(|it| allows(it.0, it.1)),
                     std::slice::from_ref(memory),
                 ),
                 Node::Join { arms, .. } => (true, &arms[..]),

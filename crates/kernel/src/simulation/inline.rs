@@ -11,8 +11,8 @@ use llrefine_encode::operation::call_attributes;
 use llrefine_encode::origins::static_slots;
 use llrefine_encode::slots::lifetime_marker;
 use llrefine_ir::{
-    Attributes, Block, BlockId, Call, Callee, Constant, ConstantKind, FastMath, Function, Instruction, Linkage, Local,
-    Module, Op, Operand, TailKind, Type, ValueAttributes, ValueId,
+    Attributes, Block, BlockId, Call, Callee, Constant, ConstantKind, FastMath, Function, FunctionAttributes,
+    Instruction, Linkage, Local, Module, Op, Operand, Size, TailKind, Type, ValueAttributes, ValueId,
 };
 
 use super::goal::{Refusal, ensure};
@@ -21,6 +21,9 @@ use super::rewrite::Rewrite;
 /// How the other intrinsics start whose meaning does not depend on the frame that they are called from.
 const FRAMELESS: [&str; 8] =
     ["memcpy", "memmove", "memset", "lifetime.", "assume", "trap", "prefetch", "experimental.noalias."];
+
+/// What makes the copy behind a `byval` parameter.
+const COPY: &str = "llvm.memcpy.p0.p0.i64";
 
 /// Whether each instruction of a callee means the same in its caller.
 fn can_move(module: &Module, callee: &Function, caller: &Function) -> bool {
@@ -82,12 +85,22 @@ fn phi(result: ValueId, incoming: Vec<(BlockId, Operand)>) -> Instruction {
 
 /// A call to `llvm.lifetime.start` or its `end`.
 fn marker(which: &str, slot: ValueId) -> Instruction {
-    let name = ConstantKind::Global(format!("llvm.lifetime.{which}.p0").into());
+    intrinsic(&format!("llvm.lifetime.{which}.p0"), vec![(Operand::Value(slot), None)])
+}
+
+fn integer(width: u32, value: u64) -> Operand {
+    Operand::Constant(Arc::new(Constant { ty: Type::Int(width), kind: ConstantKind::Bits(value.into()) }))
+}
+
+/// A call with these arguments, each with its alignment.
+fn intrinsic(name: &str, arguments: Vec<(Operand, Option<u64>)>) -> Instruction {
+    let name = ConstantKind::Global(name.into());
+    let parameters = arguments.iter().map(|it| ValueAttributes { align: it.1, ..Default::default() }).collect();
     let call = Call {
         callee: Callee::Pointer(Operand::Constant(Arc::new(Constant { ty: Type::Ptr(0), kind: name }))),
-        arguments: vec![Operand::Value(slot)],
+        arguments: arguments.into_iter().map(|it| it.0).collect(),
         variadic: None,
-        attributes: Attributes { parameters: vec![ValueAttributes::default()], ..Attributes::default() },
+        attributes: Attributes { parameters, ..Attributes::default() },
         bundles: Vec::new(),
         tail: false,
         tail_kind: TailKind::None,
@@ -154,10 +167,23 @@ impl Rewrite<'_> {
             .and_then(|it| module.function(&it.name))
             .ok_or(Refusal::Inapplicable("a callee that cannot be inlined"))?;
         let pad = call.invoke.filter(|_| !attributes.function.nounwind).map(|(_, pad)| pad);
+        // Some readings of `byval` do not charge the caller with a read, which must therefore break none of its promises.
+        let Attributes { function: FunctionAttributes { memory, .. }, parameters, .. } = &function.attributes;
+        let may_read = memory.argument.read && memory.other.read && parameters.iter().all(|it| it.access.read);
+        let is_copied = |index: usize| {
+            let copy = callee.attributes.parameters[index].byval;
+            may_read
+                && copy.is_some()
+                && copy == call.attributes.parameters[index].byval
+                && *function.type_of(&call.arguments[index]) == Type::Ptr(0)
+                && module.function(COPY).is_some()
+        };
+        let copied: Vec<_> = (0..callee.parameter_count).filter(|&index| is_copied(index)).collect();
         let is_usual = call.bundles.is_empty()
             && call.labels.is_empty()
             && call.tail_kind != TailKind::MustTail
-            && attributes.parameters.iter().all(|it| it.byval.is_none() && it.unsupported.is_empty())
+            && attributes.parameters.iter().filter(|it| it.byval.is_some()).count() == copied.len()
+            && attributes.parameters.iter().all(|it| it.unsupported.is_empty())
             && (pad.is_none()
                 || !callee.instructions().any(|it| matches!(it.op, Op::LandingPad { .. } | Op::Resume(_))));
         ensure(is_usual, "an unusual call")?;
@@ -177,15 +203,32 @@ impl Rewrite<'_> {
         let is_started =
             |slot| callee.instructions().any(|it| lifetime_marker(&it.op) == Some((true, &Operand::Value(slot))));
         let unmarked: Vec<_> = slots.into_iter().filter(|&slot| !is_started(slot)).map(own).collect();
-        let (mut hoisted, mut returns) = (Vec::new(), Vec::new());
+        let (mut hoisted, mut returns, mut arguments) = (Vec::new(), Vec::new(), call.arguments.clone());
+        let (mut copies, mut copying) = (Vec::new(), Vec::new());
+        for (index, (bytes, align)) in
+            copied.iter().filter_map(|&index| Some((index, callee.attributes.parameters[index].byval?)))
+        {
+            let (slot, size) = (own(ValueId(index)), Size { bytes, scalable: false });
+            let original = std::mem::replace(&mut arguments[index], Operand::Value(slot));
+            let ends = [(Operand::Value(slot), Some(align)), (original, call.attributes.parameters[index].align)];
+            copies.insert(0, line(Some(slot), Op::Alloca { size, count: integer(32, 1), align }));
+            copying.extend([
+                marker("start", slot),
+                intrinsic(COPY, [ends, [(integer(64, bytes), None), (integer(1, 0), None)]].concat()),
+            ]);
+            self.takes_align_for_granted = true;
+        }
         for (index, original) in callee.blocks.iter().enumerate() {
             let mut instructions = Vec::new();
             if index == 0 {
                 // The arguments take the parameters' places, so these only keep what it is undefined behavior to break.
-                for (index, it) in attributes.parameters.iter().enumerate().filter(|it| it.1.noundef) {
+                for (index, it) in
+                    attributes.parameters.iter().enumerate().filter(|it| it.1.noundef && it.1.byval.is_none())
+                {
                     instructions.push(phi(own(ValueId(index)), vec![(block, call.arguments[index].clone())]));
                     self.constraints.insert(own(ValueId(index)), constraints(it));
                 }
+                instructions.append(&mut copying);
                 instructions.extend(unmarked.iter().map(|&slot| marker("start", slot)));
             }
             for mut instruction in original.instructions.iter().cloned() {
@@ -193,7 +236,7 @@ impl Rewrite<'_> {
                 blocks_mut(&mut instruction.op).into_iter().for_each(|it| it.0 += entry.0);
                 for operand in instruction.op.operands_mut() {
                     if let Operand::Value(id) = *operand {
-                        *operand = call.arguments.get(id.0).cloned().unwrap_or(Operand::Value(own(id)));
+                        *operand = arguments.get(id.0).cloned().unwrap_or(Operand::Value(own(id)));
                     }
                 }
                 // A scope belongs to one run of the callee.
@@ -207,12 +250,13 @@ impl Rewrite<'_> {
                     }
                     Op::Call(inner) if inner.declares_scopes() => continue,
                     Op::Call(inner) => {
-                        inner.tail &= call.tail;
+                        inner.tail &= call.tail && copied.is_empty();
                         inner.attributes.function.nounwind |= attributes.function.nounwind && inner.invoke.is_none();
                     }
                     Op::Return(value) => {
                         returns.extend(value.take().map(|value| (BlockId(entry.0 + index), value)));
-                        instructions.extend(unmarked.iter().map(|&slot| marker("end", slot)));
+                        let ending = unmarked.iter().copied().chain(copies.iter().filter_map(|it| it.result));
+                        instructions.extend(ending.map(|slot| marker("end", slot)));
                         instruction.op = Op::Jump(after);
                     }
                     _ => {}
@@ -225,7 +269,7 @@ impl Rewrite<'_> {
         function.blocks[after.0].instructions.splice(..1, result.map(|id| phi(id, returns)).into_iter().chain(onward));
         self.constraints.extend(result.map(|id| (id, constraints(&attributes.result))));
         pad.into_iter().for_each(|pad| catch_calls(module, function, entry, (after, pad)));
-        Ok(hoisted)
+        Ok([hoisted, copies].concat())
     }
 }
 

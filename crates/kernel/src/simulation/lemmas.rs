@@ -23,12 +23,15 @@ impl Simulation<'_> {
             }
             (Node::Apply(operation, own), Node::Apply(same, theirs)) if operation == same => {
                 // LangRef lets a NaN come from either operand.
-                let Computation::Instruction(Op::Float { op: FloatOp::Add | FloatOp::Mul, fast_math, .. }) =
-                    self.graph.operation(*operation).computation
-                else {
-                    return None;
+                let fast_math = match self.graph.as_instruction(one)?.0 {
+                    Op::Float { op: FloatOp::Add | FloatOp::Mul, fast_math, .. } => *fast_math,
+                    Op::Call(call) if matches!(call.callee_name()?.split('.').nth(1)?, "fma" | "fmuladd") => {
+                        call.fast_math
+                    }
+                    _ => return None,
                 };
-                (fast_math == FastMath::default()).then(|| zipped(own, &[theirs[1], theirs[0]]))
+                (fast_math == FastMath::default())
+                    .then(|| zipped(own, &[&[theirs[1], theirs[0]], &theirs[2..]].concat()))
             }
             (Node::Join { selector, arms }, Node::Join { selector: same, arms: theirs }) if selector == same => {
                 Some(zipped(arms, theirs))

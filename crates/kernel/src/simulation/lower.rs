@@ -108,13 +108,15 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    pub fn access(&mut self, pointer: &Operand, promises: &Metadata) -> AccessId {
+    /// An access with no promises of its own is not a load, a store or a transfer.
+    pub fn access(&mut self, pointer: &Operand, promises: Option<&Metadata>) -> AccessId {
         let origin = self.origins.of(pointer);
         let misses_slots = matches!(origin, Origin::Outside | Origin::Unknown)
             && !self.static_slots.is_empty()
             && self.origins.hides_stack(&[pointer], self.place.0, self.place.1);
-        let slot = self.slot_of(pointer);
-        AccessId(self.accesses.insert_full(Access { origin, promises: promises.clone(), misses_slots, slot }).0)
+        let (slot, retypes, promises) =
+            (self.slot_of(pointer), promises.is_none(), promises.cloned().unwrap_or_default());
+        AccessId(self.accesses.insert_full(Access { origin, promises, misses_slots, retypes, slot }).0)
     }
 
     pub fn slot_of(&self, pointer: &Operand) -> Option<ValueId> {
@@ -259,7 +261,7 @@ impl<'a> Lowering<'a, '_> {
                         // These last as long as the promise of the load itself.
                         promises.value.dereferenceable = constraints.dereferenceable;
                         promises.value.dereferenceable_or_null = constraints.dereferenceable_or_null;
-                        let access = self.access(pointer, &promises);
+                        let access = self.access(pointer, Some(&promises));
                         Instruction::Load {
                             to,
                             pointer: self.input(pointer)?,
@@ -277,7 +279,7 @@ impl<'a> Lowering<'a, '_> {
                 let step = match self.promoted(pointer) {
                     Some(place) => Instruction::Copy { to: self.cells[&place], from: value },
                     None => {
-                        let access = self.access(pointer, &promises);
+                        let access = self.access(pointer, Some(&promises));
                         Instruction::Store { pointer: self.input(pointer)?, value, align: mode.align, access }
                     }
                 };
@@ -381,9 +383,11 @@ impl<'a> Lowering<'a, '_> {
             slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),
             starts_dead: instruction.result.is_some_and(|it| self.starts_dead.contains(&it)),
             writes_escaped: !is_slot,
-            writes: pointers.map(|(index, it)| (index, None, self.access(it, &Metadata::default()))).collect(),
+            writes: pointers.map(|(index, it)| (index, None, self.access(it, None))).collect(),
             may_free: !is_slot,
-            is_transfer: false,
+            sized: None,
+            library: None,
+            ignored: Vec::new(),
             is_plain_transfer: false,
             repeats: None,
             is_dispensable: is_slot,

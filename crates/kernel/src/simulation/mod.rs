@@ -12,11 +12,15 @@
 #![expect(missing_docs, reason = "a field is documented where its name does not say enough")]
 
 mod access;
+mod aliasing;
+mod build;
 mod calls;
+mod contents;
 mod counting;
 mod cuts;
 mod effects;
 mod facts;
+mod foresight;
 mod frames;
 mod goal;
 mod graph;
@@ -24,8 +28,9 @@ mod inference;
 mod inline;
 mod lanes;
 mod lemmas;
+mod library;
+mod loads;
 mod lower;
-mod memory;
 mod program;
 mod progress;
 mod promises;
@@ -34,6 +39,8 @@ mod ranges;
 mod rewrite;
 mod state;
 mod steps;
+mod stores;
+mod transfers;
 mod uses;
 
 pub use access::{Access, AccessId};

@@ -7,6 +7,7 @@ use super::access::AccessId;
 use super::facts::Cases;
 use super::frames::Clobber;
 use super::graph::{NodeId, OperationId};
+use super::library::Length;
 
 /// The function's values come first, under their own numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,8 +67,11 @@ pub struct Effect {
     /// The operands that it may write through, each with how many bytes.
     pub writes: Vec<(usize, Option<u64>, AccessId)>,
     pub may_free: bool,
-    /// Whether it is a non-volatile `llvm.memset`, `llvm.memcpy` or `llvm.memmove`.
-    pub is_transfer: bool,
+    pub(super) sized: Option<Length>,
+    /// The library function that it calls.
+    pub(super) library: Option<String>,
+    /// The operands that the callee does nothing with.
+    pub(super) ignored: Vec<usize>,
     /// Whether it is an `llvm.memset` or `llvm.memcpy` that does what its name says and promises no more.
     pub is_plain_transfer: bool,
     /// If a second call with the same operands may give the same result, whether memory must be the same too.

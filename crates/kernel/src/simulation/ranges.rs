@@ -8,45 +8,33 @@ use std::sync::Arc;
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{
-    BinaryOp, CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId,
-};
+use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, Flags, IntPredicate, Layout, Op, Type};
 use num_bigint::BigUint;
 
 use super::access::AccessId;
-use super::facts::{Cases, Context, Fact};
+use super::aliasing::{Span, is_whole_bytes};
+use super::build::FIRST;
+use super::facts::{Context, Fact};
 use super::goal::{Goal, Range, Refusal, Write, ensure};
 use super::graph::{Node, NodeId};
-use super::memory::Span;
 use super::program::Instruction;
 use super::state::Simulation;
 
-const FIRST: Operand = Operand::Value(ValueId(0));
-const SECOND: Operand = Operand::Value(ValueId(1));
 const MISFIT: &str = "a store that is no part of the target's call";
 
+/// The constant of a type whose bytes all have one value.
+pub(super) fn filled(layout: &Layout, byte: u8, ty: &Type) -> Option<Constant> {
+    let size = layout.store_size(ty);
+    let kind = match ty {
+        _ if u64::from(layout.width(ty.scalar())) * ty.lane_count() != 8 * size => return None,
+        Type::Int(_) | Type::Float(_) => ConstantKind::Bits(BigUint::from_bytes_le(&vec![byte; size.try_into().ok()?])),
+        Type::Ptr(0) | Type::Vector { .. } if byte == 0 && !matches!(ty.scalar(), Type::Ptr(1..)) => ConstantKind::Zero,
+        _ => return None,
+    };
+    Some(Constant { ty: ty.clone(), kind })
+}
+
 impl Simulation<'_> {
-    pub fn index_type(&self) -> Type {
-        Type::Int(self.premises.subjects[0].module.layout.pointer(0).index_width)
-    }
-
-    fn bits(&mut self, ty: Type, bits: impl Into<BigUint>) -> NodeId {
-        self.graph.constant(Arc::new(Constant { ty, kind: ConstantKind::Bits(bits.into()) }))
-    }
-
-    fn pure(&mut self, op: Op, operands: &[NodeId], result: Type) -> NodeId {
-        self.graph.compute(op, operands, result).expect("integer and address arithmetic makes no choice")
-    }
-
-    fn arithmetic(&mut self, op: BinaryOp, operands: [NodeId; 2]) -> NodeId {
-        self.pure(Op::Binary { op, flags: Flags::default(), left: FIRST, right: SECOND }, &operands, self.index_type())
-    }
-
-    pub(super) fn comparison(&mut self, predicate: IntPredicate, operands: [NodeId; 2]) -> Fact {
-        let op = Op::ICmp { predicate, flags: Flags::default(), left: FIRST, right: SECOND };
-        Fact::Among(self.pure(op, &operands, Type::Int(1)), Cases::boolean(true))
-    }
-
     /// The bytes that a range writes, and those that it reads.
     fn spans(&self, range: &Range) -> (Span, Option<Span>) {
         let span = |mut pointer, access| {
@@ -118,28 +106,17 @@ impl Simulation<'_> {
                 (self.arithmetic(BinaryOp::Sub, [range.length, offset]), self.bits(self.index_type(), size));
             offset = self.arithmetic(BinaryOp::Sub, [rest, size]);
         }
-        let steps = vec![GepStep::Index { index: SECOND, stride: Size { bytes: 1, scalable: false } }];
-        self.pure(
-            Op::Gep { flags: Flags::default(), base: FIRST, steps, in_range: None },
-            &[start, offset],
-            Type::Ptr(0),
-        )
+        self.moved(start, offset)
     }
 
     /// The value of a type whose bytes all have one value.
-    pub(super) fn repeated(&mut self, byte: NodeId, ty: Type, size: u64) -> Option<NodeId> {
-        let layout = &self.premises.subjects[0].module.layout;
-        let is_full = u64::from(layout.width(ty.scalar())) * ty.lane_count() == 8 * size;
-        match (&ty, self.graph.as_integer(byte).map(|it| it.to_le_bytes()[0])) {
-            (Type::Int(8), _) => Some(byte),
-            (Type::Int(_) | Type::Float(_), Some(byte)) if is_full => {
-                Some(self.bits(ty, BigUint::from_bytes_le(&vec![byte; size.try_into().ok()?])))
-            }
-            (Type::Ptr(0) | Type::Vector { .. }, Some(0)) if is_full && !matches!(ty.scalar(), Type::Ptr(1..)) => {
-                Some(self.graph.constant(Arc::new(Constant { ty, kind: ConstantKind::Zero })))
-            }
-            _ => None,
+    pub(super) fn repeated(&mut self, byte: NodeId, ty: &Type) -> Option<NodeId> {
+        if *ty == Type::Int(8) {
+            return Some(byte);
         }
+        let constant =
+            filled(&self.premises.subjects[0].module.layout, self.graph.as_integer(byte)?.to_le_bytes()[0], ty)?;
+        Some(self.graph.constant(Arc::new(constant)))
     }
 
     /// The source's pending store at `position` is the next part of a range. A copy names the load of what it stores.
@@ -159,12 +136,12 @@ impl Simulation<'_> {
             Some(&Fact::Loaded { memory, pointer, value: loaded, access, .. })
                 if self.graph.ty(range.from).is_pointer() =>
             {
-                ensure(memory == goal.memory && loaded == value && super::memory::is_whole_bytes(&ty), MISFIT)?;
+                ensure(memory == goal.memory && loaded == value && is_whole_bytes(&ty), MISFIT)?;
                 parts.push((range.from, pointer, access, range.accesses[1]));
             }
             _ => {
                 ensure(*self.graph.ty(range.from) == Type::Int(8), MISFIT)?;
-                let filled = self.repeated(range.from, ty, size).ok_or(Refusal::Inapplicable(MISFIT))?;
+                let filled = self.repeated(range.from, &ty).ok_or(Refusal::Inapplicable(MISFIT))?;
                 self.require(goal, Fact::Refines(filled, value))?;
             }
         }

@@ -20,12 +20,20 @@ pub struct Rewrite<'a> {
     pub(super) constraints: FxHashMap<ValueId, ValueAttributes>,
     /// What a simulation of the rewritten pair shows of the original.
     pub(super) claim: Claim,
+    /// Whether it takes a call's `align` for that of an access, and its other attributes for promises.
+    pub(super) takes_align_for_granted: bool,
 }
 
 impl<'a> Rewrite<'a> {
     pub fn new(originals: [Subject<'a>; 2]) -> Self {
         let functions = originals.map(|it| it.function.clone());
-        Self { originals, functions, constraints: FxHashMap::default(), claim: Claim::Refinement }
+        Self {
+            originals,
+            functions,
+            constraints: FxHashMap::default(),
+            claim: Claim::Refinement,
+            takes_align_for_granted: false,
+        }
     }
 
     pub fn subjects(&self) -> [Subject<'_>; 2] {

@@ -89,6 +89,15 @@ impl<'a> Simulation<'a> {
         ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;
         // Poison and undef capture nothing, so what refines them might.
         ensure(keeps_to_captures(subjects[1]), "a parameter that may be captured")?;
+        if rewrite.is_some_and(|it| it.takes_align_for_granted) {
+            let axes = [Axis::ALIGN, Axis::NONNULL, Axis::DEREFERENCEABLE, Axis::RANGE];
+            let all = axes.map(|axis| reading.of(axis).consequence(t, Term::TRUE));
+            let is_strict = t.or(all[0].poison, all[0].ub) == Term::TRUE;
+            ensure(
+                is_strict && all.iter().all(|it| it.skips_call == Term::FALSE),
+                "an attribute that can skip a call",
+            )?;
+        }
         let layout = &subjects[0].module.layout;
         ensure(layout.pointer(0).index_width <= 64, "a very wide index")?;
 
@@ -183,7 +192,8 @@ impl<'a> Simulation<'a> {
 
     pub(super) fn as_global(&self, node: NodeId) -> Option<&'a llrefine_ir::Global> {
         let ConstantKind::Global(name) = &self.graph.as_constant(node)?.kind else { return None };
-        self.premises.subjects[0].module.globals.get(name).filter(|it| it.linkage != llrefine_ir::Linkage::ExternWeak)
+        let module = self.premises.subjects.into_iter().map(|it| it.module).find(|it| it.symbols.contains_key(name))?;
+        module.globals.get(name).filter(|it| it.linkage != llrefine_ir::Linkage::ExternWeak)
     }
 
     /// The size and the alignment of a static slot or a variable.

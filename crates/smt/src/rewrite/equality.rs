@@ -20,6 +20,7 @@ impl Terms {
             Sort::Bv(_) => (self.eq_of_pieces(a, b))
                 .or_else(|| self.eq_of_choice(a, b))
                 .or_else(|| self.eq_of_choice(b, a))
+                .or_else(|| self.eq_of_quotient(a, b))
                 .or_else(|| self.eq_of_bitwise(a, b))
                 .or_else(|| self.eq_of_sums(a, b)),
         };
@@ -74,6 +75,14 @@ impl Terms {
         };
         let immediate = |a, x| a == x || (self.is_const(x) && self.plainly_differ(a, x));
         (immediate(a, x) || immediate(b, y)).then(|| self.ite(condition, self.eq(a, x), self.eq(b, y)))
+    }
+
+    /// C's test for overflow, `x * y / x == y`.
+    fn eq_of_quotient(&self, y: Term, quotient: Term) -> Option<Term> {
+        let (Op::Udiv, &[product, x]) = self.view(quotient) else { return None };
+        let fits =
+            || self.ite(self.is_zero(x), self.eq(y, self.ones(self.width(y))), self.not(self.umul_overflows(x, y)));
+        (product == self.mul(x, y)).then(fits)
     }
 
     fn eq_of_bitwise(&self, a: Term, b: Term) -> Option<Term> {

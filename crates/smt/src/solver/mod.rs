@@ -10,6 +10,7 @@ mod exhaustive;
 mod float_lemmas;
 mod float_search;
 mod integers;
+mod local_search;
 mod products;
 mod query;
 mod simulate;
@@ -55,6 +56,8 @@ pub struct SolverConfig {
     pub cases: bool,
     /// Whether to try a few boundary and random inputs first.
     pub sampling: bool,
+    /// Whether to seek a model by changing one input at a time.
+    pub local_search: bool,
 }
 
 impl SolverConfig {
@@ -65,6 +68,7 @@ impl SolverConfig {
             exhaustive: true,
             context: true,
             sampling: true,
+            local_search: true,
             cases: true,
             integers: true,
             congruence: true,
@@ -82,6 +86,7 @@ impl SolverConfig {
             exhaustive: false,
             context: false,
             sampling: false,
+            local_search: false,
             cases: false,
             integers: false,
             congruence: false,
@@ -187,6 +192,11 @@ impl Solver {
             && let Some(model) = simulate::sample(terms, formula)
         {
             return self.settled("solved by sampling", Some(model));
+        }
+        if self.config.local_search
+            && let Some(model) = local_search::search(terms, formula)
+        {
+            return self.settled("solved by local search", Some(model));
         }
         let nodes = terms.subterms(&[formula]);
         let is_large = nodes.len() >= LARGE;

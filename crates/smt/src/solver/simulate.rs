@@ -33,7 +33,11 @@ impl Inputs {
         mixed ^ (mixed >> 31)
     }
 
-    fn value(&mut self, width: u32) -> Bv {
+    pub fn below(&mut self, count: usize) -> usize {
+        usize::try_from(self.next() >> 33).unwrap_or(0) % count
+    }
+
+    pub fn value(&mut self, width: u32) -> Bv {
         // Runs differ in how many values out of eight are boundary cases.
         if self.next() % 8 >= [8, 0, 6, 2][self.runs % 4] {
             let digit = |value: Bv, _| value.shl_by(64).or(&Bv::new(width, self.next().into()));
