@@ -154,7 +154,7 @@ pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Co
             }
             Type::Struct { fields, .. } => fields.iter().map(|it| it.offset).enumerate().rfind(|it| it.1 <= offset)?,
             own => {
-                let is_plain = matches!(part.kind, ConstantKind::Bits(_))
+                let is_plain = matches!(part.kind, ConstantKind::Bits(_) | ConstantKind::Poison)
                     || *ty == Type::Ptr(0) && part.kind == ConstantKind::Zero;
                 return (own == ty && offset == 0 && is_plain).then(|| part.clone());
             }

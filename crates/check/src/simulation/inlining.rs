@@ -85,8 +85,17 @@ fn next_calls([source, target]: [Subject<'_>; 2], remainder: Remainder) -> Vec<(
 
 /// The pair with those calls inlined, unless there are none.
 pub(super) fn inlined(subjects: [Subject<'_>; 2], remainder: Remainder) -> Option<Rewrite<'_>> {
-    let mut calls = next_calls(subjects, remainder);
-    let mut rewrite = (!calls.is_empty()).then(|| Rewrite::new(subjects))?;
+    let calls = Some(next_calls(subjects, remainder)).filter(|it| !it.is_empty())?;
+    inline_more(subjects, Rewrite::new(subjects), calls, remainder)
+}
+
+/// Inlines some calls, and then those of theirs that the target lacks.
+pub(super) fn inline_more<'a>(
+    subjects: [Subject<'_>; 2],
+    mut rewrite: Rewrite<'a>,
+    mut calls: Vec<(BlockId, usize)>,
+    remainder: Remainder,
+) -> Option<Rewrite<'a>> {
     let size = |subjects: &[Subject<'_>]| subjects.iter().map(|it| it.function.instructions().count()).sum::<usize>();
     let (limit, mut has_changed) = (MOST_GROWTH * size(&subjects) + SPARE_INSTRUCTIONS, false);
     while size(&rewrite.subjects()[..1]) < limit && rewrite.inline_all(&calls) {

@@ -82,6 +82,9 @@ impl Walker<'_, '_, '_> {
         let (mut found, strides) = (plan.tracking.clone(), self.strides(at[1]));
         for &key in plan.bounded.iter().filter(|&&key| *plan.role(key) == Role::Free && entry.contains_key(&key)) {
             let graph = &self.prover.simulation.graph;
+            let is_set = plan.refuted_invariants.contains(&Invariant::Defined(key));
+            let is_integer = matches!(graph.ty(entry[&key]), Type::Int(_));
+            found.push(if is_set && is_integer { Invariant::NotPoison(key) } else { Invariant::Defined(key) });
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
             let mut compare = |predicates: &[_], bound| {
                 found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)))
@@ -147,9 +150,6 @@ impl Walker<'_, '_, '_> {
                 }
                 _ => {}
             }
-            let is_integer = matches!(graph.ty(entry[&key]), Type::Int(_));
-            let is_set = plan.refuted_invariants.contains(&Invariant::Defined(key));
-            found.push(if is_set && is_integer { Invariant::NotPoison(key) } else { Invariant::Defined(key) });
         }
         let mut seen = plan.refuted_invariants.clone();
         found.retain(|&it| seen.insert(it));
@@ -218,9 +218,13 @@ impl Walker<'_, '_, '_> {
         let general: State = keys.filter_map(|&key| Some((key, self.planned(plan, key, entry, now)?))).collect();
         let refuted = plan.refuted_invariants.len();
         for invariant in invariants {
-            if !self
-                .as_fact(invariant, entry, &general)
-                .is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess))
+            // Two members of a set need not compare in any way.
+            let is_hopeless = matches!(invariant, Invariant::Compares(key, _, Bound::Entry(_)) | Invariant::Strides(key, _)
+                if !self.prover.simulation.graph.is_single(entry[&key]) && plan.refuted_invariants.contains(&Invariant::Defined(key)));
+            if is_hopeless
+                || !self
+                    .as_fact(invariant, entry, &general)
+                    .is_some_and(|fact| self.prover.prove(goal, &fact, Strength::Guess))
             {
                 plan.refuted_invariants.insert(invariant);
             }

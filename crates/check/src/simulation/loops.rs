@@ -56,11 +56,14 @@ impl Walker<'_, '_, '_> {
         }
         if classes.values().all(|keys| 2 * keys.iter().filter(|it| matches!(it, Key::Target(_))).count() == keys.len())
         {
-            // Rotation reverses the phis. Other passes keep their order.
+            // Rotation reverses the phis, and those of promoted slots may go anywhere. Other passes keep their order.
+            let is_slot =
+                |key: &Key| matches!(key, Key::Source(it) if it.0 >= self.shapes[0].program.function.locals.len());
             for keys in classes.into_values() {
                 let (old, new) = keys.split_at(keys.len() / 2);
                 for (position, &partner) in old.iter().enumerate() {
-                    let leader = if self.shapes[0].is_header(at[0]) { partner } else { old[0] };
+                    let leader =
+                        if self.shapes[0].is_header(at[0]) && !old.iter().any(is_slot) { partner } else { old[0] };
                     let role = |key| if key == leader { Role::Free } else { Role::Follows(leader, Form::Same) };
                     plan.roles.extend([partner, new[position]].map(|key| (key, role(key))));
                 }
@@ -153,7 +156,7 @@ impl Walker<'_, '_, '_> {
             if let Instruction::Jump(edge) = self.shapes[1].program.at(at[1])
                 && edge.to != at[1].block
                 && self.shapes[1].is_header(Point { block: edge.to, step: 0 })
-                && !matches!(self.shapes[0].program.at(at[0]), Instruction::Jump(_))
+                && !self.shapes[0].jumps_to_header(at[0].block)
             {
                 drop(self.target_jumps(&mut start, 0));
             }

@@ -25,7 +25,7 @@ mod walker;
 
 use llrefine_encode::Subject;
 use llrefine_encode::slots::promotable_slots;
-use llrefine_ir::{Op, ValueId};
+use llrefine_ir::{BlockId, Op, ValueId};
 use llrefine_kernel::module;
 use llrefine_kernel::simulation::{Fact, Premises, Refusal, Rewrite, Simulation};
 
@@ -68,6 +68,8 @@ pub(crate) enum Obstacle {
     HardQuery,
     /// The place in the two functions, and what could not be shown there.
     Region(String),
+    /// The same at a call of the source's that the target may have inlined, given by its block and its position there.
+    Call(String, (BlockId, usize)),
 }
 
 /// A proof, or what stood in the way of one.
@@ -94,9 +96,17 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience)
     };
     rewrites.sort_by_key(|it| size(it.as_ref().map_or(task.source, |it| it.subjects()[0])).abs_diff(size(task.target)));
     let mut first_obstacle = None;
-    for (index, rewrite) in rewrites.iter().enumerate() {
-        let share = if index + 1 == rewrites.len() { 1.0 } else { 0.8 };
+    rewrites.reverse();
+    while let Some(rewrite) = rewrites.pop() {
+        let share = [1.0, 0.8, 0.4][rewrites.len().min(2)];
         match budget.within(share, |budget| prove_rewritten(budget, task, rewrite.as_ref(), patience)) {
+            Err(Obstacle::Call(region, site)) => {
+                let rewrite = rewrite.unwrap_or_else(|| Rewrite::new(subjects));
+                match inlining::inline_more(subjects, rewrite, vec![site], Remainder::Dead) {
+                    Some(rewrite) => rewrites.push(Some(rewrite)),
+                    None => first_obstacle = first_obstacle.or(Some(Obstacle::Region(region))),
+                }
+            }
             Ok(attempt) => return Ok(attempt),
             Err(Obstacle::Declined) => {}
             Err(obstacle) => first_obstacle = first_obstacle.or(Some(obstacle)),
@@ -124,6 +134,7 @@ pub(crate) fn prove_rewritten(
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len();
     walker.prover.has_strides = walker.prover.has_lanes || walker.has_new_strides();
+    walker.definitions.clone_from(&opaque_bodies);
     let mut walks = 0;
     let proof = loop {
         walks += 1;
@@ -145,7 +156,10 @@ pub(crate) fn prove_rewritten(
                     (new.text(target).split(" [").next().unwrap_or_default(), new.label(target), old.label(source));
                 let reason =
                     format!("`{text}` in %{block} of the target, with the source in %{twin}: {}", explain(&refusal));
-                return Err(Obstacle::Region(reason));
+                return Err(match walker.surplus_call(source) {
+                    Some(site) => Obstacle::Call(reason, site),
+                    None => Obstacle::Region(reason),
+                });
             }
         }
     };

@@ -32,6 +32,11 @@ pub(crate) enum Patience {
 const CANDIDATES: usize = 2;
 /// How many operations deep two nodes are compared operand by operand.
 const CONGRUENCE_DEPTH: u32 = 400;
+/// How many operations may lie between a fact and a join that it is proved by cases on, and the most cases in all.
+const ARM_DISTANCE: u32 = 4;
+const CASE_LIMIT: usize = 48;
+/// How many facts back the conditions are sought that may make a path impossible.
+const CONDITIONS_SEEN: usize = 50;
 /// However short the time-out, a query gets about what it takes Z3 to answer an easy one.
 const LEAST_QUERY_TIME: Duration = Duration::from_millis(40);
 
@@ -61,6 +66,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     pub unproved_flags: Vec<NodeId>,
     /// The facts that [`Self::by_conditions`] has proved. They tell a query nothing new.
     implied: FxHashSet<Context>,
+    /// The product of the numbers of arms in the joins that the current proof is within.
+    cases: usize,
     authors: Authors,
     /// The source's nodes, by their samples.
     lookalikes: FxHashMap<Sample, Vec<NodeId>>,
@@ -80,6 +87,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             has_lanes: false,
             has_strides: false,
             unproved_flags: Vec::new(),
+            cases: 1,
             implied: FxHashSet::default(),
             authors,
             lookalikes,
@@ -173,6 +181,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                     || self.simulation.by_reassociation(goal, one, other).is_ok()
                     || self.by_congruence(goal, (one, other), Some(Strength::Quick), depth)
                     || self.by_queries(goal, fact, tried..1, strength)
+                    || (strength == Strength::Full || self.agree(one, other)) && self.by_arms(goal, fact, strength, 1)
                     || self.has_strides
                         && !self.has_lanes
                         && tried == 0
@@ -180,13 +189,16 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                         && self.by_conditions(goal, fact)
                     || self.by_queries(goal, fact, tried.max(1)..2, strength)
                     || strength == Strength::Full && self.by_congruence(goal, (one, other), None, depth)
-                    || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
+                    || self.by_queries(goal, fact, tried.max(2)..wanted.min(3), strength)
+                    || strength == Strength::Full && self.by_arms(goal, fact, strength, ARM_DISTANCE)
+                    || self.by_queries(goal, fact, tried.max(3)..wanted, strength)
             }
             _ => {
                 self.by_refinement(goal, fact, Strength::Quick, depth)
                     || self.has_strides && tried == 0 && self.by_conditions(goal, fact)
                     || self.by_queries(goal, fact, tried..wanted.min(2), strength)
                     || strength == Strength::Full && self.by_refinement(goal, fact, strength, depth)
+                    || strength > Strength::Quick && self.by_arms(goal, fact, strength, ARM_DISTANCE)
                     || self.by_queries(goal, fact, tried.max(2)..wanted, strength)
             }
         };
@@ -204,6 +216,50 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         goal.open_outcomes().contains(&other)
             && self.prove_within(goal, &Fact::Refines(own, of), strength, depth)
             && self.simulation.choose_outcome(goal, other, one).is_ok()
+    }
+
+    /// The newest join that has a value at most so many operations below a fact, or below the last conditions.
+    fn nearest_join(&self, context: Context, fact: &Fact, distance: u32) -> Option<(Context, usize)> {
+        let (graph, facts) = (&self.simulation.graph, self.simulation.facts());
+        let conditions = facts
+            .all(context)
+            .take(CONDITIONS_SEEN)
+            .filter(|it| matches!(it.1, Fact::Among(..)) && *fact == Fact::Absurd);
+        let (mut level, mut newest): (Vec<_>, _) =
+            (conditions.take(2).flat_map(|it| it.1.nodes()).chain(fact.nodes()).collect(), None);
+        for _ in 0..distance {
+            let selectors = level.iter().filter_map(|&it| {
+                if let Node::Join { selector, .. } = graph.node(it) { Some(*selector) } else { None }
+            });
+            newest = newest.max(selectors.max());
+            level = level
+                .iter()
+                .filter(|&&it| matches!(graph.node(it), Node::Apply(..)))
+                .flat_map(|&it| graph.operands(it))
+                .collect();
+        }
+        match facts.similar(context, &Fact::Arms(newest?, [].into())).next()? {
+            (join, Fact::Arms(_, arms)) => Some((join, arms.len())),
+            _ => None,
+        }
+    }
+
+    fn by_arms(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength, distance: u32) -> bool {
+        let join = self.nearest_join(goal.context(), fact, distance).filter(|it| self.cases * it.1 <= CASE_LIMIT);
+        let Some((join, count)) = join.filter(|_| !matches!(fact, Fact::Safe(_) | Fact::Aligned(..) | Fact::Apart(..)))
+        else {
+            return false;
+        };
+        self.cases *= count;
+        let prove = |position| {
+            let (mut arm, own) = self.simulation.arm(goal, fact, join, position)?;
+            let is_proved =
+                self.prove(&mut arm.goal, &own, strength) || self.prove(&mut arm.goal, &Fact::Absurd, Strength::Quick);
+            is_proved.then_some(arm)
+        };
+        let arms: Option<Vec<_>> = (0..count).map(prove).collect();
+        self.cases /= count;
+        arms.is_some_and(|arms| self.simulation.by_arms(goal, fact.clone(), &arms).is_ok())
     }
 
     /// With a strength, only operands that look equal are tried.
@@ -287,8 +343,10 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
                 .within(share, |budget| self.simulation.by_query(goal, fact.clone(), &focus, &mut budget.solver));
             match outcome {
                 Ok(()) => return true,
+                // To look further would be harder still.
+                Err(Refusal::Inapplicable(_)) if strength < Strength::Full => break,
                 Err(Refusal::Inapplicable(_)) => {
-                    self.hard_queries += usize::from((strength, self.patience) == (Strength::Full, Patience::Short));
+                    self.hard_queries += usize::from(self.patience == Patience::Short);
                 }
                 Err(Refusal::Unproved(_)) => {}
             }

@@ -1,6 +1,7 @@
 //! Learning from a step that could not be taken: a region gains facts, and then it grows.
 
 use llrefine_encode::Side::{Source, Target};
+use llrefine_ir::{BlockId, Function, Op};
 use llrefine_kernel::simulation::{Fact, Goal, Instruction, Node, NodeId, Point, Refusal};
 use rustc_hash::FxHashSet;
 
@@ -54,8 +55,21 @@ impl Walker<'_, '_, '_> {
             return Ok(());
         }
         let at = points(goal);
-        let redo = self.learn(goal, &refusal).filter(|_| !self.prover.is_spent());
+        let redo = if self.surplus_call(at[0]).is_some() { None } else { self.learn(goal, &refusal) };
+        let redo = redo.filter(|_| !self.prover.is_spent());
         Err(Failure { points: at, refusal, redo })
+    }
+
+    /// The place of the source's call at a point, if the target has fewer calls to that definition.
+    pub fn surplus_call(&self, point: Point) -> Option<(BlockId, usize)> {
+        let [old, new] = [0, 1].map(|side| self.shapes[side].program.function);
+        let position = self.shapes[0].program.blocks[point.block.0][point.step].1;
+        let Op::Call(call) = &old.blocks[point.block.0].instructions[position].op else { return None };
+        let count = |it: &Function| {
+            it.instructions().filter(|it| matches!(&it.op, Op::Call(other) if other.callee == call.callee)).count()
+        };
+        (self.definitions.contains(call.callee_name()?) && (1..count(old)).contains(&count(new)))
+            .then_some((point.block, position))
     }
 
     /// Gives the serial number of the earliest loop that the lesson concerns.

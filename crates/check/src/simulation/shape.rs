@@ -146,6 +146,21 @@ impl<'a> Shape<'a> {
         point.step == 0 && self.loop_at(point).is_some_and(|it| self.program.nest.loops[it].header == point.block)
     }
 
+    pub fn jumps_to_header(&self, block: BlockId) -> bool {
+        matches!(self.program.nest.successors[block.0][..], [to] if to != block && self.is_header(Point { block: to, step: 0 }))
+    }
+
+    /// The headers of the loops whose back edges are all from branches on constants.
+    pub fn spent_headers(&self) -> impl Iterator<Item = Point> {
+        let is_fixed = |block: &BlockId| {
+            matches!(self.program.blocks[block.0].last(), Some((Instruction::Branch(Input::Constant(_), _), _)))
+        };
+        let loops = self.program.nest.loops.iter().enumerate();
+        let spent =
+            loops.filter(move |(index, own)| own.blocks.iter().filter(|it| self.is_latch(**it, *index)).all(is_fixed));
+        spent.map(|it| Point { block: it.1.header, step: 0 })
+    }
+
     /// Whether a block lies in a loop.
     pub fn is_within(&self, block: BlockId, index: usize) -> bool {
         (self.rank[self.program.nest.loops[index].header.0]..=self.loops[index].end).contains(&self.rank[block.0])

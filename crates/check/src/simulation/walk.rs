@@ -247,7 +247,8 @@ impl Walker<'_, '_, '_> {
     fn move_cut(&mut self, path: &mut Path) -> Option<usize> {
         let ([source, target], arrival) = (points(&path.goal), path.arrival?);
         let does_more = match self.shapes[0].program.at(source) {
-            Instruction::Branch(..) => self.shapes[0].is_exiting(source.block),
+            // An unrolled loop drops tests.
+            Instruction::Branch(..) => self.shapes[0].is_exiting(source.block) && !self.is_in_lanes(),
             step => matches!(step, Instruction::Store { .. } | Instruction::Effect(_)),
         };
         let depth = self.active.iter().rposition(|it| it.cut.relation().points[1] == target).filter(|_| does_more)?;

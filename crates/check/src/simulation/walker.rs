@@ -98,6 +98,8 @@ pub(super) struct Walker<'a, 'e, 'o> {
     pub prover: Prover<'a, 'e, 'o>,
     pub shapes: [Shape<'a>; 2],
     pub lessons: Lessons,
+    /// The callees that may be inlined once a walk fails at a call to one.
+    pub definitions: BTreeSet<String>,
     /// The integer that a pointer moves by.
     pub offset_type: Type,
     pub active: Vec<Active>,
@@ -127,6 +129,10 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
         let is_unrolled = shapes[0].looped_steps() * 5 < shapes[1].looped_steps() * 4;
         let lessons = Lessons {
             is_unrolled,
+            peeled: shapes[1]
+                .spent_headers()
+                .filter(|_| shapes[0].spent_headers().count() < shapes[1].spent_headers().count())
+                .collect(),
             forwards_loads: shapes[0].load_count != shapes[1].load_count,
             splits_early: is_unrolled || shapes[0].loops.len() < shapes[1].loops.len(),
             ..Lessons::default()
@@ -137,6 +143,7 @@ impl<'a, 'e, 'o> Walker<'a, 'e, 'o> {
             prover,
             shapes,
             lessons,
+            definitions: BTreeSet::new(),
             active: Vec::new(),
             relations: BTreeMap::new(),
             serial: 0,

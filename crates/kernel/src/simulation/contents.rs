@@ -44,6 +44,10 @@ impl Simulation<'_> {
                 return Some(value);
             }
             lookup.fuel = lookup.fuel.checked_sub(1)?;
+            if self.zeroed.contains(&(memory, self.graph.base_and_offset(read.pointer).0)) {
+                let zero = self.bits(Type::Int(8), 0_u8);
+                return self.repeated(zero, lookup.ty);
+            }
             memory = match *self.graph.node(memory) {
                 Node::Write { memory, pointer, size, access, .. }
                     if is_constant || self.are_disjoint(read, Span { pointer, size, access: Some(access) }) =>

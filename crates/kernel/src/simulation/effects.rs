@@ -113,6 +113,14 @@ impl Simulation<'_> {
         ensure(source.unwinds_to.is_some() == target.unwinds_to.is_some(), "a call that is caught on one side only")?;
         ensure(!target.is_tail || source.is_tail || source.hides_stack, "a new `tail`")?;
         let mut attributes = target.attributes.clone();
+        // The declaration of a library function says nothing of how it was compiled.
+        if source.is_weakened_to(target)
+            && attributes.function.strings.is_empty()
+            && attributes.function.outside.is_empty()
+        {
+            attributes.function.strings.clone_from(&source.attributes.function.strings);
+            attributes.function.outside.clone_from(&source.attributes.function.outside);
+        }
         // An exception that the source does not catch breaks its own `nounwind`.
         if source.unwinds_to.is_none() && self.programs[0].function.attributes.function.nounwind {
             attributes.function.nounwind = source.attributes.function.nounwind;
@@ -169,6 +177,7 @@ impl Simulation<'_> {
         if let Some((call, result)) = call.zip(own) {
             self.learn(goal, Fact::Returned { call, result });
         }
+        self.zeroed.extend(own.filter(|_| source.library.as_deref() == Some("calloc")).map(|it| (goal.memory, it)));
         let callee = if let Op::Call(call) = &source.op { call.callee_name() } else { None };
         let callee = callee.and_then(|name| self.premises.subjects[0].module.function(name));
         let is_outside = callee.is_some_and(|it| !it.is_definition() && it.intrinsic.is_none());

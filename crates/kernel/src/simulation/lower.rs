@@ -377,7 +377,7 @@ impl<'a> Lowering<'a, '_> {
             guarantee: None,
             constant: None,
             is_tail: false,
-            hides_stack: false,
+            hides_stack: self.origins.hides_stack(&op.operands(), self.place.0, self.place.1),
             given_slots: op.operands().into_iter().filter_map(|it| self.slot_of(it)).collect(),
             unwinds_to: None,
             slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),

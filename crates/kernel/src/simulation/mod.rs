@@ -13,6 +13,7 @@
 
 mod access;
 mod aliasing;
+mod arms;
 mod build;
 mod calls;
 mod contents;
@@ -44,6 +45,7 @@ mod transfers;
 mod uses;
 
 pub use access::{Access, AccessId};
+pub use arms::Arm;
 pub use cuts::{Cut, Relation};
 pub use effects::Sequel;
 pub use facts::{Cases, Context, Fact, Facts};

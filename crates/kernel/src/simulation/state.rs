@@ -47,6 +47,8 @@ pub struct Simulation<'a> {
     pub(super) derivations: Derivations,
     /// The size and the alignment of each static slot.
     pub(super) slots: FxHashMap<NodeId, (u64, u64)>,
+    /// The memory after each `calloc`, with its result.
+    pub(super) zeroed: FxHashSet<(NodeId, NodeId)>,
     pub(super) arguments: Vec<NodeId>,
     /// The arguments, and the results of calls to other code.
     pub(super) inputs: FxHashSet<NodeId>,
@@ -148,6 +150,7 @@ impl<'a> Simulation<'a> {
             accesses,
             derivations,
             slots: FxHashMap::default(),
+            zeroed: FxHashSet::default(),
             arguments,
             life_on_entry: life,
             scopes: Default::default(),
