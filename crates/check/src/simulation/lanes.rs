@@ -18,6 +18,9 @@ const LANE_LIMIT: u64 = 64;
 /// A vector loop does the work of at most 128 iterations at a time.
 const STRIDE_LIMIT: u32 = 128;
 
+/// Unrolling a loop adds at least this many steps.
+const UNROLLED_STEPS: usize = 10;
+
 /// The vector types that a function loads or stores, or carries round in a phi.
 fn held(Subject { function, .. }: Subject<'_>) -> FxHashSet<&Type> {
     let types = function.instructions().filter_map(|it| match &it.op {
@@ -71,7 +74,9 @@ impl Walker<'_, '_, '_> {
             let updates = (0..self.shapes[side].loops.len()).flat_map(|it| self.updates(side, it).into_values());
             updates.filter(|it| matches!(it, Update::Counts(step) if step.unsigned_abs() > 1)).count()
         });
-        self.lessons.is_unrolled && old < new
+        old < new
+            && (self.lessons.is_unrolled
+                || self.shapes[0].looped_steps() + UNROLLED_STEPS <= self.shapes[1].looped_steps())
     }
 
     /// If the target's loop at a point does several iterations at a time, the steps that its counters may keep to.

@@ -133,7 +133,10 @@ pub(crate) fn prove_rewritten(
     budget.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len();
-    walker.prover.has_strides = walker.prover.has_lanes || walker.has_new_strides();
+    let is_unrolled = walker.has_new_strides();
+    walker.prover.has_strides = walker.prover.has_lanes || is_unrolled;
+    walker.lessons.is_unrolled |= is_unrolled;
+    walker.lessons.splits_early |= is_unrolled;
     walker.definitions.clone_from(&opaque_bodies);
     let mut walks = 0;
     let proof = loop {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use llrefine_encode::Side;
+use llrefine_ir::Op;
 use llrefine_kernel::simulation::{Context, Fact, Focus, Goal, Graph, Node, NodeId, Refusal, Simulation};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,13 +72,15 @@ pub(super) struct Prover<'a, 'e, 'o> {
     authors: Authors,
     /// The source's nodes, by their samples.
     lookalikes: FxHashMap<Sample, Vec<NodeId>>,
+    /// The newest `select` with each sample.
+    selects: FxHashMap<Sample, NodeId>,
     /// How many reaches have failed for a fact.
     failures: FxHashMap<(Context, Fact), usize>,
 }
 
 impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     pub fn new(simulation: Simulation<'a>, budget: &'e mut Budget<'o>, patience: Patience) -> Self {
-        let (authors, lookalikes, failures) = Default::default();
+        let (authors, lookalikes, selects, failures) = Default::default();
         Self {
             simulation,
             budget,
@@ -91,6 +94,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             implied: FxHashSet::default(),
             authors,
             lookalikes,
+            selects,
             failures,
         }
     }
@@ -103,6 +107,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     pub fn forget(&mut self) {
         self.authors.clear();
         self.lookalikes.clear();
+        self.selects.clear();
     }
 
     pub fn agree(&mut self, one: NodeId, other: NodeId) -> bool {
@@ -118,7 +123,18 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         if !self.is_by(side, node) && side == Side::Source {
             self.lookalikes.entry(self.samples.of(&self.simulation.graph, node)).or_default().push(node);
         }
+        if !self.is_by(side, node) && matches!(self.simulation.graph.as_instruction(node), Some((Op::Select { .. }, _)))
+        {
+            self.selects.insert(self.samples.of(&self.simulation.graph, node), node);
+        }
         *self.authors.entry(node).or_default() |= 1 << side as u8;
+    }
+
+    /// A `select` of the target's alone that refines a joined value of the source's.
+    pub fn forerunner(&mut self, goal: &mut Goal, joined: NodeId) -> Option<NodeId> {
+        let select = *self.selects.get(&self.samples.of(&self.simulation.graph, joined))?;
+        (!self.is_by(Side::Source, select) && self.prove(goal, &Fact::Refines(select, joined), Strength::Quick))
+            .then_some(select)
     }
 
     /// A recent value of the source's that one of the target's refines. With `exactly`, the reverse holds too.
@@ -136,7 +152,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         });
         alike.into_iter().take(CANDIDATES).find(|&other| {
             // The target has most likely added a flag, and this is where it is easiest to prove.
-            let is_twin = self.simulation.graph.operands(node) == self.simulation.graph.operands(other);
+            let is_twin = self.simulation.graph.operands(node) == self.simulation.graph.operands(other)
+                && self.samples.distance(&self.simulation.graph, node, other) <= 1;
             let is_refined =
                 self.prove(goal, &Fact::Refines(node, other), if is_twin { Strength::Full } else { Strength::Quick });
             self.unproved_flags.extend((is_twin && !is_refined).then_some(node));

@@ -106,6 +106,7 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.bound(&wide))
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
             .or_else(|| self.follow_loads(&operands))
+            .or_else(|| self.replan(&own, |plan, _| !std::mem::replace(&mut plan.relates_counters, true)))
             .or_else(|| self.cut_at_header())
             .or_else(|| self.peel(&wide))
             .or_else(|| self.put_off_join(own.iter().chain(&last_join)))

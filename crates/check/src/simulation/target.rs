@@ -4,7 +4,7 @@ use llrefine_encode::Side::{Source, Target};
 use llrefine_kernel::simulation::{Context, Fact, Goal, Input, Instruction, Node, NodeId, Refusal, Variable};
 
 use super::prover::Strength;
-use super::walker::{Path, Walker};
+use super::walker::{Path, Walker, points};
 
 /// How much the target's next step is worth.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,14 +70,18 @@ impl Walker<'_, '_, '_> {
         match program.at(goal.point(Target)) {
             _ if path.at_header => return Ok(false),
             Instruction::Effect(effect) => {
-                let is_met =
-                    matches!(self.prover.simulation.next(goal, Source), Instruction::Effect(it) if it.op == effect.op);
+                let depth = |side: usize| self.shapes[side].program.nest.loops_around(points(goal)[side].block).count();
+                let is_met = depth(0) <= depth(1)
+                    && matches!(self.prover.simulation.next(goal, Source), Instruction::Effect(it) if it.op == effect.op);
                 let may_be_hoisted =
                     effect.repeats.is_some() && self.shapes[1].looped_calls < self.shapes[0].looped_calls;
                 let rule = |this: &mut Self, goal: &mut Goal| this.prover.simulation.target_calls_early(goal);
                 return Ok(may_be_hoisted && !is_met && self.with_foresight(goal, urgency, rule).is_ok());
             }
             Instruction::Unreachable => return Err(Refusal::Unproved(Fact::Absurd)),
+            Instruction::Jump(edge) if urgency < Urgency::Forced && self.is_too_early(goal, edge.to) => {
+                return Ok(false);
+            }
             Instruction::Jump(_) => self.target_jumps(path, 0)?,
             Instruction::Branch(..) => {
                 let strength = [None, Some(Strength::Quick), Some(Strength::Full)][urgency as usize];
@@ -102,6 +106,15 @@ impl Walker<'_, '_, '_> {
             }
         }
         Ok(true)
+    }
+
+    /// Whether a block starts a loop with writes, while the source is still in an idle one that the target may have lost.
+    fn is_too_early(&self, goal: &Goal, block: llrefine_ir::BlockId) -> bool {
+        let ([old, new], header) = (&self.shapes, llrefine_kernel::simulation::Point { block, step: 0 });
+        old.loops.len() + self.lessons.peeled.len() > new.loops.len()
+            && new.is_header(header)
+            && new.loop_at(header).is_some_and(|it| new.loops[it].writes)
+            && old.loop_at(goal.point(Source)).is_some_and(|it| !old.loops[it].writes)
     }
 
     pub fn target_jumps(&mut self, path: &mut Path, edge: usize) -> Result<(), Refusal> {

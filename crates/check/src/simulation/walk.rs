@@ -4,7 +4,7 @@
 
 use llrefine_encode::Side::{Source, Target};
 use llrefine_kernel::simulation::{
-    Cases, Effect, Fact, Goal, Input, Instruction, Node, Point, Refusal, Sequel, Simulation,
+    Cases, Effect, Fact, Goal, Input, Instruction, Node, NodeId, Point, Refusal, Sequel, Simulation, Variable,
 };
 
 use super::prover::Strength;
@@ -127,10 +127,21 @@ impl Walker<'_, '_, '_> {
                 .collect();
             new.sort_unstable();
             for (variable, node) in new {
-                if side == Source { self.prover.note(side, node) } else { self.adopt(&mut goal, variable) }
+                if side == Source {
+                    self.follow_target(&mut goal, variable, node)
+                } else {
+                    self.adopt(&mut goal, variable)
+                }
             }
         }
         vec![Path { goal, laps: paths.iter().map(|it| it.laps).max().unwrap_or(0), ..paths[0].clone() }]
+    }
+
+    /// Lets the source go on from a join with a `select` that the target has computed ahead of it.
+    fn follow_target(&mut self, goal: &mut Goal, variable: Variable, joined: NodeId) {
+        let early = self.prover.forerunner(goal, joined);
+        let early = early.filter(|&it| self.prover.simulation.replace(goal, Source, variable, it).is_ok());
+        self.prover.note(Source, early.unwrap_or(joined));
     }
 
     fn drive(&mut self, mut path: Path, agenda: &mut Agenda) -> Result<(), Failure> {
@@ -509,7 +520,7 @@ impl Walker<'_, '_, '_> {
             return Ok(Progress::Continues);
         }
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));
-        let may_be_gone = effect.is_dispensable && count(0) != count(1);
+        let may_be_gone = effect.is_dispensable && count(0) > count(1);
         let caught_up = self.catch_up(path, if may_be_gone { Urgency::Keen } else { Urgency::Forced });
         if self.merge_stores(path) {
             return Ok(Progress::Continues);

@@ -55,7 +55,10 @@ fn one_pass(terms: &Terms, conjuncts: &[Term]) -> Option<Term> {
     for term in terms.subterms(conjuncts) {
         let rebuilt = match defining.get(&term) {
             Some((value, defined)) => terms.eq(seen[value], own[defined]),
-            None => terms.map_args(term, |arg| seen[&arg]),
+            None => match as_unsigned(terms, term, &fixed) {
+                Some(op) => terms.binary(op, seen[&terms.args(term)[0]], seen[&terms.args(term)[1]]),
+                None => terms.map_args(term, |arg| seen[&arg]),
+            },
         };
         own.insert(term, rebuilt);
         seen.insert(term, fixed.get(&term).map_or(rebuilt, |value| *seen.get(value).unwrap_or(value)));
@@ -66,6 +69,16 @@ fn one_pass(terms: &Terms, conjuncts: &[Term]) -> Option<Term> {
     });
     let rebuilt: Vec<_> = rebuilt.collect();
     (rebuilt != conjuncts).then(|| terms.all(rebuilt))
+}
+
+/// The unsigned twin of a division whose operands are not negative, by conjuncts that speak only of those operands.
+fn as_unsigned(terms: &Terms, term: Term, fixed: &TermMap<Term>) -> Option<Op> {
+    let op = [(Op::Sdiv, Op::Udiv), (Op::Srem, Op::Urem)].into_iter().find(|it| it.0 == terms.op(term))?.1;
+    let is_natural = |&operand: &Term| {
+        let (sign, is_positive) = terms.atom(terms.is_negative(operand));
+        *fixed.get(&sign).unwrap_or(&sign) == terms.bool(!is_positive)
+    };
+    terms.args(term).iter().all(is_natural).then_some(op)
 }
 
 /// Drops the cases of the newest disjunction that contradict the rest. In a refinement query, those are
