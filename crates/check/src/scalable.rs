@@ -33,6 +33,8 @@ pub(crate) fn for_each_vscale<'o>(
     let allowed = (0..32).map(|power| 1 << power).filter(|&vscale| source.function.allows_vscale(vscale));
     let values: Vec<u32> = allowed.take(if is_complete { usize::MAX } else { SAMPLE }).collect();
 
+    let decisive = llrefine_kernel::scalable::decisive_vscale([source, target]);
+    let is_complete = is_complete || decisive.is_some_and(|least| values.iter().any(|&it| u64::from(it) >= least));
     let mut worst: Option<FunctionResult> = None;
     let mut checked = Vec::new();
     for (index, &vscale) in values.iter().enumerate() {

@@ -4,6 +4,7 @@ pub mod memo;
 pub mod module;
 mod proof;
 pub mod region;
+pub mod scalable;
 pub mod simulation;
 
 pub use proof::{Claim, Proof, Rejection};

@@ -80,6 +80,18 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience)
     let slots = |it: Subject<'_>| it.function.instructions().filter(|it| matches!(it.op, Op::Alloca { .. })).count();
     let has_lost_slots = slots(task.target) + promoted(task.source, task.target).len() < slots(task.source);
     rewrites.push(has_lost_slots.then(|| Rewrite::in_fields(subjects)).flatten());
+    let calls = |it: Subject<'_>| {
+        it.function
+            .instructions()
+            .filter(|own| matches!(&own.op, Op::Call(call) if call.callee_name() == Some(&it.function.name)))
+            .count()
+    };
+    if calls(task.target) < calls(task.source)
+        && let Some(looped) = Rewrite::as_loop(subjects)
+        && let Ok(attempt) = budget.within(0.5, |budget| prove_rewritten(budget, task, Some(&looped), patience))
+    {
+        return Ok(attempt);
+    }
     if let Some(split) = lanes::split(subjects) {
         match budget.within(0.9, |budget| prove_rewritten(budget, task, Some(&split), Patience::Full)) {
             Err(Obstacle::Declined) => {}

@@ -159,6 +159,8 @@ fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
         }),
         Op::Cast { op: CastOp::SExt, .. } => x.cast_unsigned(),
         Op::Cast { .. } | Op::Freeze(_) => a,
+        // Passes change the lanes of a constant that are then overwritten.
+        Op::InsertElement { .. } if operands[2] == 0 => b,
         Op::Select { .. } => operands[if a & 1 == 1 { 1 } else { 2 }],
         Op::Gep { steps, .. } => {
             let mut indices =

@@ -161,7 +161,7 @@ impl Walker<'_, '_, '_> {
             let here = points(&path.goal);
             path.arrival = path.arrival.or(Some(here[0])).filter(|_| path.at_header);
             let progress = match self.active.iter().rposition(|it| it.cut.relation().points == here) {
-                Some(depth) if path.at_header || path.laps > 0 && !self.shapes[1].is_header(here[1]) => {
+                Some(depth) if path.laps > 0 && (path.at_header || !self.shapes[1].is_header(here[1])) => {
                     let is_settled =
                         |this: &Self, goal: &Goal| goal.has_pending(&this.active[depth].cut.relation().pending);
                     let settled = if is_settled(self, &path.goal) { Ok(()) } else { self.drop_stores(&mut path.goal) };
@@ -458,7 +458,9 @@ impl Walker<'_, '_, '_> {
             self.drop_stores(&mut path.goal)?;
         }
         match self.shapes[0].loop_at(path.goal.point(Source)) {
-            _ if self.active.iter().any(|it| it.cut.relation().points == points(&path.goal)) => Ok(Progress::Continues),
+            _ if path.laps > 0 && self.active.iter().any(|it| it.cut.relation().points == points(&path.goal)) => {
+                Ok(Progress::Continues)
+            }
             Some(region) if !self.is_paired(region, &path.goal) => Ok(Progress::NeedsCut),
             _ => Err(OUT_OF_STEP),
         }

@@ -32,6 +32,17 @@ impl Simulation<'_> {
         Some(self.graph.constant(number_in(self.as_global(base)?, offset, ty)?))
     }
 
+    /// The value of `read` in a memory, if an invariant gives it.
+    fn noted(&self, lookup: &Lookup<'_>, memory: NodeId, read: Span) -> Option<NodeId> {
+        let like = Fact::Holds { memory, pointer: memory, value: memory, access: read.access? };
+        self.facts.similar(lookup.context, &like).find_map(|(_, fact)| match *fact {
+            Fact::Holds { pointer, value, access, .. } if Some(access) == read.access => {
+                (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty).then_some(value)
+            }
+            _ => None,
+        })
+    }
+
     /// The value of `read` in `memory`, if a store, an earlier load or a fact gives it.
     fn available(&mut self, lookup: &mut Lookup<'_>, mut memory: NodeId, read: Span) -> Option<NodeId> {
         let origin = read.access.map(|it| &self.access(it).origin);
@@ -41,6 +52,10 @@ impl Simulation<'_> {
         }
         loop {
             if let Some(value) = self.graph.find_load(memory, read.pointer, lookup.ty) {
+                return Some(value);
+            }
+            let is_parameter = matches!(self.graph.node(memory), Node::Symbol { .. } | Node::Framed { .. });
+            if is_parameter && let Some(value) = self.noted(lookup, memory, read) {
                 return Some(value);
             }
             lookup.fuel = lookup.fuel.checked_sub(1)?;
@@ -99,16 +114,7 @@ impl Simulation<'_> {
                     lookup.found.insert((entry, memory, read.pointer), value);
                     return Some(value);
                 }
-                _ => {
-                    let like = Fact::Holds { memory, pointer: memory, value: memory, access: read.access? };
-                    return self.facts.similar(lookup.context, &like).find_map(|(_, fact)| match *fact {
-                        Fact::Holds { pointer, value, access, .. } if Some(access) == read.access => {
-                            (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty)
-                                .then_some(value)
-                        }
-                        _ => None,
-                    });
-                }
+                _ => return None,
             };
         }
     }

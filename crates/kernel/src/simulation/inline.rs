@@ -26,7 +26,7 @@ const FRAMELESS: [&str; 8] =
 const COPY: &str = "llvm.memcpy.p0.p0.i64";
 
 /// Whether each instruction of a callee means the same in its caller.
-fn can_move(module: &Module, callee: &Function, caller: &Function) -> bool {
+pub(super) fn can_move(module: &Module, callee: &Function, caller: &Function) -> bool {
     let is_scalar = |ty: &Type| matches!(ty, Type::Void | Type::Int(_) | Type::Ptr(_) | Type::Float(_));
     let passes_vectors = callee.instructions().any(|it| {
         let result = it.result.map(|id| &callee.locals[id.0].ty);
@@ -75,11 +75,11 @@ fn blocks_mut(op: &mut Op) -> Vec<&mut BlockId> {
     }
 }
 
-fn line(result: Option<ValueId>, op: Op) -> Instruction {
+pub(super) fn line(result: Option<ValueId>, op: Op) -> Instruction {
     Instruction { result, op, metadata: None, text: String::new() }
 }
 
-fn phi(result: ValueId, incoming: Vec<(BlockId, Operand)>) -> Instruction {
+pub(super) fn phi(result: ValueId, incoming: Vec<(BlockId, Operand)>) -> Instruction {
     line(Some(result), Op::Phi { fast_math: FastMath::default(), incoming })
 }
 
@@ -128,7 +128,7 @@ fn add_edge(function: &mut Function, to: BlockId, like: BlockId, from: BlockId) 
 }
 
 /// Moves the instructions of a block, from a position on, to a new block.
-fn split(function: &mut Function, block: BlockId, position: usize) -> BlockId {
+pub(super) fn split(function: &mut Function, block: BlockId, position: usize) -> BlockId {
     let (new, instructions) =
         (BlockId(function.blocks.len()), function.blocks[block.0].instructions.split_off(position));
     let successors = instructions.last().map(|it| it.op.successors()).unwrap_or_default();
@@ -189,6 +189,7 @@ impl Rewrite<'_> {
         ensure(is_usual, "an unusual call")?;
 
         let function = &mut self.functions[0];
+        self.rereads_attributes = true;
         let after = split(function, block, position);
         let (entry, first_value) = (BlockId(function.blocks.len()), function.locals.len());
         let own = |id: ValueId| ValueId(first_value + id.0);
@@ -216,7 +217,6 @@ impl Rewrite<'_> {
                 marker("start", slot),
                 intrinsic(COPY, [ends, [(integer(64, bytes), None), (integer(1, 0), None)]].concat()),
             ]);
-            self.takes_align_for_granted = true;
         }
         for (index, original) in callee.blocks.iter().enumerate() {
             let mut instructions = Vec::new();

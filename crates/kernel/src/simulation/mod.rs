@@ -37,6 +37,7 @@ mod progress;
 mod promises;
 mod query;
 mod ranges;
+mod recursion;
 mod rewrite;
 mod state;
 mod steps;

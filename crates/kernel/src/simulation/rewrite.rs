@@ -20,8 +20,8 @@ pub struct Rewrite<'a> {
     pub(super) constraints: FxHashMap<ValueId, ValueAttributes>,
     /// What a simulation of the rewritten pair shows of the original.
     pub(super) claim: Claim,
-    /// Whether it takes a call's `align` for that of an access, and its other attributes for promises.
-    pub(super) takes_align_for_granted: bool,
+    /// Whether it takes the attributes of a call's values for promises that can be dropped, or `align` for that of an access.
+    pub(super) rereads_attributes: bool,
 }
 
 impl<'a> Rewrite<'a> {
@@ -32,7 +32,7 @@ impl<'a> Rewrite<'a> {
             functions,
             constraints: FxHashMap::default(),
             claim: Claim::Refinement,
-            takes_align_for_granted: false,
+            rereads_attributes: false,
         }
     }
 

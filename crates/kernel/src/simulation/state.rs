@@ -91,7 +91,7 @@ impl<'a> Simulation<'a> {
         ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;
         // Poison and undef capture nothing, so what refines them might.
         ensure(keeps_to_captures(subjects[1]), "a parameter that may be captured")?;
-        if rewrite.is_some_and(|it| it.takes_align_for_granted) {
+        if rewrite.is_some_and(|it| it.rereads_attributes) {
             let axes = [Axis::ALIGN, Axis::NONNULL, Axis::DEREFERENCEABLE, Axis::RANGE];
             let all = axes.map(|axis| reading.of(axis).consequence(t, Term::TRUE));
             let is_strict = t.or(all[0].poison, all[0].ub) == Term::TRUE;

@@ -206,7 +206,7 @@ impl<'a> Rewrite<'a> {
                 }
             }
         }
-        this.takes_align_for_granted = true;
+        this.rereads_attributes = true;
         has_changed.then_some(this)
     }
 }
