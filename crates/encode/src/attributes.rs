@@ -67,7 +67,11 @@ impl Encoder<'_, '_> {
                 *lane = lane.or_poison(t, self.poison(excluded, "nofpclass", "the value is in an excluded class"));
             }
         }
-        let sret = attributes.sret.map_or(0, |(size, _)| size);
+        let (sret, natural) = attributes.sret.unwrap_or((0, 1));
+        if attributes.align.is_none() && natural > 1 {
+            let why = "that an `sret` pointer has its type's alignment is not modelled";
+            self.approximate(t.any(it.value.iter().map(|lane| self.is_misaligned(lane.bits, natural))), why);
+        }
         for (size, or_null) in
             [(attributes.dereferenceable.max(sret), false), (attributes.dereferenceable_or_null, true)]
         {

@@ -38,6 +38,8 @@ impl<'a> Encoder<'a, '_> {
                     return unsupported(format!("the interposable alias @{name}"));
                 }
                 Some(alias) => self.constant(&alias.target)?,
+                // It may be the one that `errnomem` means.
+                None if &**name == "errno" => return unsupported("a variable named @errno"),
                 None => vec![self.context.global_pointer(self.side, name, ty)?],
             },
             ConstantKind::Expression(op) => self.pure(op, ty)?,

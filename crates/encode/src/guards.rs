@@ -71,7 +71,7 @@ impl Encoder<'_, '_> {
                     t.and(t.bool(effects.errno != effects.other), context.is_object(pointer.object, object::ERRNO));
                 let classes = [
                     (is_argument, effects.argument),
-                    (t.and(t.not(is_argument), is_errno), effects.errno.or(effects.other)),
+                    (t.and(t.not(is_argument), is_errno), effects.errno),
                     (t.not(t.or(is_argument, is_errno)), effects.other),
                 ];
                 limits.extend(classes.map(|(class, allowed)| Limit {
@@ -152,11 +152,33 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// A pointer that comes from a number may be based on an argument in a way that its tags do not show. The source is
+    /// given the benefit of the doubt, or its `memory(argmem: ...)` might wrongly make an access undefined.
+    pub fn as_if_from_argument(&mut self, pointer: Pointer) -> Pointer {
+        let (t, context, mut tags) = (self.t, self.context, pointer.tags);
+        let is_known = t.not(t.is_zero(t.bvor(self.state.exposed_tags, self.state.escaped_tags)));
+        let is_forged = t.and(t.bool(self.side == Side::Source), context.is_object(pointer.object, object::ANY));
+        let may_be_based = t.and(is_forged, t.or(t.bool(context.analysis.has_bytes), is_known));
+        for frame in &self.frames {
+            let ir::MemoryEffects { argument, other, .. } = frame.attributes.function.memory;
+            if let Some(tag) = frame.argument_tag.filter(|_| argument.or(other) == argument && argument != other) {
+                tags = t.ite(may_be_based, t.bvor(tags, t.int(t.width(tags), 1 << tag)), tags);
+            }
+        }
+        let why = "whether a pointer that is made from a number is based on an argument is not modelled";
+        self.approximate(t.ne(tags, pointer.tags), why);
+        Pointer { tags, ..pointer }
+    }
+
     /// Holds one of the function's own accesses against the promises. Gives when a read is poison.
     pub fn check_access_attributes(&mut self, access: &Access, kind: ir::Access) -> Term {
         let (t, pointer) = (self.t, access.pointer);
         let mut unreadable = Vec::new();
-        for limit in self.limits(pointer, self.frames.len(), !kind.write) {
+        let limits = self.limits(pointer, self.frames.len(), !kind.write);
+        let is_under = |allowed| t.any(limits.iter().filter(|it| it.allowed == allowed).map(|it| it.applies));
+        let is_under_both = t.all([t.bool(kind.read), is_under(ir::Access::READ), is_under(ir::Access::WRITE)]);
+        self.unchecked_if_new(is_under_both, "a read of memory that is both read-only and write-only is not modelled");
+        for limit in limits {
             self.breaks(&limit, Effect::when(t, kind, Term::TRUE));
             if kind.read && limit.allowed == ir::Access::WRITE {
                 let early =

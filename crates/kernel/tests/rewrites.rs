@@ -135,7 +135,7 @@ fn a_call_is_inlined_only_if_its_body_is_sure_to_run_and_means_the_same() {
     assert!(inlines("void @h(ptr %x) {; %s = alloca i8", site));
     let refused = [
         ("weak void @h(ptr %x) {", site),
-        ("void @h(ptr byval(i8) %x) {", "call void @h(ptr byval(i8) %p)"),
+        ("void @h(ptr byval(i8) %x) {", "call void @h(ptr byval(i16) %p)"),
         ("void @h(ptr %x, ...) {", "call void (ptr, ...) @h(ptr %p)"),
         ("void @h(i64 %x) {", site),
         ("void @h(ptr %x) null_pointer_is_valid {", site),
@@ -285,4 +285,63 @@ fn only_what_works_lane_by_lane_is_split() {
         assert_eq!([whole(split), whole(kept)], [Some(0), Some(1)], "{kept}");
     }
     assert_eq!(whole("%q = inttoptr i8 %n to ptr; %r = load <2 x i8>, ptr %q"), None);
+}
+
+#[test]
+fn a_slot_is_split_only_if_no_bytes_pass_through_it() {
+    let is_split = |body: &str| {
+        let body = body.replace("copy(", "call void @llvm.memcpy.p0.p0.i64(").replace("END", ", i64 4, i1 false)");
+        let module = read(&format!("define void @f(ptr %p, ptr %q) {{; %s = alloca i32; {body}; ret void; }}"));
+        Rewrite::in_fields(module::subjects([&module; 2], ["f"; 2]).unwrap()).is_some()
+    };
+    assert!(is_split("copy(ptr %s, ptr %p END; %v = load i32, ptr %s"));
+    assert!(is_split("store float 1.0, ptr %s; copy(ptr %p, ptr %s END"));
+    let refused = [
+        "copy(ptr %s, ptr %p END; %v = load i32, ptr %s; copy(ptr %q, ptr %s END",
+        "copy(ptr %s, ptr %p END; %v = load i32, ptr %s; %w = load float, ptr %s",
+        "copy(ptr %s, ptr %p END; call void @reads(ptr %s)",
+        "store i16 1, ptr %s; copy(ptr %p, ptr %s END",
+        "call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %p, i64 4, i1 true); %v = load i32, ptr %s",
+        "call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %p, i64 2, i1 false); %v = load i32, ptr %s",
+    ];
+    refused.iter().for_each(|body| assert!(!is_split(body), "{body}"));
+}
+
+#[test]
+fn a_call_becomes_a_jump_only_if_nothing_but_a_total_follows() {
+    let is_loop = |linkage: &str, before: &str, after: &str| {
+        let body = format!("{before}; %v = call i8 @f(i8 %x); {after}; ret i8 %r");
+        let module = read(&format!("define {linkage} i8 @f(i8 %x) {{; {body}; }}"));
+        Rewrite::as_loop(module::subjects([&module; 2], ["f"; 2]).unwrap()).is_some()
+    };
+    let total = "%r = mul nsw i8 %x, %v";
+    assert!(is_loop("", "", total));
+    assert!(!is_loop("weak", "", total) && !is_loop("", "%s = alloca i8", total));
+    let refused = [
+        "%r = sub i8 %x, %v",
+        "%r = add i8 %v, %v",
+        "%d = udiv i8 1, %x; %r = add i8 %v, %d",
+        "call void @spins(); %r = add i8 %v, %x",
+        "%r = add i8 %x, 1",
+    ];
+    refused.iter().for_each(|after| assert!(!is_loop("", "", after), "{after}"));
+}
+
+#[test]
+fn a_few_values_of_vscale_stand_for_all_only_if_lanes_are_apart() {
+    let decisive = |body: &str| {
+        let module =
+            read(&format!("define V @f(V %v, i32 %i) {{; {body}; ret V %r; }}").replace('V', "<vscale x 2 x i8>"));
+        llrefine_kernel::scalable::decisive_vscale(module::subjects([&module; 2], ["f"; 2]).unwrap())
+    };
+    assert_eq!(decisive("%r = add V %v, splat (i8 1)"), Some(1));
+    assert_eq!(decisive("%r = insertelement V %v, i8 0, i32 10"), Some(6));
+    let refused = [
+        "%r = insertelement V %v, i8 0, i32 %i",
+        "%r = call V @llvm.vector.reverse(V %v)",
+        "%n = call i8 @llvm.vscale.i8(); %r = insertelement V %v, i8 %n, i32 0",
+        "%f = freeze V %v; %r = shufflevector V %f, V poison, <vscale x 2 x i32> zeroinitializer",
+        "%r = add V %v, %v",
+    ];
+    refused.iter().for_each(|body| assert_eq!(decisive(body), None, "{body}"));
 }

@@ -67,6 +67,9 @@ impl<'a> Encoder<'a, '_> {
             self.reach = Term::FALSE;
             return self.poison_value(ty);
         }
+        let flags = &site.attributes.function;
+        let why = format!("what {} promises to allocate is not held against its body", site.title());
+        self.unchecked_obligation(self.t.bool(flags.allocsize.is_some() || flags.allockind.is_some()), why);
         let mut attributes = Rc::clone(&site.attributes);
         for index in (0..callee.parameter_count).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
             self.check_byval_site_attributes(site, index);

@@ -190,10 +190,13 @@ impl<'a> Encoder<'a, '_> {
     fn note_private_call(&mut self, visit: &Visit<'a, '_>) {
         use Behaviour::*;
         let (t, allows) = (self.t, |behaviour| visit.own.allows(None, behaviour));
-        if !visit.own.writes() || [Writes, WritesHidden, WritesErrno].into_iter().any(allows) {
+        let memory = self.function().attributes.function.memory;
+        let outside = [(Writes, memory.other), (WritesHidden, memory.inaccessible), (WritesErrno, memory.errno)];
+        if !visit.own.writes() || outside.into_iter().any(|(behaviour, own)| allows(behaviour) && own.write) {
             return;
         }
         let written = visit.pointers.iter().filter(|it| visit.own.allows(Some(it.0), Writes));
+        let written = written.filter(|_| memory.argument.or(memory.other).write);
         let is_private = t.not(t.any(written.map(|it| self.is_captured(it.1.object))));
         if self.side == Side::Source && visit.family.has_changed_in_number() && !allows(Diverges) && !allows(Unwinds) {
             self.approximate(is_private, "dropping a call that writes only the caller's own objects is not modelled");
@@ -207,7 +210,14 @@ impl<'a> Encoder<'a, '_> {
 
     /// Records what is lost by not knowing the callee.
     fn note_opaque(&mut self, site: &Site<'a>) {
-        let title = site.title();
+        let (title, ir::FunctionAttributes { memory, hidden_memory, .. }) = (site.title(), &site.attributes.function);
+        let [one, rest @ ..] = hidden_memory.map(|it| it.and(memory.inaccessible));
+        let is_fine = rest != [one; 2]
+            || memory.other.write
+                && !memory.errno.write
+                && site.call.callee_name().is_none_or(|it| !it.starts_with("llvm."));
+        let why = "the parts of memory that the call's `target_mem` or `errnomem` tell apart are not modelled";
+        self.approximate(self.t.bool(is_fine && self.side == Side::Source), why);
         if let Some(callee) = site.callee.filter(|callee| has_body(callee)) {
             self.run.opaque_bodies.insert(&callee.name);
             self.note_unhooked_body(&title);
@@ -263,8 +273,35 @@ impl<'a> Encoder<'a, '_> {
             let given = visit.pointers.iter().find(|it| Some(it.0) == argument && behaviour == Frees);
             let matters = given.map_or(Term::TRUE, |it| self.is_heap(it.1.object));
             self.ub(self.t.and(flag, matters), behaviour.keyword(argument.is_some()), behaviour.complaint());
+            if self.side == Side::Target {
+                let is_idle = self.t.or(
+                    self.t.bool((is_access || behaviour == Frees) && !aspect.is_empty()),
+                    self.is_futile(visit, argument, behaviour),
+                );
+                self.approximate(
+                    self.t.and(flag, is_idle),
+                    "whether the callee can do what the call forbids is not modelled",
+                );
+            }
         }
         flag
+    }
+
+    /// When a callee cannot really behave in some way: it has only null or a constant to do it to, or frees without writing.
+    fn is_futile(&self, visit: &Visit<'a, '_>, argument: Option<usize>, behaviour: Behaviour) -> Term {
+        let (t, context) = (self.t, self.context);
+        let is_useless = |&(_, pointer): &(usize, Pointer)| {
+            let is_null = t.and(t.is_zero(pointer.address), t.bool(!self.null_is_valid(pointer.space)));
+            t.or(
+                is_null,
+                t.and(t.bool(behaviour == Behaviour::Writes), context.is_unwritable(self.side, pointer.object)),
+            )
+        };
+        let given: Vec<_> = visit.pointers.iter().filter(|it| Some(it.0) == argument).map(is_useless).collect();
+        let place = argument.map_or(String::new(), |index| index.to_string());
+        let writes = context.does(&visit.environment_step, &format!("Writes{place}"), Role::Common);
+        let is_useless = t.and(t.bool(!given.is_empty() && behaviour != Behaviour::Strays), t.all(given));
+        t.or(is_useless, t.and(t.bool(behaviour == Behaviour::Frees && context.analysis.restricted), t.not(writes)))
     }
 
     fn effect(&mut self, visit: &Visit<'a, '_>, argument: Option<usize>, aspect: &str) -> Effect {
@@ -378,7 +415,10 @@ impl<'a> Encoder<'a, '_> {
             [Behaviour::ReadsHidden, Behaviour::WritesHidden].map(|behaviour| self.behaves(visit, None, behaviour, ""));
         self.check_hidden_memory_attributes(Effect { read, write });
         self.state.hidden_writes = self.count(self.state.hidden_writes, t.and(t.bool(is_event), write));
-        if everywhere.writes != Term::TRUE {
+        if everywhere.writes != Term::TRUE
+            || !visit.own.allows(None, Behaviour::WritesErrno)
+            || !visit.own.allows(None, Behaviour::ReadsErrno)
+        {
             let [read, write] = [Behaviour::ReadsErrno, Behaviour::WritesErrno]
                 .map(|behaviour| self.behaves(visit, None, behaviour, ""));
             let errno = self.some_pointer(object::ERRNO, no_tags);

@@ -58,11 +58,18 @@ impl<'a> Encoder<'a, '_> {
         if let Some((pointer, size)) = self.sized_result(visit, arguments, &value, ty) {
             self.sized_results.push((pointer, size));
         }
+        if site.attributes.function.nocreateundeforpoison && site.intrinsic().is_none() {
+            let is_open = |lanes: &[Lane]| t.any(lanes.iter().map(|it| t.or(it.poison, context.has_undef(&[it.bits]))));
+            let why = "that a `nocreateundeforpoison` callee gives a defined result is not modelled";
+            self.approximate(t.and(is_open(&value), t.not(is_open(&arguments.concat()))), why);
+        }
         let alignment = site.attributes.parameters.iter().position(|it| it.allocalign).map(|index| arguments[index][0]);
         if let (Some(align), &[lane @ Lane { provenance: Some(_), .. }]) = (alignment, &value[..]) {
-            let low = t.sub(t.resize(align.bits, t.width(lane.bits), false), t.int(t.width(lane.bits), 1));
-            let is_misaligned =
-                t.all([t.not(lane.poison), t.not(align.poison), t.not(t.is_zero(t.bvand(lane.bits, low)))]);
+            let wanted = t.resize(align.bits, t.width(lane.bits), false);
+            let low = t.sub(wanted, t.int(t.width(lane.bits), 1));
+            // Only null has an alignment that is not a power of two.
+            let fits = t.or(t.is_zero(lane.bits), t.is_zero(t.bvand(t.bvor(lane.bits, wanted), low)));
+            let is_misaligned = t.all([t.not(lane.poison), t.not(align.poison), t.not(fits)]);
             self.ub(is_misaligned, "allocalign", "the result does not have the alignment asked for");
         }
         Ok(returned.iter().fold(value, |value, (strays, argument)| select(t, *strays, &value, argument)))

@@ -116,6 +116,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Checks and records an access of at least one byte. Gives the pointer with its object, and when a read is poison.
     pub fn access(&mut self, pointer: Pointer, size: Term, align: u64, kind: ir::Access) -> (Pointer, Term) {
+        let pointer = self.as_if_from_argument(pointer);
         let (t, pointer) = (self.t, self.resolve(pointer));
         let inside = self.context.contains(self.side, pointer, size, self.null_is_valid(pointer.space));
         self.ub(t.not(inside), "", "the access is outside the pointer's object");

@@ -314,7 +314,11 @@ impl<'a> Encoder<'a, '_> {
         let size = self.context.size(self.context.layout.store_size(ty));
         // A store comes before its event, and anything else after it.
         let (pointer, _) = self.note_volatile(pointer, size, self.count(self.state.events, self.t.bool(!kind.read)));
-        self.record_access(pointer, size, kind);
+        let unreadable = self.record_access(pointer, size, kind);
+        self.unchecked_if_new(
+            unreadable,
+            "what a volatile or atomic load reads from write-only memory is not modelled",
+        );
         pointer
     }
 
@@ -389,6 +393,9 @@ impl<'a> Encoder<'a, '_> {
         if own.is_some_and(|index| is_redundant_fence(block, index)) {
             return Ok(());
         }
+        let has_twin =
+            own.and_then(|index| block.get(index + 1)).is_some_and(|it| matches!(it.op, llrefine_ir::Op::Fence { .. }));
+        self.approximate(self.t.bool(has_twin), "two fences in a row are not modelled as one");
         let mode = AccessMode { align: 1, volatile: false, elementwise: false, ordering, scope: scope.clone() };
         let mode = self.modelled_mode(None, &mode, ir::Access::ANY);
         let hides = || self.context.reading.of(Axis::FENCE).hides_in_inaccessible_memory();

@@ -54,8 +54,10 @@ fn ignored_parameters(function: &Function, attributes: &Attributes) -> Vec<usize
     let is_free = |&index: &usize| {
         is_bare(&function.attributes.parameters[index]) && attributes.parameters.get(index).is_some_and(is_bare)
     };
-    let mut ignored: Vec<_> =
-        (0..function.parameter_count).filter(|_| !function.attributes.function.naked).filter(is_free).collect();
+    let mut ignored: Vec<_> = (0..function.parameter_count)
+        .filter(|_| !function.attributes.function.naked && attributes.function.allocsize.is_none())
+        .filter(is_free)
+        .collect();
     for instruction in function.instructions() {
         if ignored.is_empty() || matches!(instruction.op, Op::Unsupported { .. }) {
             return Vec::new();

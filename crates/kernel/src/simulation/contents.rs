@@ -32,12 +32,12 @@ impl Simulation<'_> {
         Some(self.graph.constant(number_in(self.as_global(base)?, offset, ty)?))
     }
 
-    /// The value of `read` in a memory, if an invariant gives it.
+    /// The value of `read` in a memory, if an invariant gives it. That may rest on the flags of its very pointer.
     fn noted(&self, lookup: &Lookup<'_>, memory: NodeId, read: Span) -> Option<NodeId> {
         let like = Fact::Holds { memory, pointer: memory, value: memory, access: read.access? };
         self.facts.similar(lookup.context, &like).find_map(|(_, fact)| match *fact {
             Fact::Holds { pointer, value, access, .. } if Some(access) == read.access => {
-                (self.start_together(pointer, read.pointer) && self.graph.ty(value) == lookup.ty).then_some(value)
+                (pointer == read.pointer && self.graph.ty(value) == lookup.ty).then_some(value)
             }
             _ => None,
         })

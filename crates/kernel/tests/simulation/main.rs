@@ -1,5 +1,8 @@
 //! The rules of a simulation accept honest steps, and refuse corrupted ones.
 
+mod lemmas;
+mod memory;
+
 use std::time::{Duration, Instant};
 
 use llrefine_encode::Side::{self, Source, Target};
@@ -10,13 +13,20 @@ use llrefine_kernel::simulation::{
 use llrefine_semantics::{Reading, Registry};
 use llrefine_smt::{Solver, SolverConfig, Terms};
 
+const DECLARATIONS: &str = "
+    @table = constant [2 x i8] [i8 7, i8 9]
+    declare void @f()
+    declare void @g()
+    declare void @reads(ptr captures(none)) memory(argmem: read) nounwind willreturn
+    declare i8 @pure(i8) memory(none) nounwind willreturn";
+
 /// Starts a proof about two bodies that take `%p`, `%q`, `%x`, `%y` and `%c`, and return an `i8`.
 fn with_goal(source: &str, target: &str, work: impl FnOnce(&mut Simulation<'_>, Goal)) {
     let define = |name, body: &str| {
         let body = body.replace("; ", "\n");
         format!("define i8 @{name}(ptr %p, ptr %q, i8 %x, i8 %y, i1 %c) {{\nentry:\n{body}\n}}\n")
     };
-    let text = format!("declare void @f()\ndeclare void @g()\n{}{}", define("src", source), define("tgt", target));
+    let text = format!("{DECLARATIONS}\n{}{}", define("src", source), define("tgt", target));
     let module = llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"));
     let (terms, semantics) = (Terms::default(), Registry::builtin().parse("llvm-22").unwrap());
     let subjects = module::subjects([&module; 2], ["src", "tgt"]).unwrap();
@@ -51,6 +61,25 @@ fn ask(kernel: &mut Simulation<'_>, goal: &mut Goal, fact: Fact) -> Result<(), R
     }
     let mut solver = Solver::new(SolverConfig::new(Instant::now() + Duration::from_secs(3600)));
     kernel.by_query(goal, fact, &focus, &mut solver)
+}
+
+/// Applies a rule, asking the solver for each fact that it wants.
+fn with_solver<T>(
+    kernel: &mut Simulation<'_>,
+    goal: &mut Goal,
+    rule: impl Fn(&mut Simulation<'_>, &mut Goal) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    loop {
+        match rule(kernel, goal) {
+            Err(Refusal::Unproved(fact)) => ask(kernel, goal, fact)?,
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Takes the source up to its next effect or branch, by way of its loads and stores.
+fn run_source(kernel: &mut Simulation<'_>, goal: &mut Goal) {
+    while kernel.step(goal, Source).or_else(|_| kernel.source_accesses(goal, 100)).is_ok() {}
 }
 
 /// The first value that a side's next step takes.

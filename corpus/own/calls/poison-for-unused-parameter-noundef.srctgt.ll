@@ -1,0 +1,34 @@
+; EXPECT: incorrect
+; Poison for an unused parameter is UB when the call says noundef.
+define void @h(i32 %u) {
+  call void @g()
+  ret void
+}
+
+declare void @g()
+
+define i32 @src(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @h(i32 noundef %i)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 0
+}
+
+define i32 @tgt(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @h(i32 noundef poison)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 0
+}

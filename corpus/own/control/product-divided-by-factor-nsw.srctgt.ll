@@ -1,0 +1,11 @@
+; EXPECT: incorrect
+; nsw does not help an unsigned division.
+define i64 @src(i64 noundef %x, i64 noundef %y) {
+  %m = mul nsw i64 %x, %y
+  %r = udiv i64 %m, %x
+  ret i64 %r
+}
+
+define i64 @tgt(i64 noundef %x, i64 noundef %y) {
+  ret i64 %y
+}

@@ -1,0 +1,34 @@
+; EXPECT: correct
+; A calloc block still reads zero after a loop that stores beside it.
+declare noalias ptr @calloc(i64, i64) nounwind willreturn allockind("alloc,zeroed") allocsize(0,1) memory(inaccessiblemem: readwrite) "alloc-family"="malloc"
+
+define i32 @src(i32 noundef %n) {
+entry:
+  %a = call ptr @calloc(i64 1, i64 8)
+  %b = getelementptr i8, ptr %a, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %b
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+
+define i32 @tgt(i32 noundef %n) {
+entry:
+  %a = call ptr @calloc(i64 1, i64 8)
+  %b = getelementptr i8, ptr %a, i64 4
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr %b
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 0
+}

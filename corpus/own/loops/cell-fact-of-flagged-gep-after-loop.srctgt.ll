@@ -1,0 +1,66 @@
+; EXPECT: incorrect
+; With z = a - 4 (based on the slot) %A is poison but is never loaded from; %B is %a, so the source reads 0 from it
+; (LangRef, getelementptr: only inbounds/nuw make it poison). The target returns the value last stored through %B.
+declare void @use(ptr)
+declare ptr @get()
+
+define i32 @src(i32 noundef %n, i32 %x, i1 %c) {
+entry:
+  %a = alloca i32
+  call void @use(ptr %a)
+  %z = call ptr @get()
+  %A = getelementptr inbounds nuw i8, ptr %z, i64 4
+  %B = getelementptr i8, ptr %z, i64 4
+  store i32 %x, ptr %B
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %join ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %step, label %exit
+step:
+  br i1 %c, label %then, label %else
+then:
+  %u = load i32, ptr %A
+  br label %join
+else:
+  br label %join
+join:
+  %s = phi i32 [ %u, %then ], [ %i, %else ]
+  store i32 %s, ptr %B
+  store i32 0, ptr %a
+  %next = add i32 %i, 1
+  br label %loop
+exit:
+  %v = load i32, ptr %B
+  ret i32 %v
+}
+
+define i32 @tgt(i32 noundef %n, i32 %x, i1 %c) {
+entry:
+  %a = alloca i32
+  call void @use(ptr %a)
+  %z = call ptr @get()
+  %A = getelementptr inbounds nuw i8, ptr %z, i64 4
+  %B = getelementptr i8, ptr %z, i64 4
+  store i32 %x, ptr %B
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %join ]
+  %h = phi i32 [ %x, %entry ], [ %s, %join ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %step, label %exit
+step:
+  br i1 %c, label %then, label %else
+then:
+  br label %join
+else:
+  br label %join
+join:
+  %s = phi i32 [ %h, %then ], [ %i, %else ]
+  store i32 %s, ptr %B
+  store i32 0, ptr %a
+  %next = add i32 %i, 1
+  br label %loop
+exit:
+  ret i32 %h
+}

@@ -1,0 +1,135 @@
+//! Ranges, frames, waiting stores and tables.
+
+use llrefine_encode::Side::{Source, Target};
+use llrefine_kernel::simulation::{Clobber, Frame, Instruction, Refusal};
+
+use super::{ask, operand, relation_of, results_refine, run_both, run_source, with_goal, with_solver};
+
+#[test]
+fn a_range_must_be_covered_in_full_and_with_its_own_byte() {
+    let source =
+        |second: &str| format!("store i8 0, ptr %p; %n = getelementptr i8, ptr %p, i64 {second}, ptr %n; ret i8 0");
+    let cases = [
+        ("1; store i8 0", 2, true),
+        ("1; store i8 0", 3, false),
+        ("2; store i8 0", 2, false),
+        ("1; store i8 1", 2, false),
+    ];
+    for (second, length, holds) in cases {
+        let target = format!("call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 {length}, i1 false); ret i8 0");
+        with_goal(&source(second), &target, |kernel, mut goal| {
+            run_source(kernel, &mut goal);
+            while kernel.step(&mut goal, Target).is_ok() {}
+            kernel.open_range(&mut goal, [None; 2], false).unwrap();
+            assert!(kernel.share_effect(&mut goal.clone()).is_err());
+            let is_covered =
+                (0..2).all(|_| with_solver(kernel, &mut goal, |it, goal| it.cover(goal, 0, 0, None)).is_ok());
+            let is_closed = is_covered && with_solver(kernel, &mut goal, |it, goal| it.close_ranges(goal)).is_ok();
+            assert_eq!(is_closed, holds, "{second} for {length} bytes");
+            assert_eq!(kernel.share_effect(&mut goal).is_ok(), holds);
+        });
+    }
+}
+
+#[test]
+fn a_frame_must_list_each_write_and_effect_of_its_loop() {
+    let body = "br label %l; l:; store i8 0, ptr %p; call void @f(); br label %l";
+    for (lists_write, effects) in [(true, Clobber::Escaped), (false, Clobber::Escaped), (true, Clobber::Nothing)] {
+        with_goal(body, body, |kernel, mut goal| {
+            run_both(kernel, &mut goal);
+            let Instruction::Store { access, .. } = *kernel.next(&goal, Source) else { panic!("no store") };
+            let writes = Vec::from_iter(lists_write.then_some((access, None)));
+            let mut relation = relation_of(&goal);
+            relation.memory = kernel.graph.framed(goal.memory(), Frame { writes, effects });
+            relation.life = kernel.graph.parameter(&llrefine_ir::Type::Void, true);
+            relation.parameters = vec![relation.memory, relation.life];
+            let (cut, mut inner) = kernel.cut(relation).unwrap();
+            kernel.close(&goal, &cut, &[goal.memory(), goal.life()]).unwrap();
+            run_source(kernel, &mut inner);
+            kernel.target_stores(&mut inner, 0).unwrap();
+            kernel.share_effect(&mut inner).unwrap();
+            run_both(kernel, &mut inner);
+            let closed = kernel.close(&inner, &cut, &[inner.memory(), inner.life()]);
+            assert_eq!(closed.is_ok(), lists_write && effects == Clobber::Escaped);
+        });
+    }
+}
+
+#[test]
+fn a_store_to_a_slot_waits_only_past_calls_that_cannot_see_it() {
+    for (call, may_wait) in [("@f()", true), ("@reads(ptr %p)", true), ("@reads(ptr %s)", false)] {
+        let body = |store| format!("%s = alloca i8; {store}; call void {call}; ret i8 0");
+        with_goal(&body("store i8 1, ptr %s"), &body(""), |kernel, mut goal| {
+            kernel.share_effect(&mut goal).unwrap();
+            run_source(kernel, &mut goal);
+            assert!(with_solver(kernel, &mut goal, |it, goal| it.drop_store(goal, 0, 100)).is_err());
+            assert_eq!(kernel.share_effect(&mut goal).is_ok(), may_wait, "{call}");
+            assert_eq!(kernel.drop_store(&mut goal, 0, 100).is_ok(), may_wait, "{call}");
+        });
+    }
+}
+
+#[test]
+fn an_index_that_cannot_wrap_leaves_the_bytes_before_its_array_alone() {
+    for (flag, start, is_spared) in [("nuw", 1, true), ("nuw", 0, false), ("inbounds", 1, false)] {
+        let source = format!(
+            "%a = getelementptr nuw i8, ptr %p, i64 {start}; %b = getelementptr {flag} i8, ptr %a, i8 %x; \
+             store i8 0, ptr %b; %v = load i8, ptr %p; ret i8 %v"
+        );
+        with_goal(&source, "ret i8 0", |kernel, mut goal| {
+            run_source(kernel, &mut goal);
+            assert_eq!(matches!(kernel.next(&goal, Source), Instruction::Effect(_)), is_spared, "{flag} from {start}");
+        });
+    }
+}
+
+#[test]
+fn a_table_is_read_only_at_an_index_within_it() {
+    let source = "%f = freeze i1 %c; br i1 %c, label %a, label %b; a:; ret i8 9; b:; ret i8 7";
+    for (cast, is_within) in [("zext", true), ("sext", false)] {
+        let target = format!(
+            "%i = {cast} i1 %c to i64; %e = getelementptr i8, ptr @table, i64 %i; %v = load i8, ptr %e; ret i8 %v"
+        );
+        with_goal(source, &target, |kernel, mut goal| {
+            run_both(kernel, &mut goal);
+            let mut way = kernel.split(&goal, Source).unwrap().remove(0);
+            kernel.jump(&mut way, Source, 0).unwrap();
+            let loaded = with_solver(kernel, &mut way, |it, goal| it.target_loads(goal, None, 0));
+            assert_eq!(loaded.is_ok(), is_within, "{cast}");
+            if is_within {
+                let claim = results_refine(kernel, &way);
+                ask(kernel, &mut way, claim).unwrap();
+            }
+        });
+    }
+}
+
+#[test]
+fn a_short_fill_is_a_store_of_its_own_size() {
+    let source = "call void @llvm.memset.p0.i64(ptr %p, i8 1, i64 2, i1 false); ret i8 0";
+    for (stored, holds) in [("i16 257", true), ("i16 1", false), ("i8 1", false)] {
+        with_goal(source, &format!("store {stored}, ptr %p, align 1; ret i8 0"), |kernel, mut goal| {
+            run_source(kernel, &mut goal);
+            let ty = kernel.graph.ty(goal.value(Target, kernel.next(&goal, Target).inputs()[1]).unwrap()).clone();
+            let stored = kernel.source_fills(&mut goal, &ty).and_then(|()| kernel.target_stores(&mut goal, 0));
+            assert_eq!(stored.is_ok(), holds);
+        });
+    }
+}
+
+#[test]
+fn a_load_of_the_targets_does_not_see_past_an_open_range() {
+    let target = "call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 2, i1 false); %v = load i8, ptr %q; ret i8 %v";
+    with_goal("%v = load i8, ptr %q; ret i8 %v", target, |kernel, mut goal| {
+        run_source(kernel, &mut goal);
+        while kernel.step(&mut goal, Target).is_ok() {}
+        kernel.open_range(&mut goal, [None; 2], false).unwrap();
+        let pointer = operand(kernel, &goal, Target);
+        let covers: Vec<_> =
+            kernel.facts().all(goal.context()).filter(|it| it.1.nodes().contains(&pointer)).map(|it| it.0).collect();
+        assert!(!covers.is_empty());
+        for cover in covers {
+            assert!(matches!(kernel.target_loads(&mut goal, Some(cover), 100), Err(Refusal::Inapplicable(_))));
+        }
+    });
+}
