@@ -60,8 +60,21 @@ impl Walker<'_, '_, '_> {
             else {
                 return None;
             };
+            // The copies of an unrolled loop may each take their own step.
+            let earlier = |own: &&[Input]| {
+                let &[Input::Variable(from), step] = *own else { return None };
+                let Instruction::Apply { operation: same, operands, .. } =
+                    shape.program.at((*shape.definitions.get(&from)?)?)
+                else {
+                    return None;
+                };
+                (same == operation && operands.get(1) == Some(&step)).then_some(&operands[..])
+            };
+            let count = std::iter::successors(Some(&operands[..]), earlier).take(STRIDE_LIMIT as usize).count();
             match operands[..] {
-                [_, Input::Constant(step)] => Some((phi, Update::Counts(graph.as_integer(step)?))),
+                [_, Input::Constant(step)] => {
+                    Some((phi, Update::Counts(graph.as_integer(step)?.checked_mul(count.try_into().ok()?)?)))
+                }
                 _ => Some((phi, Update::Computes(*operation))),
             }
         };

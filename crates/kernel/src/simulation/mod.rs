@@ -32,6 +32,7 @@ mod lemmas;
 mod library;
 mod loads;
 mod lower;
+mod pieces;
 mod program;
 mod progress;
 mod promises;

@@ -58,6 +58,14 @@ fn within(layout: &Layout, cells: &Cells, start: u64, size: u64) -> Option<Cells
     met.map(inside).collect()
 }
 
+/// Integers for the short gaps between some scalars. The target may read those too, though nothing uses them.
+fn unused(layout: &Layout, cells: &Cells, size: u64) -> Cells {
+    let starts = [0].into_iter().chain(cells.iter().map(|(at, ty)| at + layout.store_size(ty)));
+    let gaps = starts.zip(cells.keys().copied().chain([size])).map(|(start, end)| (start, end - start));
+    gaps.filter_map(|(at, size)| Some((at, Type::Int(8 * u32::try_from(size).ok().filter(|it| (1..=8).contains(it))?))))
+        .collect()
+}
+
 /// Gives the slots at the ends of a transfer the same scalars. Says whether any is new, unless they do not fit.
 fn unify(layout: &Layout, transfer: &Transfer<'_>, cells: &mut BTreeMap<ValueId, Cells>) -> Option<bool> {
     let ends: Vec<_> = transfer.ends.into_iter().flatten().filter(|end| cells.contains_key(&end.0)).collect();
@@ -176,7 +184,7 @@ impl Transfer<'_> {
 }
 
 impl<'a> Rewrite<'a> {
-    /// Splits the transfers of each of the source's slots that can then be promoted, if there are any.
+    /// Splits the transfers and the loads of each of the source's slots that can then be promoted, if there are any.
     pub fn in_fields(originals @ [source, _]: [Subject<'a>; 2]) -> Option<Self> {
         let (mut this, slots, layout) = (Self::new(originals), Slots::new(source), &source.module.layout);
         let transfers: Vec<_> =
@@ -193,7 +201,10 @@ impl<'a> Rewrite<'a> {
                 let end = transfer.iter().flat_map(|it| it.ends).flatten().find(|it| cells.contains_key(&it.0));
                 match transfer.zip(end) {
                     Some((transfer, (slot, start))) => {
-                        let own = within(layout, &cells[&slot], start, transfer.size)?;
+                        let mut own = within(layout, &cells[&slot], start, transfer.size)?;
+                        if transfer.fill.is_none() && transfer.ends[1].is_none_or(|it| !cells.contains_key(&it.0)) {
+                            own.extend(unused(layout, &own, transfer.size));
+                        }
                         block.instructions.extend(transfer.expand(
                             source,
                             own,
@@ -207,6 +218,6 @@ impl<'a> Rewrite<'a> {
             }
         }
         this.rereads_attributes = true;
-        has_changed.then_some(this)
+        (this.load_in_pieces() || has_changed).then_some(this)
     }
 }

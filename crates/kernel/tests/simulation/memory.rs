@@ -120,7 +120,7 @@ fn a_short_fill_is_a_store_of_its_own_size() {
 #[test]
 fn a_load_of_the_targets_does_not_see_past_an_open_range() {
     let target = "call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 2, i1 false); %v = load i8, ptr %q; ret i8 %v";
-    with_goal("%v = load i8, ptr %q; ret i8 %v", target, |kernel, mut goal| {
+    with_goal("%v = load i8, ptr %q; store i8 0, ptr %p; ret i8 %v", target, |kernel, mut goal| {
         run_source(kernel, &mut goal);
         while kernel.step(&mut goal, Target).is_ok() {}
         kernel.open_range(&mut goal, [None; 2], false).unwrap();
