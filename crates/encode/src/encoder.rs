@@ -47,8 +47,7 @@ pub(crate) struct Encoder<'a, 'r> {
     pub next_tag: u32,
     /// The results of `allocsize` calls to the environment, each with its size.
     pub sized_results: Vec<(Pointer, Term)>,
-    /// What callees have promised to initialise: when, where and how many bytes.
-    pub initialised: Vec<(Term, Pointer, Term)>,
+    pub callee_writes: Vec<crate::memory::written::CalleeWrite>,
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
     pub returned_addresses: Vec<(Term, Option<usize>)>,
     /// Those of them that give no right to write.
@@ -87,7 +86,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             stored_undefs: TermSet::default(),
             next_tag: 0,
             sized_results: Vec::new(),
-            initialised: Vec::new(),
+            callee_writes: Vec::new(),
             returned_addresses: Vec::new(),
             read_only_addresses: Vec::new(),
             promises: Promises::default(),

@@ -21,7 +21,7 @@ struct Limit {
     applies: Term,
     allowed: ir::Access,
     keyword: &'static str,
-    /// The first access that the promising function made.
+    /// The first step of the promising function.
     since: usize,
 }
 
@@ -60,7 +60,7 @@ impl Encoder<'_, '_> {
         let (t, context) = (self.t, self.context);
         let mut limits = Vec::new();
         for frame in &self.frames[..depth] {
-            let (effects, since) = (frame.attributes.function.memory, frame.first_access);
+            let (effects, since) = (frame.attributes.function.memory, frame.first_step);
             if effects != ir::MemoryEffects::default() {
                 let exempt = t.or(
                     self.is_own(frame, pointer.object),
@@ -125,22 +125,12 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// When the function has written a byte since its `since`th access, through a pointer with a tag if one is given.
-    pub fn has_written(&self, byte: Pointer, since: usize, tag: Option<u32>) -> Term {
-        let (t, context) = (self.t, self.context);
-        let covers = |write: &Access| {
-            let based = tag.map_or(Term::TRUE, |tag| context.has_tag(write.pointer.tags, tag));
-            let inside = t.ult(t.sub(byte.address, write.pointer.address), write.size);
-            t.all([write.reach, based, t.eq(write.pointer.object, byte.object), inside])
-        };
-        t.any(self.run.accesses[since..].iter().filter(|access| access.writes).map(covers))
-    }
-
     /// When some byte of an access satisfies a test. For a long one that is left unchecked.
-    fn any_byte(&mut self, access: &Access, applies: Term, test: impl Fn(&Self, Pointer) -> Term) -> Term {
+    fn any_byte(&mut self, access: &Access, applies: Term, test: impl Fn(&mut Self, Pointer) -> Term) -> Term {
+        let t = self.t;
         match self.t.as_u64(access.size) {
             Some(size) if size <= 64 => {
-                self.t.and(applies, self.t.any((0..size).map(|offset| test(self, access.pointer.at(self.t, offset)))))
+                t.and(applies, t.any((0..size).map(|offset| test(self, access.pointer.at(t, offset)))))
             }
             _ => {
                 self.unchecked_obligation(
@@ -181,29 +171,32 @@ impl Encoder<'_, '_> {
         for limit in limits {
             self.breaks(&limit, Effect::when(t, kind, Term::TRUE));
             if kind.read && limit.allowed == ir::Access::WRITE {
-                let early =
-                    self.any_byte(access, limit.applies, |this, byte| t.not(this.has_written(byte, limit.since, None)));
+                let early = self.any_byte(access, limit.applies, |this, byte| {
+                    this.is_unwritten(byte, limit.since, None, limit.applies)
+                });
                 unreadable.push(self.poison(early, "", "write-only memory is read before it is written"));
             }
         }
         if kind.read {
             self.check_byval_original_attributes(pointer.object, Term::TRUE, self.frames.len());
         }
-        if kind.read || access.atomic_size > 0 {
-            let guards = self
-                .frames
-                .iter()
-                .flat_map(|frame| frame.guards.iter().map(|guard| (guard.clone(), frame.first_access)));
+        let is_volatile =
+            matches!(self.instruction().map(|it| &it.op), Some(ir::Op::Store { mode, .. }) if mode.volatile);
+        if kind.read || access.atomic_size > 0 || is_volatile {
+            let guards =
+                self.frames.iter().flat_map(|frame| frame.guards.iter().map(|guard| (guard.clone(), frame.first_step)));
             for (guard, since) in
                 guards.filter(|(guard, _)| !guard.attributes.initializes.is_empty()).collect::<Vec<_>>()
             {
-                let early = self.any_byte(access, self.context.has_tag(pointer.tags, guard.tag), |this, byte| {
-                    t.and(this.is_initialised_by(&guard, byte), t.not(this.has_written(byte, since, Some(guard.tag))))
+                let based = self.context.has_tag(pointer.tags, guard.tag);
+                let early = self.any_byte(access, based, |this, byte| {
+                    let matters = t.and(based, this.is_initialised_by(&guard, byte));
+                    this.is_unwritten(byte, since, Some(guard.tag), matters)
                 });
                 self.ub(
                     t.and(early, t.bool(kind.write)),
                     "",
-                    "memory that the function `initializes` is first written atomically",
+                    "memory that the function `initializes` is first written by a volatile or atomic access",
                 );
                 unreadable.push(self.poison(
                     t.and(early, t.bool(kind.read)),

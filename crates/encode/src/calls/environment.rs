@@ -153,7 +153,7 @@ impl<'a> Encoder<'a, '_> {
         }
         self.check_byval_attributes(&visit, &arguments);
         for (pointer, size) in declined {
-            self.initialised.push((self.reach, pointer, size));
+            self.note_initialised(pointer, size);
         }
         let returnable = self.take_effect(&mut visit, &found, is_event, reader)?;
         self.return_copies(&visit, &found, loans)?;
@@ -411,6 +411,7 @@ impl<'a> Encoder<'a, '_> {
             everywhere.writes = t.or(everywhere.writes, writes);
         }
         writes.push(everywhere);
+        self.note_callee_write(&visit.environment_step, None, writable_tags, t.or(everywhere.writes, own_locals.write));
         let [read, write] =
             [Behaviour::ReadsHidden, Behaviour::WritesHidden].map(|behaviour| self.behaves(visit, None, behaviour, ""));
         self.check_hidden_memory_attributes(Effect { read, write });
@@ -423,6 +424,7 @@ impl<'a> Encoder<'a, '_> {
                 .map(|behaviour| self.behaves(visit, None, behaviour, ""));
             let errno = self.some_pointer(object::ERRNO, no_tags);
             self.check_outer_attributes(errno, Effect { read, write }, self.frames.len());
+            self.note_callee_write(&visit.environment_step, Some(errno.object), no_tags, write);
             writes.push(Reach {
                 object: Some(errno.object),
                 writes: write,
@@ -438,6 +440,7 @@ impl<'a> Encoder<'a, '_> {
             let effect = self.effect(visit, Some(index), "");
             self.check_outer_attributes(pointer, effect, self.frames.len());
             self.unchecked_if_unrecorded(pointer, effect);
+            self.note_callee_write(&visit.environment_step, Some(pointer.object), pointer.tags, effect.write);
             writes.push(Reach {
                 object: Some(pointer.object),
                 writes: effect.write,

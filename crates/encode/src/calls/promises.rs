@@ -79,7 +79,7 @@ impl<'a> Encoder<'a, '_> {
             for &(start, end) in guard.attributes.initializes.iter().filter(|range| !old.contains(range)) {
                 let is_unwritten = |offset: i64| {
                     let byte = guard.pointer.plus(t, t.sint(self.context.address_width(), offset.into()));
-                    t.not(t.or(self.has_written(byte, 0, Some(guard.tag)), self.callee_initialised(byte)))
+                    t.not(self.is_surely_written(byte, 0, Some(guard.tag)))
                 };
                 let early = if end.abs_diff(start) > 256 { Term::TRUE } else { t.any((start..end).map(is_unwritten)) };
                 self.unchecked_obligation(

@@ -480,8 +480,7 @@ impl<'a> Encoder<'a, '_> {
                 }
                 for offset in start..end {
                     let byte = guard.pointer.plus(t, t.sint(context.address_width(), offset.into()));
-                    let missed =
-                        t.not(t.or(self.has_written(byte, since, Some(guard.tag)), self.callee_initialised(byte)));
+                    let missed = self.is_unwritten(byte, self.frame().first_step, Some(guard.tag), Term::TRUE);
                     if missed != Term::FALSE {
                         let is_absent = t.not(self.is_dereferenceable(byte, context.size(1)));
                         let why = "whether `initializes` needs the bytes that it leaves unwritten is not modelled";
@@ -501,14 +500,5 @@ impl<'a> Encoder<'a, '_> {
             }
         }
         Ok(())
-    }
-
-    /// When a callee that `initializes` a byte has been called.
-    pub fn callee_initialised(&self, byte: Pointer) -> Term {
-        let t = self.t;
-        let covers = |&(reach, pointer, size): &(Term, Pointer, Term)| {
-            t.all([reach, t.eq(pointer.object, byte.object), t.ult(t.sub(byte.address, pointer.address), size)])
-        };
-        t.any(self.initialised.iter().map(covers))
     }
 }

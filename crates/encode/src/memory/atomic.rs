@@ -276,6 +276,7 @@ impl<'a> Encoder<'a, '_> {
             .collect();
         let visitor = Visitor { reach: self.reach, environment_step: environment_step.clone(), reaches, locals };
         self.clobber(Rc::new(visitor), Term::FALSE, None)?;
+        self.note_callee_write(environment_step, None, self.state.writable_tags, Term::TRUE);
         let frees = self.context.does(environment_step, "thread_frees", Role::Rare);
         self.environment_frees(environment_step, &[], Term::FALSE, frees, during)?;
         self.note_arrival(Term::FALSE, Term::TRUE);

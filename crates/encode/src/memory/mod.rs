@@ -24,6 +24,7 @@ pub(crate) mod state;
 mod table;
 mod transfer;
 pub(crate) mod typed;
+pub(crate) mod written;
 
 pub(crate) use compare::Blindness;
 pub use compare::{Mismatch, View};

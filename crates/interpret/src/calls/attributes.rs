@@ -31,6 +31,7 @@ fn restricts_pointer(it: &ValueAttributes) -> bool {
         || !it.initializes.is_empty()
         || it.dereferenceable + it.dereferenceable_or_null > 0
         || it.byval.is_some()
+        || it.sret.is_some()
 }
 
 impl<'m> Machine<'m, '_> {
