@@ -162,7 +162,7 @@ pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Co
         match &part.kind {
             ConstantKind::Aggregate(elements) => (part, offset) = (elements.get(index)?, offset - start),
             ConstantKind::Zero
-                if matches!(&part.ty, Type::Array { element, len, .. } if **element == *ty && (index as u64) < u64::from(*len))
+                if matches!(&part.ty, Type::Array { element, len, .. } if **element == *ty && (index as u64) < *len)
                     && is_number
                     && offset == start =>
             {
