@@ -1,0 +1,17 @@
+; EXPECT: incorrect
+; The load takes the low half of the second store.
+define i32 @src(i16 %a, i32 %b) {
+  %s = alloca [8 x i8], align 8
+  store i16 %a, ptr %s
+  %second = getelementptr i8, ptr %s, i64 2
+  store i32 %b, ptr %second, align 1
+  %v = load i32, ptr %s, align 1
+  ret i32 %v
+}
+
+define i32 @tgt(i16 %a, i32 %b) {
+  %low = zext i16 %a to i32
+  %high = and i32 %b, -65536
+  %v = or i32 %low, %high
+  ret i32 %v
+}
