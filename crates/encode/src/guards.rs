@@ -19,6 +19,8 @@ use crate::{Access, Cause, CauseKind, Lane, Pointer, Provenance, Side};
 struct Limit {
     /// When it does.
     applies: Term,
+    /// When it would, but for an object that may be new.
+    waived: Term,
     allowed: ir::Access,
     keyword: &'static str,
     /// The first step of the promising function.
@@ -74,8 +76,10 @@ impl Encoder<'_, '_> {
                     (t.and(t.not(is_argument), is_errno), effects.errno),
                     (t.not(t.or(is_argument, is_errno)), effects.other),
                 ];
+                let is_new = t.and(t.not(is_argument), self.may_be_from_callee(frame, pointer.object));
                 limits.extend(classes.map(|(class, allowed)| Limit {
-                    applies: t.and(t.not(exempt), class),
+                    applies: t.all([t.not(exempt), t.not(is_new), class]),
+                    waived: t.all([t.not(exempt), is_new, class]),
                     allowed,
                     keyword: "memory",
                     since,
@@ -90,7 +94,8 @@ impl Encoder<'_, '_> {
                 } else {
                     "readnone"
                 };
-                limits.push(Limit { applies: context.has_tag(pointer.tags, guard.tag), allowed, keyword, since });
+                let applies = context.has_tag(pointer.tags, guard.tag);
+                limits.push(Limit { applies, waived: Term::FALSE, allowed, keyword, since });
             }
             if frame.tail {
                 let is_slot = |index| {
@@ -100,7 +105,7 @@ impl Encoder<'_, '_> {
                         .any(|outer| outer.stack.contains(&index))
                 };
                 let applies = self.for_allocation(pointer.object, |index| t.bool(is_slot(index)));
-                limits.push(Limit { applies, allowed: ir::Access::NONE, keyword: "tail", since });
+                limits.push(Limit { applies, waived: Term::FALSE, allowed: ir::Access::NONE, keyword: "tail", since });
             }
         }
         limits.retain(|limit| limit.allowed != ir::Access::ANY && limit.applies != Term::FALSE);
@@ -109,6 +114,10 @@ impl Encoder<'_, '_> {
 
     fn breaks(&mut self, limit: &Limit, effect: Effect) {
         let t = self.t;
+        let is_beyond =
+            t.or(t.and(effect.write, t.bool(!limit.allowed.write)), t.and(effect.read, t.bool(!limit.allowed.read)));
+        let why = "whether `memory(...)` covers an object that a callee has allocated is not modelled";
+        self.approximate(t.and(limit.waived, is_beyond), why);
         if !limit.allowed.write {
             self.ub(
                 t.and(limit.applies, effect.write),
@@ -274,7 +283,10 @@ impl Encoder<'_, '_> {
     pub fn check_hidden_memory_attributes(&mut self, effect: Effect) {
         for allowed in self.frames.iter().map(|frame| frame.attributes.function.memory.inaccessible).collect::<Vec<_>>()
         {
-            self.breaks(&Limit { applies: Term::TRUE, allowed, keyword: "memory", since: 0 }, effect);
+            self.breaks(
+                &Limit { waived: Term::FALSE, applies: Term::TRUE, allowed, keyword: "memory", since: 0 },
+                effect,
+            );
         }
     }
 

@@ -1,19 +1,33 @@
-//! Objects that a callee or another thread allocates while the function runs, which `nofree` may not speak of.
+//! Objects that a callee or another thread allocates while the function runs, which `nofree` and `memory(...)` may not
+//! speak of.
 
 use llrefine_semantics::Axis;
 use llrefine_smt::{Sort, Term};
 
 use crate::Role;
 use crate::encoder::Encoder;
+use crate::frame::Frame;
 use crate::history::Arrival;
 use crate::tables::objects::Storage;
 
 impl Encoder<'_, '_> {
     pub fn note_arrival(&mut self, from_callee: Term, from_thread: Term) {
-        if self.frames.iter().any(|frame| frame.attributes.function.nofree) {
+        let asks = |it: &llrefine_ir::FunctionAttributes| it.nofree || it.memory != Default::default();
+        if self.frames.iter().any(|frame| asks(&frame.attributes.function)) {
             let [from_callee, from_thread] = [from_callee, from_thread].map(|it| self.t.and(self.reach, it));
             self.arrivals.push(Arrival { step: self.step, from_callee, from_thread });
         }
+    }
+
+    /// When a callee may have allocated an object since a frame began. Were its body encoded, the object would be the frame's.
+    pub fn may_be_from_callee(&self, frame: &Frame<'_>, object: Term) -> Term {
+        let (t, context) = (self.t, self.context);
+        let has_called = t.any(self.arrivals.iter().filter(|it| it.step >= frame.first_step).map(|it| it.from_callee));
+        if has_called == Term::FALSE || t.as_u64(object).is_some() {
+            return Term::FALSE;
+        }
+        let is_new = context.observe("object.is_new".into(), Role::Rare, &[object], Sort::Bool);
+        t.all([has_called, context.is_shared_heap(object), is_new])
     }
 
     /// When an argument points to an object, or a value does that was computed before any of some arrivals.

@@ -339,6 +339,10 @@ impl<'a> Encoder<'a, '_> {
                 }
                 if !member.is_pointer() && context.needs_whole_pointers() {
                     self.observe_address(lane[0].provenance);
+                } else if !member.is_pointer() && !self.state.stored.is_empty() {
+                    // It may be a `ptrtoint`, as `opt` takes it to be.
+                    lane.chunk_by(|one, next| one.provenance == next.provenance)
+                        .for_each(|it| self.expose(it[0].provenance));
                 }
                 for cell in lane.chunks(as_len(context.analysis.granule)) {
                     torn.extend(cell.iter().map(|byte| t.xor(byte.poison, cell[0].poison)));
