@@ -9,32 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::access::AccessId;
 use super::aliasing::Span;
-use super::graph::{Node, NodeId};
+use super::graph::{Clobber, Frame, Node, NodeId};
 use super::state::Simulation;
 
-/// What effects may write, other than through their operands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Clobber {
-    #[default]
-    Nothing,
-    /// What other code can reach, the function's stack aside.
-    OffStack,
-    Escaped,
-}
-
-/// The changes that may be made to memory, any number of times.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Frame {
-    /// What each kind of write says, and its pointer and size if those are always the same.
-    pub writes: Vec<(AccessId, Option<(NodeId, u64)>)>,
-    pub effects: Clobber,
-}
-
 impl Frame {
-    pub(super) fn pointers(&self) -> impl Iterator<Item = NodeId> {
-        self.writes.iter().filter_map(|it| Some(it.1?.0))
-    }
-
     fn allows(&self, access: AccessId, place: Option<(NodeId, u64)>) -> bool {
         self.writes.iter().any(|&(own, at)| own == access && (at.is_none() || at == place))
     }

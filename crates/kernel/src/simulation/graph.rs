@@ -12,7 +12,6 @@ use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, IntPredicate, Op, O
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::access::AccessId;
-use super::frames::{Clobber, Frame};
 
 /// Operands are older than their users, and so have smaller numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,6 +19,24 @@ pub struct NodeId(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperationId(usize);
+
+/// What effects may write, other than through their operands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Clobber {
+    #[default]
+    Nothing,
+    /// What other code can reach, the function's stack aside.
+    OffStack,
+    Escaped,
+}
+
+/// The changes that may be made to memory, any number of times.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// What each kind of write says, and its pointer and size if those are always the same.
+    pub writes: Vec<(AccessId, Option<(NodeId, u64)>)>,
+    pub effects: Clobber,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
@@ -169,7 +186,9 @@ impl Graph {
             Node::Outcome { of: only, .. } | Node::Effect { memory: only, .. } => vec![*only],
             Node::Join { selector, arms } => [&[*selector], &arms[..]].concat(),
             Node::Load { memory, base, .. } => vec![*memory, *base],
-            Node::Framed { memory, frame, .. } => frame.pointers().chain([*memory]).collect(),
+            Node::Framed { memory, frame, .. } => {
+                frame.writes.iter().filter_map(|it| Some(it.1?.0)).chain([*memory]).collect()
+            }
             Node::Write { memory, pointer, value, .. } => [*memory, *pointer].into_iter().chain(*value).collect(),
         }
     }

@@ -11,9 +11,8 @@ use llrefine_ir::{BinaryOp, IntPredicate, Metadata, Op, Type, tbaa};
 use super::access::AccessId;
 use super::aliasing::Span;
 use super::facts::{Cases, Context, Fact};
-use super::frames::Clobber;
 use super::goal::{Goal, Refusal, Write, ensure};
-use super::graph::{Node, NodeId};
+use super::graph::{Clobber, Node, NodeId};
 use super::program::Instruction;
 use super::state::Simulation;
 

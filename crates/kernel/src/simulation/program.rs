@@ -5,8 +5,7 @@ use llrefine_ir::{Attributes, BlockId, BlockUses, Function, LoopNest, Metadata, 
 
 use super::access::AccessId;
 use super::facts::Cases;
-use super::frames::Clobber;
-use super::graph::{NodeId, OperationId};
+use super::graph::{Clobber, NodeId, OperationId};
 use super::library::Length;
 
 /// The function's values come first, under their own numbers.

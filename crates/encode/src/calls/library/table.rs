@@ -61,6 +61,7 @@ const fn row(names: &'static str, ty: &'static str, effects: Effects, model: Mod
 const NOTHING: AllocKind =
     AllocKind { alloc: false, realloc: false, free: false, uninitialized: false, zeroed: false, aligned: false };
 const FRESH: Effects = Effects::Allocator(AllocKind { alloc: true, uninitialized: true, ..NOTHING });
+const ALIGNED: Effects = Effects::Allocator(AllocKind { alloc: true, uninitialized: true, aligned: true, ..NOTHING });
 const ZEROED: Effects = Effects::Allocator(AllocKind { alloc: true, zeroed: true, ..NOTHING });
 const RESIZES: Effects = Effects::Allocator(AllocKind { realloc: true, ..NOTHING });
 const FREES: Effects = Effects::Allocator(AllocKind { free: true, ..NOTHING });
@@ -162,7 +163,7 @@ pub(super) const ROWS: &[Row] = {
         row("_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t _ZnwjRKSt9nothrow_t _ZnajRKSt9nothrow_t", "p n p", FRESH, Attributes),
         row("_ZnwmSt11align_val_t _ZnamSt11align_val_t _ZnwjSt11align_val_t _ZnajSt11align_val_t", "p n a", FRESH, Attributes),
         row("_ZnwmSt11align_val_tRKSt9nothrow_t _ZnamSt11align_val_tRKSt9nothrow_t", "p n a p", FRESH, Attributes),
-        row("aligned_alloc memalign", "p a n", FRESH, Attributes),
+        row("aligned_alloc memalign", "p a n", ALIGNED, Attributes),
         row("calloc", "p n n", ZEROED, Attributes),
         row("realloc", "p p n", RESIZES, Attributes),
         row("reallocarray", "p p n n", RESIZES, Attributes),
