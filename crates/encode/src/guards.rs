@@ -192,29 +192,29 @@ impl Encoder<'_, '_> {
         let is_volatile =
             matches!(self.instruction().map(|it| &it.op), Some(ir::Op::Store { mode, .. }) if mode.volatile);
         if kind.read || access.atomic_size > 0 || is_volatile {
-            let guards =
-                self.frames.iter().flat_map(|frame| frame.guards.iter().map(|guard| (guard.clone(), frame.first_step)));
-            for (guard, since) in
-                guards.filter(|(guard, _)| !guard.attributes.initializes.is_empty()).collect::<Vec<_>>()
-            {
-                let based = self.context.has_tag(pointer.tags, guard.tag);
-                let early = self.any_byte(access, based, |this, byte| {
-                    let matters = t.and(based, this.is_initialised_by(&guard, byte));
-                    this.is_unwritten(byte, since, Some(guard.tag), matters)
-                });
-                self.ub(
-                    t.and(early, t.bool(kind.write)),
-                    "",
-                    "memory that the function `initializes` is first written by a volatile or atomic access",
-                );
-                unreadable.push(self.poison(
-                    t.and(early, t.bool(kind.read)),
-                    "",
-                    "memory that the function `initializes` is read before it is written",
-                ));
-            }
+            let early = self.precedes_initialisation(access);
+            let why = "memory that the function `initializes` is first written by a volatile or atomic access";
+            self.ub(t.and(early, t.bool(kind.write)), "", why);
+            let why = "memory that the function `initializes` is read before it is written";
+            unreadable.push(self.poison(t.and(early, t.bool(kind.read)), "", why));
         }
         t.any(unreadable)
+    }
+
+    /// When an access has a byte that a running function `initializes` and has not yet written.
+    pub fn precedes_initialisation(&mut self, access: &Access) -> Term {
+        let (t, mut early) = (self.t, Term::FALSE);
+        let guards =
+            self.frames.iter().flat_map(|frame| frame.guards.iter().map(|guard| (guard.clone(), frame.first_step)));
+        for (guard, since) in guards.filter(|(guard, _)| !guard.attributes.initializes.is_empty()).collect::<Vec<_>>() {
+            let based = self.context.has_tag(access.pointer.tags, guard.tag);
+            let is_early = |this: &mut Self, byte| {
+                let matters = t.and(based, this.is_initialised_by(&guard, byte));
+                this.is_unwritten(byte, since, Some(guard.tag), matters)
+            };
+            early = t.or(early, self.any_byte(access, based, is_early));
+        }
+        early
     }
 
     fn is_initialised_by(&self, guard: &Guard, byte: Pointer) -> Term {

@@ -79,6 +79,7 @@ impl<'a> Encoder<'a, '_> {
                 (merged.access, merged.captures) = (declared.access, declared.captures);
             }
         }
+        self.read_originals(site, &arguments);
         let step = self.step;
         self.descents.push(descent);
         let ending = self.run_body(callee, attributes, arguments, site.call.tail)?;

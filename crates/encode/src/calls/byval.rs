@@ -1,4 +1,4 @@
-//! `byval` arguments of a call whose body is not run.
+//! The caller's side of a `byval` argument, and the callee's if its body is not run.
 
 use llrefine_ir::{self as ir, ValueAttributes};
 use llrefine_semantics::Axis;
@@ -11,6 +11,26 @@ use crate::stop::Result;
 use crate::{Provenance, Role, Value};
 
 impl<'a> Encoder<'a, '_> {
+    /// To make a copy is to read the original, for `noalias`, `initializes` and other threads. The `byval` axis says what it
+    /// is for the attributes that forbid reading.
+    pub(super) fn read_originals(&mut self, site: &Site<'a>, arguments: &[Value]) {
+        let (t, context) = (self.t, self.context);
+        for (index, argument) in arguments.iter().enumerate() {
+            let Some((size @ 1.., _)) = site.attributes.parameters[index].byval else { continue };
+            let original = context.pointer(context.member_of(argument)[0], self.type_of(&site.call.arguments[index]));
+            let is_read =
+                context.reading.of(Axis::BYVAL).caller_reads_original(t, t.bool(self.copy_access(site, index).read));
+            if is_read != Term::FALSE {
+                let original = self.resolve(original);
+                let access = self.access_here(original, context.size(size), false);
+                let early = self.precedes_initialisation(&access);
+                self.unchecked_if_new(early, "a `byval` copy of what the function `initializes` later is not modelled");
+                self.check_noalias(&access);
+                self.run.accesses.push(access);
+            }
+        }
+    }
+
     /// The callee gets the pointers that the copies hold.
     pub(super) fn hand_over_copies(
         &mut self,

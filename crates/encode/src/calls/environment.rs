@@ -93,6 +93,7 @@ impl<'a> Encoder<'a, '_> {
         self.note_private_call(&visit);
         let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
+        self.read_originals(site, &arguments);
         self.hand_over_copies(&visit, &arguments, is_event)?;
 
         // What a call that writes nothing does depends on what it sees, so it is taken to read all that it may.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use llrefine_ir::{BinaryOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId};
 use num_bigint::BigUint;
 
-use super::facts::{Cases, Fact};
+use super::facts::Fact;
 use super::graph::NodeId;
+use super::program::Cases;
 use super::state::Simulation;
 
 pub(super) const FIRST: Operand = Operand::Value(ValueId(0));

@@ -14,11 +14,10 @@ use llrefine_ir::{
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
-use super::facts::Cases;
 use super::goal::{Refusal, ensure};
 use super::library::sized;
 use super::lower::{Lowered, Lowering};
-use super::program::{Effect, Input, Instruction, Variable};
+use super::program::{Cases, Effect, Input, Instruction, Variable};
 use super::promises::{add_standard, are_implied};
 
 /// The attributes that are not steps of their own.

@@ -4,10 +4,10 @@ use llrefine_encode::Side;
 use llrefine_ir::{IntPredicate, Op, Operand, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::facts::{Cases, Context, Fact};
+use super::facts::{Context, Fact};
 use super::goal::{Goal, Range, Refusal, Trail, Write, ensure};
 use super::graph::{Node, NodeId};
-use super::program::{Input, Point, Variable};
+use super::program::{Cases, Input, Point, Variable};
 use super::state::Simulation;
 
 /// The bits of a selector, which bound the number of goals in a join.

@@ -9,10 +9,10 @@ use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
 use super::aliasing::Span;
-use super::facts::{Cases, Fact};
+use super::facts::Fact;
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId};
-use super::program::{Effect, Instruction};
+use super::program::{Cases, Effect, Instruction};
 use super::promises::are_implied;
 use super::state::Simulation;
 

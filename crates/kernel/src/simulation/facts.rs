@@ -2,33 +2,11 @@
 
 use std::rc::Rc;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::access::AccessId;
 use super::graph::NodeId;
-use super::program::Point;
-
-/// Some integers, or all the others.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cases {
-    pub listed: Rc<[BigUint]>,
-    pub is_complement: bool,
-}
-
-impl Cases {
-    pub fn boolean(value: bool) -> Self {
-        Self { listed: Rc::new([u8::from(value).into()]), is_complement: false }
-    }
-
-    pub fn not_zero() -> Self {
-        Self { is_complement: true, ..Self::boolean(false) }
-    }
-
-    pub fn contains(&self, value: &BigUint) -> bool {
-        self.listed.contains(value) != self.is_complement
-    }
-}
+use super::program::{Cases, Point};
 
 /// A statement about every member of the nodes that it names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

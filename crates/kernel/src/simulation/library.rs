@@ -2,9 +2,10 @@
 
 use llrefine_ir::Type;
 
-use super::facts::{Cases, Fact};
+use super::facts::Fact;
 use super::goal::Goal;
 use super::graph::NodeId;
+use super::program::Cases;
 use super::state::Simulation;
 
 /// The longest constant string that is measured.

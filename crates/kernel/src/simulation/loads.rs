@@ -10,10 +10,10 @@ use llrefine_ir::{BinaryOp, IntPredicate, Metadata, Op, Type, tbaa};
 
 use super::access::AccessId;
 use super::aliasing::Span;
-use super::facts::{Cases, Context, Fact};
+use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal, Write, ensure};
 use super::graph::{Clobber, Node, NodeId};
-use super::program::Instruction;
+use super::program::{Cases, Instruction};
 use super::state::Simulation;
 
 /// How many stores a load of the target's may come after the source's.

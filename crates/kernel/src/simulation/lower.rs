@@ -17,10 +17,9 @@ use llrefine_smt::{Term, Terms};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::access::{Access, AccessId};
-use super::facts::Cases;
 use super::goal::{Refusal, ensure};
 use super::graph::Graph;
-use super::program::{Edge, Effect, Input, Instruction, Program, Variable};
+use super::program::{Cases, Edge, Effect, Input, Instruction, Program, Variable};
 
 pub(super) struct Lowering<'a, 'k> {
     pub subject: Subject<'a>,

@@ -1,16 +1,39 @@
 //! A function in the form that the rules work on: assignments to variables, with phis as copies on edges, and with each
 //! attribute of a value as a step of its own.
 
+use std::rc::Rc;
+
 use llrefine_ir::{Attributes, BlockId, BlockUses, Function, LoopNest, Metadata, Op, Type, live_variables};
+use num_bigint::BigUint;
 
 use super::access::AccessId;
-use super::facts::Cases;
 use super::graph::{Clobber, NodeId, OperationId};
 use super::library::Length;
 
 /// The function's values come first, under their own numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable(pub usize);
+
+/// Some integers, or all the others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Cases {
+    pub listed: Rc<[BigUint]>,
+    pub is_complement: bool,
+}
+
+impl Cases {
+    pub fn boolean(value: bool) -> Self {
+        Self { listed: Rc::new([u8::from(value).into()]), is_complement: false }
+    }
+
+    pub fn not_zero() -> Self {
+        Self { is_complement: true, ..Self::boolean(false) }
+    }
+
+    pub fn contains(&self, value: &BigUint) -> bool {
+        self.listed.contains(value) != self.is_complement
+    }
+}
 
 /// The place before a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -7,10 +7,10 @@ use llrefine_ir::{BinaryOp, IntPredicate, Op};
 use llrefine_semantics::Axis;
 use rustc_hash::FxHashSet;
 
-use super::facts::{Cases, Fact};
+use super::facts::Fact;
 use super::goal::{Goal, Refusal, ensure};
 use super::graph::{Node, NodeId, OperationId};
-use super::program::{Edge, Input, Instruction, Point, Variable};
+use super::program::{Cases, Edge, Input, Instruction, Point, Variable};
 use super::state::Simulation;
 
 impl Simulation<'_> {

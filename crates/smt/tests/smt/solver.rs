@@ -93,7 +93,7 @@ fn abstraction_knows_how_division_undoes_multiplication() {
     let [x, y] = variables(&t, 64);
     assert_refuted_by("abstraction", &t, t.ne(t.sub(x, t.mul(t.sdiv(x, y), y)), t.srem(x, y)));
     let exact = t.not(t.or(t.umul_overflows(x, y), t.is_zero(y)));
-    assert_refuted_by("abstraction", &t, t.and(exact, t.ult(t.udiv(t.mul(x, y), y), x)));
+    assert_refuted_by("abstraction", &t, t.and(exact, t.ne(t.bvor(t.udiv(t.mul(x, y), y), y), t.bvor(x, y))));
 }
 
 #[test]
