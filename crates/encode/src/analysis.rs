@@ -1,12 +1,12 @@
 //! What must be known about both functions before either is encoded.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use std::sync::Arc;
 
 use llrefine_ir::{
-    Access, BlockId, Call, Captures, ConstantKind, Function, MemoryEffects, Metadata, Op, Operand, References, Type,
-    ValueAttributes,
+    Access, BlockId, Call, Captures, ConstantKind, Function, LoopNest, MemoryEffects, Metadata, Op, Operand,
+    References, Type, ValueAttributes,
 };
 
 use crate::Subject;
@@ -16,7 +16,8 @@ use crate::calls::site::{attributes_at, callee_of, has_arity, has_body};
 use crate::calls::va_list;
 use crate::confined::{self, Confined};
 use crate::lending::{Slot, lent_arguments};
-use crate::orderings::Orderings;
+use crate::orderings::{Orderings, publishes_weakly};
+use crate::origins::{Origin, Origins, static_slots};
 use crate::value::{LANE_LIMIT, members};
 
 /// The calls of one callee, on both sides.
@@ -115,6 +116,8 @@ pub(crate) struct PairAnalysis<'a> {
     /// The size that divides every access and its alignment.
     pub granule: u64,
     pub orderings: Orderings,
+    /// If either side [`publishes_weakly`], the `alloca`s that no other thread can come to have.
+    pub unpublished_slots: Option<HashSet<*const Op>>,
     /// Whether the source has fast-math flags on arithmetic.
     pub source_has_licences: bool,
     /// Whether it has an attribute such as `"no-nans-fp-math"`.
@@ -197,6 +200,7 @@ impl<'a> PairAnalysis<'a> {
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             orderings: Orderings::new(&bodies),
+            unpublished_slots: functions().any(|it| publishes_weakly(it)).then(|| private_slots(subjects, &bodies)),
             source_has_licences: ops(0).any(|op| match op {
                 Op::Float { fast_math, .. } | Op::FNeg { fast_math, .. } => *fast_math != Default::default(),
                 Op::FCmp { fast_math, .. } => fast_math.reassoc,
@@ -267,6 +271,19 @@ impl<'a> PairAnalysis<'a> {
         family.sites[side].0 += usize::from(own.writes());
         family.sites[side].1 += 1;
     }
+}
+
+fn private_slots(subjects: [Subject<'_>; 2], bodies: &[Vec<&Function>; 2]) -> HashSet<*const Op> {
+    let mut found = HashSet::new();
+    for (Subject { module, .. }, functions) in subjects.into_iter().zip(bodies) {
+        for &function in functions {
+            let origins = Origins::new(Subject { module, function }, &LoopNest::new(function));
+            let stays = |slot| matches!(origins.of(&Operand::Value(slot)), Origin::Own { escapes: false, .. });
+            let slots = static_slots(function).filter(|it| it.result.is_some_and(stays));
+            found.extend(slots.map(|it| std::ptr::from_ref(&it.op)));
+        }
+    }
+    found
 }
 
 fn private_labels(subjects: [Subject<'_>; 2]) -> [Vec<BlockId>; 2] {

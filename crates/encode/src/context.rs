@@ -116,8 +116,14 @@ impl<'a> PairContext<'a> {
         let all = [
             (Variation::ByContents, !analysis.lent_arguments.is_empty()),
             (Variation::LooseLicences, analysis.source_has_licences || analysis.source_has_float_promises),
+            (Variation::LateSharing, analysis.unpublished_slots.is_some()),
         ];
         all.into_iter().filter_map(|(variation, helps)| helps.then_some(variation)).collect()
+    }
+
+    /// If allocations count as shared from the start, the `alloca`s that do not.
+    pub(crate) fn unpublished_slots(&self) -> Option<&std::collections::HashSet<*const llrefine_ir::Op>> {
+        if self.has_variation(Variation::LateSharing) { None } else { self.analysis.unpublished_slots.as_ref() }
     }
 
     pub(crate) fn has_variation(&self, variation: Variation) -> bool {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use llrefine_ir::{Function, Instruction, Op, Ordering};
+use llrefine_ir::{Function, Instruction, Op, Operand, Ordering, Type};
 
 pub(crate) fn acquires(ordering: Ordering) -> bool {
     matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst)
@@ -18,6 +18,22 @@ pub(crate) fn releases(ordering: Ordering) -> bool {
 
 pub(crate) fn is_ordered(ordering: Ordering) -> bool {
     !matches!(ordering, Ordering::NotAtomic | Ordering::Unordered)
+}
+
+/// Whether a function may give a pointer to another thread with no release at that point. What that thread sees of the
+/// object then depends on the releases that came before, when nobody had the pointer.
+pub(crate) fn publishes_weakly(function: &Function) -> bool {
+    let may_be_address = |value: &Operand| {
+        let ty = function.type_of(value).scalar();
+        matches!(value, Operand::Value(_)) && !matches!(ty, Type::Int(..16) | Type::Float(_))
+    };
+    function.instructions().any(|it| match &it.op {
+        Op::Fence { ordering, .. } => releases(*ordering),
+        Op::Store { value, mode, .. } | Op::CmpXchg { new: value, mode, .. } | Op::AtomicRmw { value, mode, .. } => {
+            mode.ordering != Ordering::NotAtomic && !releases(mode.ordering) && may_be_address(value)
+        }
+        _ => false,
+    })
 }
 
 /// How strongly an operation synchronises.

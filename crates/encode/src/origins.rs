@@ -9,6 +9,7 @@ use llrefine_ir::{
 use rustc_hash::FxHashSet;
 
 use crate::operation::call_attributes;
+use crate::orderings::publishes_weakly;
 
 /// The one thing that a pointer is based on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -165,6 +166,9 @@ impl<'a> Origins<'a> {
                     exposed.push(block);
                 }
             }
+        }
+        if !exposed.is_empty() && publishes_weakly(function) {
+            return self.exposed_from.fill(0);
         }
         while let Some(block) = exposed.pop() {
             for next in &nest.successors[block] {

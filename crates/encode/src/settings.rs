@@ -15,6 +15,8 @@ pub enum Variation {
     TwoValuedInputs,
     /// An operation of the source's that has a fast-math licence may give anything.
     LooseLicences,
+    /// Other threads know nothing of an object until it is published, even if that is done with no release.
+    LateSharing,
 }
 
 impl Variation {

@@ -85,6 +85,12 @@ impl Walker<'_, '_, '_> {
             let is_set = plan.refuted_invariants.contains(&Invariant::Defined(key));
             let is_integer = matches!(graph.ty(entry[&key]), Type::Int(_));
             found.push(if is_set && is_integer { Invariant::NotPoison(key) } else { Invariant::Defined(key) });
+            // A value that is only tested for zero may have become any other that is not zero.
+            if is_integer && matches!(key, Key::Target(_)) && !plan.is_shared(key) {
+                let is_twin = |it: &Key| matches!(it, Key::Source(_)) && entry[it] == entry[&key];
+                let twins = entry.keys().copied().filter(is_twin).filter(|&it| *plan.role(it) == Role::Free);
+                found.extend(twins.take(1).map(|it| Invariant::ZeroWith(key, it)));
+            }
             let start = graph.as_integer(entry[&key]).map_or(Bound::Entry(key), Bound::Constant);
             let mut compare = |predicates: &[_], bound| {
                 found.extend(predicates.iter().map(|&it| Invariant::Compares(key, it, bound)))
@@ -164,6 +170,11 @@ impl Walker<'_, '_, '_> {
                 self.tracks([key, leader], (step, widening), entry, state)?
             }
             Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
+            Invariant::ZeroWith(key, other) => {
+                let zero = build::number(graph, &graph.ty(*state.get(&key)?).clone(), 0)?;
+                let [new, old] = [key, other].map(|it| build::compare(graph, Eq, *state.get(&it)?, zero));
+                Fact::Refines(new?, old?)
+            }
             Invariant::NotPoison(key) => {
                 let zero = build::number(graph, &graph.ty(*state.get(&key)?).clone(), 0)?;
                 Fact::Among(

@@ -63,6 +63,8 @@ pub(super) enum Invariant {
     NotPoison(Key),
     /// Unless it is poison.
     Compares(Key, IntPredicate, Bound),
+    /// One of the target's values is zero just where one of the source's is.
+    ZeroWith(Key, Key),
     /// It has moved by a multiple of this.
     Strides(Key, u32),
     /// Unless it is poison, it has moved so many times as far as the second key, after it has been widened if there is a cast.

@@ -14,6 +14,8 @@ const CONE_LIMIT: usize = 120;
 /// How many recent conditions count as part of a failure, and how many joins one failure may put off.
 const CONDITIONS: usize = 2;
 const LATE_JOIN_LIMIT: usize = 6;
+/// How many recent conditions may test an element of a table, where the target tests its index.
+const LOOKUP_CONDITIONS: usize = 8;
 /// How many loops may be peeled.
 const PEEL_LIMIT: usize = 4;
 
@@ -85,6 +87,8 @@ impl Walker<'_, '_, '_> {
         roots.extend(recent().filter(|it| matches!(it, Fact::Among(..))).take(CONDITIONS).flat_map(Fact::nodes));
         let last_join = recent().find_map(|it| if let Fact::Arms(selector, _) = it { Some(*selector) } else { None });
         let operands = kernel.next(goal, Source).inputs().into_iter().filter_map(|it| goal.value(Source, it).ok());
+        let tests = recent().filter(|it| matches!(it, Fact::Among(..))).take(LOOKUP_CONDITIONS).flat_map(Fact::nodes);
+        let conditions = self.cone(roots.iter().copied().chain(tests).collect());
         let (wide, operands) = (self.cone(roots), self.cone(operands.collect()));
         let target = self.active.last().map(|it| it.cut.relation().points[1]);
         let keeps_stores = !goal.pending().is_empty() && target == Some(goal.point(Target));
@@ -104,6 +108,7 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.relate_counters(&wide))
             .or_else(|| self.bound(&own))
             .or_else(|| self.bound(&wide))
+            .or_else(|| self.look_up(&conditions))
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
             .or_else(|| self.follow_loads(&operands))
             .or_else(|| self.replan(&own, |plan, _| !std::mem::replace(&mut plan.relates_counters, true)))
@@ -142,6 +147,20 @@ impl Walker<'_, '_, '_> {
         self.lessons.followed_loads.extend(loads);
         let is_new = known != (self.lessons.forwards_loads, self.lessons.followed_loads.len());
         is_new.then(|| self.lessons.plans.values_mut().for_each(Plan::reset)).map(|()| 0)
+    }
+
+    /// The target may know what a constant table holds.
+    fn look_up(&mut self, cone: &[NodeId]) -> Option<usize> {
+        let known = self.lessons.lookups.len();
+        for &node in cone {
+            let kernel = &mut self.prover.simulation;
+            if let (&Node::Load { base: pointer, .. }, Some(&point)) = (kernel.graph.node(node), self.loads.get(&node))
+                && kernel.table_entry(pointer, &kernel.graph.ty(node).clone()).is_some()
+            {
+                self.lessons.lookups.insert(point);
+            }
+        }
+        (self.lessons.lookups.len() > known).then_some(0)
     }
 
     /// Changes the plans of the parameters in a cone, where `change` says that it has.

@@ -323,6 +323,9 @@ impl Walker<'_, '_, '_> {
             Instruction::Jump(_) => return self.source_jumps(path.clone(), 0, agenda).map(|()| Progress::Done),
             Instruction::Branch(input, _) => return self.source_branches(path, *input, agenda),
             Instruction::Effect(effect) => return self.source_effect(path, effect, agenda),
+            Instruction::Load { .. }
+                if self.lessons.lookups.contains(&point)
+                    && self.prover.simulation.source_looks_up(&mut path.goal).is_ok() => {}
             Instruction::Load { .. } => {
                 let load = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.source_accesses(goal, fuel);
                 // A target that loads several lanes at once makes its stores after all of them.

@@ -1,6 +1,6 @@
 //! Intrinsics whose results are the optimiser's to choose, and promises that it may use.
 
-use llrefine_ir::{Op, Operand, Type};
+use llrefine_ir::{ConstantKind, Op, Operand, Type};
 use llrefine_smt::Term;
 
 use crate::calls::site::Site;
@@ -96,10 +96,14 @@ impl<'a> Encoder<'a, '_> {
         let (is_null, null_is_unknown) =
             (t.is_zero(pointer.address), t.or(null_is_unknown, t.bool(pointer.space != 0)));
         let is_known = t.not(t.and(null_is_unknown, is_null));
-        let unknown = t.ite(wants_least, t.zero(width), t.ones(width));
+        // Null has no bytes. The optimiser need not know that a variable is null.
+        let is_plainly_null = matches!(operand, Operand::Constant(it) if it.kind == ConstantKind::Zero);
+        let is_empty = t.and(is_known, t.bool(is_plainly_null));
+        let unknown = t.ite(t.or(wants_least, is_empty), t.zero(width), t.ones(width));
         let chosen = self.choose(ChoiceKind::Other, pointer.address, exact);
         let [claimed, real] = [chosen, remaining].map(|size| t.zext(size, width.max(t.width(remaining))));
-        let is_bound = t.ite(wants_least, t.ule(claimed, real), t.ule(real, claimed));
+        let is_bound =
+            t.ite(is_null, t.is_zero(chosen), t.ite(wants_least, t.ule(claimed, real), t.ule(real, claimed)));
         // The size that was asked for stands even if the allocation has failed.
         let has_failed = result.map_or(Term::FALSE, |it| t.is_zero(it.address));
         Ok(Lane::new(t.ite(t.or(has_failed, t.and(is_known, is_bound)), chosen, unknown), lane.poison))

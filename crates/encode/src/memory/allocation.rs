@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use llrefine_ir::{self as ir, Op, Operand, Size, Type};
 use llrefine_smt::{Bv, Sort, Term};
 
+use crate::calls::library::known::known_attributes;
 use crate::calls::permissions::Permissions;
 use crate::calls::site::{Site, has_body};
 use crate::encoder::Encoder;
@@ -66,11 +67,12 @@ impl<'a> Encoder<'a, '_> {
 
     /// Makes an object that is alive. Gives a pointer to it, and when an allocator fails to.
     pub fn allocate(&mut self, request: Request) -> Result<(Pointer, Term)> {
-        self.reallocate(request, None)
+        self.reallocate(request, None, 1)
     }
 
-    /// [`Self::allocate`], for an object that may lie where the one that it replaces does.
-    fn reallocate(&mut self, mut request: Request, replaced: Option<Term>) -> Result<(Pointer, Term)> {
+    /// [`Self::allocate`], for an object that may lie where the one that it replaces does, and whose address an
+    /// `align` attribute makes a claim about.
+    fn reallocate(&mut self, mut request: Request, replaced: Option<Term>, claimed: u64) -> Result<(Pointer, Term)> {
         let (t, context) = (self.t, self.context);
         let partner = self.partner(&request);
         let vacated = matches!(request.storage, Storage::Heap | Storage::Supplied).then(|| {
@@ -84,16 +86,17 @@ impl<'a> Encoder<'a, '_> {
             return Err(Stop::Limit(format!("there are over {ALLOCATION_LIMIT} allocations")));
         }
         let index = partner.as_ref().map_or(made, |partner| partner.index);
-        // An allocator that promises no alignment is the environment: the source cannot pick an address that is UB.
-        let is_given = self.side == Side::Source && request.storage == Storage::Heap && request.align == 1;
-        if is_given && partner.is_none() {
-            request.align = GENEROUS_ALIGNMENT;
-        }
-        let (address, placement) = match &partner {
-            Some(partner) if is_given && t.ule(request.size, partner.size) != Term::FALSE => {
-                (partner.address, partner.placement)
+        // An allocator that promises too little alignment is the environment: the source cannot pick an address that is UB.
+        let is_given = self.side == Side::Source && request.storage == Storage::Heap && request.align < claimed.max(2);
+        let fits = |it: &&Allocation| it.align >= request.align && t.ule(request.size, it.size) != Term::FALSE;
+        let (address, placement) = match partner.as_ref().filter(fits).filter(|_| is_given) {
+            Some(partner) => (partner.address, partner.placement),
+            None => {
+                if is_given {
+                    request.align = claimed.max(if partner.is_none() { GENEROUS_ALIGNMENT } else { 1 });
+                }
+                self.place(&request, partner.as_ref(), vacated.as_ref())
             }
-            _ => self.place(&request, partner.as_ref(), vacated.as_ref()),
         };
         let is_masked = partner.as_ref().is_some_and(|it| it.address == address && it.mask == request.mask);
         let address = request.mask.filter(|_| !is_masked).map_or(address, |mask| t.bvand(address, mask));
@@ -130,22 +133,23 @@ impl<'a> Encoder<'a, '_> {
             original: None,
         };
         context.objects.borrow_mut().add(self.side, allocation);
-        let none = Term::FALSE;
+        let (none, captured) = (Term::FALSE, t.bool(self.may_be_published_weakly(storage)));
+        self.approximate(captured, "an object that is published after a release is taken to be shared from the start");
         self.state.memory.set_local(
             index,
-            Local {
-                contents,
-                alive: Term::TRUE,
-                released: none,
-                captured: none,
-                captured_for_writing: none,
-                exposed: none,
-            },
+            Local { contents, alive: Term::TRUE, released: none, captured, captured_for_writing: none, exposed: none },
         );
         Ok((
             Pointer { address, object: context.allocation_id(index), tags: context.no_provenance().tags, space },
             fails,
         ))
+    }
+
+    /// Whether the object that is being made may reach another thread that has synchronised only with an earlier release.
+    fn may_be_published_weakly(&self, storage: Storage) -> bool {
+        let Some(unpublished) = self.context.unpublished_slots() else { return false };
+        let may_escape = |op: &Op| matches!(op, Op::Alloca { .. }) && !unpublished.contains(&std::ptr::from_ref(op));
+        storage != Storage::Stack || self.instruction().is_some_and(|it| may_escape(&it.op))
     }
 
     fn dead_allocations(&self) -> BTreeSet<usize> {
@@ -279,7 +283,13 @@ impl<'a> Encoder<'a, '_> {
         let Some(kind) = attributes.function.allockind.filter(|_| site.is_builtin) else { return Ok(None) };
         let marked = |is: fn(&ir::ValueAttributes) -> bool| attributes.parameters.iter().position(is);
         let old = marked(|parameter| parameter.allocptr).filter(|_| kind.free || kind.realloc);
-        let factors = attributes.function.allocsize.map(|(size, count)| [size].into_iter().chain(count));
+        // `allocsize` gives only the least size, so the library's own rule comes first.
+        let standard = site.callee.and_then(|it| known_attributes(self.module, it)).map(|it| it.function.allocsize);
+        let allocsize = standard.flatten().or(attributes.function.allocsize);
+        if allocsize != attributes.function.allocsize {
+            self.unchecked_new_attributes(site.call, Term::TRUE);
+        }
+        let factors = allocsize.map(|(size, count)| [size].into_iter().chain(count));
         if (kind.free || kind.realloc) != old.is_some()
             || kind.free && factors.is_some()
             || !kind.free && !matches!(ty, Type::Ptr(_))
@@ -291,7 +301,7 @@ impl<'a> Encoder<'a, '_> {
         let has_role = |index: usize| {
             let is_factor = |(size, count): (u32, Option<u32>)| [Some(size), count].contains(&index.try_into().ok());
             let parameter = &attributes.parameters[index];
-            parameter.allocptr || parameter.allocalign || attributes.function.allocsize.is_some_and(is_factor)
+            parameter.allocptr || parameter.allocalign || allocsize.is_some_and(is_factor)
         };
         let selectors = (0..arguments.len()).filter(|&index| !has_role(index) && !site.name.starts_with("_Z"));
         let selectors = selectors.flat_map(|index| &arguments[index]).filter(|lane| lane.provenance.is_some());
@@ -327,21 +337,14 @@ impl<'a> Encoder<'a, '_> {
 
         // The C library aligns to two pointers. `allockind` alone promises nothing.
         let natural = if site.is_library(self.module) { u64::from(context.layout.width(ty)) / 4 } else { 1 };
-        // An `align` that only the target has is a claim, to be held against the address.
-        let is_claimed = |op: &Op| matches!(op, Op::Call(it) if it.callee == site.call.callee && it.attributes.result.align >= site.call.attributes.result.align);
-        let source = context.subject(Side::Source).function;
-        let is_old = site.call.attributes.result.align.is_none() || source.instructions().any(|it| is_claimed(&it.op));
-        let stated = if is_old { attributes.result.align.unwrap_or(1) } else { 1 };
         // LangRef allows an alignment that is no power of two, so long as the result is null.
         let is_invalid = align.map_or(Term::FALSE, |it| {
             t.or(t.is_zero(it), t.not(t.is_zero(t.bvand(it, t.sub(it, t.int(t.width(it), 1))))))
         });
         let (align, mask) = match align.map(|it| (t.as_u64(it).filter(|it| it.is_power_of_two()), it)) {
-            None => (natural.max(stated), None),
-            Some((Some(align), _)) => (align.max(stated), None),
-            Some((None, align)) => {
-                (stated, Some(t.sub(context.size(0), t.resize(align, context.address_width(), false))))
-            }
+            None => (natural, None),
+            Some((Some(align), _)) => (align, None),
+            Some((None, align)) => (1, Some(t.sub(context.size(0), t.resize(align, context.address_width(), false)))),
         };
         if site.is_library(self.module) {
             self.approximate(
@@ -350,15 +353,21 @@ impl<'a> Encoder<'a, '_> {
             );
         }
         let (mut size, too_large) = self.object_size(&factors);
-        if factors.is_empty() {
-            self.approximate(Term::TRUE, "the allocator does not say how much it allocates");
-            let given: Vec<_> = arguments.iter().flatten().map(|lane| context.member(lane.bits)).collect();
+        // An allocator of the program's own may give more than was asked for. Rust's may not be relied on to.
+        if factors.is_empty() || standard.is_none() && allocator.0 != "__rust_alloc" {
+            self.approximate(t.bool(factors.is_empty()), "the allocator does not say how much it allocates");
+            let given: Vec<_> = if factors.is_empty() {
+                arguments.iter().flatten().map(|lane| context.member(lane.bits)).collect()
+            } else {
+                vec![size]
+            };
             let name =
                 format!("{}.size{:?}", site.title(), given.iter().map(|&bits| t.width(bits)).collect::<Vec<_>>());
-            size = t.zext(
-                context.observe(name, Role::Size, &given, Sort::Bv(context.address_width() - 1)),
-                context.address_width(),
-            );
+            let width = context.address_width();
+            let more = t.zext(context.observe(name, Role::Size, &given, Sort::Bv(width - 1)), width);
+            let is_more = t.or(t.bool(factors.is_empty()), t.ult(size, more));
+            self.approximate(is_more, "the allocator gives more than was asked for");
+            size = t.ite(is_more, more, size);
         }
         let contents = match () {
             () if kind.zeroed => context.add_node(Node::Uniform(context.plain_byte(t.zero(8)))),
@@ -379,20 +388,21 @@ impl<'a> Encoder<'a, '_> {
             mask,
         };
         let replaced = old.map(|old| self.resolve(old).object);
-        let (pointer, fails) = self.reallocate(request, replaced)?;
+        let (pointer, fails) = self.reallocate(request, replaced, attributes.result.align.unwrap_or(1))?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
         self.allocator_effects(site, arguments, Some(index))?;
         let mut fails = t.any([fails, too_large, is_invalid]);
         self.run.allocators.entry(allocator).or_default().push((self.reach, pointer.object));
         self.remark(fails, || "the allocation fails".into());
         self.state.memory.update_local(index, |local| local.alive = t.not(fails));
-        if !attributes.function.nounwind && site.throws_on_failure() {
+        if site.throws_on_failure() {
+            self.ub(t.and(fails, t.bool(attributes.function.nounwind)), "nounwind", "the allocator fails, and throws");
             if context.analysis.has_landing_pads {
                 let environment_step = context.entry_step("new");
                 self.state.exception =
                     context.supplied(&environment_step, "exception", &context.exception_type(), true)?;
             }
-            self.throw(fails, site.call.invoke)?;
+            self.throw(t.and(fails, t.bool(!attributes.function.nounwind)), site.call.invoke)?;
             self.state.exception.clear();
             self.reach = t.and(self.reach, t.not(fails));
             self.state.memory.update_local(index, |local| local.alive = Term::TRUE);

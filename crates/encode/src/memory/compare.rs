@@ -315,9 +315,13 @@ impl PairContext<'_> {
         let (t, object) = (self.t, self.allocation_id(index));
         let seen = t.or(view.found.get(&index).copied().unwrap_or(Term::FALSE), self.is_handed(view, object));
         let Some(old) = view.memory.local(index).filter(|_| seen != Term::FALSE) else { return Vec::new() };
-        // Without a partner, the pointer that leads to it already differs.
-        let Some(new) = target.local(index) else { return Vec::new() };
         let visible = t.and(seen, old.alive);
+        // Without a partner, the pointer that leads to it already differs, unless that is published only later.
+        let Some(new) = target.local(index) else {
+            let is_late = self.unpublished_slots().is_some() && self.objects.borrow().get(side, index).is_some();
+            let condition = t.and(visible, t.bool(is_late));
+            return vec![Mismatch { condition, object, position: self.size(0), bytes: Default::default() }];
+        };
         let (size, new_size) = (self.allocation(Side::Source, index).size, self.allocation(side, index).size);
         let condition = t.and(visible, t.or(t.not(new.alive), t.ult(new_size, size)));
         let mut found = vec![Mismatch { condition, object, position: self.size(0), bytes: Default::default() }];

@@ -1,6 +1,6 @@
 //! "General Intrinsics": assumptions, hints, traps and questions for the optimiser.
 
-use llrefine_ir::{Bundle, Type};
+use llrefine_ir::{Bundle, ConstantKind, Operand, Type};
 
 use crate::bits::{low64, ones};
 use crate::calls::site::CallSite;
@@ -36,6 +36,8 @@ impl<'m> Machine<'m, '_> {
             "vscale" => self.vscale(site)?.into(),
             "trap" | "ubsantrap" if self.world.is_none() => return Err(Stop::Halt.into()),
             "is.constant" => self.loosen(Scalar::default(), Unlisted::bits(1), "what the optimiser knows").into(),
+            // "If it's false, llvm.objectsize reports 0 bytes available when given null."
+            "objectsize" if is_null(&site.call.arguments[0]) && site.scalar(2).bits == 0 => Scalar::default().into(),
             // The answer for an object of which nothing is known is always allowed.
             "objectsize" => {
                 let all = ones(self.width(site.ty)?);
@@ -121,4 +123,8 @@ impl<'m> Machine<'m, '_> {
         };
         if holds { Ok(()) } else { undefined("", "an assumption's operand bundle is false") }
     }
+}
+
+fn is_null(operand: &Operand) -> bool {
+    matches!(operand, Operand::Constant(it) if it.kind == ConstantKind::Zero && it.ty == Type::Ptr(0))
 }

@@ -5,21 +5,11 @@ use llrefine_ir::Type;
 use super::facts::Fact;
 use super::goal::Goal;
 use super::graph::NodeId;
-use super::program::Cases;
+use super::program::{Cases, Length};
 use super::state::Simulation;
 
 /// The longest constant string that is measured.
 const STRING_LIMIT: u64 = 4096;
-
-/// The length of a call, which accesses memory unless that is zero.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Length {
-    /// Its place among the arguments, and those of the pointers.
-    pub position: usize,
-    pub pointers: &'static [usize],
-    /// Whether it accesses that many bytes through each, and not just the first.
-    pub is_whole: bool,
-}
 
 /// By the name of the intrinsic or the library function.
 pub(super) fn sized(name: &str) -> Option<Length> {

@@ -5,6 +5,7 @@
 
 use llrefine_encode::Side;
 use llrefine_encode::classify::{may_read_what_it_writes, number_in};
+use llrefine_encode::origins::Origin;
 use llrefine_encode::slots::survives_memory;
 use llrefine_ir::{BinaryOp, IntPredicate, Metadata, Op, Type, tbaa};
 
@@ -77,7 +78,24 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    /// Whether only a few stores have come since a load of the source's from an earlier memory, all of which miss it.
+    /// The source loads from a short constant array. Unless that is undefined behavior, it reads one whole element.
+    pub fn source_looks_up(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        const OTHER: Refusal = Refusal::Inapplicable("a load from something other than a table");
+        let Instruction::Load { to, pointer, ty, align, access } = self.next(goal, Side::Source).clone() else {
+            return Err(OTHER);
+        };
+        let (pointer, size) = (goal.value(Side::Source, pointer)?, self.size_of(&ty)?);
+        let (value, is_element) = self.table_entry(pointer, &ty).ok_or(OTHER)?;
+        let table = self.object(self.graph.operands(pointer)[0]);
+        ensure(size.is_power_of_two() && table.is_some_and(|it| size <= align.min(it.1)), "a load across elements")?;
+        self.learn(goal, is_element);
+        self.learn(goal, Fact::Loaded { memory: goal.memory, pointer, value, align, access });
+        self.note_access(goal, pointer, size, align);
+        Self::advance(goal, Side::Source, Some((to, value)));
+        Ok(())
+    }
+
+    /// Whether a load of the source's from an earlier memory is of a constant, or only a few stores that miss it have come since.
     pub fn is_undisturbed(
         &self,
         goal: &Goal,
@@ -92,7 +110,8 @@ impl Simulation<'_> {
             }
             _ => None,
         };
-        std::iter::successors(Some(goal.memory), before).take(PASSED_STORES).any(|it| it == earlier)
+        matches!(self.access(access).origin, Origin::Global { is_constant: true, .. })
+            || std::iter::successors(Some(goal.memory), before).take(PASSED_STORES).any(|it| it == earlier)
     }
 
     /// The target loads. `cover` ends with the source's access, and without one the object must be plain to see.
@@ -169,7 +188,7 @@ impl Simulation<'_> {
     }
 
     /// What a pointer into a short constant array of numbers leads to, and the fact that it points at an element.
-    fn table_entry(&mut self, pointer: NodeId, ty: &Type) -> Option<(NodeId, Fact)> {
+    pub fn table_entry(&mut self, pointer: NodeId, ty: &Type) -> Option<(NodeId, Fact)> {
         let (Op::Gep { .. }, &[table, ..]) = self.graph.as_instruction(pointer)? else { return None };
         let variable =
             self.as_global(table).filter(|it| !it.thread_local && *self.graph.ty(pointer) == Type::Ptr(0))?;

@@ -8,7 +8,6 @@ use num_bigint::BigUint;
 
 use super::access::AccessId;
 use super::graph::{Clobber, NodeId, OperationId};
-use super::library::Length;
 
 /// The function's values come first, under their own numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +54,16 @@ pub struct Edge {
     pub cases: Cases,
     /// These happen at once.
     pub copies: Vec<(Variable, Input)>,
+}
+
+/// The length of a call, which accesses memory unless that is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Length {
+    /// Its place among the arguments, and those of the pointers.
+    pub position: usize,
+    pub pointers: &'static [usize],
+    /// Whether it accesses that many bytes through each, and not just the first.
+    pub is_whole: bool,
 }
 
 /// Anything that the two sides must do together: a call, an `alloca`, an atomic or volatile access, a return.

@@ -93,7 +93,11 @@ fn abstraction_knows_how_division_undoes_multiplication() {
     let [x, y] = variables(&t, 64);
     assert_refuted_by("abstraction", &t, t.ne(t.sub(x, t.mul(t.sdiv(x, y), y)), t.srem(x, y)));
     let exact = t.not(t.or(t.umul_overflows(x, y), t.is_zero(y)));
-    assert_refuted_by("abstraction", &t, t.and(exact, t.ne(t.bvor(t.udiv(t.mul(x, y), y), y), t.bvor(x, y))));
+    let config =
+        SolverConfig { abstraction: true, budget: Some(20_000_000), ..SolverConfig::plain(distant_deadline()) };
+    let mut solver = Solver::new(config);
+    assert_eq!(solver.check(&t, t.and(exact, t.ne(t.udiv(t.mul(x, y), y), x))), Answer::Unsat);
+    assert_eq!(solver.stats()["solved by abstraction"], 1);
 }
 
 #[test]
