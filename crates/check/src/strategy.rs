@@ -35,7 +35,12 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
     let is_timed = budget.options.budget.is_none() && budget.options.uses(Shortcut::Hunting);
     let found =
         budget.within(if is_timed { PROVING } else { 1.0 }, |budget| prove_or_blame_undef(budget, task, settings));
-    if found.is_decided() { found } else { hunt(budget, task, Persistence::Thorough).unwrap_or(found) }
+    if found.is_decided() {
+        return found;
+    }
+    // In a large pair, a fault that the brief hunt has missed seldom shows much later.
+    let share = if is_timed && size(task) >= LARGE { 0.35 } else { 1.0 };
+    budget.within(share, |budget| hunt(budget, task, Persistence::Thorough)).unwrap_or(found)
 }
 
 /// If a small pair runs out of time, its author will want to know whether undef is to blame.
@@ -99,7 +104,7 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         return found.unwrap_or_else(|| whole(budget, task, settings));
     }
     // A large pair seldom gives way when it is encoded whole, unless it does so early.
-    let (simulating, encoding) = if size(task) < LARGE { (0.6, 1.0) } else { (0.8, 0.5) };
+    let (simulating, encoding) = if size(task) < LARGE { (0.6, 1.0) } else { (0.8, 0.25) };
     let obstacle = match budget.within(simulating, |budget| simulate(budget, task, settings)) {
         Ok(decided) => return decided,
         Err(obstacle) => obstacle,

@@ -130,6 +130,15 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         *self.authors.entry(node).or_default() |= 1 << side as u8;
     }
 
+    /// Whether a condition compares a `select` that only the target has computed.
+    pub fn awaits_join(&self, condition: NodeId) -> bool {
+        let graph = &self.simulation.graph;
+        let is_early = |&it: &NodeId| {
+            matches!(graph.as_instruction(it), Some((Op::Select { .. }, _))) && !self.is_by(Side::Source, it)
+        };
+        matches!(graph.as_instruction(condition), Some((Op::ICmp { .. }, operands)) if operands.iter().any(is_early))
+    }
+
     /// A `select` of the target's alone that refines a joined value of the source's.
     pub fn forerunner(&mut self, goal: &mut Goal, joined: NodeId) -> Option<NodeId> {
         let select = *self.selects.get(&self.samples.of(&self.simulation.graph, joined))?;

@@ -151,16 +151,16 @@ impl Walker<'_, '_, '_> {
 
     /// The target may know what a constant table holds.
     fn look_up(&mut self, cone: &[NodeId]) -> Option<usize> {
-        let known = self.lessons.lookups.len();
+        let kernel = &mut self.prover.simulation;
+        let known = kernel.lookups.len();
         for &node in cone {
-            let kernel = &mut self.prover.simulation;
             if let (&Node::Load { base: pointer, .. }, Some(&point)) = (kernel.graph.node(node), self.loads.get(&node))
                 && kernel.table_entry(pointer, &kernel.graph.ty(node).clone()).is_some()
             {
-                self.lessons.lookups.insert(point);
+                kernel.lookups.insert(point);
             }
         }
-        (self.lessons.lookups.len() > known).then_some(0)
+        (kernel.lookups.len() > known).then_some(0)
     }
 
     /// Changes the plans of the parameters in a cone, where `change` says that it has.

@@ -16,7 +16,11 @@ const COUNT: usize = PLAIN + 4;
 pub(super) type Sample = [u64; PLAIN];
 
 #[derive(Default)]
-pub(super) struct Samples(FxHashMap<NodeId, [u64; COUNT]>);
+pub(super) struct Samples {
+    values: FxHashMap<NodeId, [u64; COUNT]>,
+    /// For each selector, how many conditions the arm that it picks breaks.
+    broken: FxHashMap<NodeId, [usize; COUNT]>,
+}
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20
@@ -43,24 +47,24 @@ impl Samples {
 
     fn all_of(&mut self, graph: &Graph, node: NodeId) -> [u64; COUNT] {
         let mut pending = vec![node];
-        while let Some(&next) = pending.last().filter(|_| !self.0.contains_key(&node)) {
+        while let Some(&next) = pending.last().filter(|_| !self.values.contains_key(&node)) {
             let needed = match graph.node(next) {
                 Node::Apply(..) | Node::Join { .. } | Node::Outcome { .. } => graph.operands(next),
                 _ => Vec::new(),
             };
             let waiting = pending.len();
-            pending.extend(needed.iter().filter(|it| !self.0.contains_key(it)));
+            pending.extend(needed.iter().filter(|it| !self.values.contains_key(it)));
             if pending.len() == waiting {
                 let run = |run: usize| {
-                    let operands: Vec<_> = needed.iter().map(|it| self.0[it][run]).collect();
+                    let operands: Vec<_> = needed.iter().map(|it| self.values[it][run]).collect();
                     evaluate(graph, next, &operands, run) & u64::MAX >> (64 - width(graph.ty(next)))
                 };
                 let sample = std::array::from_fn(run);
-                self.0.insert(next, sample);
+                self.values.insert(next, sample);
                 pending.pop();
             }
         }
-        self.0[&node]
+        self.values[&node]
     }
 
     /// Lets the selector of a new join pick the arm whose conditions hold best, so that it agrees with a `select`.
@@ -71,15 +75,19 @@ impl Samples {
         for (position, &arm) in (0..).zip(arms.iter()) {
             let mut broken = [0; COUNT];
             for (_, fact) in facts.since(arm, facts.parent(join)) {
-                let Fact::Among(node, cases) = fact else { continue };
-                broken
-                    .iter_mut()
-                    .zip(self.all_of(graph, *node))
-                    .for_each(|(count, value)| *count += usize::from(!cases.contains(&value.into())));
+                let own = match fact {
+                    Fact::Among(node, cases) => {
+                        self.all_of(graph, *node).map(|it| (!cases.contains(&it.into())).into())
+                    }
+                    Fact::Arms(inner, _) => self.broken.get(inner).copied().unwrap_or_default(),
+                    _ => continue,
+                };
+                broken.iter_mut().zip(own).for_each(|(count, own)| *count += own);
             }
             best.iter_mut().zip(broken).for_each(|(best, count)| *best = (count, position).min(*best));
         }
-        self.0.insert(*selector, best.map(|it| it.1));
+        self.values.insert(*selector, best.map(|it| it.1));
+        self.broken.insert(*selector, best.map(|it| it.0));
     }
 
     pub fn agree(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {

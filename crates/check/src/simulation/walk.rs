@@ -323,9 +323,6 @@ impl Walker<'_, '_, '_> {
             Instruction::Jump(_) => return self.source_jumps(path.clone(), 0, agenda).map(|()| Progress::Done),
             Instruction::Branch(input, _) => return self.source_branches(path, *input, agenda),
             Instruction::Effect(effect) => return self.source_effect(path, effect, agenda),
-            Instruction::Load { .. }
-                if self.lessons.lookups.contains(&point)
-                    && self.prover.simulation.source_looks_up(&mut path.goal).is_ok() => {}
             Instruction::Load { .. } => {
                 let load = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.source_accesses(goal, fuel);
                 // A target that loads several lanes at once makes its stores after all of them.
@@ -413,6 +410,8 @@ impl Walker<'_, '_, '_> {
             Some(edge) => vec![(edge, path.goal.clone())],
             None => self.prover.simulation.split(&path.goal, Source)?.into_iter().enumerate().collect(),
         };
+        // To take a branch on one arm alone would keep apart the paths that the target has made a `select` of.
+        let theirs = theirs.filter(|&it| is_related || are_exits || !self.prover.awaits_join(it));
         let mut answered = Vec::new();
         for (edge, goal) in ways {
             if self.prover.is_spent() {

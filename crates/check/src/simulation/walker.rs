@@ -73,8 +73,6 @@ pub(super) struct Agenda {
 #[derive(Default)]
 pub(super) struct Lessons {
     pub forwards_loads: bool,
-    /// The source's loads from constant tables whose elements matter.
-    pub lookups: BTreeSet<Point>,
     /// Whether the target takes over a value of the source's only if that is no more poisonous.
     pub adopts_exactly: bool,
     /// Whether a loop that only the source has needs a rank.

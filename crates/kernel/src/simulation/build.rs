@@ -11,7 +11,7 @@ use super::program::Cases;
 use super::state::Simulation;
 
 pub(super) const FIRST: Operand = Operand::Value(ValueId(0));
-const SECOND: Operand = Operand::Value(ValueId(1));
+pub(super) const SECOND: Operand = Operand::Value(ValueId(1));
 const THIRD: Operand = Operand::Value(ValueId(2));
 
 impl Simulation<'_> {

@@ -7,14 +7,15 @@ use llrefine_encode::Side;
 use llrefine_encode::classify::{may_read_what_it_writes, number_in};
 use llrefine_encode::origins::Origin;
 use llrefine_encode::slots::survives_memory;
-use llrefine_ir::{BinaryOp, IntPredicate, Metadata, Op, Type, tbaa};
+use llrefine_ir::{Constant, ConstantKind, GepStep, IntPredicate, Metadata, Op, Size, Type, tbaa};
 
 use super::access::AccessId;
 use super::aliasing::Span;
+use super::build::{FIRST, SECOND};
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal, Write, ensure};
 use super::graph::{Clobber, Node, NodeId};
-use super::program::{Cases, Instruction};
+use super::program::Instruction;
 use super::state::Simulation;
 
 /// How many stores a load of the target's may come after the source's.
@@ -41,6 +42,9 @@ impl Simulation<'_> {
 
     /// The source loads or stores.
     pub fn source_accesses(&mut self, goal: &mut Goal, fuel: usize) -> Result<(), Refusal> {
+        if self.lookups.contains(&goal.point(Side::Source)) && self.source_looks_up(goal).is_ok() {
+            return Ok(());
+        }
         match self.next(goal, Side::Source).clone() {
             Instruction::Load { to, pointer, ty, align, access } => {
                 let (pointer, size) = (goal.value(Side::Source, pointer)?, self.size_of(&ty)?);
@@ -78,16 +82,17 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    /// The source loads from a short constant array. Unless that is undefined behavior, it reads one whole element.
-    pub fn source_looks_up(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+    /// The source loads from a short constant array. Unless that is undefined behavior, its index is in range.
+    fn source_looks_up(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
         const OTHER: Refusal = Refusal::Inapplicable("a load from something other than a table");
         let Instruction::Load { to, pointer, ty, align, access } = self.next(goal, Side::Source).clone() else {
             return Err(OTHER);
         };
         let (pointer, size) = (goal.value(Side::Source, pointer)?, self.size_of(&ty)?);
         let (value, is_element) = self.table_entry(pointer, &ty).ok_or(OTHER)?;
-        let table = self.object(self.graph.operands(pointer)[0]);
-        ensure(size.is_power_of_two() && table.is_some_and(|it| size <= align.min(it.1)), "a load across elements")?;
+        let cannot_wrap =
+            matches!(self.graph.as_instruction(pointer), Some((Op::Gep { flags, .. }, _)) if flags.inbounds);
+        ensure(cannot_wrap, "an index that may wrap")?;
         self.learn(goal, is_element);
         self.learn(goal, Fact::Loaded { memory: goal.memory, pointer, value, align, access });
         self.note_access(goal, pointer, size, align);
@@ -187,23 +192,24 @@ impl Simulation<'_> {
         known.any(|it| matches!(*it.1, Fact::Accessed { size: whole, life, .. } if life == goal.life && size <= whole))
     }
 
-    /// What a pointer into a short constant array of numbers leads to, and the fact that it points at an element.
+    /// What a pointer into a short constant array of numbers leads to, and the fact that its index is that of an element.
     pub fn table_entry(&mut self, pointer: NodeId, ty: &Type) -> Option<(NodeId, Fact)> {
-        let (Op::Gep { .. }, &[table, ..]) = self.graph.as_instruction(pointer)? else { return None };
-        let variable =
-            self.as_global(table).filter(|it| !it.thread_local && *self.graph.ty(pointer) == Type::Ptr(0))?;
-        let size = self.size_of(ty).ok()?;
+        let (Op::Gep { steps, .. }, &[table, ref leading @ .., index]) = self.graph.as_instruction(pointer)? else {
+            return None;
+        };
+        let (size, is_index) = (self.size_of(ty).ok()?, |it: &GepStep| matches!(it, GepStep::Index { .. }));
+        let counts_elements = steps.iter().all(is_index)
+            && matches!(steps.last()?, GepStep::Index { stride, .. } if *stride == Size { bytes: size, scalable: false })
+            && leading.iter().all(|&it| self.graph.as_integer(it) == Some(0))
+            && matches!((self.graph.ty(pointer), self.graph.ty(index)), (Type::Ptr(0), Type::Int(8..)));
+        let variable = self.as_global(table).filter(|it| !it.thread_local && counts_elements)?;
         let count = Some(variable.size? / size).filter(|count| (1..=TABLE_LIMIT).contains(count))?;
-        let (mut value, mut is_met) = (None, self.bits(Type::Int(1), 0_u8));
-        for offset in (0..count).map(|index| index * size) {
-            let (element, offset) =
-                (self.graph.constant(number_in(variable, offset, ty)?), self.bits(self.index_type(), offset));
-            let place = self.moved(table, offset);
-            let is_here = self.compare(IntPredicate::Eq, [pointer, place]);
-            value = Some(value.map_or(element, |rest| self.select([is_here, element, rest])));
-            is_met = self.arithmetic(BinaryOp::Or, [is_met, is_here]);
-        }
-        Some((value?, Fact::Among(is_met, Cases::boolean(true))))
+        let elements = (0..count).map(|index| number_in(variable, index * size, ty)).collect::<Option<_>>()?;
+        let vector = Type::Vector { element: ty.clone().into(), len: count.try_into().ok()?, scalable: false };
+        let vector = self.graph.constant(Constant { ty: vector, kind: ConstantKind::Aggregate(elements) }.into());
+        let value = self.pure(Op::ExtractElement { vector: FIRST, index: SECOND }, &[vector, index], ty.clone());
+        let count = self.bits(self.graph.ty(index).clone(), count);
+        Some((value, self.comparison(IntPredicate::Ult, [index, count])))
     }
 
     /// Whether some bytes lie in a slot, a variable or a `dereferenceable` argument, and reading them breaks no promise.

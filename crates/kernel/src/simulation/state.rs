@@ -39,6 +39,8 @@ type MeaningKey = (OperationId, Vec<Option<NodeId>>);
 
 pub struct Simulation<'a> {
     pub graph: Graph,
+    /// The source's loads that are taken to pick an element, if they are from a table. Any set is sound.
+    pub lookups: FxHashSet<Point>,
     pub(super) premises: Premises<'a>,
     rewrite: Option<&'a Rewrite<'a>>,
     pub(super) programs: [Rc<Program<'a>>; 2],
@@ -144,6 +146,7 @@ impl<'a> Simulation<'a> {
             has_one_null,
             inputs: arguments.iter().copied().collect(),
             graph,
+            lookups: FxHashSet::default(),
             premises,
             rewrite,
             programs,
