@@ -2,6 +2,7 @@
 //!
 //! Small inputs never overflow, so they also pair up what is equal only because of flags and ranges.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
 use llrefine_encode::operation::Computation;
@@ -20,6 +21,8 @@ pub(super) struct Samples {
     values: FxHashMap<NodeId, [u64; COUNT]>,
     /// For each selector, how many conditions the arm that it picks breaks.
     broken: FxHashMap<NodeId, [usize; COUNT]>,
+    /// The parameters of loops among the nodes.
+    parameters: BTreeSet<NodeId>,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -61,6 +64,9 @@ impl Samples {
                 };
                 let sample = std::array::from_fn(run);
                 self.values.insert(next, sample);
+                if matches!(graph.node(next), Node::Symbol { is_parameter: true, .. }) {
+                    self.parameters.insert(next);
+                }
                 pending.pop();
             }
         }
@@ -74,12 +80,14 @@ impl Samples {
         let mut best = [(usize::MAX, 0); COUNT];
         for (position, &arm) in (0..).zip(arms.iter()) {
             let mut broken = [0; COUNT];
+            // What is tested from a loop onwards says little of whether the arm is taken.
+            let end = self.first_loop(graph, facts.since(arm, facts.parent(join)).map(|it| it.1)).unwrap_or(*selector);
             for (_, fact) in facts.since(arm, facts.parent(join)) {
                 let own = match fact {
-                    Fact::Among(node, cases) => {
+                    Fact::Among(node, cases) if *node < end => {
                         self.all_of(graph, *node).map(|it| (!cases.contains(&it.into())).into())
                     }
-                    Fact::Arms(inner, _) => self.broken.get(inner).copied().unwrap_or_default(),
+                    Fact::Arms(inner, _) if *inner < end => self.broken.get(inner).copied().unwrap_or_default(),
                     _ => continue,
                 };
                 broken.iter_mut().zip(own).for_each(|(count, own)| *count += own);
@@ -88,6 +96,16 @@ impl Samples {
         }
         self.values.insert(*selector, best.map(|it| it.1));
         self.broken.insert(*selector, best.map(|it| it.0));
+    }
+
+    /// The first parameter of a loop that begins between two of the conditions among these facts.
+    fn first_loop<'f>(&mut self, graph: &Graph, facts: impl Iterator<Item = &'f Fact>) -> Option<NodeId> {
+        let tested: BTreeSet<_> =
+            facts.filter_map(|it| if let Fact::Among(node, _) = it { Some(*node) } else { None }).collect();
+        for &node in &tested {
+            self.all_of(graph, node);
+        }
+        self.parameters.range(tested.first()?..=tested.last()?).next().copied()
     }
 
     pub fn agree(&mut self, graph: &Graph, one: NodeId, other: NodeId) -> bool {
