@@ -3,7 +3,7 @@
 use llrefine_ir::{CastOp, Components, Instruction, Op, Operand, Subject, Type, ValueId};
 use rustc_hash::FxHashSet;
 
-use crate::operation::call_attributes;
+use crate::calls::site::call_attributes;
 
 fn includes(allowed: Components, taken: Components) -> bool {
     let parts = |it: Components| [it.address_is_null, it.address, it.read_provenance, it.provenance];

@@ -11,7 +11,8 @@ use llrefine_ir::{
 use llrefine_semantics::Reading;
 use llrefine_smt::{Term, TermMap, Terms};
 
-use crate::calls::site::{callee_of, is_builtin, with_callee};
+pub use crate::calls::site::call_attributes;
+use crate::calls::site::is_builtin;
 use crate::memory::object;
 use crate::value::{terms_of, with_terms};
 use crate::{Lane, PairContext, Provenance, Settings, Side, Subject, Value, mark};
@@ -114,15 +115,6 @@ impl Meaning {
 /// The provenance that [`OBJECT_WIDTH`] bits name. Zero is that of null.
 pub fn provenance(t: &Terms, name: Term) -> Provenance {
     Provenance { object: t.zext(name, object::WIDTH), tags: t.zero(object::TAG_WIDTH) }
-}
-
-/// The function that a call is to, if the call has its type, and the attributes of the two together.
-pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (Option<&'a Function>, Attributes) {
-    let passed = || call.arguments.iter().map(|argument| caller.function.type_of(argument));
-    let callee = callee_of(caller.module, call).filter(|callee| {
-        callee.result == *result && callee.parameters().iter().zip(passed()).all(|(own, passed)| own.ty == *passed)
-    });
-    (callee, with_callee(caller, call, callee))
 }
 
 /// The name of the library function that a call is to.

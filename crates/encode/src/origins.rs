@@ -8,7 +8,7 @@ use llrefine_ir::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::operation::call_attributes;
+use crate::calls::site::call_attributes;
 use crate::orderings::publishes_weakly;
 
 /// The one thing that a pointer is based on.

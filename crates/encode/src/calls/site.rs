@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use llrefine_ir::{
-    Access, Attributes, Call, Callee, ConstantKind, Function, FunctionAttributes, Linkage, Module, Operand,
+    Access, Attributes, Call, Callee, ConstantKind, Function, FunctionAttributes, Linkage, Module, Operand, Type,
     ValueAttributes, add_function, add_value, map_effects,
 };
 
@@ -226,4 +226,13 @@ pub fn promises_more(old: &Attributes, new: &Attributes) -> bool {
     add_value(&mut merged.result, &new.result);
     merged.parameters.iter_mut().zip(&new.parameters).for_each(|(merged, new)| add_value(merged, new));
     merged != *old
+}
+
+/// The function that a call is to, if the call has its type, and the attributes of the two together.
+pub fn call_attributes<'a>(caller: Subject<'a>, call: &Call, result: &Type) -> (Option<&'a Function>, Attributes) {
+    let passed = || call.arguments.iter().map(|argument| caller.function.type_of(argument));
+    let callee = callee_of(caller.module, call).filter(|callee| {
+        callee.result == *result && callee.parameters().iter().zip(passed()).all(|(own, passed)| own.ty == *passed)
+    });
+    (callee, with_callee(caller, call, callee))
 }
