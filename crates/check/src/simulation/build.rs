@@ -62,6 +62,11 @@ pub(super) fn cast(graph: &mut Graph, op: Option<CastOp>, value: NodeId, ty: &Ty
     }
 }
 
+pub(super) fn address(graph: &mut Graph, value: NodeId, ty: &Type) -> Option<NodeId> {
+    let op = Op::Cast { op: CastOp::PtrToInt, flags: Flags::default(), fast_math: Default::default(), value: FIRST };
+    graph.compute(op, &[value], ty.clone())
+}
+
 /// An integer or a pointer plus a distance.
 pub(super) fn moved(graph: &mut Graph, start: NodeId, distance: NodeId) -> Option<NodeId> {
     let ty = graph.ty(start).clone();

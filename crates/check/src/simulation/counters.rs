@@ -3,12 +3,12 @@
 //! One counter leads. It moves by one for each of the source's iterations, and the source's own counters track it.
 
 use llrefine_encode::Side::Target;
-use llrefine_ir::IntPredicate::{Eq, Ult};
-use llrefine_ir::{CastOp, Type};
+use llrefine_ir::IntPredicate::{Eq, Ugt, Ult};
+use llrefine_ir::{BinaryOp, CastOp, Type};
 use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Point};
 
 use super::build;
-use super::plan::{Bound, Form, Invariant, Key, Plan, Role};
+use super::plan::{Bound, Form, Invariant, Key, Laps, Plan, Role};
 use super::relation::{POINTER_DEPTH, State};
 use super::samples::{signed, width};
 use super::walker::Walker;
@@ -144,6 +144,36 @@ impl Walker<'_, '_, '_> {
         (plan.leading, plan.relates_counters) = (Some(leader), true);
         plan.bounded.insert(leader);
         Some(())
+    }
+
+    /// An unrolled loop that counts with a pointer has dropped the tests that what is left to do decides.
+    pub fn count_with_pointers(&mut self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+        let Some(lanes) = self.strides(at[1]).pop_last().filter(|it| it.is_power_of_two()) else { return };
+        for (key, size) in self.source_counters(region, entry) {
+            if !self.prover.simulation.graph.ty(entry[&key]).is_pointer() || !size.unsigned_abs().is_power_of_two() {
+                continue;
+            }
+            for bound in self.bounds(plan, key, at, region, entry) {
+                let Bound::Value(end) = bound else { continue };
+                let remains = [size.abs(), 1].map(|back| Invariant::Remains([key, end], Laps { size, back, lanes }));
+                let order = Invariant::Compares(key, if size > 0 { Ult } else { Ugt }, bound);
+                plan.tracking.extend([Invariant::Defined(key), order].into_iter().chain(remains));
+            }
+        }
+    }
+
+    /// The claim that the iterations between a pointer and its end come to a multiple of the lanes.
+    pub fn remains(&mut self, keys: [Key; 2], Laps { size, back, lanes }: Laps, state: &State) -> Option<Fact> {
+        let (graph, ty) = (&mut self.prover.simulation.graph, &self.offset_type);
+        let pointers = [*state.get(&keys[0])?, *state.get(&keys[1])?];
+        let [now, end] = pointers.map(|it| graph.ty(it).is_pointer().then(|| build::address(graph, it, ty))?);
+        let [low, high] = if size > 0 { [now?, end?] } else { [end?, now?] };
+        let [back, mask] =
+            [back, size.checked_abs()?.checked_mul((lanes - 1).into())?].map(|it| build::number(graph, ty, it));
+        let distance = build::binary(graph, BinaryOp::Sub, high, low)?;
+        let left = build::binary(graph, BinaryOp::Sub, distance, back?)?;
+        let left = build::binary(graph, BinaryOp::And, left, mask?)?;
+        Some(Fact::NotFalse(build::compare(graph, Eq, left, mask?)?))
     }
 
     /// The claim that a counter has moved `step` times as far as the leader.

@@ -41,7 +41,7 @@ impl Walker<'_, '_, '_> {
             }
             Invariant::Strides(key, step) => all.contains(&Invariant::Strides(key, 2 * step)),
             Invariant::Tracks(.., widening) => widening.is_some(),
-            Invariant::Defined(_) | Invariant::NotPoison(_) | Invariant::ZeroWith(..) => false,
+            Invariant::Defined(_) | Invariant::NotPoison(_) | Invariant::ZeroWith(..) | Invariant::Remains(..) => false,
         };
         let facts = all.iter().filter(|it| !is_implied(it)).map(|invariant| match *invariant {
             Invariant::Defined(key) => format!("{} is defined", self.name(key)),
@@ -50,6 +50,9 @@ impl Walker<'_, '_, '_> {
                 format!("{} moves {step} times as far as {}", self.name(key), self.name(leader))
             }
             Invariant::ZeroWith(key, other) => format!("{} is zero where {} is", self.name(key), self.name(other)),
+            Invariant::Remains([key, end], laps) => {
+                format!("{} is a multiple of {} iterations short of {}", self.name(key), laps.lanes, self.name(end))
+            }
             Invariant::Strides(key, step) => format!("{} moves in steps of {step}", self.name(key)),
             Invariant::Compares(key, predicate, bound) => {
                 let bound = match bound {

@@ -169,6 +169,7 @@ impl Walker<'_, '_, '_> {
             Invariant::Tracks(key, leader, step, widening) => {
                 self.tracks([key, leader], (step, widening), entry, state)?
             }
+            Invariant::Remains(keys, laps) => self.remains(keys, laps, state)?,
             Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
             Invariant::ZeroWith(key, other) => {
                 let zero = build::number(graph, &graph.ty(*state.get(&key)?).clone(), 0)?;

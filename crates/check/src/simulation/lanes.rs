@@ -72,6 +72,12 @@ impl Walker<'_, '_, '_> {
             };
             let count = std::iter::successors(Some(&operands[..]), earlier).take(STRIDE_LIMIT as usize).count();
             match operands[..] {
+                // The step of a pointer is the size of an element.
+                [_, Input::Constant(_)]
+                    if !self.prover.has_lanes && graph.operation(*operation).result.is_pointer() =>
+                {
+                    Some((phi, Update::Counts(count.try_into().ok()?)))
+                }
                 [_, Input::Constant(step)] => {
                     Some((phi, Update::Counts(graph.as_integer(step)?.checked_mul(count.try_into().ok()?)?)))
                 }
@@ -92,9 +98,22 @@ impl Walker<'_, '_, '_> {
                 || self.shapes[0].looped_steps() + UNROLLED_STEPS <= self.shapes[1].looped_steps())
     }
 
+    /// Whether a loop of the target's is as long as one of the source's, and counts in the same steps.
+    fn is_kept(&self, region: usize) -> bool {
+        let length = |side: usize, region: usize| -> usize {
+            let program = &self.shapes[side].program;
+            program.nest.loops[region].blocks.iter().map(|it| program.blocks[it.0].len()).sum()
+        };
+        let steps = |side, region| -> BTreeSet<_> {
+            let updates = self.updates(side, region).into_values();
+            updates.filter_map(|it| if let Update::Counts(step) = it { Some(step) } else { None }).collect()
+        };
+        (0..self.shapes[0].loops.len()).any(|it| length(0, it) == length(1, region) && steps(0, it) == steps(1, region))
+    }
+
     /// If the target's loop at a point does several iterations at a time, the steps that its counters may keep to.
     pub fn strides(&self, point: Point) -> BTreeSet<u32> {
-        let region = self.shapes[1].loop_at(point).filter(|_| self.prover.has_strides);
+        let region = self.shapes[1].loop_at(point).filter(|&it| self.prover.has_strides && !self.is_kept(it));
         let updates = region.into_iter().flat_map(|it| self.updates(1, it).into_values());
         let stride = |update| match update {
             Update::Counts(step) if self.prover.has_lanes => 1_u32.checked_shl(step.trailing_zeros()),

@@ -98,7 +98,10 @@ impl Walker<'_, '_, '_> {
                 if has_lanes || self.needs_rank(points(&path.goal)) {
                     plan.bounded.extend(entry.keys());
                 }
-                if !plan.bounded.is_empty() {
+                if plan.leading.is_none() && plan.tracking.is_empty() && !self.prover.has_lanes {
+                    self.count_with_pointers(plan, points(&path.goal), region, &entry);
+                }
+                if !plan.bounded.is_empty() || !plan.tracking.is_empty() {
                     self.look_ahead(&mut path.goal);
                 }
                 while self.fit_roles(plan, &mut path.goal, &entry, &entry, false) == Ok(true) {}

@@ -57,6 +57,15 @@ pub(super) enum Bound {
     Length(NodeId),
 }
 
+/// How a pointer comes to its end. The source has `(end - pointer - back) / size + 1` iterations to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Laps {
+    pub size: i64,
+    pub back: i64,
+    /// How many of them the target does at a time.
+    pub lanes: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Invariant {
     Defined(Key),
@@ -67,6 +76,8 @@ pub(super) enum Invariant {
     ZeroWith(Key, Key),
     /// It has moved by a multiple of this.
     Strides(Key, u32),
+    /// A pointer is a whole number of the target's iterations short of the second key.
+    Remains([Key; 2], Laps),
     /// Unless it is poison, it has moved so many times as far as the second key, after it has been widened if there is a cast.
     Tracks(Key, Key, i64, Option<CastOp>),
 }

@@ -43,6 +43,7 @@ const LEAST_QUERY_TIME: Duration = Duration::from_millis(40);
 
 /// A failure often has a lesson in it, so the first hard query does not end a search.
 const HARD_QUERY_LIMIT: usize = 3;
+const FORGIVEN_LIMIT: usize = 12;
 
 /// How many operations may lie between a pointer and a test for overlap.
 const ADDRESS_DEPTH: u32 = 8;
@@ -59,6 +60,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     patience: Patience,
     /// How many queries that a proof needs have been too much for [`Patience::Short`].
     pub hard_queries: usize,
+    /// How many of them a lesson has made up for.
+    forgiven: usize,
     /// Whether the target's vectors have been split.
     pub has_lanes: bool,
     /// Whether that or unrolling makes the target do several iterations at a time.
@@ -87,6 +90,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             samples: Samples::default(),
             patience,
             hard_queries: 0,
+            forgiven: 0,
             has_lanes: false,
             has_strides: false,
             unproved_flags: Vec::new(),
@@ -100,7 +104,13 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.hard_queries >= HARD_QUERY_LIMIT || self.budget.solver.exhausted().is_some()
+        self.hard_queries >= self.forgiven + HARD_QUERY_LIMIT || self.budget.solver.exhausted().is_some()
+    }
+
+    /// Whether it is worth going on with a new lesson, for want of which the hard queries may have failed.
+    pub fn tries_again(&mut self) -> bool {
+        self.forgiven = self.hard_queries.min(FORGIVEN_LIMIT);
+        !self.is_spent()
     }
 
     /// Forgets who computed what, for a fresh walk.

@@ -1,6 +1,7 @@
 //! Learning from a step that could not be taken: a region gains facts, and then it grows.
 
 use llrefine_encode::Side::{Source, Target};
+use llrefine_encode::slots::lifetime_marker;
 use llrefine_ir::{BlockId, Function, Op};
 use llrefine_kernel::simulation::{Fact, Goal, Instruction, Node, NodeId, Point, Refusal};
 use rustc_hash::FxHashSet;
@@ -58,7 +59,7 @@ impl Walker<'_, '_, '_> {
         }
         let at = points(goal);
         let redo = if self.surplus_call(at[0]).is_some() { None } else { self.learn(goal, &refusal) };
-        let redo = redo.filter(|_| !self.prover.is_spent());
+        let redo = redo.filter(|_| self.prover.tries_again());
         Err(Failure { points: at, refusal, redo })
     }
 
@@ -109,8 +110,10 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.bound(&own))
             .or_else(|| self.bound(&wide))
             .or_else(|| self.look_up(&conditions))
+            .or_else(|| matches!(refusal, Refusal::Unproved(Fact::Defined(_))).then(|| self.bound(&operands)).flatten())
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
             .or_else(|| self.follow_loads(&operands))
+            .or_else(|| self.look_past_ends(claimed))
             .or_else(|| self.replan(&own, |plan, _| !std::mem::replace(&mut plan.relates_counters, true)))
             .or_else(|| self.cut_at_header())
             .or_else(|| self.peel(&wide))
@@ -138,10 +141,23 @@ impl Walker<'_, '_, '_> {
         blocks.any(|&block| has_room && self.lessons.late_joins.insert(block)).then_some(0)
     }
 
+    /// The loads in a cone that only the source makes.
+    fn lone_loads(&self, cone: &[NodeId]) -> Vec<Point> {
+        let is_lone = |&&node: &&NodeId| self.prover.is_by(Source, node) && !self.prover.is_by(Target, node);
+        cone.iter().filter(is_lone).filter_map(|it| self.loads.get(it).copied()).collect()
+    }
+
+    /// The target may have forwarded a value past the end of a lifetime.
+    fn look_past_ends(&mut self, cone: &[NodeId]) -> Option<usize> {
+        let (loads, known) = (self.lone_loads(cone), self.prover.simulation.lookups.len());
+        let mut instructions = self.shapes[0].program.function.instructions();
+        instructions.any(|it| lifetime_marker(&it.op).is_some()).then(|| self.prover.simulation.lookups.extend(loads));
+        (self.prover.simulation.lookups.len() > known).then_some(0)
+    }
+
     /// A load that only the source makes may read what was known before.
     fn follow_loads(&mut self, cone: &[NodeId]) -> Option<usize> {
-        let is_lone = |&&node: &&NodeId| self.prover.is_by(Source, node) && !self.prover.is_by(Target, node);
-        let loads: Vec<_> = cone.iter().filter(is_lone).filter_map(|it| self.loads.get(it).copied()).collect();
+        let loads = self.lone_loads(cone);
         let known = (self.lessons.forwards_loads, self.lessons.followed_loads.len());
         self.lessons.forwards_loads |= !loads.is_empty();
         self.lessons.followed_loads.extend(loads);

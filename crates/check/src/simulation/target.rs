@@ -201,6 +201,23 @@ impl Walker<'_, '_, '_> {
         self.prover.note(Target, node);
     }
 
+    /// Lets the target branch on the source's condition, if it has regrouped that. With undef about, this is easier to prove
+    /// now than that each way of the source's decides the target's.
+    pub fn adopt_condition(&mut self, goal: &mut Goal, condition: NodeId) {
+        let kernel = &self.prover.simulation;
+        let &Instruction::Branch(input @ Input::Variable(variable), _) = kernel.next(goal, Target) else { return };
+        let Ok(theirs) = goal.value(Target, input) else { return };
+        let is_compound = matches!(kernel.graph.as_instruction(condition), Some((llrefine_ir::Op::Select { .. }, _)));
+        if is_compound
+            && !kernel.graph.is_single(condition)
+            && !self.prover.is_by(Source, theirs)
+            && self.prover.agree(theirs, condition)
+            && self.prover.prove(goal, &Fact::Refines(theirs, condition), Strength::Guess)
+        {
+            drop(self.prover.simulation.replace(goal, Target, variable, condition));
+        }
+    }
+
     fn target_stores(&mut self, goal: &mut Goal, pointer: Input, urgency: Urgency) -> Result<(), Refusal> {
         let (pointer, mut outcome) =
             (goal.value(Target, pointer)?, Err(Refusal::Inapplicable("a store that only the target makes")));

@@ -383,7 +383,9 @@ impl Walker<'_, '_, '_> {
         if path.at_header && !was_at_header {
             return Ok(Progress::Continues);
         }
-        let (kernel, condition) = (&self.prover.simulation, path.goal.value(Source, input)?);
+        let condition = path.goal.value(Source, input)?;
+        self.adopt_condition(&mut path.goal, condition);
+        let kernel = &self.prover.simulation;
         // An unrolled loop has dropped all of the source's tests but the last.
         let is_dropped = !self.prover.has_lanes
             && path.laps + 1 < self.lanes()
@@ -406,6 +408,10 @@ impl Walker<'_, '_, '_> {
             () if self.prover.is_by(Target, condition) || are_exits && theirs.is_some() => Some(Strength::Quick),
             () => Some(Strength::Guess),
         };
+        // The source goes no further with a condition that is poison.
+        if strength == Some(Strength::Guess) {
+            self.prover.simulation.foresee(&mut path.goal, 1, 0);
+        }
         let ways = match self.decided_edge(&mut path.goal, Source, strength) {
             Some(edge) => vec![(edge, path.goal.clone())],
             None => self.prover.simulation.split(&path.goal, Source)?.into_iter().enumerate().collect(),

@@ -22,6 +22,8 @@ struct Lookup<'t> {
     ty: &'t Type,
     /// How many more memories it may look at.
     fuel: usize,
+    /// Whether it may give a value where the load reads a dead slot, and so poison.
+    passes_ends: bool,
     found: FxHashMap<(Context, NodeId, NodeId), NodeId>,
 }
 
@@ -64,6 +66,7 @@ impl Simulation<'_> {
                 return self.repeated(zero, lookup.ty);
             }
             memory = match *self.graph.node(memory) {
+                Node::Write { memory: before, .. } if lookup.passes_ends && self.ends.contains(&memory) => before,
                 Node::Write { memory, pointer, size, access, .. }
                     if is_constant || self.are_disjoint(read, Span { pointer, size, access: Some(access) }) =>
                 {
@@ -129,12 +132,18 @@ impl Simulation<'_> {
         access: Option<AccessId>,
         fuel: usize,
     ) -> NodeId {
-        let mut lookup = Lookup { context: goal.context, ty, fuel, found: FxHashMap::default() };
+        let mut lookup = Lookup { context: goal.context, ty, fuel, passes_ends: false, found: FxHashMap::default() };
         let found = self
             .size_of(ty)
             .ok()
             .and_then(|size| self.available(&mut lookup, memory, Span { pointer, size: Some(size), access }));
         found.unwrap_or_else(|| self.graph.load(memory, pointer, ty))
+    }
+
+    /// A value that refines what a load of the source's reads, though it may not be what the target's would.
+    pub(super) fn read_past_ends(&mut self, goal: &Goal, read: Span, ty: &Type, fuel: usize) -> Option<NodeId> {
+        let mut lookup = Lookup { context: goal.context, ty, fuel, passes_ends: true, found: FxHashMap::default() };
+        self.available(&mut lookup, goal.memory, read)
     }
 
     /// Adds the fact that a load of the source's from the goal's memory would read what [`Self::read`] finds.

@@ -5,6 +5,7 @@
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::{Computation, Operation};
+use llrefine_encode::slots::lifetime_marker;
 use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
@@ -250,6 +251,7 @@ impl Simulation<'_> {
             let value = operands.get(1).copied().filter(is_fill);
             let write = Node::Write { memory: goal.memory, pointer: operands[position], size, value, access };
             goal.memory = self.graph.add(write, &Type::Void, true);
+            self.ends.extend(matches!(lifetime_marker(&effect.op), Some((false, _))).then_some(goal.memory));
         }
         if effect.may_free {
             goal.life = self.graph.symbol(&Type::Void, true);

@@ -42,7 +42,8 @@ impl Simulation<'_> {
 
     /// The source loads or stores.
     pub fn source_accesses(&mut self, goal: &mut Goal, fuel: usize) -> Result<(), Refusal> {
-        if self.lookups.contains(&goal.point(Side::Source)) && self.source_looks_up(goal).is_ok() {
+        let looks_up = self.lookups.contains(&goal.point(Side::Source));
+        if looks_up && self.source_looks_up(goal).is_ok() {
             return Ok(());
         }
         match self.next(goal, Side::Source).clone() {
@@ -61,9 +62,11 @@ impl Simulation<'_> {
                         write.value
                     }
                     None => {
-                        let value = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
-                        self.learn(goal, Fact::Loaded { memory: goal.memory, pointer, value, align, access });
-                        value
+                        looks_up.then(|| self.read_past_ends(goal, span, &ty, fuel)).flatten().unwrap_or_else(|| {
+                            let value = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
+                            self.learn(goal, Fact::Loaded { memory: goal.memory, pointer, value, align, access });
+                            value
+                        })
                     }
                 };
                 self.note_access(goal, pointer, size, align);

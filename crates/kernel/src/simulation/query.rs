@@ -437,7 +437,11 @@ impl Query<'_, '_> {
             Look::World(rank) => rank.min(known.saturating_sub(1)),
         };
         if rank == known {
-            let value = self.new_pick(node)?;
+            let mut value = self.new_pick(node)?;
+            // A scalar that may be poison for one use may be so for all, and the target can do no worse than that.
+            if let ([lane], Some([first, ..])) = (&mut value[..], self.picks.get(&node).map(Vec::as_slice)) {
+                lane.poison = first[0].poison;
+            }
             self.picks.entry(node).or_default().push(value);
         }
         Some(self.picks[&node][rank].clone())

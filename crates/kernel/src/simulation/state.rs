@@ -39,8 +39,10 @@ type MeaningKey = (OperationId, Vec<Option<NodeId>>);
 
 pub struct Simulation<'a> {
     pub graph: Graph,
-    /// The source's loads that are taken to pick an element, if they are from a table. Any set is sound.
+    /// The source's loads that are taken to read a table, or past the end of a lifetime, if they can. Any set is sound.
     pub lookups: FxHashSet<Point>,
+    /// The memories that the end of a lifetime has made.
+    pub(super) ends: FxHashSet<NodeId>,
     pub(super) premises: Premises<'a>,
     rewrite: Option<&'a Rewrite<'a>>,
     pub(super) programs: [Rc<Program<'a>>; 2],
@@ -147,6 +149,7 @@ impl<'a> Simulation<'a> {
             inputs: arguments.iter().copied().collect(),
             graph,
             lookups: FxHashSet::default(),
+            ends: FxHashSet::default(),
             premises,
             rewrite,
             programs,

@@ -1,7 +1,7 @@
 //! Ranges, frames, waiting stores and tables.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_kernel::simulation::{Clobber, Frame, Instruction, Refusal};
+use llrefine_kernel::simulation::{Clobber, Frame, Instruction, Point, Refusal};
 
 use super::{ask, operand, relation_of, results_refine, run_both, run_source, with_goal, with_solver};
 
@@ -132,4 +132,34 @@ fn a_load_of_the_targets_does_not_see_past_an_open_range() {
             assert!(matches!(kernel.target_loads(&mut goal, Some(cover), 100), Err(Refusal::Inapplicable(_))));
         }
     });
+}
+
+#[test]
+fn only_the_source_reads_past_the_end_of_a_lifetime() {
+    let start = "%s = alloca i8; store ptr %s, ptr %p; call void @f(); %e = load ptr, ptr %q; store i8 7, ptr %e; \
+                 call void @llvm.lifetime.end.p0(ptr %s)";
+    let (loads, knows) = (format!("{start}; %v = load i8, ptr %e; ret i8 %v"), format!("{start}; ret i8 7"));
+    for (target, is_seven) in [(&knows, true), (&loads, false)] {
+        with_goal(&loads, target, |kernel, mut goal| {
+            let program = kernel.program(Source);
+            let last_load = program.blocks[0].iter().rposition(|it| matches!(it.0, Instruction::Load { .. })).unwrap();
+            kernel.lookups.insert(Point { step: last_load, ..goal.point(Source) });
+            while goal.point(Source).step <= last_load {
+                run_source(kernel, &mut goal);
+                loop {
+                    let covers: Vec<_> = kernel.facts().all(goal.context()).map(|it| it.0).collect();
+                    if !covers.into_iter().any(|it| kernel.target_loads(&mut goal, Some(it), 100).is_ok())
+                        && kernel.step(&mut goal, Target).or_else(|_| kernel.target_stores(&mut goal, 0)).is_err()
+                    {
+                        break;
+                    }
+                }
+                if goal.point(Source).step <= last_load {
+                    kernel.share_effect(&mut goal).unwrap();
+                }
+            }
+            let claim = results_refine(kernel, &goal);
+            assert_eq!(ask(kernel, &mut goal, claim).is_ok(), is_seven, "{target}");
+        });
+    }
 }

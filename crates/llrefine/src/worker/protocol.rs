@@ -43,7 +43,7 @@ impl Effort {
     pub fn share(self, timeout: Duration) -> Duration {
         match self {
             Self::Quick => timeout / 40,
-            Self::Longer => timeout / 3,
+            Self::Longer => timeout / 2,
             Self::Full => timeout,
         }
     }
