@@ -1,5 +1,7 @@
 //! Where the model of a pair says less than LLVM does, or allows more.
 
+use std::collections::HashSet;
+
 use llrefine_smt::Term;
 
 use super::runs::Runs;
@@ -64,6 +66,7 @@ impl Runs<'_, '_> {
         found.extend(self.source.annotations.iter().filter(|it| !it.is_enforced).map(excuse));
         let others = [
             (self.moved_reads(), "the target keeps aliasing metadata on a read that the source does not make"),
+            (self.moved_exclusive_stores(), "moving a store to `noalias` memory past a call is not modelled"),
             (self.commuted_atomics(), "reordering atomic operations is not modelled"),
             (
                 self.source_races(),
@@ -79,6 +82,31 @@ impl Runs<'_, '_> {
             (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
         );
         found
+    }
+
+    /// When a store through a `noalias` parameter has changed places with a call that has no pointer based on that.
+    ///
+    /// A callee or a thread that could tell would break the source's promise, even if the source stores only later.
+    fn moved_exclusive_stores(&self) -> Term {
+        let (context, t, mut found) = (self.context, self.context.t, Vec::new());
+        let [olds, news] = [self.source, self.target].map(|run| {
+            let mut calls: Vec<_> = run.events.iter().chain(&run.queries).collect();
+            calls.sort_by_key(|it| it.step);
+            let stores = run.accesses.iter().filter(|it| it.writes && context.is_exclusive(it.pointer) != Term::FALSE);
+            let stores: Vec<_> = stores.map(|it| (it, calls.partition_point(|call| call.step < it.step))).collect();
+            (stores, calls)
+        });
+        let kept: HashSet<_> = olds.0.iter().map(|(it, place)| (it.pointer, it.size, place)).collect();
+        for (new, place) in news.0.iter().filter(|(it, place)| !kept.contains(&(it.pointer, it.size, place))) {
+            for (old, earlier) in olds.0.iter().filter(|it| it.1 != *place) {
+                let passed = news.1.iter().take(*place.max(earlier)).skip(*place.min(earlier));
+                let is_blind = |call: &&Interaction| {
+                    t.implies(call.reach, t.not(t.is_zero(t.bvand(old.pointer.tags, call.view.noalias_mask))))
+                };
+                found.push(t.all(passed.map(is_blind).chain([context.meet(old, new)])));
+            }
+        }
+        t.any(found)
     }
 
     /// When a call's arguments may refine the source's, and yet the callee can reach an object only in the target.

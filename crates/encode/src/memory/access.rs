@@ -31,12 +31,17 @@ impl<'a> Encoder<'a, '_> {
         }
         let found = context.observe("object.at".into(), Role::Lookup, &[address], Sort::Bv(object::WIDTH - 1));
         let mut found = t.zext(found, object::WIDTH);
-        for (index, local) in self.state.memory.each_local() {
-            let known = t.and(local.alive, t.or(local.exposed, local.captured));
-            if known != Term::FALSE {
-                let allocation = context.allocation(self.side, index);
-                let inside = t.ult(context.offset(address, allocation.address), allocation.size);
-                found = t.ite(t.and(known, inside), context.allocation_id(index), found);
+        // A slot outside its lifetime can still be read, unless a live object has taken its place.
+        for wants_live in [false, true] {
+            for (index, local) in self.state.memory.each_local() {
+                let id = context.allocation_id(index);
+                let counts = if wants_live { local.alive } else { t.and(t.not(local.alive), self.is_on_stack(id)) };
+                let known = t.and(counts, t.or(local.exposed, local.captured));
+                if known != Term::FALSE {
+                    let allocation = context.allocation(self.side, index);
+                    let inside = t.ult(context.offset(address, allocation.address), allocation.size);
+                    found = t.ite(t.and(known, inside), id, found);
+                }
             }
         }
         Pointer { object: t.ite(is_any, found, pointer.object), ..pointer }
