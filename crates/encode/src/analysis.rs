@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use llrefine_ir::{
     Access, BlockId, Call, Captures, ConstantKind, Function, LoopNest, MemoryEffects, Metadata, Op, Operand,
-    References, Type, ValueAttributes,
+    References, Type, ValueAttributes, ValueId,
 };
 
 use crate::Subject;
@@ -118,6 +118,8 @@ pub(crate) struct PairAnalysis<'a> {
     pub orderings: Orderings,
     /// If either side [`publishes_weakly`], the `alloca`s that no other thread can come to have.
     pub unpublished_slots: Option<HashSet<*const Op>>,
+    /// If so, the positions of the source's `noalias` parameters that another thread can come to have.
+    pub published_parameters: Vec<usize>,
     /// Whether the source has fast-math flags on arithmetic.
     pub source_has_licences: bool,
     /// Whether it has an attribute such as `"no-nans-fp-math"`.
@@ -200,6 +202,10 @@ impl<'a> PairAnalysis<'a> {
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             orderings: Orderings::new(&bodies),
+            published_parameters: functions()
+                .any(|it| publishes_weakly(it))
+                .then(|| escaping_parameters(subjects[0]))
+                .unwrap_or_default(),
             unpublished_slots: functions().any(|it| publishes_weakly(it)).then(|| private_slots(subjects, &bodies)),
             source_has_licences: ops(0).any(|op| match op {
                 Op::Float { fast_math, .. } | Op::FNeg { fast_math, .. } => *fast_math != Default::default(),
@@ -284,6 +290,12 @@ fn private_slots(subjects: [Subject<'_>; 2], bodies: &[Vec<&Function>; 2]) -> Ha
         }
     }
     found
+}
+
+fn escaping_parameters(subject @ Subject { function, .. }: Subject<'_>) -> Vec<usize> {
+    let origins = Origins::new(subject, &LoopNest::new(function));
+    let escapes = |&it: &usize| matches!(origins.of(&Operand::Value(ValueId(it))), Origin::Own { escapes: true, .. });
+    (0..function.parameters().len()).filter(escapes).collect()
 }
 
 fn private_labels(subjects: [Subject<'_>; 2]) -> [Vec<BlockId>; 2] {

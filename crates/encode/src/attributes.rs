@@ -85,7 +85,7 @@ impl Encoder<'_, '_> {
                     |this, lane| {
                         let pointer = context.pointer(lane, ty);
                         let is_null = t.and(t.bool(or_null), t.is_zero(pointer.address));
-                        let is_valid = t.or(is_null, this.is_dereferenceable(pointer, context.size(size)));
+                        let is_valid = t.or(is_null, this.is_present(pointer, context.size(size)));
                         // A load through a pointer that has several values is UB, wherever each of them points.
                         t.or(t.not(is_valid), context.varies(this.side, lane.bits))
                     },

@@ -318,6 +318,8 @@ pub struct Execution<'a> {
     pub annotations: Vec<Annotation<'a>>,
     /// The loads that promise that memory which is not constant never changes.
     pub invariant_loads: Vec<Access>,
+    /// The bytes that are said to be `dereferenceable`, each as a read at that moment.
+    pub presences: Vec<Access>,
     pub(crate) typed: Vec<TypedAccess<'a>>,
     pub(crate) retypings: Vec<Retyping>,
     /// Each read that may break a promise about aliasing, and when it does.
@@ -392,6 +394,7 @@ impl Execution<'_> {
             unchecked_obligations: Vec::new(),
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
+            presences: Vec::new(),
             typed: Vec::new(),
             retypings: Vec::new(),
             conflicting_reads: Vec::new(),

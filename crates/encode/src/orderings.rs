@@ -8,6 +8,9 @@ use std::sync::Arc;
 
 use llrefine_ir::{Function, Instruction, Op, Operand, Ordering, Type};
 
+pub(crate) const PUBLISHED_LATE: &str =
+    "an object that is published after a release is taken to be shared from the start";
+
 pub(crate) fn acquires(ordering: Ordering) -> bool {
     matches!(ordering, Ordering::Acquire | Ordering::AcqRel | Ordering::SeqCst)
 }

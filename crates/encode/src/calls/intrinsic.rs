@@ -231,7 +231,7 @@ impl<'a> Encoder<'a, '_> {
                 t.any([
                     t.is_zero(number(1)),
                     t.and(or_null, t.is_zero(pointer.address)),
-                    self.is_dereferenceable(pointer, number(1)),
+                    self.is_present(pointer, number(1)),
                 ])
             }
             "separate_storage" if is_pointer => {

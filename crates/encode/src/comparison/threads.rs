@@ -1,6 +1,6 @@
 //! What other threads or devices could tell, beyond the order and the arguments of events.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use llrefine_smt::Term;
 
@@ -23,7 +23,7 @@ impl<'r> Runs<'_, 'r> {
     pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 7] {
         let t = self.context.t;
         [
-            (self.reads_after_release(), "the target reads after a release what another thread may then write"),
+            (self.reads_after_release(), "the target reads after a release what another thread may then write or free"),
             (self.endings_before_acquire(), "the target frees before an acquire what another thread may still use"),
             (t.any(self.weakened_atomics().map(|it| it.0)), "the target splits an atomic access or makes it plain"),
             (
@@ -54,11 +54,19 @@ impl<'r> Runs<'_, 'r> {
 
     fn reads_after_release(&self) -> Term {
         let (t, mut found) = (self.context.t, Vec::new());
+        let keys: HashMap<_, _> = self.source.events.iter().map(|it| (it.step, it.key)).collect();
         for release in self.target.barriers.iter().filter(|it| it.releases) {
             let is_after = |it: &Access| t.ule(release.epoch, it.epoch);
-            let later: Vec<_> =
-                self.source.accesses.iter().map(|it| Access { reach: t.and(it.reach, is_after(it)), ..*it }).collect();
-            for read in Self::unmatched(self.target, self.source).into_iter().filter(|it| !it.writes) {
+            let reads = Self::unmatched(self.target, self.source).into_iter().filter(|it| !it.writes);
+            let claims = self.target.presences.iter().map(|it| (it, &self.source.presences[..]));
+            for (read, claimed) in reads.map(|it| (it, &[][..])).chain(claims) {
+                // An atomic access may be the very one that hands the object over, to be written or freed.
+                let covers = |it: &Access| {
+                    let key = keys.get(&it.step).filter(|_| it.atomic_size > 0);
+                    t.and(is_after(it), key.map_or(Term::TRUE, |&key| t.ule(read.events, key)))
+                };
+                let later = self.source.accesses.iter().chain(claimed);
+                let later: Vec<_> = later.map(|it| Access { reach: t.and(it.reach, covers(it)), ..*it }).collect();
                 let is_used = t.any(self.source.accesses.iter().map(|old| self.context.meet(old, read)));
                 let is_open = t.and(read.shared, t.not(self.context.is_exclusive(read.pointer)));
                 found.push(t.all([release.reach, is_after(read), is_open, is_used, self.is_uncovered(read, &later)]));

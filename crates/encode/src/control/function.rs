@@ -15,6 +15,7 @@ use crate::frame::{ARGUMENT_TAG, Edge, Effect, Frame, Guard, Round};
 use crate::memory::Blindness;
 use crate::memory::allocation::{Request, slots_with_lifetimes};
 use crate::memory::object::TAG_WIDTH;
+use crate::orderings::PUBLISHED_LATE;
 use crate::stop::{Result, unsupported};
 use crate::tables::log::{Data, Node};
 use crate::tables::objects::Storage;
@@ -95,12 +96,14 @@ impl<'a> Encoder<'a, '_> {
             );
         }
         self.run.escapes.extend(found.stored.iter().map(|(&index, &when)| (t.and(self.reach, when), index)));
+        let published = t.bvand(noalias_mask, t.int(t.width(noalias_mask), context.weakly_published_tags().into()));
+        self.approximate(t.and(everything, t.not(t.is_zero(published))), PUBLISHED_LATE);
         let state = &self.state;
         let visible = if follows { found.allocations.clone() } else { Default::default() };
         let view = View {
             memory: state.memory.clone(),
             everything,
-            noalias_mask: t.bvand(noalias_mask, t.bvnot(found.tags)),
+            noalias_mask: t.bvand(noalias_mask, t.bvnot(t.bvor(found.tags, published))),
             handed,
             found: visible,
             blind: Blindness::default(),

@@ -114,6 +114,15 @@ impl<'a> Encoder<'a, '_> {
         )
     }
 
+    /// The same, where the function says so.
+    pub fn is_present(&mut self, pointer: Pointer, size: Term) -> Term {
+        if self.run.barriers.iter().any(|it| it.releases) {
+            let resolved = self.resolve(pointer);
+            self.run.presences.push(self.access_here(resolved, size, false));
+        }
+        self.is_dereferenceable(pointer, size)
+    }
+
     pub fn is_misaligned(&self, address: Term, align: u64) -> Term {
         let low = align.trailing_zeros().min(self.t.width(address));
         if low == 0 { Term::FALSE } else { self.t.not(self.t.is_zero(self.t.trunc(address, low))) }

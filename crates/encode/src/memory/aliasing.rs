@@ -36,15 +36,21 @@ impl PairContext<'_> {
 
     /// The tags of the source's `noalias` parameters, or of those that are also never written through.
     pub(crate) fn noalias_tags(&self, only_unwritten: bool) -> u64 {
+        self.noalias_tags_of(|_, it| !(only_unwritten && it.access.write))
+    }
+
+    /// The tags of those that may reach another thread which has synchronised only with an earlier release.
+    pub(crate) fn weakly_published_tags(&self) -> u64 {
+        let is_early = self.unpublished_slots().is_some();
+        self.noalias_tags_of(|position, _| is_early && self.analysis.published_parameters.contains(&position))
+    }
+
+    fn noalias_tags_of(&self, is_wanted: impl Fn(usize, &llrefine_ir::ValueAttributes) -> bool) -> u64 {
         let function = self.subject(Side::Source).function;
-        let pointers = function
-            .parameters()
-            .iter()
-            .zip(&function.attributes.parameters)
-            .filter(|(local, _)| local.ty.is_pointer());
-        let tagged = pointers.zip(0..crate::frame::ARGUMENT_TAG);
+        let pointers = function.attributes.parameters.iter().enumerate();
+        let tagged = pointers.filter(|it| function.locals[it.0].ty.is_pointer()).zip(0..crate::frame::ARGUMENT_TAG);
         tagged
-            .filter(|((_, it), _)| it.noalias && it.byval.is_none() && !(only_unwritten && it.access.write))
+            .filter(|&((position, it), _)| it.noalias && it.byval.is_none() && is_wanted(position, it))
             .map(|(_, tag)| 1 << tag)
             .sum()
     }

@@ -12,6 +12,7 @@ use crate::encoder::Encoder;
 use crate::frame::Effect;
 use crate::memory::Local;
 use crate::memory::object::{ALLOCATION_LIMIT, allocation_index};
+use crate::orderings::PUBLISHED_LATE;
 use crate::stop::{Result, unsupported};
 use crate::tables::choices::Choice;
 use crate::tables::log::{Node, NodeId};
@@ -134,7 +135,7 @@ impl<'a> Encoder<'a, '_> {
         };
         context.objects.borrow_mut().add(self.side, allocation);
         let (none, captured) = (Term::FALSE, t.bool(self.may_be_published_weakly(storage)));
-        self.approximate(captured, "an object that is published after a release is taken to be shared from the start");
+        self.approximate(captured, PUBLISHED_LATE);
         self.state.memory.set_local(
             index,
             Local { contents, alive: Term::TRUE, released: none, captured, captured_for_writing: none, exposed: none },
