@@ -148,6 +148,8 @@ pub struct Access {
     pub atomic_size: u64,
     /// When other threads can see the object.
     pub shared: Term,
+    /// When it is through a `noalias` parameter of the source's that nobody else has been given.
+    pub private: Term,
     /// How many synchronisation points came before it.
     pub epoch: Term,
     /// How many events came before it.

@@ -84,7 +84,9 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<Value> {
         let (t, context, site) = (self.t, self.context, visit.site);
         if matches!(ty, Type::Ptr(_)) && !visit.family.ever.allows(None, Behaviour::Aliases) {
-            return self.fresh_result(visit, ty);
+            let value = self.fresh_result(visit, ty)?;
+            self.check_result_size(visit, arguments, &value, ty);
+            return Ok(value);
         }
         if site.attributes.result.noalias {
             self.unchecked_obligation(
@@ -114,11 +116,15 @@ impl<'a> Encoder<'a, '_> {
         for (&(index, _), (pointer, when)) in visit.pointers.iter().zip(returnable) {
             self.expose_through(pointer, when, site.returns_read_only(index), &value);
         }
-        if let Some((pointer, size)) = self.sized_result(visit, arguments, &value, ty) {
-            let holds = t.or(t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
-            self.ub(t.not(holds), "allocsize", "the result does not point to that many bytes");
-        }
+        self.check_result_size(visit, arguments, &value, ty);
         Ok(value)
+    }
+
+    fn check_result_size(&mut self, visit: &Visit<'a, '_>, arguments: &[Value], value: &[Lane], ty: &Type) {
+        if let Some((pointer, size)) = self.sized_result(visit, arguments, value, ty) {
+            let holds = self.t.or(self.t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));
+            self.ub(self.t.not(holds), "allocsize", "the result does not point to that many bytes");
+        }
     }
 
     /// The result of an `allocsize` call, and the size that its arguments give.

@@ -62,13 +62,13 @@ impl<'r> Runs<'_, 'r> {
             for (read, claimed) in reads.map(|it| (it, &[][..])).chain(claims) {
                 // An atomic access may be the very one that hands the object over, to be written or freed.
                 let covers = |it: &Access| {
-                    let key = keys.get(&it.step).filter(|_| it.atomic_size > 0);
+                    let key = keys.get(&it.step);
                     t.and(is_after(it), key.map_or(Term::TRUE, |&key| t.ule(read.events, key)))
                 };
                 let later = self.source.accesses.iter().chain(claimed);
                 let later: Vec<_> = later.map(|it| Access { reach: t.and(it.reach, covers(it)), ..*it }).collect();
                 let is_used = t.any(self.source.accesses.iter().map(|old| self.context.meet(old, read)));
-                let is_open = t.and(read.shared, t.not(self.context.is_exclusive(read.pointer)));
+                let is_open = t.and(read.shared, t.not(read.private));
                 found.push(t.all([release.reach, is_after(read), is_open, is_used, self.is_uncovered(read, &later)]));
             }
             for query in self.target.queries.iter().filter(|it| it.view.reads_memory()) {
@@ -109,8 +109,7 @@ impl<'r> Runs<'_, 'r> {
     pub(super) fn torn_stores(&self) -> Vec<(Term, usize, &'static str)> {
         let (context, t) = (self.context, self.context.t);
         let why = "another thread can see this store half done, where the source's is atomic";
-        let is_open =
-            |it: &Access| t.not(t.or(context.is_exclusive(it.pointer), context.is_confined(it.pointer.object)));
+        let is_open = |it: &Access| t.not(t.or(it.private, context.is_confined(it.pointer.object)));
         let stores = self.weakened_atomics().filter(|(_, new)| new.writes);
         stores.map(|(when, new)| (t.and(when, is_open(new)), new.step, why)).collect()
     }

@@ -96,6 +96,8 @@ impl<'a> Encoder<'a, '_> {
             );
         }
         self.run.escapes.extend(found.stored.iter().map(|(&index, &when)| (t.and(self.reach, when), index)));
+        let why = "that a pointer stays hidden in `noalias` memory is not modelled";
+        self.approximate(t.and(found.trespasses, t.bool(!self.frames.is_empty())), why);
         let published = t.bvand(noalias_mask, t.int(t.width(noalias_mask), context.weakly_published_tags().into()));
         self.approximate(t.and(everything, t.not(t.is_zero(published))), PUBLISHED_LATE);
         let state = &self.state;

@@ -157,7 +157,19 @@ impl<'a> Encoder<'a, '_> {
     pub fn access_here(&self, pointer: Pointer, size: Term, writes: bool) -> Access {
         let (atomic_size, shared) = (self.atomic_size(size), self.is_captured(pointer.object));
         let (epoch, events) = (self.state.epoch, self.state.events);
-        Access { reach: self.reach, pointer, size, writes, atomic_size, shared, epoch, events, step: self.step }
+        let private = self.is_private(pointer.tags);
+        Access {
+            reach: self.reach,
+            pointer,
+            size,
+            writes,
+            atomic_size,
+            shared,
+            private,
+            epoch,
+            events,
+            step: self.step,
+        }
     }
 
     /// Holds an access against the promises of the running functions. Gives when a read is poison.

@@ -81,6 +81,12 @@ impl PairContext<'_> {
 }
 
 impl Encoder<'_, '_> {
+    /// When some tags are those of a `noalias` parameter of the source's that nobody else has been given.
+    pub fn is_private(&self, tags: Term) -> Term {
+        let t = self.t;
+        t.not(t.is_zero(t.bvand(tags, self.noalias_mask(t.zero(t.width(tags))))))
+    }
+
     /// The stores that `writable` has implied since a frame began.
     pub fn stored_back(&self, frame: &Frame<'_>) -> impl Iterator<Item = &Access> {
         let first = frame.first_step;

@@ -18,6 +18,8 @@ pub(crate) struct Found {
     pub stored: BTreeMap<usize, Term>,
     /// The tags of the pointers that it can find in memory.
     pub tags: Term,
+    /// When it gains something by reading what a `noalias` parameter keeps from it.
+    pub trespasses: Term,
 }
 
 const READ_ONLY_COPY: &str = "a read-only copy of a pointer that comes back is not modelled";
@@ -185,13 +187,17 @@ impl Encoder<'_, '_> {
             .each_local()
             .filter(|(_, local)| local.captured != Term::FALSE && local.alive != Term::FALSE);
         let captured: BTreeMap<_, _> = captured.map(|(index, local)| (index, local.captured)).collect();
-        let mut found =
-            Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: context.no_provenance().tags };
+        let at_first = || Found {
+            allocations: captured.clone(),
+            stored: BTreeMap::new(),
+            tags: context.no_provenance().tags,
+            trespasses: Term::FALSE,
+        };
+        let mut found = at_first();
         let places = Rc::clone(&self.state.stored);
         // Each round follows one more pointer.
         for _ in 0..=places.len().min(self.state.memory.locals.len()) {
-            let mut next =
-                Found { allocations: captured.clone(), stored: BTreeMap::new(), tags: context.no_provenance().tags };
+            let mut next = at_first();
             for &place in places.iter() {
                 let direct = t.any(handed.iter().map(|&(object, when)| t.and(when, t.eq(object, place.object))));
                 let known = self.for_allocation(place.object, |index| {
@@ -205,6 +211,10 @@ impl Encoder<'_, '_> {
                 let byte = self.peek(place, 1, 1)?[0];
                 let (object, tags) = (context.member(byte.provenance.object), context.member(byte.provenance.tags));
                 next.tags = t.bvor(next.tags, t.ite(open, tags, t.zero(t.width(tags))));
+                let gains =
+                    t.or(self.is_private(tags), t.not(t.or(self.is_captured(object), context.has_no_object(object))));
+                let is_hidden = self.is_private(t.bvand(place.tags, t.bvnot(next.tags)));
+                next.trespasses = t.or(next.trespasses, t.all([open, t.not(direct), is_hidden, gains]));
                 let candidates = context.candidates(self.side, object);
                 let pointed = candidates.allocations().map(|index| (index, context.is_allocation(object, index)));
                 for (index, when) in pointed.chain(self.addresses_in(&[byte.bits])) {

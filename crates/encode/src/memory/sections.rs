@@ -114,8 +114,7 @@ impl Encoder<'_, '_> {
         let Some(&load) = self.run.accesses.last().filter(|_| may_race) else { return bytes };
         let (object, start) = (load.pointer.object, self.position_of(load.pointer));
         let is_given = |index| self.state.memory.local(index).map_or(Term::FALSE, |it| it.captured_for_writing);
-        let is_closed =
-            t.any([context.is_exclusive(load.pointer), context.is_constant(object), context.is_confined(object)]);
+        let is_closed = t.any([load.private, context.is_constant(object), context.is_confined(object)]);
         let is_open = t.and(t.or(context.is_shared(object), self.for_allocation(object, is_given)), t.not(is_closed));
         if is_open == Term::FALSE {
             return bytes;
@@ -153,8 +152,7 @@ impl Encoder<'_, '_> {
         for access in self.run.accesses.iter().filter(is_plain).copied().collect::<Vec<_>>() {
             let Some(size) = t.as_u64(access.size).filter(|&size| size <= BYTE_LIMIT) else { continue };
             let (object, start) = (access.pointer.object, self.position_of(access.pointer));
-            let is_closed =
-                t.any([context.is_exclusive(access.pointer), context.is_constant(object), context.is_confined(object)]);
+            let is_closed = t.any([access.private, context.is_constant(object), context.is_confined(object)]);
             let is_open = t.all([access.reach, context.is_shared(object), t.not(is_closed)]);
             let races = (0..size).map(|offset| {
                 context.picks_byte(environment_step, "writes", object, t.add(start, context.size(offset)))

@@ -178,7 +178,7 @@ fn new_stores(runs: Runs<'_, '_>, add: &mut impl FnMut(Term, FailureKind)) {
             t.and(t.eq(pointer.object, new.pointer.object), byte)
         };
         let written = old.iter().map(|it| t.all([it.reach, t.eq(it.epoch, new.epoch), covers(it.pointer, it.size)]));
-        let undisturbed = t.or(t.is_zero(new.epoch), context.is_exclusive(new.pointer));
+        let undisturbed = t.or(t.is_zero(new.epoch), new.private);
         let writable = runs.source.writable.iter().map(|&(pointer, size)| t.and(undisturbed, covers(pointer, size)));
         let introduced = t.all([new.reach, new.shared, t.ult(offset, new.size), t.not(t.any(written.chain(writable)))]);
         add(reading.is_forbidden(t, introduced), FailureKind::NewStore(index));
