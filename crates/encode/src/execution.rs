@@ -320,6 +320,8 @@ pub struct Execution<'a> {
     pub annotations: Vec<Annotation<'a>>,
     /// The loads that promise that memory which is not constant never changes.
     pub invariant_loads: Vec<Access>,
+    /// The steps of the calls that return and touch only their arguments, each with whether it touches hidden memory too.
+    pub(crate) quiet_calls: std::collections::HashMap<usize, bool>,
     /// The bytes that are said to be `dereferenceable`, each as a read at that moment.
     pub presences: Vec<Access>,
     pub(crate) typed: Vec<TypedAccess<'a>>,
@@ -397,6 +399,7 @@ impl Execution<'_> {
             annotations: Vec::new(),
             invariant_loads: Vec::new(),
             presences: Vec::new(),
+            quiet_calls: Default::default(),
             typed: Vec::new(),
             retypings: Vec::new(),
             conflicting_reads: Vec::new(),

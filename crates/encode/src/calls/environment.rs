@@ -191,6 +191,10 @@ impl<'a> Encoder<'a, '_> {
     fn note_private_call(&mut self, visit: &Visit<'a, '_>) {
         use Behaviour::*;
         let (t, allows) = (self.t, |behaviour| visit.own.allows(None, behaviour));
+        if ![Reads, Writes, Diverges, Unwinds].into_iter().any(allows) {
+            let is_hidden = [ReadsHidden, WritesHidden, ReadsErrno, WritesErrno].into_iter().any(allows);
+            self.run.quiet_calls.insert(self.step, is_hidden);
+        }
         let memory = self.function().attributes.function.memory;
         let outside = [(Writes, memory.other), (WritesHidden, memory.inaccessible), (WritesErrno, memory.errno)];
         if !visit.own.writes() || outside.into_iter().any(|(behaviour, own)| allows(behaviour) && own.write) {

@@ -67,6 +67,11 @@ impl Runs<'_, '_> {
         let others = [
             (self.moved_reads(), "the target keeps aliasing metadata on a read that the source does not make"),
             (self.moved_exclusive_stores(), "moving a store to `noalias` memory past a call is not modelled"),
+            (
+                self.rearranged_quiet_calls(),
+                "moving or dropping a call whose writes do not matter there is not modelled",
+            ),
+            (self.queries_past_allocators(), "what a callee can tell of an allocator's state is not modelled"),
             (self.commuted_atomics(), "reordering atomic operations is not modelled"),
             (
                 self.source_races(),
@@ -82,6 +87,41 @@ impl Runs<'_, '_> {
             (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
         );
         found
+    }
+
+    /// When the first event that is out of step is a call that touches only its arguments or hidden memory, and the target
+    /// has made an independent one first, or has dropped it where the source writes that object again.
+    fn rearranged_quiet_calls(&self) -> Term {
+        let (t, olds, news) = (self.context.t, &self.source.events, &self.target.events);
+        let objects = |it: &Interaction| it.view.handed.iter().map(|it| it.0).collect::<Vec<_>>();
+        let is_same =
+            |old: &Interaction, new: &Interaction| old.signature == new.signature && objects(old) == objects(new);
+        let index = olds.iter().zip(news).take_while(|(old, new)| is_same(old, new)).count();
+        let touches_hidden = |it: &Interaction| self.source.quiet_calls.get(&it.step).copied();
+        let Some((first, is_hidden)) = olds.get(index).and_then(|it| Some((it, touches_hidden(it)?))) else {
+            return Term::FALSE;
+        };
+        let is_handed = |object| t.any(objects(first).into_iter().map(|it| t.eq(it, object)));
+        let earlier = olds[index..].iter().find(|old| news.get(index).is_some_and(|new| is_same(old, new)));
+        let earlier = earlier.filter(|_| news[index..].iter().any(|new| is_same(first, new)));
+        let independent = earlier.filter(|it| touches_hidden(it).is_some_and(|too| !(too && is_hidden)));
+        let is_swapped = independent.map_or(Term::FALSE, |it| t.not(t.any(objects(it).into_iter().map(is_handed))));
+        let writes = self.source.accesses.iter().filter(|it| it.writes).chain(&self.source.endings);
+        let writes = writes.filter(|it| it.step > first.step).map(|it| t.and(it.reach, is_handed(it.pointer.object)));
+        t.or(is_swapped, t.and(t.bool(!is_hidden && olds.len() > news.len()), t.any(writes)))
+    }
+
+    /// When two calls that read hidden memory have only calls to allocators between them.
+    fn queries_past_allocators(&self) -> Term {
+        let (t, mut found) = (self.context.t, Vec::new());
+        let has_allocators = !self.source.allocator_calls.is_empty() || !self.target.allocator_calls.is_empty();
+        for old in self.source.queries.iter().filter(|it| has_allocators && it.reads_hidden_state) {
+            for new in self.target.queries.iter().filter(|new| new.signature == old.signature) {
+                let differs = t.ne(old.view.hidden_writes, new.view.hidden_writes);
+                found.push(t.all([old.reach, new.reach, t.eq(old.view.events, new.view.events), differs]));
+            }
+        }
+        t.any(found)
     }
 
     /// When a store through a `noalias` parameter has changed places with a call that has no pointer based on that.

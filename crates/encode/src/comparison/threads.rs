@@ -71,7 +71,7 @@ impl<'r> Runs<'_, 'r> {
                 let is_open = t.and(read.shared, t.not(read.private));
                 found.push(t.all([release.reach, is_after(read), is_open, is_used, self.is_uncovered(read, &later)]));
             }
-            for query in self.target.queries.iter().filter(|it| it.view.reads_memory()) {
+            for query in self.target.queries.iter().filter(|it| it.view.reads_memory() || it.reads_hidden_state) {
                 let is_after = |events| t.ult(release.key, events);
                 let alike = self.source.queries.iter().filter(|it| it.signature == query.signature);
                 let is_made = t.any(alike.map(|it| t.and(it.reach, is_after(it.view.events))));
@@ -217,6 +217,13 @@ impl<'r> Runs<'_, 'r> {
                 let outside = |old: &Access| t.and(t.not(is_inside(old)), self.context.meet(old, new));
                 let olds = self.source.accesses.iter().filter(|old| old.writes == new.writes && old.atomic_size == 0);
                 found.push(t.all([barrier.reach, is_inside(new), t.any(olds.map(outside))]));
+            }
+            let is_inside = |it: &Interaction| t.eq(t.ult(barrier.key, it.view.events), t.bool(barrier.acquires));
+            for new in &self.target.queries {
+                let olds = || self.source.queries.iter().filter(|old| old.signature == new.signature);
+                let was_inside = t.any(olds().map(|old| t.and(old.reach, is_inside(old))));
+                let was_made = t.any(olds().map(|old| old.reach));
+                found.push(t.all([barrier.reach, new.reach, is_inside(new), was_made, t.not(was_inside)]));
             }
         }
         t.any(found)

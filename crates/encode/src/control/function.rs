@@ -347,6 +347,14 @@ impl<'a> Encoder<'a, '_> {
                     "ret",
                     "the result is not the `returned` argument",
                 );
+                let [own, given] = [&value, &argument].map(|it| self.context.member_of(it));
+                let strays = own.iter().zip(given).filter_map(|(own, given)| own.provenance.zip(given.provenance));
+                let strays = t.any(strays.map(|(own, given)| t.ne(own.object, given.object)));
+                let old = &self.context.subject(Side::Source).function.attributes.parameters;
+                if self.side == Side::Source || self.frames.len() > 1 || returned.is_some_and(|it| !old[it].returned) {
+                    let why = "the result may have the address of the `returned` argument without its provenance";
+                    self.unchecked_obligation(t.and(strays, t.not(lenient)), why);
+                }
                 // The caller may use the argument in its place.
                 for (lane, argument) in value.iter_mut().zip(self.context.member_of(&argument)) {
                     *lane = lane.or_poison(t, argument.poison);
@@ -402,7 +410,7 @@ impl<'a> Encoder<'a, '_> {
                 self.ub(Term::TRUE, "", "the function unwinds, which breaks `nounwind`");
             } else {
                 self.tell_return(result.as_deref());
-                self.settle_parameters(result.is_some())?;
+                self.settle_parameters(result.as_deref())?;
                 for slot in self.frame().stack.clone() {
                     let fresh = self.uninitialised();
                     self.state.memory.update_local(slot, |local| (local.alive, local.contents) = (Term::FALSE, fresh));
@@ -417,8 +425,8 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// What the attributes of the parameters say about the moment of leaving.
-    fn settle_parameters(&mut self, returns: bool) -> Result<()> {
-        let (t, context, since) = (self.t, self.context, self.frame().first_access);
+    fn settle_parameters(&mut self, result: Option<&[Lane]>) -> Result<()> {
+        let (t, context, since, returns) = (self.t, self.context, self.frame().first_access, result.is_some());
         self.check_invariants()?;
         for guard in self.frame().guards.clone() {
             let attributes = &guard.attributes;
@@ -444,10 +452,20 @@ impl<'a> Encoder<'a, '_> {
                 let outside = outside.filter(|&(index, _)| {
                     context.objects.borrow().place(self.side, index) < Some(self.frame().first_allocation)
                 });
-                let outside: Vec<_> = outside
+                let mut outside: Vec<_> = outside
                     .filter(|(index, _)| !self.frame().stack.contains(index))
                     .map(|(index, alive)| (context.allocation_id(index), alive))
                     .collect();
+                // So does one in a block that is returned or thrown.
+                let given = context.member_of(result.unwrap_or(&self.state.exception));
+                let numbers = self.addresses_in(&given.iter().map(|it| it.bits).collect::<Vec<_>>());
+                let blocks = given.iter().filter_map(|it| Some((it.provenance?.object, t.not(it.poison))));
+                let blocks =
+                    blocks.chain(numbers.into_iter().map(|(index, when)| (context.allocation_id(index), when)));
+                outside
+                    .extend(blocks.map(|(it, when)| {
+                        (it, t.and(when, self.has_storage(it, &[Storage::Heap, Storage::Supplied])))
+                    }));
                 let left = context.has_tag(self.follow_pointers(&outside, true)?.tags, guard.tag);
                 if !attributes.captures.other.read_provenance {
                     self.ub(left, "", guard.complaint(Part::Provenance, "by a store to memory that outlives the call"));

@@ -331,6 +331,7 @@ impl<'a> Encoder<'a, '_> {
         self.run.allocators.entry(allocator.clone()).or_default().extend(released);
         if kind.free {
             let object = old.map(|it| it.object).and_then(|it| t.as_u64(it)).and_then(allocation_index);
+            self.change_allocator_state(object, t.not(does_nothing));
             self.allocator_effects(site, arguments, object)?;
             self.free(old.expect("a function that frees has an `allocptr`"))?;
             return self.poison_value(ty).map(Some);
@@ -391,6 +392,7 @@ impl<'a> Encoder<'a, '_> {
         let replaced = old.map(|old| self.resolve(old).object);
         let (pointer, fails) = self.reallocate(request, replaced, attributes.result.align.unwrap_or(1))?;
         let index = self.context.allocation_of(pointer).expect("the pointer is to the new allocation");
+        self.change_allocator_state(Some(index), Term::TRUE);
         self.allocator_effects(site, arguments, Some(index))?;
         let mut fails = t.any([fails, too_large, is_invalid]);
         self.run.allocators.entry(allocator).or_default().push((self.reach, pointer.object));
@@ -420,11 +422,19 @@ impl<'a> Encoder<'a, '_> {
             self.when(t.and(t.not(fails), t.not(t.is_zero(old.address))), |this| {
                 let old = this.resolve(old);
                 let held = context.by_extent(this.side, old.object, |_, size| size, |low, high| t.sub(high, low));
+                this.check_callee_attributes(old, ir::Access::READ, Term::TRUE);
                 this.transfer((pointer, 1), (old, 1), t.ite(t.ult(held, size), held, size))?;
                 this.free(old)
             })?;
         }
         Ok(Some(vec![Lane::select(t, fails, self.zero_value(ty)?[0], self.lane_of(pointer))]))
+    }
+
+    /// An allocator writes memory that the module cannot see, unless the call is removed along with its `allocation`.
+    fn change_allocator_state(&mut self, allocation: Option<usize>, when: Term) {
+        if allocation.is_none_or(|index| self.context.objects.borrow().place(Side::Target, index).is_some()) {
+            self.state.hidden_writes = self.count(self.state.hidden_writes, when);
+        }
     }
 
     /// Frees a heap object, unless the pointer is null.

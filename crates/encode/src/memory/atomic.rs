@@ -268,6 +268,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// What other threads have written and freed comes to show.
     pub fn acquire(&mut self, environment_step: &EnvironmentStep, during: &str) -> Result<()> {
+        self.state.hidden_writes = self.count(self.state.hidden_writes, Term::TRUE);
         let noalias_mask = self.noalias_write_mask(self.t.zero(TAG_WIDTH));
         let reaches = vec![Reach { object: None, writes: Term::TRUE, reads: Term::FALSE, noalias_mask }];
         let locals = self.state.memory.each_local().filter(|(_, local)| local.alive != Term::FALSE);
@@ -294,7 +295,9 @@ impl<'a> Encoder<'a, '_> {
         let bytes = (0..size)
             .map(|offset| context.supplied_byte(environment_step, pointer.object, pointer.at(self.t, offset).address))
             .collect();
-        let when = self.t.and(self.is_captured(pointer.object), self.t.not(context.is_constant(pointer.object)));
+        let is_open = self.t.is_zero(self.t.bvand(pointer.tags, self.noalias_write_mask(self.t.zero(TAG_WIDTH))));
+        let when =
+            self.t.all([is_open, self.is_captured(pointer.object), self.t.not(context.is_constant(pointer.object))]);
         self.poke(pointer, &Data::Bytes(bytes), 1, when);
     }
 

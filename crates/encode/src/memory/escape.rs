@@ -63,7 +63,7 @@ impl Encoder<'_, '_> {
     }
 
     /// The allocations whose addresses some terms depend on, and when each is exposed.
-    fn addresses_in(&self, terms: &[Term]) -> Vec<(usize, Term)> {
+    pub fn addresses_in(&self, terms: &[Term]) -> Vec<(usize, Term)> {
         let exposed = self.state.memory.each_local().map(|(index, local)| (index, local.exposed));
         let mut exposed: Vec<_> = exposed.filter(|it| it.1 != Term::FALSE).collect();
         if !exposed.is_empty() {
