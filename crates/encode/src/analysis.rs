@@ -156,6 +156,7 @@ impl<'a> PairAnalysis<'a> {
             bodies[side].iter().flat_map(|function| function.instructions()).map(|instruction| &instruction.op)
         };
         let functions = || bodies.iter().flatten();
+        let is_weak = functions().any(|it| publishes_weakly(it));
 
         let mut spaces = BTreeSet::from([0]);
         for types in functions().map(|it| types_in(it)) {
@@ -202,11 +203,8 @@ impl<'a> PairAnalysis<'a> {
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
             orderings: Orderings::new(&bodies),
-            published_parameters: functions()
-                .any(|it| publishes_weakly(it))
-                .then(|| escaping_parameters(subjects[0]))
-                .unwrap_or_default(),
-            unpublished_slots: functions().any(|it| publishes_weakly(it)).then(|| private_slots(subjects, &bodies)),
+            published_parameters: if is_weak { escaping_parameters(subjects[0]) } else { Vec::new() },
+            unpublished_slots: is_weak.then(|| private_slots(subjects, &bodies)),
             source_has_licences: ops(0).any(|op| match op {
                 Op::Float { fast_math, .. } | Op::FNeg { fast_math, .. } => *fast_math != Default::default(),
                 Op::FCmp { fast_math, .. } => fast_math.reassoc,
