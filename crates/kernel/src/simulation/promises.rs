@@ -33,7 +33,10 @@ pub(super) fn add_standard(caller: Subject<'_>, call: &Call, callee: Option<&Fun
     }
     if factors > 0 {
         let size = call.arguments[count - factors..].iter().try_fold(1_u64, |all, it| all.checked_mul(number(it)?));
-        (attributes.result.noalias, attributes.result.noundef) = (true, true);
+        // A claim that C does not make may turn the result into poison.
+        let (result, natural) = (&mut attributes.result, u64::from(caller.module.layout.pointer(0).width) / 4);
+        result.noundef |= !result.nonnull && result.align.is_none_or(|it| it <= natural);
+        result.noalias = true;
         if size >= Some(attributes.result.dereferenceable_or_null) {
             attributes.result.dereferenceable_or_null = 0;
         }
