@@ -1,9 +1,8 @@
 //! Functions: their signatures, and the numbering of their values and blocks.
 
-use std::collections::HashMap;
-
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
 use llrefine_ir::{Attributes, Block, BlockId, Function, Local, Type, ValueId};
+use rustc_hash::FxHashMap;
 
 use crate::ffi::{self, Value};
 use crate::listing::{FunctionText, printed_name};
@@ -12,8 +11,8 @@ use crate::lowering::Lowering;
 /// The ids of one function's values and blocks.
 #[derive(Default)]
 pub struct Numbering<'m> {
-    pub values: HashMap<Value<'m>, ValueId>,
-    pub blocks: HashMap<ffi::Block<'m>, BlockId>,
+    pub values: FxHashMap<Value<'m>, ValueId>,
+    pub blocks: FxHashMap<ffi::Block<'m>, BlockId>,
     locals: Vec<Local>,
     unnamed: usize,
 }
@@ -30,7 +29,7 @@ impl<'m> Numbering<'m> {
 
     fn define(&mut self, value: Value<'m>, ty: Type) {
         if ty != Type::Void {
-            let name = format!("%{}", self.name(value.name()));
+            let name = ["%", &self.name(value.name())].concat();
             self.values.insert(value, ValueId(self.locals.len()));
             self.locals.push(Local { name, ty });
         }
@@ -46,10 +45,13 @@ impl<'m> Lowering<'m> {
         let mut blocks = Vec::new();
         for block in function.blocks() {
             numbering.blocks.insert(block, BlockId(blocks.len()));
-            blocks.push(Block { name: numbering.name(block.name()), instructions: Vec::new() });
+            let name = numbering.name(block.name());
+            let mut length = 0;
             for instruction in block.instructions() {
                 numbering.define(instruction, self.ty(instruction.ty()));
+                length += 1;
             }
+            blocks.push(Block { name, instructions: Vec::with_capacity(length) });
         }
         let mut lines = text.instructions.into_iter();
         for (block, out) in function.blocks().into_iter().zip(&mut blocks) {

@@ -27,15 +27,18 @@ pub struct Listing {
     /// Variables, then aliases, then ifuncs.
     pub globals: Vec<String>,
     pub functions: Vec<FunctionText>,
+    pub assembly: String,
 }
 
 impl Listing {
     pub fn new(text: &str) -> Self {
-        let groups: HashMap<_, _> = text.lines().filter_map(attribute_group).collect();
+        let groups = attribute_groups(text);
         let mut listing = Self::default();
         for line in text.lines() {
             if line.starts_with('@') {
                 listing.globals.push(spell_out(line, &groups));
+            } else if line.starts_with("module asm ") {
+                listing.assembly += line;
             } else if line.starts_with("define ") || line.starts_with("declare ") {
                 let header = spell_out(line.strip_suffix(" {").unwrap_or(line), &groups);
                 listing.functions.push(FunctionText { header, instructions: Vec::new() });
@@ -53,10 +56,15 @@ impl Listing {
 
 /// Splits at the spaces outside quotes. LLVM prints a quote inside a string as `\22`.
 pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    let mut quoted = false;
-    line.split(move |c| {
-        quoted ^= c == '"';
-        c == ' ' && !quoted
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let (text, mut quoted) = (rest?, false);
+        let end = text.bytes().position(|byte| {
+            quoted ^= byte == b'"';
+            byte == b' ' && !quoted
+        });
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
     })
 }
 
@@ -81,9 +89,14 @@ fn attribute_group(line: &str) -> Option<(&str, String)> {
     Some((number, spell_out_group(group).filter(|word| is_worth_showing(word)).collect::<Vec<_>>().join(" ")))
 }
 
+/// LLVM prints the groups after the last function.
+fn attribute_groups(text: &str) -> HashMap<&str, String> {
+    text.lines().rev().take_while(|&line| line != "}").filter_map(attribute_group).collect()
+}
+
 /// The text of a module, with the attribute groups of functions and calls spelt out.
 pub fn spell_out_groups(text: &str) -> String {
-    let groups: HashMap<_, _> = text.lines().filter_map(attribute_group).collect();
+    let groups = attribute_groups(text);
     let line = |line: &str| match line.strip_prefix("  ") {
         Some(instruction) => format!("  {}\n", spell_out(instruction, &groups)),
         None if line.starts_with("define ") || line.starts_with("declare ") => spell_out(line, &groups) + "\n",
@@ -97,7 +110,7 @@ fn spell_out(line: &str, groups: &HashMap<&str, String>) -> String {
     if !line.contains('#') {
         return line.to_owned();
     }
-    let mut out = String::new();
+    let mut out = String::with_capacity(line.len());
     for word in words(line) {
         let bare = word.trim_end_matches(',');
         let spelling = groups.get(bare).map_or(bare, String::as_str);
@@ -111,7 +124,7 @@ fn spell_out(line: &str, groups: &HashMap<&str, String>) -> String {
 
 /// Bytes as LLVM prints them between quotes.
 pub fn escape(name: &[u8]) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(name.len());
     for &byte in name {
         match byte {
             b'\\' => out.push_str("\\\\"),

@@ -1,12 +1,12 @@
 //! What is kept while one module is lowered.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
 use llrefine_ir::{Constant, Layout, Node, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{self, DataLayout, Value};
 use crate::newer::Translation;
@@ -30,22 +30,22 @@ pub struct Lowering<'m> {
     /// What the module was read from, if that was a later release's syntax.
     pub translation: Option<&'m Translation>,
     /// The values of `names`, if there is a translation.
-    pub symbol_names: HashSet<Arc<str>>,
+    pub symbol_names: FxHashSet<Arc<str>>,
     pub function_alignment: Option<u64>,
     pub mentions_inrange: bool,
     pub(crate) semantic_interposition: bool,
-    pub names: HashMap<Value<'m>, Arc<str>>,
-    pub types: HashMap<ffi::Type<'m>, Type>,
-    pub extents: HashMap<ffi::Type<'m>, Extent>,
+    pub names: FxHashMap<Value<'m>, Arc<str>>,
+    pub types: FxHashMap<ffi::Type<'m>, Type>,
+    pub extents: FxHashMap<ffi::Type<'m>, Extent>,
     /// The sizes of the types that are too large to keep.
-    pub sizes: HashMap<ffi::Type<'m>, Option<u64>>,
+    pub sizes: FxHashMap<ffi::Type<'m>, Option<u64>>,
     /// The limit that the module is past.
     pub refusal: Option<String>,
-    pub constants: HashMap<Value<'m>, Arc<Constant>>,
-    pub spellings: HashMap<LLVMAttributeRef, Rc<str>>,
-    pub scope_numbers: HashMap<Value<'m>, u32>,
-    pub nodes: HashMap<Value<'m>, Node>,
-    pub distinct_numbers: HashMap<Value<'m>, usize>,
+    pub constants: FxHashMap<Value<'m>, Arc<Constant>>,
+    pub spellings: FxHashMap<LLVMAttributeRef, Rc<str>>,
+    pub scope_numbers: FxHashMap<Value<'m>, u32>,
+    pub nodes: FxHashMap<Value<'m>, Node>,
+    pub distinct_numbers: FxHashMap<Value<'m>, usize>,
     /// How often a node on a cycle has been lowered.
     pub repeated_nodes: usize,
 }

@@ -29,8 +29,11 @@ fn ranges(node: Value) -> Option<Vec<Range>> {
 impl<'m> Lowering<'m> {
     /// Lowers an instruction's attachments. Only its text has their names: it ends in `, !kind !0` for each.
     pub fn metadata(&mut self, instruction: Value<'m>, text: &str) -> Metadata {
-        let mut out = Metadata::default();
-        for ((_, node), printed) in instruction.attachments().into_iter().rev().zip(text.rsplit(", !")) {
+        let (mut out, attachments) = (Metadata::default(), instruction.attachments());
+        if attachments.is_empty() {
+            return out;
+        }
+        for ((_, node), printed) in attachments.into_iter().rev().zip(text.rsplit(", !")) {
             let kind = printed.split(' ').next().unwrap_or(printed);
             if self.attachment(kind, node, &mut out).is_none() {
                 out.unmodelled.insert(kind.to_owned(), self.node(node));

@@ -1,6 +1,5 @@
 //! Modules and their global variables and aliases.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use inkwell::context::Context;
@@ -11,6 +10,7 @@ use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
 use inkwell::llvm_sys::LLVMValueKind::LLVMConstantExprValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
 use llrefine_ir::{Alias, Global, Linkage, Module, Namespace};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{self, DataLayout, Value};
 use crate::listing::{Listing, escape, symbol, words};
@@ -40,7 +40,7 @@ pub fn lower<'m>(
     }
     let written = names(module);
     let adjusted = |name| adjustments.renamed.get(name).or(adjustments.merged.get(name)).unwrap_or(name).clone();
-    let names: HashMap<_, _> = written.iter().map(|(&global, name)| (global, adjusted(name))).collect();
+    let names: FxHashMap<_, _> = written.iter().map(|(&global, name)| (global, adjusted(name))).collect();
     let is_merged = |global: &Value<'m>| adjustments.merged.contains_key(&written[global]);
     let mut absorbed = Vec::new();
     let mut lowering = Lowering {
@@ -54,15 +54,15 @@ pub fn lower<'m>(
         mentions_inrange: text.contains("inrange("),
         semantic_interposition: ffi::module_flag(module, "SemanticInterposition").is_some_and(|flag| flag != 0),
         names,
-        types: HashMap::new(),
-        extents: HashMap::new(),
-        sizes: HashMap::new(),
+        types: FxHashMap::default(),
+        extents: FxHashMap::default(),
+        sizes: FxHashMap::default(),
         refusal: None,
-        constants: HashMap::new(),
-        spellings: HashMap::new(),
-        scope_numbers: HashMap::new(),
-        nodes: HashMap::new(),
-        distinct_numbers: HashMap::new(),
+        constants: FxHashMap::default(),
+        spellings: FxHashMap::default(),
+        scope_numbers: FxHashMap::default(),
+        nodes: FxHashMap::default(),
+        distinct_numbers: FxHashMap::default(),
         repeated_nodes: 0,
     };
     lowering.named_metadata(module, &mut out);
@@ -101,7 +101,7 @@ pub fn lower<'m>(
         out.function_index.insert(function.name.clone(), out.functions.len());
         out.functions.push(function);
     }
-    out.assembly = text.lines().filter(|line| line.starts_with("module asm ")).collect();
+    out.assembly = listing.assembly;
     let is_hidden = |name: &Arc<str>| {
         out.globals[name].linkage == Linkage::Internal
             && out.symbols[name].section.is_empty()
@@ -131,7 +131,7 @@ fn is_only_stored_to(address: Value<'_>) -> bool {
 
 /// Whether each use of an address, or of an offset from it, is a load that is not volatile.
 fn is_only_loaded(address: Value<'_>) -> bool {
-    let (mut seen, mut pending) = (HashSet::from([address]), vec![address]);
+    let (mut seen, mut pending) = (FxHashSet::from_iter([address]), vec![address]);
     while let Some(address) = pending.pop() {
         for user in address.users() {
             let opcode = match user.kind() {
@@ -150,7 +150,7 @@ fn is_only_loaded(address: Value<'_>) -> bool {
 }
 
 /// Names every global, numbering the unnamed ones as LLVM's printer does.
-fn names<'m>(module: &'m inkwell::module::Module) -> HashMap<Value<'m>, Arc<str>> {
+fn names<'m>(module: &'m inkwell::module::Module) -> FxHashMap<Value<'m>, Arc<str>> {
     let mut unnamed = 0;
     let all = ffi::variables(module).chain(ffi::aliases(module)).chain(ffi::ifuncs(module));
     let name = |global: Value<'m>| match global.name() {

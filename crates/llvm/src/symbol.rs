@@ -1,11 +1,12 @@
 //! What the linker is told about a function, variable, alias or ifunc.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use inkwell::llvm_sys::LLVMLinkage::*;
 use inkwell::llvm_sys::LLVMOpcode::*;
 use inkwell::llvm_sys::LLVMValueKind::*;
 use llrefine_ir::{Namespace, Symbol};
+use rustc_hash::FxHashSet;
 
 use crate::ffi::Value;
 use crate::listing::words;
@@ -30,7 +31,7 @@ fn property(before: &str, word: &str) -> Option<&'static str> {
 
 /// Whether the module may learn or give away a symbol's address, rather than only access or call it.
 fn is_address_observed(symbol: Value<'_>) -> bool {
-    let (mut seen, mut pending) = (HashSet::from([symbol]), vec![symbol]);
+    let (mut seen, mut pending) = (FxHashSet::from_iter([symbol]), vec![symbol]);
     while let Some(address) = pending.pop() {
         for user in address.users() {
             let opcode = match user.kind() {
