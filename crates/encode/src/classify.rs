@@ -238,10 +238,12 @@ pub fn bare_call(call: &Call, merged: &Attributes) -> Call {
     bare
 }
 
-/// Whether the semantics lets a callee have a fence, though it may not read and write its caller's memory.
-pub fn may_hide_fence(callee: &FunctionAttributes, reading: &Reading<'_>) -> bool {
-    callee.memory.other != Access::ANY
-        && callee.memory.inaccessible == Access::ANY
-        && !callee.nosync
-        && reading.of(Axis::FENCE).hides_in_inaccessible_memory()
+/// Whether a call may acquire or release, though it may not read and write all of its caller's memory. The semantics may
+/// let it have a fence, and an atomic access of the module's own needs only the memory that it is to.
+pub fn may_hide_fence(module: &Module, call: &Call, attributes: &FunctionAttributes, reading: &Reading<'_>) -> bool {
+    let memory = attributes.memory;
+    let has_fence = || memory.inaccessible == Access::ANY && reading.of(Axis::FENCE).hides_in_inaccessible_memory();
+    let has_atomic =
+        || memory.argument.or(memory.other).write && crate::orderings::leads_to_synchronisation(module, call);
+    memory.other != Access::ANY && !attributes.nosync && (has_fence() || has_atomic())
 }

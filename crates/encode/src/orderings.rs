@@ -3,10 +3,10 @@
 //! A stronger ordering or scope only takes behaviours away. So the target may be encoded with the source's weaker one, and a
 //! fence beside one that is as strong may be left out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use llrefine_ir::{Function, Instruction, Op, Operand, Ordering, Type};
+use llrefine_ir::{Call, Function, Instruction, Module, Op, Operand, Ordering, Type};
 
 pub(crate) const PUBLISHED_LATE: &str =
     "an object that is published after a release is taken to be shared from the start";
@@ -37,6 +37,25 @@ pub(crate) fn publishes_weakly(function: &Function) -> bool {
         }
         _ => false,
     })
+}
+
+/// Whether the definitions that a call leads to have an access that acquires or releases.
+pub(crate) fn leads_to_synchronisation(module: &Module, call: &Call) -> bool {
+    let (mut seen, mut pending) = (HashSet::new(), vec![call]);
+    while let Some(call) = pending.pop() {
+        let callee = call.callee_name().filter(|&name| seen.insert(name)).and_then(|name| module.function(name));
+        for Instruction { op, .. } in
+            callee.filter(|it| !it.attributes.function.nosync).iter().flat_map(|it| it.instructions())
+        {
+            if let Op::Call(inner) = op {
+                pending.push(inner);
+            } else if Strength::of(op).is_some_and(|it| it.orderings.into_iter().any(|it| acquires(it) || releases(it)))
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// How strongly an operation synchronises.
@@ -137,6 +156,8 @@ pub(crate) struct Orderings {
     pub weakened: HashMap<*const Op, Strength>,
     /// Whether the target may have a valid reason for other events than the source's.
     pub are_rewritten: bool,
+    /// Whether one side has more ordered operations than the other.
+    pub differ_in_number: bool,
     /// Whether the target has an `unordered` access in a scope that is narrower than all of the source's.
     pub narrows_unordered: bool,
     /// Whether a load of the target's may race where the source's accesses do not.
@@ -175,7 +196,9 @@ impl Orderings {
                 }
             }
         }
-        Self { weakened, narrows_unordered, are_rewritten: are_rewritten(&ordered(&old), &ordered(&new)), may_race }
+        let (old, new) = (ordered(&old), ordered(&new));
+        let (are_rewritten, differ_in_number) = (are_rewritten(&old, &new), old.len() != new.len());
+        Self { weakened, narrows_unordered, are_rewritten, differ_in_number, may_race }
     }
 }
 
@@ -192,7 +215,18 @@ fn are_rewritten(source: &[Operation<'_>], target: &[Operation<'_>]) -> bool {
     let relaxed_loads =
         |all: &[Operation<'_>]| all.iter().filter(|it| matches!(it.op, Op::Load { .. }) && it.is_relaxed()).count();
     let drops_load = relaxed_loads(source) > relaxed_loads(target) && source.len() > target.len();
-    !is_lost(|it| it.acquires()) && !is_lost(|it| it.releases()) && (drops_load || target.iter().any(is_new))
+    // A fence may do for an access what its own ordering did.
+    let leans_on_fence = |does: fn(&Operation<'_>) -> bool| {
+        let count = |all: &[Operation<'_>], is_fence| {
+            all.iter().filter(|it| does(it) && matches!(it.op, Op::Fence { .. }) == is_fence).count()
+        };
+        count(target, true) > 0 && count(source, false) > count(target, false)
+    };
+    let is_explained = drops_load
+        || target.iter().any(is_new)
+        || leans_on_fence(|it| it.acquires())
+        || leans_on_fence(|it| it.releases());
+    !is_lost(|it| it.acquires()) && !is_lost(|it| it.releases()) && is_explained
 }
 
 /// Whether another thread might not tell if two operations on different locations change places.

@@ -100,10 +100,7 @@ impl Walker<'_, '_, '_> {
 
     /// Whether a loop of the target's is as long as one of the source's, and counts in the same steps.
     fn is_kept(&self, region: usize) -> bool {
-        let length = |side: usize, region: usize| -> usize {
-            let program = &self.shapes[side].program;
-            program.nest.loops[region].blocks.iter().map(|it| program.blocks[it.0].len()).sum()
-        };
+        let length = |side: usize, region| self.shapes[side].length(region);
         let steps = |side, region| -> BTreeSet<_> {
             let updates = self.updates(side, region).into_values();
             updates.filter_map(|it| if let Update::Counts(step) = it { Some(step) } else { None }).collect()

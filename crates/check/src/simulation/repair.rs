@@ -151,7 +151,9 @@ impl Walker<'_, '_, '_> {
     fn look_past_ends(&mut self, cone: &[NodeId]) -> Option<usize> {
         let (loads, known) = (self.lone_loads(cone), self.prover.simulation.lookups.len());
         let mut instructions = self.shapes[0].program.function.instructions();
-        instructions.any(|it| lifetime_marker(&it.op).is_some()).then(|| self.prover.simulation.lookups.extend(loads));
+        if instructions.any(|it| lifetime_marker(&it.op).is_some()) {
+            self.prover.simulation.lookups.extend(loads);
+        }
         (self.prover.simulation.lookups.len() > known).then_some(0)
     }
 

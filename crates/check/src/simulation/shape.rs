@@ -142,6 +142,11 @@ impl<'a> Shape<'a> {
         self.program.nest.loop_of[point.block.0]
     }
 
+    /// How many steps a loop has.
+    pub fn length(&self, region: usize) -> usize {
+        self.program.nest.loops[region].blocks.iter().map(|it| self.program.blocks[it.0].len()).sum()
+    }
+
     pub fn is_header(&self, point: Point) -> bool {
         point.step == 0 && self.loop_at(point).is_some_and(|it| self.program.nest.loops[it].header == point.block)
     }

@@ -179,8 +179,7 @@ impl Walker<'_, '_, '_> {
 
     /// Learns what the source is certain to do in the first iteration of its loop, such as to use its pointers.
     pub fn look_ahead(&mut self, goal: &mut Goal) {
-        let blocks = self.shapes[0].loop_at(goal.point(Source)).map(|it| &self.shapes[0].program.nest.loops[it].blocks);
-        let steps = blocks.into_iter().flatten().map(|it| self.shapes[0].program.blocks[it.0].len()).sum::<usize>();
+        let steps = self.shapes[0].loop_at(goal.point(Source)).map_or(0, |it| self.shapes[0].length(it));
         self.prover.simulation.foresee(goal, steps.min(FORESIGHT), 0);
     }
 

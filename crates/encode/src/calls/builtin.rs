@@ -58,9 +58,7 @@ impl<'a> Encoder<'a, '_> {
     /// An allocator of the program's own also does whatever else its attributes allow, unless the call is removed along with
     /// its `allocation`.
     pub fn allocator_effects(&mut self, site: &Site<'a>, arguments: &[Value], allocation: Option<usize>) -> Result<()> {
-        let (context, Some(family)) = (self.context, self.context.analysis.families.get(site.name)) else {
-            return Ok(());
-        };
+        let Some(family) = self.context.analysis.families.get(site.name) else { return Ok(()) };
         let does_more = [Behaviour::Reads, Behaviour::Writes, Behaviour::Unwinds]
             .into_iter()
             .any(|it| family.ever.allows(None, it));
@@ -71,7 +69,7 @@ impl<'a> Encoder<'a, '_> {
             self.t.bool(family.has_changed_in_number()),
             "what else an allocator does is not modelled when calls to it come or go",
         );
-        if allocation.is_some_and(|index| context.objects.borrow().place(Side::Target, index).is_none()) {
+        if self.is_removed(allocation) {
             return Ok(());
         }
         // The block and its size are modelled apart.

@@ -163,7 +163,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Whether other threads may see and change memory during a call whose attributes say that it leaves that alone.
     fn may_hide_fence(&self, visit: &Visit<'a, '_>) -> bool {
-        may_hide_fence(&visit.site.attributes.function, self.context.reading)
+        may_hide_fence(self.module, visit.site.call, &visit.site.attributes.function, self.context.reading)
     }
 
     pub fn add_event(&mut self, event: Interaction) -> Result<()> {
@@ -273,14 +273,15 @@ impl<'a> Encoder<'a, '_> {
             }
             _ => flag,
         };
-        if !visit.own.allows(argument, behaviour) {
+        let has_no_result = || self.instruction().is_some_and(|it| it.result.is_none());
+        if !(visit.own.allows(argument, behaviour) || behaviour == Returns && has_no_result()) {
             // Only a heap object can be freed.
             let given = visit.pointers.iter().find(|it| Some(it.0) == argument && behaviour == Frees);
             let matters = given.map_or(Term::TRUE, |it| self.is_heap(it.1.object));
             self.ub(self.t.and(flag, matters), behaviour.keyword(argument.is_some()), behaviour.complaint());
             if self.side == Side::Target {
                 let is_idle = self.t.or(
-                    self.t.bool((is_access || behaviour == Frees) && !aspect.is_empty()),
+                    self.t.bool((is_access || matches!(behaviour, Frees | Captures(_))) && !aspect.is_empty()),
                     self.is_futile(visit, argument, behaviour),
                 );
                 self.approximate(

@@ -164,8 +164,7 @@ impl<'a> Encoder<'a, '_> {
         // The object may have a header before the place that the result points to.
         let header = t.zext(supplied("header", Role::Size, width - 1), width);
         let has_header = t.and(context.does(&visit.environment_step, "has_header", Role::Rare), t.ule(header, size));
-        let pointer =
-            crate::Pointer { address: t.add(pointer.address, t.ite(has_header, header, t.zero(width))), ..pointer };
+        let pointer = pointer.plus(t, t.ite(has_header, header, t.zero(width)));
         let is_null = context.does(&visit.environment_step, "null", Role::Rare);
         let poison = if context.settings.poison_inputs {
             context.does(&visit.environment_step, "result0.poison", Role::Poison)

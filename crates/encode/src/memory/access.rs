@@ -443,7 +443,10 @@ impl<'a> Encoder<'a, '_> {
         } else {
             self.write_value(pointer, value.clone(), ty, mode.align)?;
             let atomic = self.run.accesses.last().filter(|it| it.step == self.step && it.atomic_size > 0);
-            self.run.unordered_stores.extend(atomic.map(|&access| (access, value)));
+            self.run.unordered_stores.extend(atomic.map(|&access| (access, value.clone())));
+            if mode.ordering == ir::Ordering::Unordered {
+                self.publish_unordered(pointer, &value)?;
+            }
         }
         self.join_group(operand, mode.align)
     }

@@ -432,9 +432,14 @@ impl<'a> Encoder<'a, '_> {
 
     /// An allocator writes memory that the module cannot see, unless the call is removed along with its `allocation`.
     fn change_allocator_state(&mut self, allocation: Option<usize>, when: Term) {
-        if allocation.is_none_or(|index| self.context.objects.borrow().place(Side::Target, index).is_some()) {
+        if !self.is_removed(allocation) {
             self.state.hidden_writes = self.count(self.state.hidden_writes, when);
         }
+    }
+
+    /// Whether a call is about an allocation that the target does not make.
+    pub(crate) fn is_removed(&self, allocation: Option<usize>) -> bool {
+        allocation.is_some_and(|index| self.context.objects.borrow().place(Side::Target, index).is_none())
     }
 
     /// Frees a heap object, unless the pointer is null.

@@ -146,6 +146,11 @@ impl<'a> Encoder<'a, '_> {
             let why = "replacing an element-wise atomic operation is not modelled";
             self.approximate(t.bool(count(Side::Source) > count(Side::Target)), why);
         }
+        if let Some(pointer) = pointer.filter(|_| !mode.volatile && context.analysis.orderings.differ_in_number) {
+            let is_own = t.not(t.or(self.is_captured(pointer.object), context.has_no_object(pointer.object)));
+            let why = "an atomic operation on an object that no other thread has is taken to be observable";
+            self.approximate(t.or(is_own, self.is_private(pointer.tags)), why);
+        }
         let name = if mode.elementwise { format!("elementwise {name}") } else { name };
         let name = format!(
             "{}{}{name}",
@@ -226,6 +231,10 @@ impl<'a> Encoder<'a, '_> {
         }
 
         let environment_step = self.thread_step(key);
+        let recalled = match pointer.filter(|_| kind.read && !mode.volatile) {
+            Some(pointer) => self.recall(pointer, kind, epoch)?,
+            None => None,
+        };
         if acquires {
             let sunk = if releases { Vec::new() } else { self.stores_to_sink(key)? };
             self.acquire(&environment_step, &format!("the {name}"))?;
@@ -236,6 +245,9 @@ impl<'a> Encoder<'a, '_> {
         } else if let Some(pointer) = pointer.filter(|_| is_ordered(mode.ordering) && kind.read) {
             // Without an acquire, only the bytes that are read may have been written by another thread.
             self.refresh(&environment_step, pointer);
+        }
+        if let Some(recalled) = recalled {
+            self.note_missed_store(&recalled)?;
         }
         if may_stop {
             self.may_trap(&environment_step, &name);
@@ -287,12 +299,8 @@ impl<'a> Encoder<'a, '_> {
     /// Another thread may have stored to what the current instruction reads.
     fn refresh(&mut self, environment_step: &EnvironmentStep, pointer: Pointer) {
         let context = self.context;
-        let result = self.instruction().and_then(|it| it.result).map(|id| &self.function().locals[id.0].ty);
-        let size = result.map_or(0, |ty| {
-            context.layout.store_size(if let Type::Struct { fields, .. } = ty { &fields[0].ty } else { ty })
-        });
         let pointer = self.resolve(pointer);
-        let bytes = (0..size)
+        let bytes = (0..self.size_read())
             .map(|offset| context.supplied_byte(environment_step, pointer.object, pointer.at(self.t, offset).address))
             .collect();
         let is_open = self.t.is_zero(self.t.bvand(pointer.tags, self.noalias_write_mask(self.t.zero(TAG_WIDTH))));

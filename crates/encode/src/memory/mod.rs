@@ -18,6 +18,7 @@ pub(crate) mod log;
 mod masked;
 pub(crate) mod object;
 mod ranges;
+mod relaxed;
 mod scopes;
 mod sections;
 pub(crate) mod state;

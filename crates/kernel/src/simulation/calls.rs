@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use llrefine_encode::Subject;
 use llrefine_encode::classify::{
-    bare_call, makes_choice, number, numbered, promises_only_values, take_constraints, variable_size,
+    bare_call, makes_choice, may_hide_fence, number, numbered, promises_only_values, take_constraints, variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes, library_name};
 use llrefine_ir::{
@@ -167,8 +167,8 @@ impl<'a> Lowering<'a, '_> {
                 let is_mergeable = kept.function.strings.remove("mergeable").is_some();
                 let repeats = || self.reading.of(Axis::MERGEABLE).repeats(self.t, Term::TRUE) != Term::FALSE;
                 ensure(!is_mergeable || !repeats(), "a call that may be merged")?;
-                let may_hide_fence = llrefine_encode::classify::may_hide_fence(&kept.function, self.reading);
-                ensure(!may_hide_fence, "a call that may hide a fence")?;
+                let hides_fence = may_hide_fence(self.subject.module, call, &kept.function, self.reading);
+                ensure(!hides_fence, "a call that may hide a fence")?;
                 // A call with the wrong convention is undefined behavior, so that of the site must not change.
                 kept.convention = call.attributes.convention;
                 promises.value.dereferenceable = constraints.dereferenceable;

@@ -69,6 +69,12 @@ fn inlined<'h>(history: &'h History, root: &'h Name, step: usize) -> BTreeSet<&'
     bodies
 }
 
+/// Whether only a function's body can show that other threads act on memory which its `memory(...)` leaves out.
+fn may_hide_synchronisation(function: &Item) -> bool {
+    let has = |test: fn(&str) -> bool| words(function.head()).any(test);
+    has(|it| it.starts_with("memory(") && !it.starts_with("memory(readwrite")) && !has(|it| it == "nosync")
+}
+
 pub fn slice(history: &History, root: &Name, step: usize) -> Slice {
     let header = Name::from(HEADER);
     let mut bodies = inlined(history, root, step);
@@ -83,6 +89,7 @@ pub fn slice(history: &History, root: &Name, step: usize) -> Slice {
         if let [Some(old), Some(_)] = sides
             && old.is_definition()
             && !bodies.contains(name)
+            && !may_hide_synchronisation(old)
             && !llrefine_check::may_be_library_function(&symbol_name(name))
             && let Some(declaration) = old.declaration()
         {
