@@ -1,6 +1,7 @@
 //! Tests that need other programs: the HTML page in Chromium, builds with Clang, and the GNU parallel recipe.
 
 mod build;
+mod commands;
 mod older;
 #[path = "../support/mod.rs"]
 mod support;
