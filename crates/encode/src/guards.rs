@@ -15,6 +15,8 @@ use crate::frame::{Effect, Frame, Guard};
 use crate::memory::object;
 use crate::{Access, Cause, CauseKind, Lane, Pointer, Provenance, Side};
 
+const READS_WRITE_ONLY: &str = "a callee may read memory that is promised to be only written";
+
 /// A promise about memory that an access falls under.
 struct Limit {
     /// When it does.
@@ -245,10 +247,7 @@ impl Encoder<'_, '_> {
         for limit in self.limits(pointer, depth, true) {
             self.breaks(&limit, effect);
             if limit.allowed == ir::Access::WRITE {
-                self.unchecked_if_new(
-                    self.t.and(limit.applies, effect.read),
-                    "a callee may read memory that is promised to be only written",
-                );
+                self.unchecked_if_new(self.t.and(limit.applies, effect.read), READS_WRITE_ONLY);
             }
         }
         self.check_byval_original_attributes(pointer.object, effect.read, depth);
@@ -287,6 +286,9 @@ impl Encoder<'_, '_> {
                 &Limit { waived: Term::FALSE, applies: Term::TRUE, allowed, keyword: "memory", since: 0 },
                 effect,
             );
+            if allowed == ir::Access::WRITE {
+                self.unchecked_if_new(effect.read, READS_WRITE_ONLY);
+            }
         }
     }
 

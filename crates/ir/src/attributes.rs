@@ -187,6 +187,7 @@ pub struct FunctionAttributes {
     pub returns_twice: bool,
     pub convergent: bool,
     pub naked: bool,
+    pub noduplicate: bool,
     pub allockind: Option<AllocKind>,
     /// The arguments that give the element size and the count.
     pub allocsize: Option<(u32, Option<u32>)>,
@@ -234,6 +235,7 @@ impl Attributes {
             parts.extend(strings.chain(unsupported.iter().cloned()).map(|part| part + &place()));
         }
         parts.extend(function.naked.then(|| "naked".to_owned()));
+        parts.extend(function.noduplicate.then(|| "noduplicate".to_owned()));
         parts.extend(function.returns_twice.then(|| "returns_twice".to_owned()));
         parts
     }

@@ -52,7 +52,7 @@ const ATTRIBUTES: Rows = &[
     // These say how a value is passed, and a caller and its callee must agree on them.
     (Modelled, "alignstack elementtype inreg nest noext signext swiftasync swiftself zeroext"),
     // These steer the optimiser.
-    (Hint("Function Attributes"), "alwaysinline cold hot inlinehint minsize noduplicate noinline nomerge optdebug"),
+    (Hint("Function Attributes"), "alwaysinline cold hot inlinehint minsize noinline nomerge optdebug"),
     (Hint("Function Attributes"), "optforfuzzing optnone optsize"),
     // These steer instrumentation, which has not been added yet.
     (Hint("Function Attributes"), "disable_sanitizer_instrumentation noprofile nosanitize_bounds nosanitize_coverage"),
@@ -66,7 +66,7 @@ const ATTRIBUTES: Rows = &[
     // Only the verifier reads it.
     (Hint("Parameter Attributes"), "immarg"),
     (Fixed, "byref coro_elide_safe coro_only_destroy_when_complete inalloca naked nodivergencesource preallocated"),
-    (Fixed, "presplitcoroutine returns_twice swifterror"),
+    (Fixed, "noduplicate presplitcoroutine returns_twice swifterror"),
 ];
 
 const LATER_ATTRIBUTES: Rows = &[

@@ -73,6 +73,8 @@ pub fn added_claims<'m>(
     let unchecked = [
         (parameters().any(|(old, new)| writable(new) > writable(old) && new.sret.is_none()), "writable"),
         (parameters().any(|(old, new)| slot(old) != slot(new)), "align"),
+        // No run has an input that such a parameter rules out, and a speculated call may.
+        (new.speculatable && !old.speculatable && parameters().any(|it| it.0.noundef), "speculatable"),
         (new.allockind.is_some() && new.allockind != old.allockind, "allockind"),
         (new.allocsize.is_some() && new.allocsize != old.allocsize, "allocsize"),
         (new.nocreateundeforpoison && !old.nocreateundeforpoison, "nocreateundeforpoison"),

@@ -1,7 +1,7 @@
 //! The rules that go beyond one function's body accept what holds, and refuse each near miss.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_ir::{BlockId, Module, Op};
+use llrefine_ir::{BlockId, ConstantKind, Module, Op, Operand};
 use llrefine_kernel::simulation::{Instruction, Premises, Rewrite, Sequel, Simulation};
 use llrefine_kernel::{Claim, Proof, Rejection, module};
 use llrefine_semantics::{Reading, Registry};
@@ -88,6 +88,9 @@ fn an_attribute_of_a_pointer_needs_uses_that_bear_it_out() {
         ("readonly", "store i8 0, ptr %q", "%s = select i1 %c, ptr %p, ptr %q; store i8 0, ptr %s"),
         ("readonly", "call void @reads(ptr %p)", "store ptr %p, ptr @g"),
         ("readonly", "%r = call ptr @passes(ptr %p)", "%r = call ptr @passes(ptr %p); store i8 0, ptr %r"),
+        ("readonly", "call void @reads(ptr %p)", "call void @reads(ptr %q) [\"x\"(ptr %p)]"),
+        ("readnone", "call void @any(ptr %p) memory(none) nounwind", "%v = load i8, ptr %p"),
+        ("initializes((-1, 1))", "%m = getelementptr i8, ptr %p, i8 -1; store i16 0, ptr %m", "store i16 0, ptr %p"),
         ("writeonly", "call void @fills(ptr %p)", "call void @reads(ptr %p)"),
         ("captures(none)", "%v = load i8, ptr %p", "%e = icmp eq ptr %p, null"),
         (
@@ -122,6 +125,10 @@ fn an_attribute_of_a_pointer_needs_uses_that_bear_it_out() {
         |middle| is_inferred(["noalias", "", ""], &format!("%r = call ptr @fresh(); {middle}; ret ptr %r; dead:"));
     assert!(returns_fresh("store i8 0, ptr %r") && !returns_fresh("store ptr %r, ptr @g"));
     assert!(!is_inferred(["noalias", "", ""], "ret ptr %p; dead:"));
+    assert!(is_inferred(
+        ["noalias", "", ""],
+        "br label %l; l:; %r = phi ptr [null, %entry], [%r, %l]; br i1 %c, label %l, label %e; e:; ret ptr %r; dead:"
+    ));
 }
 
 #[test]
@@ -208,6 +215,56 @@ fn a_context_is_only_what_every_use_agrees_on() {
 }
 
 #[test]
+fn a_context_gives_the_source_only_what_is_sure() {
+    // The source's `@h` in its context: whether its parameter is replaced, is `nonnull`, and is no longer returned.
+    let rewritten = |headers: [&str; 2], argument: &str| {
+        let ty = argument.split(' ').next().unwrap();
+        let modules = headers.map(|header| {
+            read(&format!(
+                "define {header} {{; store {ty} %x, ptr @g; ret {ty} %x; }}
+                 define void @f() {{; call {ty} @h({argument}); ret void; }}"
+            ))
+        });
+        let rewrite = Rewrite::in_context(module::subjects(modules.each_ref(), ["h"; 2]).unwrap())?;
+        let source = rewrite.subjects()[0].function;
+        let is_constant = |at: usize| {
+            source.blocks[0].instructions[at].op.operands().iter().all(|it| matches!(it, Operand::Constant(_)))
+        };
+        let is_poison = matches!(&source.blocks[0].instructions[1].op, Op::Return(Some(Operand::Constant(it))) if it.kind == ConstantKind::Poison);
+        Some([is_constant(0), source.attributes.parameters[0].nonnull, is_poison])
+    };
+    let cases = [
+        ("i8 @h(i8 noundef signext %x) memory(write, argmem: none)", "i8 signext 3", true),
+        ("i8 @h(i8 %x)", "i8 3", false),
+        ("ptr @h(ptr noundef %x)", "ptr @g", true),
+        ("ptr @h(ptr noundef %x) memory(write, argmem: none)", "ptr @g", false),
+    ];
+    for (header, argument, is_replaced) in cases {
+        assert_eq!(
+            rewritten([&format!("internal {header}"); 2], argument),
+            Some([is_replaced, false, true]),
+            "{header}"
+        );
+    }
+    let [plain, nonnull, returned] = ["", "nonnull", "returned"].map(|it| format!("internal ptr @h(ptr {it} %x)"));
+    assert_eq!(rewritten([&plain, &nonnull], "ptr @g"), Some([false, true, true]));
+    assert_eq!(rewritten([&returned, &plain], "ptr @g"), Some([false; 3]));
+    assert_eq!(rewritten(["ptr @h(ptr %x)", &plain], "ptr @g"), None);
+
+    let twins = read(
+        "define internal void @src() {; ret void; }; define internal void @tgt() {; call void @src(); ret void; }",
+    );
+    assert!(Rewrite::in_context(module::subjects([&twins; 2], ["src", "tgt"]).unwrap()).is_none());
+}
+
+#[test]
+fn a_simulation_leans_on_the_definitions_that_it_calls() {
+    let modules = ["", "%m = call i8 @llvm.smax(i8 1, i8 2)"]
+        .map(|it| read(&format!("define void @h() {{; ret void; }}; define void @f() {{; {it}; call void @h(); call void @spins(); ret void; }}")));
+    assert!(simulate(modules.each_ref(), "f", None).unwrap().opaque_bodies().iter().eq(["h"]));
+}
+
+#[test]
 fn a_proof_in_context_needs_a_simulation_of_every_caller() {
     let modules = propagated("call i8 @h(i8 3)");
     let (modules, subjects) = (modules.each_ref(), module::subjects(modules.each_ref(), ["h"; 2]).unwrap());
@@ -261,87 +318,4 @@ fn a_call_may_promise_less_than_the_source_or_what_c_does() {
     assert!(!is_proved("ptr @malloc(i64 8)", "dereferenceable_or_null(9) ptr @malloc(i64 8)"));
     assert!(!is_proved("ptr @malloc(i64 8) nobuiltin", "ptr @malloc(i64 8) nobuiltin nounwind"));
     assert!(!is_proved("ptr @mine(i64 8)", "ptr @mine(i64 8) nounwind"));
-}
-
-#[test]
-fn only_what_works_lane_by_lane_is_split() {
-    // How many instructions of the split target have a vector for their result, besides those that put one together.
-    let whole = |body: &str| {
-        let module = read(&format!("define void @f(ptr %p, <2 x i8> %v, i8 %n) {{; {body}; ret void; }}"));
-        let rewrite = Rewrite::in_lanes(module::subjects([&module; 2], ["f"; 2]).unwrap(), &|_| true)?;
-        let target = rewrite.subjects()[1].function;
-        let is_vector =
-            |it: &&llrefine_ir::Instruction| it.result.is_some_and(|id| target.locals[id.0].ty.lane_count() > 1);
-        Some(target.instructions().filter(is_vector).filter(|it| !matches!(it.op, Op::InsertElement { .. })).count())
-    };
-    let cases = [
-        ("%r = load <2 x i8>, ptr %p", "%r = load volatile <2 x i8>, ptr %p"),
-        ("%r = load <2 x i16>, ptr %p", "%r = load <2 x i4>, ptr %p"),
-        ("%r = zext <2 x i8> %v to <2 x i16>", "%r = bitcast <2 x i8> %v to <4 x i4>"),
-        ("%r = add <2 x i8> %v, %v", "%r = call <2 x i8> @llvm.vector.reverse(<2 x i8> %v)"),
-        ("%r = select i1 true, <2 x i8> %v, <2 x i8> %v", "%r = bitcast i8 %n to <2 x i4>"),
-    ];
-    for (split, kept) in cases {
-        assert_eq!([whole(split), whole(kept)], [Some(0), Some(1)], "{kept}");
-    }
-    assert_eq!(whole("%q = inttoptr i8 %n to ptr; %r = load <2 x i8>, ptr %q"), None);
-}
-
-#[test]
-fn a_slot_is_split_only_if_no_bytes_pass_through_it() {
-    let is_split = |body: &str| {
-        let body = body.replace("copy(", "call void @llvm.memcpy.p0.p0.i64(").replace("END", ", i64 4, i1 false)");
-        let module = read(&format!("define void @f(ptr %p, ptr %q) {{; %s = alloca i32; {body}; ret void; }}"));
-        Rewrite::in_fields(module::subjects([&module; 2], ["f"; 2]).unwrap()).is_some()
-    };
-    assert!(is_split("copy(ptr %s, ptr %p END; %v = load i32, ptr %s"));
-    assert!(is_split("store float 1.0, ptr %s; copy(ptr %p, ptr %s END"));
-    let refused = [
-        "copy(ptr %s, ptr %p END; %v = load i32, ptr %s; copy(ptr %q, ptr %s END",
-        "copy(ptr %s, ptr %p END; %v = load i32, ptr %s; %w = load float, ptr %s",
-        "copy(ptr %s, ptr %p END; call void @reads(ptr %s)",
-        "store i16 1, ptr %s; copy(ptr %p, ptr %s END",
-        "call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %p, i64 4, i1 true); %v = load i32, ptr %s",
-        "call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr %p, i64 2, i1 false); %v = load i32, ptr %s",
-    ];
-    refused.iter().for_each(|body| assert!(!is_split(body), "{body}"));
-}
-
-#[test]
-fn a_call_becomes_a_jump_only_if_nothing_but_a_total_follows() {
-    let is_loop = |linkage: &str, before: &str, after: &str| {
-        let body = format!("{before}; %v = call i8 @f(i8 %x); {after}; ret i8 %r");
-        let module = read(&format!("define {linkage} i8 @f(i8 %x) {{; {body}; }}"));
-        Rewrite::as_loop(module::subjects([&module; 2], ["f"; 2]).unwrap()).is_some()
-    };
-    let total = "%r = mul nsw i8 %x, %v";
-    assert!(is_loop("", "", total));
-    assert!(!is_loop("weak", "", total) && !is_loop("", "%s = alloca i8", total));
-    let refused = [
-        "%r = sub i8 %x, %v",
-        "%r = add i8 %v, %v",
-        "%d = udiv i8 1, %x; %r = add i8 %v, %d",
-        "call void @spins(); %r = add i8 %v, %x",
-        "%r = add i8 %x, 1",
-    ];
-    refused.iter().for_each(|after| assert!(!is_loop("", "", after), "{after}"));
-}
-
-#[test]
-fn a_few_values_of_vscale_stand_for_all_only_if_lanes_are_apart() {
-    let decisive = |body: &str| {
-        let module =
-            read(&format!("define V @f(V %v, i32 %i) {{; {body}; ret V %r; }}").replace('V', "<vscale x 2 x i8>"));
-        llrefine_kernel::scalable::decisive_vscale(module::subjects([&module; 2], ["f"; 2]).unwrap())
-    };
-    assert_eq!(decisive("%r = add V %v, splat (i8 1)"), Some(1));
-    assert_eq!(decisive("%r = insertelement V %v, i8 0, i32 10"), Some(6));
-    let refused = [
-        "%r = insertelement V %v, i8 0, i32 %i",
-        "%r = call V @llvm.vector.reverse(V %v)",
-        "%n = call i8 @llvm.vscale.i8(); %r = insertelement V %v, i8 %n, i32 0",
-        "%f = freeze V %v; %r = shufflevector V %f, V poison, <vscale x 2 x i32> zeroinitializer",
-        "%r = add V %v, %v",
-    ];
-    refused.iter().for_each(|body| assert_eq!(decisive(body), None, "{body}"));
 }

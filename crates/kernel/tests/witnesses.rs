@@ -132,6 +132,9 @@ fn each_way_to_freeze_meets_its_own_observer() {
         obligation.instantiate(0, &one).unwrap();
         solve(&mut obligation);
         assert_eq!(region.conclude(&[&obligation]).err(), Some(Rejection::Incomplete));
+        obligation.instantiate(0, &zero).unwrap();
+        assert_eq!(obligation.instances().count(), 2);
+        assert!(obligation.observers().iter().map(|it| it.1.is_empty()).eq([true, false]));
     });
 }
 
@@ -188,6 +191,36 @@ define i64 @tgt() {
   %a = alloca i8
   ret i64 0
 }";
+
+#[test]
+fn parts_are_tied_by_a_shared_choice_or_by_addresses() {
+    with_region(FROZEN, |context, _| {
+        let (t, address) = (context.t, mark::SOURCE | mark::ADDRESS);
+        let flag = |marks| t.marked_var("flag", Sort::Bool, marks);
+        let ties = |failures| {
+            let obligation = Obligation::new(context, Question { premise: Term::TRUE, failures }, &Witness::default());
+            Vec::from_iter(obligation.unwrap().parts().iter().map(|it| it.tie))
+        };
+        let found = ties([0, mark::SOURCE, mark::SOURCE, address, address].map(flag).into());
+        assert!(found[0].is_none() && found[1] != found[2] && found[3] == found[4] && found[4].is_some(), "{found:?}");
+        assert_eq!([2, 65].map(|count| ties(vec![t.any((0..count).map(|_| flag(0)))]).len()), [2, 1]);
+    });
+}
+
+#[test]
+fn a_choice_that_bears_on_the_bound_must_avoid_each_failure_too() {
+    for (exit, divisor, is_tied) in [("%x", "1", false), ("%f", "1", true), ("%x", "%f", true), ("%f", "%f", true)] {
+        let source = format!(
+            "%f = freeze i8 %y; %d = udiv i8 1, {divisor}; br label %l; l:; %i = phi i8 [0, %0], [%n, %l]; \
+             %n = add i8 %i, 1; %t = icmp eq i8 %n, {exit}; br i1 %t, label %e, label %l; e:; ret i8 %x"
+        );
+        let text = format!(
+            "define i8 @src(i8 noundef %x, i8 %y) {{; {source}; }}; define i8 @tgt(i8 %x, i8 %y) {{; ret i8 0; }}"
+        );
+        let count = with_region(&text.replace("; ", "\n"), |_, region| region.beyond_bound().failures.len());
+        assert_eq!(count > 1, is_tied, "{exit} {divisor}");
+    }
+}
 
 #[test]
 fn an_allocation_cannot_be_put_just_anywhere() {

@@ -147,6 +147,7 @@ impl<'m> Lowering<'m> {
                 "returns_twice" => out.returns_twice = true,
                 "convergent" => out.convergent = true,
                 "naked" => out.naked = true,
+                "noduplicate" => out.noduplicate = true,
                 "allockind" => out.allockind = Some(allockind(bits())),
                 "allocsize" => {
                     let (size, count) = halves(bits());

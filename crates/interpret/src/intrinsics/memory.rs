@@ -6,7 +6,7 @@ use crate::machine::Machine;
 use crate::memory::Mode;
 use crate::memory::objects::{Backing, Kind, Object};
 use crate::stop::{Result, cause, undefined, unmodelled};
-use crate::value::{Scalar, Value};
+use crate::value::{Scalar, Unlisted, Value};
 
 impl<'m> Machine<'m, '_> {
     pub(super) fn memory_intrinsic(&mut self, name: &str, site: &CallSite<'m>) -> Result<Option<Value>> {
@@ -23,6 +23,7 @@ impl<'m> Machine<'m, '_> {
                     self.set_bytes(site.scalar(0), site.scalar(1), len)?;
                 } else {
                     self.copy_bytes(site.scalar(0), site.scalar(1), len, name == "memmove")?;
+                    self.forget_padding(site, len)?;
                 }
             }
             "masked.load" | "masked.gather" | "masked.store" | "masked.scatter" => {
@@ -60,6 +61,22 @@ impl<'m> Machine<'m, '_> {
             return undefined("", "the ranges of a copy overlap");
         }
         self.write_bytes(to.provenance.object, low64(to.bits), &bytes)
+    }
+
+    /// A gap in a copy's `!tbaa.struct` "does not carry useful data and need not be preserved".
+    fn forget_padding(&mut self, site: &CallSite<'m>, len: u64) -> Result<()> {
+        let layout = site.instruction.metadata.as_ref().and_then(|it| it.unmodelled.get("tbaa.struct"));
+        let Some(fields) = layout.and_then(llrefine_ir::tbaa::fields).filter(|_| len > 0) else { return Ok(()) };
+        let to = self.writable(site.scalar(0), len, Mode::PLAIN)?;
+        for gap in
+            (0..len).filter(|at| fields.iter().all(|it| at.checked_sub(it.0).is_none_or(|inside| inside >= it.1)))
+        {
+            let left = Unlisted { poison: true, ..Unlisted::default() };
+            let value = self.loosen(self.rules.uninitialised(8), left, "what a copy leaves in padding");
+            let byte = self.memory.split(&value, 8)(0);
+            self.write_bytes(to.provenance.object, low64(to.bits) + gap, &[byte])?;
+        }
+        Ok(())
     }
 
     pub fn set_bytes(&mut self, to: &Scalar, value: &Scalar, len: u64) -> Result<()> {

@@ -19,6 +19,8 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
     let what = module_change([source.module, target.module])
         .or_else(|| header_change(source, target))
         .or_else(|| call_change(source, target))
+        .or_else(|| abi_mismatch(source, target))
+        .or_else(|| duplicated_call(source, target))
         .or_else(|| unknown_word_change(source, target))
         .or_else(|| stray_promise(source.function, target.function))
         .or_else(|| metadata_change(source.function, target.function))
@@ -86,6 +88,38 @@ fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
         let changed = parts.iter().chain(originals.into_iter().flatten().flatten()).next();
         changed.filter(|_| !is_kept).map(|part| format!("`{part}` on a call"))
     })
+}
+
+/// A direct call whose ABI attributes are not its callee's may be undefined, so the target may have one only if the source
+/// does. LLVM itself leaves them off the library calls that it makes up.
+fn abi_mismatch(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let differs = |module, call: &Call| {
+        let declared = callee(module, call).filter(|it| !it.name.starts_with("llvm.")).map(|it| &it.attributes);
+        declared.is_some_and(|declared| {
+            let values = call.attributes.parameters.iter().zip(&declared.parameters);
+            values.chain([(&call.attributes.result, &declared.result)]).any(|(own, theirs)| own.abi != theirs.abi)
+        })
+    };
+    let mismatched = calls(target.function).filter(|call| differs(target.module, call));
+    let mut callees = BTreeSet::from_iter(mismatched.filter_map(Call::callee_name)).into_iter();
+    let has_matched = |name: &&str| {
+        let mut own =
+            with_callees(source).into_iter().flat_map(calls).filter(|it| it.callee_name() == Some(name)).peekable();
+        own.peek().is_some() && own.all(|call| !differs(source.module, call))
+    };
+    callees.find(has_matched).map(|name| format!("the ABI attributes of a call to @{name}"))
+}
+
+fn duplicated_call(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let count = |module, functions: &[&Function]| {
+        let is_marked = |call: &&Call| {
+            let declared = callee(module, call).map(|it| &it.attributes);
+            declared.into_iter().chain([&call.attributes]).any(|it| it.function.noduplicate)
+        };
+        functions.iter().flat_map(|it| calls(it)).filter(is_marked).count()
+    };
+    let new = count(target.module, &[target.function]);
+    (new > 1 && new > count(source.module, &with_callees(source))).then(|| "the number of `noduplicate` calls".into())
 }
 
 /// An unknown word on a call or on a parameter may mean anything for a call's arguments, so the calls to that callee must

@@ -9,8 +9,6 @@ use llrefine_ir::{
 };
 use rustc_hash::FxHashMap;
 
-const ADDRESS: Components = Components { address_is_null: true, address: true, ..Components::NONE };
-
 pub(super) fn is_plain(mode: &AccessMode) -> bool {
     !mode.volatile && mode.ordering == Ordering::NotAtomic
 }
@@ -115,7 +113,10 @@ impl<'a> Uses<'a> {
             {
                 Use::capturing(Components::NONE, Components { address_is_null: true, ..Components::NONE })
             }
-            Op::ICmp { .. } => Use::capturing(Components::NONE, ADDRESS),
+            Op::ICmp { .. } => Use::capturing(
+                Components::NONE,
+                Components { address_is_null: true, address: true, ..Components::NONE },
+            ),
             Op::Return(_) => Use::capturing(Components::default(), Components::NONE),
             Op::Call(call) if call.bundles.is_empty() && !is_volatile(call) => {
                 self.passed(call, result, pointer, offset)

@@ -1,39 +1,104 @@
 //! The rules of a simulation accept honest steps, and refuse corrupted ones.
 
+mod contents;
+mod foresight;
 mod lemmas;
+mod lowering;
 mod memory;
+mod queries;
+mod ranges;
+mod relations;
+mod steps;
 
 use std::time::{Duration, Instant};
 
 use llrefine_encode::Side::{self, Source, Target};
+use llrefine_ir::Module;
 use llrefine_kernel::module;
 use llrefine_kernel::simulation::{
-    Fact, Focus, Goal, Input, Instruction, NodeId, Premises, Refusal, Relation, Sequel, Simulation,
+    Effect, Fact, Focus, Goal, Input, Instruction, NodeId, Premises, Refusal, Relation, Sequel, Simulation, Variable,
 };
-use llrefine_semantics::{Reading, Registry};
+use llrefine_semantics::{Reading, Registry, Semantics};
 use llrefine_smt::{Solver, SolverConfig, Terms};
 
 const DECLARATIONS: &str = "
     @table = constant [2 x i8] [i8 7, i8 9]
     declare void @f()
+    @a = global i8 0
+    @b = global i8 0
     declare void @g()
+    declare void @any(ptr)
+    declare void @two(ptr, ptr)
+    declare i1 @get()
+    declare i8 @peek(ptr) memory(argmem: read) nounwind willreturn
     declare void @reads(ptr captures(none)) memory(argmem: read) nounwind willreturn
     declare i8 @pure(i8) memory(none) nounwind willreturn";
 
-/// Starts a proof about two bodies that take `%p`, `%q`, `%x`, `%y` and `%c`, and return an `i8`.
-fn with_goal(source: &str, target: &str, work: impl FnOnce(&mut Simulation<'_>, Goal)) {
-    let define = |name, body: &str| {
-        let body = body.replace("; ", "\n");
-        format!("define i8 @{name}(ptr %p, ptr %q, i8 %x, i8 %y, i1 %c) {{\nentry:\n{body}\n}}\n")
-    };
-    let text = format!("{DECLARATIONS}\n{}{}", define("src", source), define("tgt", target));
-    let module = llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"));
-    let (terms, semantics) = (Terms::default(), Registry::builtin().parse("llvm-22").unwrap());
-    let subjects = module::subjects([&module; 2], ["src", "tgt"]).unwrap();
-    let premises = Premises { t: &terms, reading: &Reading::new(&semantics), subjects, undef_inputs: true };
-    let mut kernel = Simulation::new(premises, &[]).unwrap();
-    let goal = kernel.first_goal();
-    work(&mut kernel, goal);
+/// A module with two bodies that take `%p`, `%q`, `%x`, `%y` and `%c`, and return an `i8`.
+fn read(prelude: &str, source: &str, target: &str) -> Module {
+    let header = "(ptr %p, ptr %q, i8 %x, i8 %y, i1 %c) personality ptr @f";
+    let define = |name, body: &str| format!("define i8 @{name}{header} {{; entry:; {body}; }}; ");
+    let text = format!("{prelude}; {DECLARATIONS}; {}{}", define("src", source), define("tgt", target));
+    llrefine_llvm::read(text.replace("; ", "\n").as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn with_premises<T>(module: &Module, semantics: &Semantics, work: impl FnOnce(Premises<'_>) -> T) -> T {
+    let subjects = module::subjects([module; 2], ["src", "tgt"]).unwrap();
+    work(Premises { t: &Terms::default(), reading: &Reading::new(semantics), subjects, undef_inputs: true })
+}
+
+fn llvm_22() -> Semantics {
+    Registry::builtin().parse("llvm-22").unwrap()
+}
+
+fn with_goal_in<T>(module: &Module, work: impl FnOnce(&mut Simulation<'_>, Goal) -> T) -> T {
+    with_premises(module, &llvm_22(), |premises| {
+        let mut kernel = Simulation::new(premises, &[]).unwrap();
+        let goal = kernel.first_goal();
+        work(&mut kernel, goal)
+    })
+}
+
+fn with_goal<T>(source: &str, target: &str, work: impl FnOnce(&mut Simulation<'_>, Goal) -> T) -> T {
+    with_goal_in(&read("", source, target), work)
+}
+
+/// Starts a proof about one body on both sides, which goes on to return zero.
+fn with_body<T>(body: &str, work: impl FnOnce(&mut Simulation<'_>, Goal) -> T) -> T {
+    let body = format!("{body}; ret i8 0");
+    with_goal(&body, &body, work)
+}
+
+/// `%p`, `%q`, `%x`, `%y` and `%c`, in a goal that has not jumped.
+fn arguments(goal: &Goal) -> [NodeId; 5] {
+    std::array::from_fn(|index| goal.values(Source)[&Variable(index)])
+}
+
+/// The source's value of the instruction with this position among those that have a result.
+fn result(goal: &Goal, position: usize) -> NodeId {
+    goal.values(Source)[&Variable(5 + position)]
+}
+
+/// The goal with more facts, as a cut that is never closed.
+fn assume(kernel: &mut Simulation<'_>, goal: &Goal, invariants: &[Fact]) -> Goal {
+    kernel.cut(Relation { invariants: invariants.to_vec(), ..relation_of(goal) }).unwrap().1
+}
+
+/// Takes both sides through their steps and stores, up to anything else.
+fn run_stores(kernel: &mut Simulation<'_>, goal: &mut Goal) {
+    run_source(kernel, goal);
+    while kernel.step(goal, Target).or_else(|_| kernel.target_stores(goal, 0)).is_ok() {}
+}
+
+/// Both ways of a branch that the two sides share, each through its stores and its jump.
+fn ways_together(kernel: &mut Simulation<'_>, goal: &Goal) -> Vec<Goal> {
+    let mut ways = kernel.split(goal, Source).unwrap();
+    for (edge, way) in ways.iter_mut().enumerate() {
+        [Source, Target].into_iter().for_each(|side| kernel.jump(way, side, edge).unwrap());
+        run_stores(kernel, way);
+        run_both(kernel, way);
+    }
+    ways
 }
 
 /// Takes a side's computations and jumps, up to anything else or the start of a block.
@@ -59,8 +124,17 @@ fn ask(kernel: &mut Simulation<'_>, goal: &mut Goal, fact: Fact) -> Result<(), R
         focus.expanded.insert(node);
         pending.extend(kernel.graph.operands(node));
     }
-    let mut solver = Solver::new(SolverConfig::new(Instant::now() + Duration::from_secs(3600)));
-    kernel.by_query(goal, fact, &focus, &mut solver)
+    kernel.by_query(goal, fact, &focus, &mut solver())
+}
+
+fn solver() -> Solver {
+    Solver::new(SolverConfig::new(Instant::now() + Duration::from_secs(3600)))
+}
+
+/// The source's next step.
+fn effect(kernel: &Simulation<'_>, goal: &Goal) -> Effect {
+    let Instruction::Effect(effect) = kernel.next(goal, Source) else { panic!("no effect") };
+    (**effect).clone()
 }
 
 /// Applies a rule, asking the solver for each fact that it wants.

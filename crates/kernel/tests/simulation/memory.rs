@@ -1,35 +1,12 @@
-//! Ranges, frames, waiting stores and tables.
+//! Frames, waiting stores and tables.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_kernel::simulation::{Clobber, Frame, Instruction, Point, Refusal};
+use llrefine_kernel::simulation::{Clobber, Frame, Instruction, Point};
 
-use super::{ask, operand, relation_of, results_refine, run_both, run_source, with_goal, with_solver};
-
-#[test]
-fn a_range_must_be_covered_in_full_and_with_its_own_byte() {
-    let source =
-        |second: &str| format!("store i8 0, ptr %p; %n = getelementptr i8, ptr %p, i64 {second}, ptr %n; ret i8 0");
-    let cases = [
-        ("1; store i8 0", 2, true),
-        ("1; store i8 0", 3, false),
-        ("2; store i8 0", 2, false),
-        ("1; store i8 1", 2, false),
-    ];
-    for (second, length, holds) in cases {
-        let target = format!("call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 {length}, i1 false); ret i8 0");
-        with_goal(&source(second), &target, |kernel, mut goal| {
-            run_source(kernel, &mut goal);
-            while kernel.step(&mut goal, Target).is_ok() {}
-            kernel.open_range(&mut goal, [None; 2], false).unwrap();
-            assert!(kernel.share_effect(&mut goal.clone()).is_err());
-            let is_covered =
-                (0..2).all(|_| with_solver(kernel, &mut goal, |it, goal| it.cover(goal, 0, 0, None)).is_ok());
-            let is_closed = is_covered && with_solver(kernel, &mut goal, |it, goal| it.close_ranges(goal)).is_ok();
-            assert_eq!(is_closed, holds, "{second} for {length} bytes");
-            assert_eq!(kernel.share_effect(&mut goal).is_ok(), holds);
-        });
-    }
-}
+use super::{
+    ask, read, relation_of, result, results_refine, run_both, run_source, with_body, with_goal, with_goal_in,
+    with_solver,
+};
 
 #[test]
 fn a_frame_must_list_each_write_and_effect_of_its_loop() {
@@ -118,23 +95,6 @@ fn a_short_fill_is_a_store_of_its_own_size() {
 }
 
 #[test]
-fn a_load_of_the_targets_does_not_see_past_an_open_range() {
-    let target = "call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 2, i1 false); %v = load i8, ptr %q; ret i8 %v";
-    with_goal("%v = load i8, ptr %q; store i8 0, ptr %p; ret i8 %v", target, |kernel, mut goal| {
-        run_source(kernel, &mut goal);
-        while kernel.step(&mut goal, Target).is_ok() {}
-        kernel.open_range(&mut goal, [None; 2], false).unwrap();
-        let pointer = operand(kernel, &goal, Target);
-        let covers: Vec<_> =
-            kernel.facts().all(goal.context()).filter(|it| it.1.nodes().contains(&pointer)).map(|it| it.0).collect();
-        assert!(!covers.is_empty());
-        for cover in covers {
-            assert!(matches!(kernel.target_loads(&mut goal, Some(cover), 100), Err(Refusal::Inapplicable(_))));
-        }
-    });
-}
-
-#[test]
 fn only_the_source_reads_past_the_end_of_a_lifetime() {
     let start = "%s = alloca i8; store ptr %s, ptr %p; call void @f(); %e = load ptr, ptr %q; store i8 7, ptr %e; \
                  call void @llvm.lifetime.end.p0(ptr %s)";
@@ -160,6 +120,54 @@ fn only_the_source_reads_past_the_end_of_a_lifetime() {
             }
             let claim = results_refine(kernel, &goal);
             assert_eq!(ask(kernel, &mut goal, claim).is_ok(), is_seven, "{target}");
+        });
+    }
+}
+
+#[test]
+fn a_load_passes_a_waiting_store_only_if_it_reads_all_of_it_or_none() {
+    let element = |name, index| format!("%{name} = getelementptr i8, ptr %p, i64 {index}");
+    let neighbours =
+        format!("%i = zext i8 %x to i64; %j = add i64 %i, 1; {}; {}", element("m", "%i"), element("n", "%j"));
+    let past =
+        |start| format!("%m = getelementptr nuw i8, ptr %p, i32 {start}; %n = getelementptr nuw i8, ptr %m, i8 %x");
+    let narrow = "target datalayout = \"p:16:16\"";
+    let cases = [
+        ("", "store i8 0, ptr %p; %v = load i8, ptr %p".to_owned(), true),
+        ("", "store i16 0, ptr %p; %v = load i8, ptr %p".to_owned(), false),
+        ("", "%v = load {}, ptr %p".to_owned(), false),
+        ("", "%v = load <vscale x 1 x i8>, ptr %p".to_owned(), false),
+        ("", format!("{neighbours}; store i8 0, ptr %m; %v = load i8, ptr %n"), true),
+        ("", format!("{neighbours}; store i16 0, ptr %m; %v = load i8, ptr %n"), false),
+        (narrow, format!("{}; store i8 0, ptr %n; %v = load i8, ptr %p", past(1)), true),
+        (narrow, format!("{}; store i8 0, ptr %n; %v = load i8, ptr %p", past(65536)), false),
+    ];
+    for (prelude, source, passes) in cases {
+        with_goal_in(&read(prelude, &format!("{source}; ret i8 0"), "ret i8 0"), |kernel, mut goal| {
+            run_source(kernel, &mut goal);
+            assert_eq!(matches!(kernel.next(&goal, Source), Instruction::Effect(_)), passes, "{source}");
+        });
+    }
+}
+
+#[test]
+fn a_table_has_entries_only_where_an_index_counts_its_elements() {
+    let cases = [
+        ("i8, ptr @table, i8 %x", true),
+        ("[2 x i8], ptr @table, i8 0, i8 %x", true),
+        ("[2 x i8], ptr @table, i8 1, i8 %x", false),
+        ("i16, ptr @table, i8 %x", false),
+        ("i8, ptr @table, i1 %c", false),
+        ("{ i8, [1 x i8] }, ptr @table, i8 0, i32 1, i8 %x", false),
+    ];
+    for (address, is_entry) in cases {
+        with_body(&format!("%e = getelementptr {address}"), |kernel, mut goal| {
+            run_both(kernel, &mut goal);
+            assert_eq!(
+                kernel.table_entry(result(&goal, 0), &llrefine_ir::Type::Int(8)).is_some(),
+                is_entry,
+                "{address}"
+            );
         });
     }
 }
