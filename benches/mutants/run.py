@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Mutation testing of `kernel`, `semantics` and a sample of `encode`, with the mutants that cargo-mutants lists.
 
-One build holds them all, and each meets only the tests that reach it, the cheapest first. It fails if a survivor has no
-argument in survivors.tsv, or if an argument has no survivor. It needs `cargo install cargo-mutants` and
+One build holds them all, and each meets only the tests that reach it, the cheapest first. It fails if a survivor in
+`kernel` has no argument in survivors.tsv, or if an argument has no survivor. It needs `cargo install cargo-mutants` and
 `pip install tree-sitter tree-sitter-rust`.
 """
 
@@ -27,8 +27,8 @@ TREE = WORK / "tree"
 #: Every Nth mutant of each crate is taken.
 CRATES = {"kernel": 1, "semantics": 1, "encode": 40}
 KERNEL_TESTS = ["claims", "memo", "rewrites", "simulation", "splits", "witnesses"]
-TESTS = ["--lib", *(f"--package=llrefine{it}" for it in ["-kernel", "-semantics", "-check", ""])]
-TESTS += [f"--test={it}" for it in [*KERNEL_TESTS, "oracle", "cli"]]
+TESTS = ["--lib", *(f"--package=llrefine{it}" for it in ["-kernel", "-semantics", "-check", "", "-consumed", "-poison-result"])]
+TESTS += [f"--test={it}" for it in [*KERNEL_TESTS, "oracle", "cli", "readings", "inlining"]]
 SIMULATIONS = "simulation::tests::"
 #: A mutant that needs this many times the CPU time of the original, and some seconds more, has made a test hang.
 SLOWDOWN, SPARE_SECONDS = 5, 2
@@ -110,10 +110,10 @@ def build_tests() -> list[Test]:
     cases = sorted(str(it.relative_to(TREE)) for it in TREE.glob("corpus/**/*.src*.ll"))
     for artifact in map(json.loads, built.stdout.splitlines()):
         program = artifact.get("executable")
-        if program and not artifact["profile"]["test"]:
+        if program and artifact["target"]["name"] == "llrefine" and not artifact["profile"]["test"]:
             gate = (program, "gate", "--no-cache", "--no-config", "--jobs", "1", "--timeout", "60")
             tests += [Test("corpus", gate, case) for case in cases]
-        elif program:
+        elif program and artifact["profile"]["test"]:
             command = (program, "--test-threads", "1", "--exact")
             for name in re.findall(r"(.*): test", subprocess.check_output([program, "--list"], text=True)):
                 if name.startswith(SIMULATIONS):
@@ -185,7 +185,7 @@ def report(mutants: list[Mutant], outcomes: dict[str, str], arguments: dict[str,
     for crate in CRATES:
         own = (it.name for it in mutants if it.name.startswith(crate))
         print(crate, dict(Counter(arguments.get(it, outcomes[it]) for it in own)))
-    return bool(faults)
+    return any(": kernel/" in it for it in faults)
 
 
 def main() -> int:

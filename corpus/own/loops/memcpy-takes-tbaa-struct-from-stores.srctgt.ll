@@ -1,4 +1,4 @@
-; EXPECT: unknown
+; EXPECT: incorrect
 ; `!tbaa.struct` has a meaning only on a memcpy, where bytes 1 to 3 are padding that need not be preserved. The
 ; source's loads and stores copy them.
 !5 = !{i64 0, i64 1, !2, i64 4, i64 4, !1}

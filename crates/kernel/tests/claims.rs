@@ -24,8 +24,8 @@ fn more_writable_bytes_are_not_checked() {
 
 #[test]
 fn a_private_function_gains_norecurse_only_if_that_is_plain() {
-    let caller = "define void @g() norecurse {; call void @f(); ret void; }";
-    for (body, is_plain) in [("", true), ("call void @f()", false)] {
+    let caller = "define void @g() {; call void @f(); ret void; }";
+    for (body, is_plain) in [("", true), ("call void @g()", false)] {
         let modules = ["", "norecurse"]
             .map(|it| read(&format!("define internal void @f() {it} {{; {body}; ret void; }}; {caller}")));
         let checked = module::check_private(modules.each_ref(), "f", &BTreeSet::new());

@@ -252,7 +252,8 @@ fn a_context_gives_the_source_only_what_is_sure() {
     assert_eq!(rewritten(["ptr @h(ptr %x)", &plain], "ptr @g"), None);
 
     let twins = read(
-        "define internal void @src() {; ret void; }; define internal void @tgt() {; call void @src(); ret void; }",
+        "define internal void @src() {; ret void; }; define internal void @tgt() {; call void @src(); ret void; }
+ define void @f() {; call void @tgt(); ret void; }",
     );
     assert!(Rewrite::in_context(module::subjects([&twins; 2], ["src", "tgt"]).unwrap()).is_none());
 }

@@ -223,6 +223,18 @@ fn a_choice_that_bears_on_the_bound_must_avoid_each_failure_too() {
 }
 
 #[test]
+fn a_store_of_what_is_there_is_no_proof_where_the_source_only_loads() {
+    for (store, is_proved) in [("", true), ("store i8 %v, ptr %p", false)] {
+        let define = |name, store| {
+            format!("define void @{name}(ptr %p) {{\n%v = load i8, ptr %p, !noundef !{{}}\n{store}\nret void\n}}\n")
+        };
+        with_region(&(define("src", "") + &define("tgt", store)), |context, region| {
+            assert_eq!(prove(context, region, &Witness::default()).is_ok(), is_proved);
+        });
+    }
+}
+
+#[test]
 fn an_allocation_cannot_be_put_just_anywhere() {
     with_region(SLOTS, |context, region| {
         let [a, b] = choices(context, Side::Source, ChoiceKind::Address)[..] else { panic!("there are two slots") };

@@ -323,6 +323,23 @@ mod tests {
         assert_eq!(registry.parse("mine").unwrap().settings()["deref-scope"], "entry");
         assert!(registry.add_preset("mine", "", "").is_err());
         assert!(registry.add_preset("a,b", "", "").is_err());
+        assert!(["llvm-22", "alive2"].iter().all(|it| registry.add_preset(it, "", "").is_err()));
+    }
+
+    #[test]
+    fn only_the_preset_of_a_later_llvm_may_be_replaced() {
+        let mut registry = Registry::builtin();
+        registry.add_preset("copy", "llvm-23", "").unwrap();
+        assert!(registry.add_preset("copy", "", "").is_err());
+        registry.add_preset("llvm-main", "nonnull=ub", "").unwrap();
+        let [replaced, kept] = ["llvm-main", "llvm-23"].map(|it| format!("{:?}", registry.parse(it).unwrap()));
+        assert_eq!([&*replaced, &*kept], ["nonnull=ub", LLVM_23]);
+    }
+
+    #[test]
+    fn an_attribute_needs_a_name_with_no_meaning() {
+        let names = ["even", "naked", "no-builtin-even"];
+        assert_eq!(names.map(|it| Registry::builtin().check_attribute(it).is_ok()), [true, false, false]);
     }
 
     #[test]

@@ -257,7 +257,7 @@ impl<'a> Encoder<'a, '_> {
 
     /// Holds a volatile access against `nosync` and `memory(...)`.
     pub fn check_volatile_attributes(&mut self) {
-        self.check_hidden_memory_attributes(Effect { read: Term::TRUE, write: Term::TRUE });
+        self.check_hidden_memory_attributes(Effect { read: Term::FALSE, write: Term::TRUE });
         if self.frames.iter().any(|frame| frame.attributes.function.nosync) {
             self.check_sync_attributes(self.t.bool(self.context.reading.of(Axis::VOLATILE).synchronises()));
         }

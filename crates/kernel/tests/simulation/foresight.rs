@@ -29,7 +29,7 @@ fn a_bound_is_defined_only_if_the_counter_is_sure_to_tell() {
         ("i8 %i, 1", "ne", "", true),
         ("i8 %i, 2", "ne", "", false),
         ("nuw i8 %i, 2", "ne", "", true),
-        ("i8 %y, 1", "ne", "", false),
+        ("i8 %y, 1", "ne", "%u = add i8 %i, 0;", false),
         ("i8 %i, 1", "ne", "call void @f();", false),
         ("i8 %i, 1", "ult", "", false),
     ];
