@@ -2,7 +2,8 @@
 ; EXPECT: incorrect
 @g = global i32 0
 define i32 @wait(ptr %flag) memory(argmem: readwrite) {
-  %v = atomicrmw xchg ptr %flag, i32 1 acq_rel
+  store atomic i32 1, ptr %flag release, align 4
+  %v = load atomic i32, ptr %flag acquire, align 4
   ret i32 %v
 }
 define i32 @src(ptr %flag) {

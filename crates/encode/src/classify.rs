@@ -134,6 +134,12 @@ pub fn is_portable(constant: &Constant) -> bool {
     }
 }
 
+/// Whether a call may read through an argument whose attributes make that poison, which another call's need not.
+pub fn may_read_poison(attributes: &Attributes) -> bool {
+    let is_unwritten = |it: &ValueAttributes| it.access == llrefine_ir::Access::WRITE || !it.initializes.is_empty();
+    attributes.function.memory.argument.read && attributes.parameters.iter().any(is_unwritten)
+}
+
 /// The value of a constant integer operand.
 pub fn number(operand: &Operand) -> Option<u64> {
     let Operand::Constant(constant) = operand else { return None };

@@ -235,6 +235,12 @@ impl<'a, 'r> Encoder<'a, 'r> {
         }
     }
 
+    /// Neither a proof nor a counterexample rests on a run in which this holds.
+    pub fn leave_open(&mut self, condition: Term, why: &'static str) {
+        self.bar_proof(condition, why);
+        self.approximate(condition, why);
+    }
+
     pub fn assume(&mut self, assumption: Assumption) {
         self.run.assumptions.insert(assumption);
     }

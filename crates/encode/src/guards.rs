@@ -136,12 +136,26 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// Whether one poison byte makes all that the current instruction reads poison.
+    fn loads_one_scalar(&self) -> bool {
+        let loaded = self.instruction().filter(|it| !matches!(it.op, ir::Op::Call(_))).and_then(|it| it.result);
+        loaded.is_some_and(|id| {
+            matches!(self.function().locals[id.0].ty, ir::Type::Int(_) | ir::Type::Float(_) | ir::Type::Ptr(_))
+        })
+    }
+
     /// When some byte of an access satisfies a test. For a long one that is left unchecked.
     fn any_byte(&mut self, access: &Access, applies: Term, test: impl Fn(&mut Self, Pointer) -> Term) -> Term {
         let t = self.t;
         match self.t.as_u64(access.size) {
             Some(size) if size <= 64 => {
-                t.and(applies, t.any((0..size).map(|offset| test(self, access.pointer.at(t, offset)))))
+                let bytes: Vec<_> = (0..size).map(|offset| test(self, access.pointer.at(t, offset))).collect();
+                let some = t.and(applies, t.any(bytes.iter().copied()));
+                if !access.writes && !self.loads_one_scalar() {
+                    let why = "a read of which only a part is promised to be written first is not modelled";
+                    self.leave_open(t.and(some, t.not(t.all(bytes))), why);
+                }
+                some
             }
             _ => {
                 self.unchecked_obligation(

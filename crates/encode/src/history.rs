@@ -9,6 +9,7 @@ use crate::execution::Visitor;
 use crate::frame::Round;
 use crate::memory::State;
 use crate::tables::byte::Byte;
+use crate::tables::log::NodeId;
 use crate::tables::symbols::EnvironmentStep;
 use crate::{Access, Pointer, Value};
 
@@ -77,6 +78,8 @@ pub(crate) struct Promises<'a> {
     pub declarations: Vec<(Scope, Term)>,
     pub touches: Vec<Touch<'a>>,
     pub invariants: Vec<Invariant>,
+    /// The caller's objects after each of the function's own writes, and when that is made.
+    pub written: Vec<(Term, NodeId)>,
     pub group_members: Vec<GroupMember<'a>>,
     /// Each constant with `inrange`, with where its range starts and the size.
     pub ranges: Vec<(*const GepStep, Pointer, Term)>,

@@ -22,6 +22,7 @@ impl<'a> Encoder<'a, '_> {
             stop => stop,
         })?;
         self.step = step;
+        self.note_written(accesses);
         if memory.is_some_and(|before| before != self.state.memory) {
             self.check_invariants()?;
         }

@@ -1,7 +1,7 @@
 //! The inputs of a function, filled in as runs touch them. Runs that share a world see the same caller and callees.
 
 use llrefine_ir::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bits::small;
 use crate::host::{Datum, Extent, Host, Key, Owner, Request, Space};
@@ -37,6 +37,8 @@ pub struct Shared {
 #[derive(Default)]
 pub struct World {
     entries: Vec<Entry>,
+    /// What a run has met and has not allowed.
+    denied: FxHashSet<Key>,
     by_key: FxHashMap<Key, usize>,
     /// For a space and an offset, the entry and the byte of it.
     bytes: FxHashMap<(u32, i32), (u32, u8)>,
@@ -125,6 +127,14 @@ impl World {
             entry
         });
         &self.entries[entry]
+    }
+
+    /// Whether a callee may still do something, or has been asked.
+    pub(crate) fn is_open(&mut self, key: &Key, is_allowed: bool) -> bool {
+        if !is_allowed && !self.has(key) {
+            self.denied.insert(key.clone());
+        }
+        self.has(key) || !self.is_sealed && !self.denied.contains(key)
     }
 
     pub(crate) fn has(&self, key: &Key) -> bool {

@@ -70,9 +70,10 @@ impl Collector<'_, '_, '_, '_> {
             None => (plain, true),
             // To the interpreter, a byte among the inputs is never part of a pointer.
             Some((_, name)) if context.t.width(lane.bits) == 8 => (plain, matches!(name, ObjectName::None)),
-            Some((id, ObjectName::Foreign(low, high, _))) if at != 0 => {
+            Some((id, ObjectName::Foreign(low, high, kind))) if at != 0 => {
                 let bounds = address(low)..address(high);
-                let is_exact = bounds.start <= bounds.end;
+                // The interpreter's objects are all alive, so none can overlap another.
+                let is_exact = bounds.start <= bounds.end && !kind.starts_with("freed");
                 self.objects.insert(id, Extent { room: bounds.clone(), bounds });
                 (Datum::Pointer(Owner::Foreign(id), at), is_exact)
             }
@@ -85,7 +86,7 @@ impl Collector<'_, '_, '_, '_> {
     }
 
     fn results(&mut self, side: Side) -> FxHashMap<*const Instruction, Vec<Vec<Hint>>> {
-        let (mut results, replay) = (FxHashMap::<_, Vec<_>>::default(), self.replay);
+        let (mut results, replay, t) = (FxHashMap::<_, Vec<_>>::default(), self.replay, self.runs.context.t);
         for step in self.runs.of(side).steps.iter().filter(|step| replay.holds(step.reach)) {
             let Some((instruction, (_, value))) = step.instruction.zip(step.result.as_ref()) else { continue };
             let is_raw = !step.causes.iter().any(|cause| replay.holds(cause.condition));
@@ -93,7 +94,18 @@ impl Collector<'_, '_, '_, '_> {
                 instruction.op,
                 Op::Load { .. } | Op::Call(_) | Op::Freeze(_) | Op::AtomicRmw { .. } | Op::CmpXchg { .. }
             ) {
-                let hints = value.iter().map(|lane| self.hint(side, lane, is_raw)).collect();
+                // What a load gives does not tell its spare bits, nor which of its bytes are poison.
+                let hides_bytes = |lane: &Lane| {
+                    let width = t.width(lane.bits);
+                    matches!(instruction.op, Op::Load { .. })
+                        && width != 8
+                        && (width % 8 != 0 || replay.holds(lane.poison))
+                };
+                let hint = |lane| {
+                    let Hint { datum, is_exact } = self.hint(side, lane, is_raw);
+                    Hint { datum, is_exact: is_exact && !hides_bytes(lane) }
+                };
+                let hints = value.iter().map(hint).collect();
                 results.entry(std::ptr::from_ref(instruction)).or_default().push(hints);
             }
         }

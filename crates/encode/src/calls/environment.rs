@@ -55,6 +55,8 @@ impl<'a> Encoder<'a, '_> {
         if family.may_be_merged() {
             self.approximate(Term::TRUE, "dropping a call that repeats an earlier one's writes is not modelled");
         }
+        let why = "a call that writes nothing may read what it is only to write, which is not modelled";
+        self.unchecked_obligation(t.bool(!is_event && crate::classify::may_read_poison(&site.attributes)), why);
         let (arguments, loans) = self.lend_copies(site, family, arguments)?;
         let mut pointers = Vec::new();
         for (index, (value, operand)) in arguments.iter().zip(&call.arguments).enumerate() {

@@ -72,6 +72,7 @@ impl Runs<'_, '_> {
                 "moving or dropping a call whose writes do not matter there is not modelled",
             ),
             (self.queries_past_allocators(), "what a callee can tell of an allocator's state is not modelled"),
+            (self.stores_around_exchange(), "no thread can see a store between the two halves of one operation"),
             (self.commuted_atomics(), "reordering atomic operations is not modelled"),
             (
                 self.source_races(),

@@ -19,6 +19,21 @@ impl<'r> Runs<'_, 'r> {
         own.accesses.iter().filter(|it| it.shared != Term::FALSE && !others.contains(&key(it))).collect()
     }
 
+    /// When the source stores to one byte on both sides of an operation that acquires and releases. A thread that sees the
+    /// first store cannot have been seen by that same operation, so it races with the second.
+    pub(super) fn stores_around_exchange(&self) -> Term {
+        let (t, mut found) = (self.context.t, Vec::new());
+        let stores = || self.source.accesses.iter().filter(|it| it.writes && it.atomic_size == 0);
+        for barrier in self.source.barriers.iter().filter(|it| it.acquires && it.releases) {
+            let step = self.source.events[barrier.event].step;
+            for later in stores().filter(|it| it.step > step) {
+                let is_again = t.any(stores().filter(|it| it.step < step).map(|it| self.overlap(it, later)));
+                found.push(t.all([barrier.reach, t.eq(later.epoch, barrier.epoch), is_again]));
+            }
+        }
+        t.any(found)
+    }
+
     /// When the target may race, tear or fault where the source does not, and in words.
     pub(super) fn unchecked_thread_obligations(&self) -> [(Term, &'static str); 7] {
         let t = self.context.t;

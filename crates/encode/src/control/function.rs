@@ -311,7 +311,14 @@ impl<'a> Encoder<'a, '_> {
         let original = self.defined(argument, "byval", "the pointer is poison or undef")[0];
         let original = self.resolve(self.context.pointer(original, ty));
         let readable = self.t.or(self.t.is_zero(size), self.is_dereferenceable(original, size));
-        self.ub(self.t.not(readable), "byval", "the bytes to copy are not all in a live object");
+        let is_inside = self.context.contains(self.side, original, size, self.null_is_valid(original.space));
+        let is_dead_slot = self.t.all([self.t.not(readable), is_inside, self.is_on_stack(original.object)]);
+        self.leave_open(is_dead_slot, "a `byval` copy of a slot outside its lifetime is not modelled");
+        self.ub(
+            self.t.not(self.t.or(readable, is_dead_slot)),
+            "byval",
+            "the bytes to copy are not all in a live object",
+        );
         self.touch(original, size, false);
         original
     }

@@ -190,6 +190,12 @@ impl<'a> Encoder<'a, '_> {
         let title = format!("the {name}");
         let may_stop =
             mode.volatile && (kind == ir::Access::WRITE || context.reading.of(Axis::VOLATILE).any_may_trap());
+        if let Some(pointer) = pointer.filter(|_| may_stop && kind.read) {
+            // A read that traps has been tried all the same.
+            let pointer = self.resolve(pointer);
+            self.ub(self.is_misaligned(pointer.address, mode.align), "align", "the address is not aligned");
+            self.check_callee_attributes(pointer, kind, Term::TRUE);
+        }
         self.add_event(Interaction {
             reach,
             key,
@@ -238,9 +244,7 @@ impl<'a> Encoder<'a, '_> {
         if acquires {
             let sunk = if releases { Vec::new() } else { self.stores_to_sink(key)? };
             self.acquire(&environment_step, &format!("the {name}"))?;
-            if !releases {
-                self.note_racing_accesses(&environment_step, epoch)?;
-            }
+            self.note_racing_accesses(&environment_step, epoch, releases)?;
             self.store_again(sunk);
         } else if let Some(pointer) = pointer.filter(|_| is_ordered(mode.ordering) && kind.read) {
             // Without an acquire, only the bytes that are read may have been written by another thread.

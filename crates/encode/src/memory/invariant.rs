@@ -8,6 +8,7 @@ use crate::history::{GroupMember, Invariant};
 use crate::memory::bytes::as_len;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
+use crate::tables::log::NodeId;
 use crate::{Access, Anchor, Annotation, GroupRoot, Lane, Memory, Pointer, Promised, Side};
 
 /// The most bytes that `llvm.invariant.start` is held to.
@@ -29,8 +30,10 @@ impl<'a> Encoder<'a, '_> {
     pub fn promise_invariant(&mut self, pointer: Pointer, count: usize, align: u64) -> Result<()> {
         let pointer = self.resolve(pointer);
         let bytes = self.peek(pointer, count, align)?;
-        let on_entry = self.peek_on_entry(pointer, count, align)?;
-        self.ub(self.bytes_changed(&on_entry, &bytes), "!invariant.load", "the memory has changed");
+        for (when, earlier) in [(Term::TRUE, self.run.entry.shared)].into_iter().chain(self.promises.written.clone()) {
+            let held = self.peek_in(earlier, pointer, count, align)?;
+            self.ub(self.t.and(when, self.bytes_changed(&held, &bytes)), "!invariant.load", "the memory has changed");
+        }
         let is_variable = self.t.not(self.context.is_constant(pointer.object));
         let load = self.run.accesses.last().filter(|it| it.step == self.step);
         self.run
@@ -42,7 +45,11 @@ impl<'a> Encoder<'a, '_> {
 
     /// [`Self::peek`], with the caller's objects as they were on entry.
     pub fn peek_on_entry(&mut self, pointer: Pointer, count: usize, align: u64) -> Result<Vec<Byte>> {
-        let current = std::mem::replace(&mut self.state.memory.shared, self.run.entry.shared);
+        self.peek_in(self.run.entry.shared, pointer, count, align)
+    }
+
+    fn peek_in(&mut self, shared: NodeId, pointer: Pointer, count: usize, align: u64) -> Result<Vec<Byte>> {
+        let current = std::mem::replace(&mut self.state.memory.shared, shared);
         let bytes = self.peek(pointer, count, align);
         self.state.memory.shared = current;
         bytes
@@ -75,10 +82,16 @@ impl<'a> Encoder<'a, '_> {
         }
     }
 
-    /// The memory before an instruction, if each change to it must be checked at once. Events and exits always are.
+    /// The memory before an instruction, if a change to it must be checked.
     pub fn watched_memory(&self) -> Option<Memory> {
-        (self.context.settings.exact_aliasing && !self.promises.invariants.is_empty())
-            .then(|| self.state.memory.clone())
+        (!self.promises.invariants.is_empty()).then(|| self.state.memory.clone())
+    }
+
+    /// Keeps the memory for later invariant loads, if the accesses from `first` on have a write of this instruction's.
+    pub fn note_written(&mut self, first: usize) {
+        if self.run.accesses[first..].iter().any(|it| it.writes && it.step == self.step) {
+            self.promises.written.push((self.reach, self.state.memory.shared));
+        }
     }
 
     /// Checks that what was promised to stay is still there.

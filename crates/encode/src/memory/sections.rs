@@ -145,8 +145,14 @@ impl Encoder<'_, '_> {
     }
 
     /// A write that an acquire shows races with the source's plain accesses since its last synchronisation. What it has
-    /// stored there is undef, and so was what it loaded.
-    pub(super) fn note_racing_accesses(&mut self, environment_step: &EnvironmentStep, epoch: Term) -> Result<()> {
+    /// stored there is undef, and so was what it loaded. That holds if the operation `releases` too, since no thread can both
+    /// see it and be seen by it. No proof leans on that.
+    pub(super) fn note_racing_accesses(
+        &mut self,
+        environment_step: &EnvironmentStep,
+        epoch: Term,
+        releases: bool,
+    ) -> Result<()> {
         let (t, context) = (self.t, self.context);
         let is_plain = |it: &&Access| self.side == Side::Source && it.atomic_size == 0 && it.epoch == epoch;
         for access in self.run.accesses.iter().filter(is_plain).copied().collect::<Vec<_>>() {
@@ -158,7 +164,7 @@ impl Encoder<'_, '_> {
                 context.picks_byte(environment_step, "writes", object, t.add(start, context.size(offset)))
             });
             let Step { function, instruction, .. } = self.run.steps[access.step];
-            if is_open != Term::FALSE && access.writes {
+            if is_open != Term::FALSE && access.writes && !releases {
                 let bytes = self.peek(access.pointer, as_len(size), 1)?.into_iter().zip(races);
                 self.poke(
                     access.pointer,
@@ -170,7 +176,7 @@ impl Encoder<'_, '_> {
             {
                 self.approximate(
                     t.and(is_open, t.any(races)),
-                    "a write that an acquire shows would race with an earlier load of the source's",
+                    "a write that an acquire shows would race with an earlier access of the source's",
                 );
             }
         }

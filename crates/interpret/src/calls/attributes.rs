@@ -435,7 +435,7 @@ impl<'m> Machine<'m, '_> {
             {
                 return undefined("returned", "the result is not the `returned` argument");
             }
-            if argument != result {
+            if argument != result || argument.iter().any(Scalar::is_undef) {
                 self.doubt("whether the result is the `returned` argument")?;
             }
         }

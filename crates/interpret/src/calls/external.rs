@@ -184,9 +184,9 @@ impl<'m> Machine<'m, '_> {
         Ok(event)
     }
 
-    /// Whether a callee does something. The first run that allows it asks the host, and the answer binds all others.
+    /// Whether a callee does something. The first run to meet it asks the host if it allows it, and binds all others.
     pub(super) fn decides(&mut self, key: &Key, is_allowed: bool) -> Result<bool> {
-        let is_open = self.world.as_deref().is_some_and(|world| world.has(key) || is_allowed && !world.is_sealed);
+        let is_open = self.world.as_deref_mut().is_some_and(|world| world.is_open(key, is_allowed));
         Ok(is_open && self.input(key, &FLAG, None, false)?.bits == 1)
     }
 

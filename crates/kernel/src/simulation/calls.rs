@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use llrefine_encode::Subject;
 use llrefine_encode::classify::{
-    bare_call, makes_choice, may_hide_fence, number, numbered, promises_only_values, take_constraints, variable_size,
+    bare_call, makes_choice, may_hide_fence, may_read_poison, number, numbered, promises_only_values, take_constraints,
+    variable_size,
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes, library_name};
 use llrefine_ir::{
@@ -191,7 +192,7 @@ impl<'a> Lowering<'a, '_> {
                     .for_each(|(own, left)| own.dereferenceable = left.dereferenceable);
                 // Anything else at the site, such as `nobuiltin`, may make the same call give another result.
                 let site = Attributes { function: own.function.clone(), ..Attributes::default() };
-                let is_ordinary = are_implied(&site, &Attributes::default());
+                let is_ordinary = are_implied(&site, &Attributes::default()) && !may_read_poison(&attributes);
                 let effect = Effect {
                     sized,
                     library: library.map(str::to_owned),
