@@ -119,7 +119,10 @@ impl<'a, 'm> Comparison<'a, 'm> {
                 && one.action == other.action
                 && one.arguments.iter().map(|it| it.ty).eq(other.arguments.iter().map(|it| it.ty))
             {
-                self.event(position, [one, other])?;
+                // A call that is an event on one side only puts the later ones to that callee out of step.
+                let may_be_shifted = self.runs.iter().any(|run| run.queried.contains(&one.action));
+                let unclear = |halt| if may_be_shifted { Halt::Unclear("a call that may be replaced") } else { halt };
+                self.event(position, [one, other]).map_err(unclear)?;
                 continue;
             }
             let is_negotiable = |(event, other): (Option<&Event<'_>>, &Run<'_>)| {

@@ -332,14 +332,21 @@ impl<'a> Encoder<'a, '_> {
             self.unchecked_obligation(has_undef, "undef in the spare bits of a byte is not modelled");
         }
         self.note_read_only_copies(&value);
-        Ok(value)
+        let based = self.based_on_exposed(value.clone(), ty);
+        let tags = |lane: &Lane| Some(lane.provenance?.tags);
+        let gains = value.iter().zip(&based).filter_map(|(old, new)| Some(t.ne(tags(old)?, tags(new)?)));
+        self.approximate(
+            t.any(gains),
+            "which parameter a number that is loaded as a pointer is based on is not modelled",
+        );
+        Ok(based)
     }
 
     /// `bitcast` to or from bytes, which is a store and a load.
     pub fn reinterpret(&mut self, value: &[Lane], from: &Type, to: &Type) -> Value {
         let bytes = self.context.bytes_of(value, from);
         self.note_punning(&bytes, to);
-        self.context.value_of(&bytes, to)
+        self.based_on_exposed(self.context.value_of(&bytes, to), to)
     }
 
     /// LLVM 22's LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
@@ -365,7 +372,7 @@ impl<'a> Encoder<'a, '_> {
                 }
                 if !member.is_pointer() && context.needs_whole_pointers() {
                     self.observe_address(lane[0].provenance);
-                } else if !member.is_pointer() && !self.state.stored.is_empty() {
+                } else if !member.is_pointer() && (context.analysis.has_bytes || !self.state.stored.is_empty()) {
                     // It may be a `ptrtoint`, as `opt` takes it to be.
                     lane.chunk_by(|one, next| one.provenance == next.provenance)
                         .for_each(|it| self.expose(it[0].provenance));

@@ -154,20 +154,23 @@ impl<'a> Encoder<'a, '_> {
         {
             return self.operand(pointer);
         }
-        let exposed = self.state.exposed_tags;
-        let lane = |lane: &Lane| {
-            let bits = t.resize(lane.bits, width, false);
-            let mut provenance = self.context.any_provenance();
-            if t.as_u64(exposed) != Some(0) {
-                let name = format!("inttoptr{width}.tags");
-                provenance.tags = t.bvand(
-                    exposed,
-                    self.context.observe(name, Role::Rare, &[self.context.member(bits)], t.sort(exposed)),
-                );
-            }
-            Lane { bits, poison: lane.poison, provenance: Some(provenance) }
-        };
-        Ok(value.iter().map(lane).collect())
+        let provenance = Some(self.context.any_provenance());
+        let lane = |lane: &Lane| Lane { bits: t.resize(lane.bits, width, false), poison: lane.poison, provenance };
+        Ok(self.based_on_exposed(value.iter().map(lane).collect(), ty))
+    }
+
+    /// A pointer that is made from a number may be based on any parameter that has been exposed.
+    pub fn based_on_exposed(&self, mut value: Value, ty: &Type) -> Value {
+        let (t, context, exposed) = (self.t, self.context, self.state.exposed_tags);
+        for (lane, _) in value.iter_mut().zip(ty.lanes()).filter(|it| it.1.is_pointer() && t.as_u64(exposed) != Some(0))
+        {
+            let Some(Provenance { object, tags }) = &mut lane.provenance else { continue };
+            let name = format!("inttoptr{}.tags", t.width(lane.bits));
+            let some =
+                t.bvand(exposed, context.observe(name, Role::Rare, &[context.member(lane.bits)], t.sort(exposed)));
+            *tags = t.ite(context.is_object(*object, crate::memory::object::ANY), t.bvor(*tags, some), *tags);
+        }
+        value
     }
 
     /// The operation that computes an operand.
