@@ -1,5 +1,5 @@
 ; The loaded pointer is based on the parameter, as one from `inttoptr` would be.
-; EXPECT: incorrect
+; EXPECT: unknown
 define void @src(ptr %p) {
   %s = alloca ptr
   %i = ptrtoint ptr %p to i64

@@ -96,6 +96,8 @@ impl<'a> Chooser<'a> {
         failure: Term,
         model: &mut Model,
     ) -> bool {
+        // A part that the first guess always fails folds the others away, and their inputs need values too.
+        Inputs::complete(self.context, &Vec::from_iter(obligation.parts().iter().map(|it| it.instance)), model);
         let explanation = self.explanation(obligation, failure, model);
         budget.solver.check(self.context.t, explanation) == Answer::Unsat
             && self.context.broken_facts(&self.layout(failure), model).is_empty()
