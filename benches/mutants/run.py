@@ -158,7 +158,8 @@ def killers(mutant: Mutant, tests: list[Test], costs: dict[Test, float], seconds
     size = 1
     while tests and seconds > 0:
         # A batch stays within the time that is left, by what its tests take apart from starting.
-        batch, expected = [], 0.0
+        batch: list[Test] = []
+        expected = 0.0
         for test in [it for it in tests if it.command == tests[0].command][:size]:
             if not batch or expected + costs[test] / 2 < seconds:
                 batch.append(test)
