@@ -36,21 +36,12 @@ impl Runs<'_, '_> {
         t.all([access.reach, t.ult(offset, access.size), t.not(t.any(others.into_iter().map(covers)))])
     }
 
-    /// When two accesses are both made, and share a byte.
-    pub(super) fn overlap(&self, one: &Access, other: &Access) -> Term {
-        let t = self.context.t;
-        let starts_in =
-            |own: &Access, around: &Access| t.ult(t.sub(own.pointer.address, around.pointer.address), around.size);
-        let meet = t.or(starts_in(one, other), starts_in(other, one));
-        t.all([one.reach, other.reach, t.eq(one.pointer.object, other.pointer.object), meet])
-    }
-
     /// When the target reads back a pointer that it has stored with `!captures`, and so may not use freely.
     fn reloaded_captures(&self) -> Term {
         let (t, accesses) = (self.context.t, &self.target.accesses);
         t.any(self.target.annotations.iter().filter_map(|it| match (&it.promised, &it.anchor) {
             (Promised::Node("captures", _), &Anchor::Access(store)) => Some(t.any(
-                accesses[store..].iter().filter(|it| !it.writes).map(|read| self.overlap(&accesses[store], read)),
+                accesses[store..].iter().filter(|it| !it.writes).map(|read| self.context.meet(&accesses[store], read)),
             )),
             _ => None,
         }))

@@ -27,7 +27,7 @@ impl<'r> Runs<'_, 'r> {
         for barrier in self.source.barriers.iter().filter(|it| it.acquires && it.releases) {
             let step = self.source.events[barrier.event].step;
             for later in stores().filter(|it| it.step > step) {
-                let is_again = t.any(stores().filter(|it| it.step < step).map(|it| self.overlap(it, later)));
+                let is_again = t.any(stores().filter(|it| it.step < step).map(|it| self.context.meet(it, later)));
                 found.push(t.all([barrier.reach, t.eq(later.epoch, barrier.epoch), is_again]));
             }
         }
