@@ -53,7 +53,7 @@ pub use comparison::runs::Runs;
 pub use context::PairContext;
 pub use execution::*;
 pub use llrefine_ir::Subject;
-pub use memory::object::ObjectName;
+pub use memory::object::{ForeignKind, ObjectName};
 pub use memory::{Memory, Mismatch, View};
 pub use relation::Difference;
 pub use settings::{Settings, Variation};

@@ -1,14 +1,12 @@
 //! What a header may claim without a proof, and what a private function may leave to its callers.
 
+mod common;
+
 use std::collections::BTreeSet;
 
-use llrefine_ir::Module;
+use common::read;
 use llrefine_kernel::{Rejection, module};
 use llrefine_semantics::{Reading, Registry};
-
-fn read(text: &str) -> Module {
-    llrefine_llvm::read(text.replace("; ", "\n").as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
-}
 
 #[test]
 fn more_writable_bytes_are_not_checked() {

@@ -1,5 +1,7 @@
 //! The *memo* rule applies only to a function that keeps to its argument's slot of each table.
 
+mod common;
+
 use llrefine_ir::{Access, Module, Op, Subject};
 use llrefine_kernel::Claim;
 use llrefine_kernel::memo::Memoised;
@@ -20,9 +22,9 @@ define i8 @f(i8 %n) {
 fn read(edits: &[(&str, &str)]) -> Module {
     let text = edits.iter().fold(MEMOISED.to_owned(), |text, (old, new)| {
         assert!(text.contains(old), "no {old}");
-        text.replace(old, &new.replace("; ", "\n"))
+        text.replace(old, new)
     });
-    llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
+    common::read(&text)
 }
 
 fn ways(module: &Module) -> Vec<Memoised<'_>> {

@@ -1,5 +1,7 @@
 //! The rules that go beyond one function's body accept what holds, and refuse each near miss.
 
+mod common;
+
 use llrefine_encode::Side::{Source, Target};
 use llrefine_ir::{BlockId, ConstantKind, Module, Op, Operand};
 use llrefine_kernel::simulation::{Instruction, Premises, Rewrite, Sequel, Simulation};
@@ -18,8 +20,7 @@ const DECLARATIONS: &str = "
     declare i32 @personality(...)";
 
 fn read(text: &str) -> Module {
-    let text = format!("{DECLARATIONS}\n{}", text.replace("; ", "\n"));
-    llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
+    common::read(&format!("{DECLARATIONS}\n{text}"))
 }
 
 fn with_reading<T>(work: impl FnOnce(&Terms, &Reading<'_>) -> T) -> T {

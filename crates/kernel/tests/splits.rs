@@ -1,5 +1,7 @@
 //! The rules that take a vector, a slot or a recursion apart accept what holds, and refuse each near miss.
 
+mod common;
+
 use llrefine_ir::{Condition, ConstantKind, Function, Module, Op, Operand};
 use llrefine_kernel::module;
 use llrefine_kernel::scalable::decisive_vscale;
@@ -16,8 +18,7 @@ const DECLARATIONS: &str = "
     !2 = !{!1}";
 
 fn read(text: &str) -> Module {
-    let text = format!("{DECLARATIONS}\n{}", text.replace("; ", "\n"));
-    llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
+    common::read(&format!("{DECLARATIONS}\n{text}"))
 }
 
 /// An operand as an expression over the parameters, where `whole` is a lane of a vector that is computed whole.

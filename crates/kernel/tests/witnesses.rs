@@ -1,7 +1,10 @@
 //! The rules for whole functions accept honest witnesses, and refuse corrupted ones.
 
+mod common;
+
 use std::time::{Duration, Instant};
 
+use common::read;
 use llrefine_encode::{ChoiceKind, PairContext, Settings, Side, mark};
 use llrefine_ir::{Module, Subject};
 use llrefine_kernel::region::{Obligation, Question, Region, Witness};
@@ -11,10 +14,6 @@ use llrefine_smt::{Answer, Bv, Solver, SolverConfig, Sort, Term, Terms};
 
 fn deadline() -> Instant {
     Instant::now() + Duration::from_secs(3600)
-}
-
-fn read(text: &str) -> Module {
-    llrefine_llvm::read(text.as_bytes(), "test").unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn subjects(module: &Module) -> [Subject<'_>; 2] {

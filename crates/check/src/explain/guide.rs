@@ -1,6 +1,6 @@
 //! The inputs of a counterexample, in the form that the interpreter replays.
 
-use llrefine_encode::{Lane, ObjectName, Runs, Side};
+use llrefine_encode::{ForeignKind, Lane, ObjectName, Runs, Side};
 use llrefine_interpret::{Datum, Extent, Owner};
 use llrefine_ir::{Instruction, Op};
 use llrefine_kernel::region::FailureKind;
@@ -73,7 +73,7 @@ impl Collector<'_, '_, '_, '_> {
             Some((id, ObjectName::Foreign(low, high, kind))) if at != 0 => {
                 let bounds = address(low)..address(high);
                 // The interpreter's objects are all alive, so none can overlap another.
-                let is_exact = bounds.start <= bounds.end && !kind.starts_with("freed");
+                let is_exact = bounds.start <= bounds.end && kind != ForeignKind::Freed;
                 self.objects.insert(id, Extent { room: bounds.clone(), bounds });
                 (Datum::Pointer(Owner::Foreign(id), at), is_exact)
             }

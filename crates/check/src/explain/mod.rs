@@ -4,7 +4,7 @@ mod guide;
 mod trace;
 mod values;
 
-use llrefine_encode::{Difference, Mismatch, ObjectName, Runs, Side};
+use llrefine_encode::{Difference, ForeignKind, Mismatch, ObjectName, Runs, Side};
 use llrefine_kernel::region::{FailureCondition, FailureKind};
 use llrefine_smt::{Model, Term, TermMap};
 
@@ -66,6 +66,12 @@ pub(crate) fn counterexample(
     for (number, id) in (1..).zip(objects) {
         if let ObjectName::Foreign(low, high, kind) = context.name_object(Side::Source, id) {
             let [low, high] = [low, high].map(|end| replay.model.eval(context.t, end));
+            let kind = match kind {
+                ForeignKind::Freed => "freed object",
+                ForeignKind::Constant => "constant object",
+                ForeignKind::Heap => "heap object",
+                ForeignKind::Other => "object",
+            };
             let value = format!("{kind} of {} bytes at {:#x}", high.sub(&low).to_big(), low.to_big());
             inputs.push(Input { name: format!("object{number}"), value });
         }

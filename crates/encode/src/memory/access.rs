@@ -332,6 +332,9 @@ impl<'a> Encoder<'a, '_> {
             self.unchecked_obligation(has_undef, "undef in the spare bits of a byte is not modelled");
         }
         self.note_read_only_copies(&value);
+        if t.as_u64(self.state.exposed_tags) == Some(0) {
+            return Ok(value);
+        }
         let based = self.based_on_exposed(value.clone(), ty);
         let tags = |lane: &Lane| Some(lane.provenance?.tags);
         let gains = value.iter().zip(&based).filter_map(|(old, new)| Some(t.ne(tags(old)?, tags(new)?)));

@@ -40,8 +40,18 @@ pub enum ObjectName {
     None,
     /// A global or an allocation, with its first address.
     Named(String, Term),
-    /// One of the caller's, with its first address, the address past its end, and words for its kind.
-    Foreign(Term, Term, &'static str),
+    /// One of the caller's, with its first address and the address past its end.
+    Foreign(Term, Term, ForeignKind),
+}
+
+/// What sort of object the caller has given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum ForeignKind {
+    Freed,
+    Constant,
+    Heap,
+    Other,
 }
 
 /// The objects that a pointer may mean.
@@ -185,10 +195,10 @@ impl<'a> PairContext<'a> {
         let has = |bit: u32| id >> bit & 1 == 1;
         let kind = match () {
             () if id == NONE || id >= ANY => return ObjectName::None,
-            () if has(DEAD_BIT) => "freed object",
-            () if has(CONSTANT_BIT) => "constant object",
-            () if has(HEAP_BIT) => "heap object",
-            () => "object",
+            () if has(DEAD_BIT) => ForeignKind::Freed,
+            () if has(CONSTANT_BIT) => ForeignKind::Constant,
+            () if has(HEAP_BIT) => ForeignKind::Heap,
+            () => ForeignKind::Other,
         };
         let (low, high) = self.extent(self.object_id(id));
         ObjectName::Foreign(low, high, kind)

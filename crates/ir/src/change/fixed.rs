@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
 use crate::{
-    Access, Call, Class, Constant, ConstantKind, Function, Instruction, Module, Namespace, Op, Operand, Subject,
-    named_by, unknown_keywords,
+    Access, Call, Class, Constant, ConstantKind, Function, FunctionAttributes, Instruction, Module, Namespace, Op,
+    Operand, Subject, named_by, unknown_keywords,
 };
 
 /// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
@@ -38,6 +38,11 @@ fn callee<'m>(module: &'m Module, call: &Call) -> Option<&'m Function> {
     module.function(call.callee_name()?)
 }
 
+/// Whether a call or its callee has an attribute.
+fn is_marked(module: &Module, call: &Call, has: fn(&FunctionAttributes) -> bool) -> bool {
+    has(&call.attributes.function) || callee(module, call).is_some_and(|it| has(&it.attributes.function))
+}
+
 /// A function, and the definitions that may have been inlined into it.
 fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Function> {
     let (mut found, mut seen, mut next) = (vec![function], BTreeSet::from([&function.name]), 0);
@@ -51,10 +56,7 @@ fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Functi
 
 fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let (old, new) = (source.function, target.function);
-    let is_convergent = |call: &Call| {
-        let declared = callee(target.module, call).map(|it| &it.attributes);
-        declared.into_iter().chain([&call.attributes]).any(|it| it.function.convergent)
-    };
+    let is_convergent = |call| is_marked(target.module, call, |it| it.convergent);
     let [old_data, new_data] = [source, target].map(|it| {
         let symbol = &it.module.symbols[&it.function.name];
         (&symbol.constants, &symbol.metadata, &symbol.section, symbol.properties.contains_key("prefix"))
@@ -101,22 +103,18 @@ fn abi_mismatch(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
         })
     };
     let mismatched = calls(target.function).filter(|call| differs(target.module, call));
-    let mut callees = BTreeSet::from_iter(mismatched.filter_map(Call::callee_name)).into_iter();
-    let has_matched = |name: &&str| {
-        let mut own =
-            with_callees(source).into_iter().flat_map(calls).filter(|it| it.callee_name() == Some(name)).peekable();
-        own.peek().is_some() && own.all(|call| !differs(source.module, call))
-    };
-    callees.find(has_matched).map(|name| format!("the ABI attributes of a call to @{name}"))
+    let callees = Some(BTreeSet::from_iter(mismatched.filter_map(Call::callee_name))).filter(|it| !it.is_empty())?;
+    let mut always_matched = BTreeMap::new();
+    for call in with_callees(source).into_iter().flat_map(calls) {
+        *always_matched.entry(call.callee_name()).or_insert(true) &= !differs(source.module, call);
+    }
+    let changed = callees.into_iter().find(|&name| always_matched.get(&Some(name)) == Some(&true));
+    changed.map(|name| format!("the ABI attributes of a call to @{name}"))
 }
 
 fn duplicated_call(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let count = |module, functions: &[&Function]| {
-        let is_marked = |call: &&Call| {
-            let declared = callee(module, call).map(|it| &it.attributes);
-            declared.into_iter().chain([&call.attributes]).any(|it| it.function.noduplicate)
-        };
-        functions.iter().flat_map(|it| calls(it)).filter(is_marked).count()
+        functions.iter().flat_map(|it| calls(it)).filter(|call| is_marked(module, call, |it| it.noduplicate)).count()
     };
     let new = count(target.module, &[target.function]);
     (new > 1 && new > count(source.module, &with_callees(source))).then(|| "the number of `noduplicate` calls".into())
@@ -125,13 +123,13 @@ fn duplicated_call(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
 /// An unknown word on a call or on a parameter may mean anything for a call's arguments, so the calls to that callee must
 /// stay as they are, and in their order.
 fn unknown_word_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
-    let is_marked = |module, call: &Call| {
+    let is_unknown = |module, call: &Call| {
         let parameters = callee(module, call).into_iter().flat_map(|it| &it.attributes.parameters);
         call.attributes.has_unknown_keywords()
             || parameters.flat_map(|it| unknown_keywords(&it.strings)).next().is_some()
     };
     let marked =
-        [source, target].into_iter().flat_map(|it| calls(it.function).filter(move |call| is_marked(it.module, call)));
+        [source, target].into_iter().flat_map(|it| calls(it.function).filter(move |call| is_unknown(it.module, call)));
     let callees: BTreeSet<_> = marked.map(Call::callee_name).collect();
     let [old, new] = [source, target].map(|it| {
         let affected = calls(it.function).filter(|call| callees.contains(&call.callee_name()));
