@@ -10,6 +10,7 @@ use llrefine_smt::Undecided;
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
+use crate::simulation::{self, Patience};
 use crate::{
     Counterexample, FunctionResult, Obligation, Pair, Resource, Shortcut, Trace, Verdict, claims, context, strategy,
 };
@@ -43,7 +44,7 @@ impl<'a> Judge<'a, '_, '_> {
             }
             (Some(alone), Some(_)) if alone.verdict == Verdict::Incorrect => Self::uncalled(alone, name),
             (Some(alone), _) => alone,
-            (None, Some(callers)) => self.through(name, &callers),
+            (None, Some(callers)) => self.inlined(name, &callers).unwrap_or_else(|| self.through(name, &callers)),
             (None, None) => self.one_sided(pair),
         }
     }
@@ -88,6 +89,12 @@ impl<'a> Judge<'a, '_, '_> {
             && let Some(number) = change::renumbered(task.subjects())
         {
             Attempt::new(Conclusion::Open(format!("@{number} has no name, and may have another number in the target")))
+        } else if let Conclusion::Refuted(reason, _) = &attempt.conclusion
+            && let Some(name) = change::refined_for(task.source)
+        {
+            Attempt::new(Conclusion::Open(format!(
+                "if @{name} has been split, merged or simplified as it seems, {reason}"
+            )))
         } else if matches!(attempt.conclusion, Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. }))
         {
             attempt
@@ -98,6 +105,21 @@ impl<'a> Judge<'a, '_, '_> {
         } else {
             attempt
         }
+    }
+
+    /// A private function that has gone answers for nothing but its callers, which a simulation may prove without
+    /// running every body below them.
+    fn inlined(&mut self, name: &str, callers: &BTreeSet<&str>) -> Option<FunctionResult> {
+        let proof = module::dropped(self.modules, name)?;
+        let tasks: Vec<_> = callers.iter().filter_map(|caller| self.task(caller, caller)).collect();
+        if tasks.is_empty() || !self.budget.options.uses(Shortcut::Simulation) {
+            return None;
+        }
+        let mut is_simulated =
+            |task| self.budget.within(0.3, |budget| simulation::prove(budget, task, Patience::Short)).is_ok();
+        let relies_on = tasks.iter().map(|it| it.source.function.name.to_string()).collect();
+        let are_proved = tasks.into_iter().all(&mut is_simulated);
+        are_proved.then(|| FunctionResult { relies_on, ..self.correct(name, proof, "checked through its callers") })
     }
 
     /// A private function may rely on its callers, so they are checked with the bodies of all private functions.

@@ -147,42 +147,16 @@ pub fn number(operand: &Operand) -> Option<u64> {
 }
 
 /// The number of this type that a constant variable is sure to hold at an offset.
-pub fn number_in(variable: &Global, mut offset: u64, ty: &Type) -> Option<Arc<Constant>> {
+pub fn number_in(variable: &Global, offset: u64, ty: &Type) -> Option<Arc<Constant>> {
     let is_settled = variable.constant
         && !variable.externally_initialized
         && matches!(variable.linkage, Linkage::External | Linkage::Internal | Linkage::Equivalent);
-    let mut part = variable.initializer.as_ref().filter(|_| is_settled)?;
-    let is_number = matches!(ty, Type::Int(_) | Type::Float(_));
-    loop {
-        let (index, start) = match &part.ty {
-            Type::Array { stride, .. } => {
-                (usize::try_from(offset.checked_div(*stride)?).ok()?, offset - offset % stride)
-            }
-            Type::Struct { fields, .. } => fields.iter().map(|it| it.offset).enumerate().rfind(|it| it.1 <= offset)?,
-            own => {
-                let is_plain = matches!(part.kind, ConstantKind::Bits(_) | ConstantKind::Poison)
-                    || *ty == Type::Ptr(0) && part.kind == ConstantKind::Zero;
-                return (own == ty && offset == 0 && is_plain).then(|| part.clone());
-            }
-        };
-        match &part.kind {
-            ConstantKind::Aggregate(elements) => (part, offset) = (elements.get(index)?, offset - start),
-            ConstantKind::Zero
-                if matches!(&part.ty, Type::Array { element, len, .. } if **element == *ty && (index as u64) < *len)
-                    && is_number
-                    && offset == start =>
-            {
-                return Some(Arc::new(Constant { ty: ty.clone(), kind: ConstantKind::Bits(0_u8.into()) }));
-            }
-            ConstantKind::Bytes(bytes) if *ty == Type::Int(8) => {
-                return Some(Arc::new(Constant {
-                    ty: ty.clone(),
-                    kind: ConstantKind::Bits((*bytes.get(index)?).into()),
-                }));
-            }
-            _ => return None,
-        }
-    }
+    let part = variable.initializer.as_ref().filter(|_| is_settled)?.member(offset, ty)?;
+    let is_plain = match ty {
+        Type::Int(_) | Type::Float(_) => matches!(part.kind, ConstantKind::Bits(_) | ConstantKind::Poison),
+        _ => *ty == Type::Ptr(0) && matches!(part.kind, ConstantKind::Zero | ConstantKind::Poison),
+    };
+    is_plain.then_some(part)
 }
 
 /// Whether a call site promises no more than that its values are in range.

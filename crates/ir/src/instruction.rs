@@ -571,6 +571,32 @@ impl Call {
 }
 
 impl Constant {
+    /// The member, or the member's member and so on, that has this type and starts at this byte.
+    pub fn member(self: &Arc<Self>, offset: u64, ty: &Type) -> Option<Arc<Self>> {
+        if self.ty == *ty && offset == 0 {
+            return Some(Arc::clone(self));
+        }
+        let (index, start, element) = match &self.ty {
+            Type::Array { element, len, stride } => {
+                let index = offset.checked_div(*stride).filter(|index| index < len)?;
+                (usize::try_from(index).ok()?, index * stride, &**element)
+            }
+            Type::Struct { fields, .. } => {
+                let index = fields.iter().rposition(|it| it.offset <= offset)?;
+                (index, fields[index].offset, &fields[index].ty)
+            }
+            _ => return None,
+        };
+        let kind = match &self.kind {
+            ConstantKind::Aggregate(elements) => return elements.get(index)?.member(offset - start, ty),
+            ConstantKind::Bytes(bytes) => ConstantKind::Bits((*bytes.get(index)?).into()),
+            ConstantKind::Zero if matches!(element, Type::Int(_) | Type::Float(_)) => ConstantKind::Bits(BigUint::ZERO),
+            ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => self.kind.clone(),
+            _ => return None,
+        };
+        Arc::new(Self { ty: element.clone(), kind }).member(offset - start, ty)
+    }
+
     /// The names of the globals that it mentions.
     pub fn symbols(&self) -> Vec<&str> {
         match &self.kind {

@@ -191,12 +191,15 @@ pub struct Module {
     pub globals: BTreeMap<Arc<str>, Global>,
     pub aliases: BTreeMap<Arc<str>, Alias>,
     pub symbols: BTreeMap<Arc<str>, Symbol>,
-    /// The private variables that are only ever the destination of plain stores.
+    /// The private variables that are only ever the destination of plain stores, fills and copies.
     pub unread: BTreeSet<Arc<str>>,
     /// Its `module asm` lines.
     pub assembly: String,
     /// Its unnamed symbols have been given the numbers of their partners in a source.
     pub has_partners: bool,
+    /// A source's functions that have been replaced by ones that refine them, on a guess at what the target has done to a
+    /// symbol. Each has the name of that symbol.
+    pub refined: BTreeMap<Arc<str>, Arc<str>>,
     /// The module flags that are not hints, by key.
     pub flags: BTreeMap<String, Vec<Node>>,
     /// The other named metadata that is not a hint.

@@ -57,16 +57,20 @@ impl<'m> References<'m> {
         self.users.get(name).into_iter().flatten().copied()
     }
 
-    /// Whether a function may be on the stack twice.
-    pub fn may_recur(&self, name: &str) -> bool {
+    /// The functions that name a function, those that name them, and so on.
+    pub fn callers(&self, name: &str) -> BTreeSet<&'m str> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![name]);
         while let Some(callee) = pending.pop() {
-            if self.is_address_taken(callee) {
-                return true;
+            for caller in self.users(callee).flatten().filter(|&caller| seen.insert(caller)) {
+                pending.push(caller);
             }
-            pending.extend(self.users(callee).flatten().filter(|&caller| seen.insert(caller)));
         }
-        seen.contains(name)
+        seen
+    }
+
+    /// Whether a function may be on the stack twice.
+    pub fn may_recur(&self, name: &str) -> bool {
+        self.is_address_taken(name) || self.callers(name).into_iter().any(|it| it == name || self.is_address_taken(it))
     }
 
     /// Whether a symbol is used other than by being called.

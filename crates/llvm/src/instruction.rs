@@ -7,7 +7,7 @@ use inkwell::llvm_sys::*;
 use llrefine_ir::{
     AccessMode, Attributes, BlockId, Bundle, Call, Callee, Constant, ConstantKind, FUNCLET_DEPTH, FastMath, Flags,
     FloatPredicate, GepStep, Instruction, IntPredicate, Metadata, Node, NodeOperand, Op, Operand, Ordering, RmwOp,
-    TailKind,
+    TailKind, Type,
 };
 use num_bigint::BigInt;
 
@@ -263,8 +263,8 @@ impl<'m> Lowering<'m> {
                 let blocks = (0..value.operand_count()).map(|index| numbering.blocks[&value.incoming_block(index)]);
                 Op::Phi { fast_math, incoming: blocks.zip(operands).collect() }
             }
-            LLVMExtractElement => Op::ExtractElement { vector: at(0), index: at(1) },
-            LLVMInsertElement => Op::InsertElement { vector: at(0), element: at(1), index: at(2) },
+            LLVMExtractElement => Op::ExtractElement { vector: at(0), index: lane_index(at(1)) },
+            LLVMInsertElement => Op::InsertElement { vector: at(0), element: at(1), index: lane_index(at(2)) },
             LLVMShuffleVector => {
                 let mask = (0..value.mask_len()).map(|lane| value.mask_value(lane).try_into().ok()).collect();
                 Op::Shuffle { left: at(0), right: at(1), mask }
@@ -392,4 +392,14 @@ impl<'m> Lowering<'m> {
             labels: if value.opcode() == LLVMCallBr { successors(value, numbering) } else { Vec::new() },
         }
     }
+}
+
+/// A lane's index is unsigned, so the type of a constant one means nothing.
+fn lane_index(mut index: Operand) -> Operand {
+    if let Operand::Constant(constant) = &mut index
+        && matches!(&constant.kind, ConstantKind::Bits(bits) if bits.bits() <= 64)
+    {
+        Arc::make_mut(constant).ty = Type::Int(64);
+    }
+    index
 }

@@ -6,6 +6,7 @@
 mod attributes;
 mod carried;
 mod constants;
+mod constructors;
 mod error;
 mod ffi;
 mod function;
@@ -23,6 +24,7 @@ mod partners;
 mod symbol;
 mod types;
 mod unmodelled;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -80,7 +82,13 @@ pub fn read_pair([source, target]: [(&[u8], &str); 2]) -> Result<[llrefine_ir::M
     let mut new = adjust(new, target, renumbering)?;
     new.has_partners = [&old, &new].iter().flat_map(|it| &it.functions).all(|it| it.unread_syntax().is_none());
     let changes = partners::for_source([&old, &new]);
-    Ok([adjust(old, source, changes)?, new])
+    let doubts = partners::doubtful_merges([&old, &new], &changes.merged);
+    let mut old = llrefine_ir::Module { refined: doubts, ..adjust(old, source, changes)? };
+    if new.has_partners {
+        variables::follow(&mut old, &new);
+        constructors::follow(&mut old, &new);
+    }
+    Ok([old, new])
 }
 
 /// A module as LLVM prints it, with no debug information, and with attribute groups spelt out where they are used.

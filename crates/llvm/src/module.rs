@@ -5,11 +5,11 @@ use std::sync::Arc;
 use inkwell::context::Context;
 use inkwell::llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic;
 use inkwell::llvm_sys::LLVMLinkage::*;
-use inkwell::llvm_sys::LLVMOpcode::{LLVMGetElementPtr, LLVMLoad, LLVMStore};
+use inkwell::llvm_sys::LLVMOpcode::{LLVMAddrSpaceCast, LLVMCall, LLVMGetElementPtr, LLVMLoad, LLVMStore};
 use inkwell::llvm_sys::LLVMUnnamedAddr::LLVMGlobalUnnamedAddr;
 use inkwell::llvm_sys::LLVMValueKind::LLVMConstantExprValueKind;
 use inkwell::llvm_sys::LLVMVisibility::LLVMDefaultVisibility;
-use llrefine_ir::{Alias, Global, Linkage, Module, Namespace};
+use llrefine_ir::{Access, Alias, Global, Linkage, Module, Namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::{self, DataLayout, Value};
@@ -76,7 +76,8 @@ pub fn lower<'m>(
     let mut lines = listing.globals.iter();
     for (variable, line) in ffi::variables(module).zip(&mut lines) {
         let mut global = lowering.variable(variable, line);
-        global.constant |= adjustments.constant.contains(&global.name) && is_only_loaded(variable);
+        global.constant |=
+            adjustments.constant.contains(&global.name) && accesses(variable).is_some_and(|it| !it.write);
         if is_merged(&variable) {
             absorbed.push((global, lowering.symbol(variable, line).is_address_observed));
         } else {
@@ -97,6 +98,11 @@ pub fn lower<'m>(
     }
     assert_eq!(ffi::functions(module).count(), listing.functions.len(), "LLVM prints every function");
     for (function, text) in ffi::functions(module).zip(listing.functions) {
+        if is_merged(&function) {
+            let is_observed = lowering.symbol(function, &text.header).is_address_observed;
+            out.symbols.entry(lowering.names[&function].clone()).and_modify(|it| it.is_address_observed |= is_observed);
+            continue;
+        }
         let function = lowering.function(function, text);
         out.function_index.insert(function.name.clone(), out.functions.len());
         out.functions.push(function);
@@ -107,7 +113,8 @@ pub fn lower<'m>(
             && out.symbols[name].section.is_empty()
             && out.assembly.is_empty()
     };
-    let unread = ffi::variables(module).filter(|variable| !is_merged(variable) && is_only_stored_to(*variable));
+    let unread = ffi::variables(module)
+        .filter(|variable| !is_merged(variable) && accesses(*variable).is_some_and(|it| !it.read));
     out.unread = unread.map(|variable| lowering.names[&variable].clone()).filter(is_hidden).collect();
     // LLVM has not seen what the bodies that were not read do with the symbols that they mention.
     let unread_bodies = out.functions.iter().filter(|it| it.unread_syntax().is_some());
@@ -118,35 +125,37 @@ pub fn lower<'m>(
     lowering.refusal.map_or(Ok(out), Err)
 }
 
-/// Whether each use of an address, or of a constant offset from it, is as the destination of a plain store.
-fn is_only_stored_to(address: Value<'_>) -> bool {
-    address.users().all(|user| match user.kind() {
-        _ if user.is_instruction() && user.opcode() == LLVMStore => {
-            user.operand(0) != address && !user.is_volatile() && user.ordering() == LLVMAtomicOrderingNotAtomic
-        }
-        LLVMConstantExprValueKind => user.constant_opcode() == LLVMGetElementPtr && is_only_stored_to(user),
-        _ => false,
-    })
-}
-
-/// Whether each use of an address, or of an offset from it, is a load that is not volatile.
-fn is_only_loaded(address: Value<'_>) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::from_iter([address]), vec![address]);
+/// How an address and the offsets from it are used, if that is only in accesses that are not volatile. An atomic store
+/// may synchronise, so it is no plain write.
+fn accesses(address: Value<'_>) -> Option<Access> {
+    let (mut found, mut seen, mut pending) = (Access::NONE, FxHashSet::from_iter([address]), vec![address]);
     while let Some(address) = pending.pop() {
         for user in address.users() {
             let opcode = match user.kind() {
                 LLVMConstantExprValueKind => user.constant_opcode(),
                 _ if user.is_instruction() => user.opcode(),
-                _ => return false,
+                _ => return None,
+            };
+            let is_transfer = || {
+                let is_named = |prefix: &str| user.callee().name().starts_with(prefix.as_bytes());
+                // With a bundle there would be more operands than the four arguments and the callee.
+                ["llvm.memcpy.p", "llvm.memmove.p", "llvm.memset.p"].into_iter().any(is_named)
+                    && user.operand_count() == 5
+                    && user.operand(3).as_integer() == Some(0)
             };
             match opcode {
-                LLVMGetElementPtr => pending.extend(seen.insert(user).then_some(user)),
-                LLVMLoad if !user.is_volatile() => {}
-                _ => return false,
+                LLVMGetElementPtr | LLVMAddrSpaceCast => pending.extend(seen.insert(user).then_some(user)),
+                LLVMLoad if !user.is_volatile() => found.read = true,
+                LLVMStore if user.operand(0) == address || user.is_volatile() => return None,
+                LLVMStore if user.ordering() == LLVMAtomicOrderingNotAtomic => found.write = true,
+                LLVMCall if is_transfer() => {
+                    found = found.or(Access { read: user.operand(1) == address, write: user.operand(0) == address });
+                }
+                _ => return None,
             }
         }
     }
-    true
+    Some(found)
 }
 
 /// Names every global, numbering the unnamed ones as LLVM's printer does.

@@ -1,12 +1,12 @@
 //! Two modules, read so that a symbol has one name and one nature on both sides.
 //!
-//! A pass renumbers unnamed globals, merges constants, and marks a variable constant. Each adjustment keeps a module's
+//! A pass renumbers unnamed globals, merges constants and functions, and marks a variable constant. Each adjustment keeps a module's
 //! meaning, or makes of the source something that refines it, whatever the other module holds. That is only a hint.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use llrefine_ir::{Global, Linkage, Module};
+use llrefine_ir::{Function, Global, Linkage, Module, Op, References, change};
 
 type Name = Arc<str>;
 
@@ -15,9 +15,9 @@ type Name = Arc<str>;
 pub struct Adjustments {
     /// One-to-one, and only of symbols that no other module can name.
     pub renamed: BTreeMap<Name, Name>,
-    /// Constants that give way to an equal one.
+    /// Constants and functions that give way to an equal one.
     pub merged: BTreeMap<Name, Name>,
-    /// Private variables to take as constant, if they are only ever loaded.
+    /// Private variables to take as constant, if they are only ever read.
     pub constant: BTreeSet<Name>,
 }
 
@@ -124,7 +124,7 @@ fn merged_constants<'m>([source, target]: [&'m Module; 2]) -> BTreeMap<Name, Nam
     };
     let (gone, kept): (Vec<_>, Vec<_>) =
         source.globals.values().filter(is_plain).partition(|it| !target.symbols.contains_key(&it.name));
-    let mut survivors = std::collections::HashMap::<_, Vec<_>>::new();
+    let mut survivors = HashMap::<_, Vec<_>>::new();
     for it in kept {
         survivors.entry((&it.initializer, it.address_space)).or_default().push((&it.name, it.unnamed_addr));
     }
@@ -137,6 +137,57 @@ fn merged_constants<'m>([source, target]: [&'m Module; 2]) -> BTreeMap<Name, Nam
         may_merge.then(|| (it.name.clone(), Name::clone(survivor)))
     };
     gone.into_iter().filter_map(merge).collect()
+}
+
+/// The source's private functions that the target has dropped for an equal one, though their addresses are taken. LangRef
+/// lets two identical `unnamed_addr` functions be merged.
+fn merged_functions([source, target]: [&Module; 2]) -> BTreeMap<Name, Name> {
+    let references = References::new(source);
+    let is_plain = |it: &&Function| {
+        let symbol = &source.symbols[&it.name];
+        // One could come to call the other.
+        let may_recur = it.attributes.function.norecurse && it.instructions().any(|it| matches!(it.op, Op::Call(_)));
+        matches!(it.linkage, Linkage::Internal | Linkage::External)
+            && it.is_definition()
+            && it.unnamed_addr
+            && !may_recur
+            && !symbol.properties.contains_key("comdat")
+            && (symbol.section.is_empty() && symbol.metadata.is_empty() && symbol.constants.is_empty())
+            && source.assembly.is_empty()
+    };
+    let (gone, kept): (Vec<_>, Vec<_>) =
+        source.functions.iter().filter(is_plain).partition(|it| !target.symbols.contains_key(&it.name));
+    let key = |it: &Function| {
+        let space = source.symbols[&it.name].properties.get("addrspace");
+        (it.instructions().map(|it| it.op.clone()).collect::<Vec<_>>(), it.align, space)
+    };
+    let gone: Vec<_> = gone
+        .into_iter()
+        .filter(|it| it.linkage == Linkage::Internal && references.is_address_taken(&it.name))
+        .collect();
+    let mut survivors = HashMap::<_, Vec<_>>::new();
+    for it in kept.into_iter().take_while(|_| !gone.is_empty()) {
+        survivors.entry(key(it)).or_default().push(it);
+    }
+    let merge = |it: &Function| match survivors.get(&key(it))?[..] {
+        [survivor] if change::same_code(it, survivor) => Some((it.name.clone(), survivor.name.clone())),
+        _ => None,
+    };
+    gone.into_iter().filter_map(merge).collect()
+}
+
+/// The source's functions in which the target does not bear a merge out, each with the symbol that went. The target may
+/// have relied on two symbols staying apart, and then lost its last use of one.
+pub fn doubtful_merges([source, target]: [&Module; 2], merged: &BTreeMap<Name, Name>) -> BTreeMap<Name, Name> {
+    let doubt = |function: &Function| {
+        let [old, new] = [source, target].map(|module| mentions(module, &function.name));
+        let (gone, _) = old.iter().filter_map(|&name| merged.get_key_value(name)).find(|(_, survivor)| {
+            let stands_for_it = |name: &&&str| **name == &***survivor || merged.get(**name) == Some(survivor);
+            old.iter().filter(stands_for_it).count() > new.iter().filter(stands_for_it).count()
+        })?;
+        Some((merged.get(&function.name).unwrap_or(&function.name).clone(), gone.clone()))
+    };
+    source.functions.iter().filter_map(doubt).collect()
 }
 
 /// What would bring the target's names into line with the source's.
@@ -162,5 +213,6 @@ pub fn for_source(modules @ [source, target]: [&Module; 2]) -> Adjustments {
             && target.globals.get(&it.name).is_some_and(|new| new.constant)
     };
     let constant = source.globals.values().filter(becomes_constant).map(|it| it.name.clone()).collect();
-    Adjustments { merged: merged_constants(modules), constant, ..Adjustments::default() }
+    let merged = merged_constants(modules).into_iter().chain(merged_functions(modules)).collect();
+    Adjustments { merged, constant, ..Adjustments::default() }
 }

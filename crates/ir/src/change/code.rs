@@ -88,18 +88,26 @@ pub fn renumbered<'m>(subjects: [Subject<'m>; 2]) -> Option<&'m str> {
         };
         numbers.map(kind).collect::<Vec<_>>()
     });
-    subjects.into_iter().filter(|_| old != new && !subjects[1].module.has_partners).find_map(
-        |Subject { module, function }| {
-            let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
-            while let Some(name) = pending.pop() {
-                pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));
-                if name.parse::<usize>().is_ok() {
-                    return Some(name);
-                }
-            }
-            None
-        },
-    )
+    if old == new || subjects[1].module.has_partners {
+        return None;
+    }
+    subjects.into_iter().flat_map(reached).find(|name| name.parse::<usize>().is_ok())
+}
+
+/// A symbol for whose sake a source, or a function that it can reach, has been [refined](Module::refined).
+pub fn refined_for(source: Subject<'_>) -> Option<&str> {
+    let refined = Some(&source.module.refined).filter(|it| !it.is_empty())?;
+    reached(source).find_map(|name| Some(&**refined.get(name)?))
+}
+
+/// A function's name, and those of the symbols that it leads to.
+fn reached(Subject { module, function }: Subject<'_>) -> impl Iterator<Item = &str> {
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
+    std::iter::from_fn(move || {
+        let name = pending.pop()?;
+        pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));
+        Some(name)
+    })
 }
 
 /// Whether nothing has changed in a function or in anything that it can reach.

@@ -4,6 +4,6 @@ mod code;
 mod fixed;
 mod symbols;
 
-pub use code::{abi_change, changed, is_unchanged, renumbered, same_code, untouched};
+pub use code::{abi_change, changed, is_unchanged, refined_for, renumbered, same_code, untouched};
 pub use fixed::forbidden_change;
 pub use symbols::{ASSEMBLY, IsLibrary, exported_change, exported_changes};

@@ -1,0 +1,4 @@
+@llvm.global_ctors = appending global [0 x { i32, ptr, ptr }] zeroinitializer
+define weak void @start() {
+  ret void
+}

@@ -1,0 +1,13 @@
+; The transform is wrong: the variable has three values.
+; EXPECT: unsupported
+@g = internal global i32 5
+define i32 @f(i1 noundef %c) {
+  %old = load i32, ptr @g
+  br i1 %c, label %set, label %clear
+set:
+  store i32 9, ptr @g
+  ret i32 %old
+clear:
+  store i32 6, ptr @g
+  ret i32 %old
+}
