@@ -102,6 +102,7 @@ pub(crate) struct PairAnalysis<'a> {
     pub has_landing_pads: bool,
     /// Whether the target stores a type that does not fill its bytes.
     pub target_leaves_spare_bits: bool,
+    pub has_pointers: bool,
     pub loads_pointers: bool,
     /// Whether either side has a value of a byte type.
     pub has_bytes: bool,
@@ -165,6 +166,7 @@ impl<'a> PairAnalysis<'a> {
         let has_bytes = functions().any(|it| it.result.holds_bytes() || types_in(it).any(Type::holds_bytes));
         let mut analysis = Self {
             has_bytes,
+            has_pointers: functions().any(|it| it.locals.iter().any(|local| local.ty.holds_pointer())),
             moves_pointers: has_bytes || functions().any(|it| moves_pointers(it)),
             address_width: spaces.iter().map(|&space| layout.pointer(space).index_width).max().unwrap_or(64),
             null_is_valid: spaces.len() > 1
@@ -202,7 +204,7 @@ impl<'a> PairAnalysis<'a> {
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
-            orderings: Orderings::new(&bodies),
+            orderings: Orderings::new(&bodies, subjects[1]),
             published_parameters: if is_weak { escaping_parameters(subjects[0]) } else { Vec::new() },
             unpublished_slots: is_weak.then(|| private_slots(subjects, &bodies)),
             source_has_licences: ops(0).any(|op| match op {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use llrefine_ir::{Block, Instruction, Type};
-use llrefine_smt::Term;
+use llrefine_smt::{Term, Terms};
 
 use crate::frame::Effect;
 use crate::ops::float::ledger::Ledger;
@@ -428,5 +428,17 @@ impl Execution<'_> {
             excluded_inputs: Vec::new(),
             floats: Ledger::default(),
         }
+    }
+
+    /// What an epoch becomes over some steps, if nothing synchronises in them but the barriers of one kind.
+    pub(crate) fn epoch_after(
+        &self,
+        t: &Terms,
+        epoch: Term,
+        steps: std::ops::Range<usize>,
+        is_of_kind: fn(&Barrier) -> bool,
+    ) -> Term {
+        let passed = self.barriers.iter().filter(|it| is_of_kind(it) && steps.contains(&self.events[it.event].step));
+        passed.fold(epoch, |sum, it| t.add(sum, t.zext(t.to_bv(it.reach), t.width(sum))))
     }
 }

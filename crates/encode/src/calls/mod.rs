@@ -83,7 +83,8 @@ impl<'a> Encoder<'a, '_> {
                 .instruction()
                 .and_then(|instruction| instruction.metadata.as_ref())
                 .map(|metadata| &metadata.value);
-            for attributes in site.layers(None).chain(metadata) {
+            // `noundef` sees the poison that the metadata makes.
+            for attributes in metadata.into_iter().chain(site.layers(None)) {
                 value = this.constrain(value, ty, attributes)?;
             }
             this.protect_result(site, &value, ty);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Annotation, Argument, Interaction, Promise};
+use crate::{Allocation, Annotation, Argument, Interaction, Promise, Side};
 
 /// Failures that no run of the two functions alone shows.
 pub struct OutsideFailures {
@@ -52,9 +52,30 @@ impl Runs<'_, '_> {
             let why = "the target reads through a `noalias` parameter what the source accesses another way";
             found.push((self.context.borrowed_protection(self.source, self.target), why.into()));
         }
+        found.push((self.newly_shared_slots(), "two slots with new lifetimes may come to share an address".into()));
         found.extend(self.new_promises());
         found.extend(self.unchecked_thread_obligations().map(|(when, why)| (when, why.into())));
         found
+    }
+
+    /// When two of the target's slots lie in one place, which the source's cannot, and the source may compare the two.
+    fn newly_shared_slots(&self) -> Term {
+        let (context, t, mut found) = (self.context, self.context.t, Vec::new());
+        let objects = context.objects.borrow();
+        let slots = objects.allocations[Side::Target as usize].iter().filter(|it| !it.is_heap());
+        for new in slots.filter(|_| context.analysis.source_compares) {
+            for other in new.reuses.iter().filter_map(|&index| objects.get(Side::Target, index)) {
+                let [one, two] = [new, other].map(|it| objects.get(Side::Source, it.index));
+                if let Some((one, two)) = one.zip(two)
+                    && !one.reuses.contains(&two.index)
+                    && !two.reuses.contains(&one.index)
+                {
+                    let starts_in = |a: &Allocation, b: &Allocation| t.ult(t.sub(a.address, b.address), b.size);
+                    found.push(t.all([one.reach, two.reach, t.or(starts_in(new, other), starts_in(other, new))]));
+                }
+            }
+        }
+        t.any(found)
     }
 
     /// When a counterexample may be spurious, and why.
@@ -72,7 +93,7 @@ impl Runs<'_, '_> {
                 "moving or dropping a call whose writes do not matter there is not modelled",
             ),
             (self.queries_past_allocators(), "what a callee can tell of an allocator's state is not modelled"),
-            (self.stores_around_exchange(), "no thread can see a store between the two halves of one operation"),
+            (self.stores_around_release(), "a thread that sees a store at a release would race with a later one"),
             (self.commuted_atomics(), "reordering atomic operations is not modelled"),
             (
                 self.source_races(),
@@ -87,6 +108,11 @@ impl Runs<'_, '_> {
         found.extend(
             (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
         );
+        if self.context.analysis.has_pointers {
+            let why =
+                "two pointers to one address may differ, if the memory is reused or a caller restricts one of them";
+            found.push((self.context.objects_may_overlap(), why.into()));
+        }
         found
     }
 

@@ -19,16 +19,23 @@ impl<'r> Runs<'_, 'r> {
         own.accesses.iter().filter(|it| it.shared != Term::FALSE && !others.contains(&key(it))).collect()
     }
 
-    /// When the source stores to one byte on both sides of an operation that acquires and releases. A thread that sees the
-    /// first store cannot have been seen by that same operation, so it races with the second.
-    pub(super) fn stores_around_exchange(&self) -> Term {
-        let (t, mut found) = (self.context.t, Vec::new());
-        let stores = || self.source.accesses.iter().filter(|it| it.writes && it.atomic_size == 0);
-        for barrier in self.source.barriers.iter().filter(|it| it.acquires && it.releases) {
+    /// When the source stores to one byte on both sides of a release, and acquires nothing after it. A thread that sees the
+    /// first store is then not ordered before the second. The encoding hides only a store that follows a plain release at
+    /// once.
+    pub(super) fn stores_around_release(&self) -> Term {
+        let (context, t, mut found) = (self.context, self.context.t, Vec::new());
+        let stores =
+            || self.source.accesses.iter().filter(|it| it.writes && it.atomic_size == 0 && it.shared != Term::FALSE);
+        for barrier in self.source.barriers.iter().filter(|it| it.releases) {
             let step = self.source.events[barrier.event].step;
             for later in stores().filter(|it| it.step > step) {
-                let is_again = t.any(stores().filter(|it| it.step < step).map(|it| self.context.meet(it, later)));
-                found.push(t.all([barrier.reach, t.eq(later.epoch, barrier.epoch), is_again]));
+                let is_hidden = t.and(
+                    t.bool(!barrier.acquires),
+                    t.eq(later.events, t.add(barrier.key, t.int(t.width(barrier.key), 1))),
+                );
+                let epoch = self.source.epoch_after(t, barrier.epoch, step + 1..later.step, |it| !it.acquires);
+                let is_again = t.any(stores().filter(|it| it.step < step).map(|it| context.meet(it, later)));
+                found.push(t.all([barrier.reach, t.not(is_hidden), t.eq(later.epoch, epoch), is_again]));
             }
         }
         t.any(found)

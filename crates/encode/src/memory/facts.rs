@@ -87,24 +87,43 @@ impl PairContext<'_> {
         }
     }
 
+    /// Whether the environment's objects may lie on top of each other. No counterexample rests on that.
+    ///
+    /// Two pointers to one address need not be interchangeable. A callee may make an object where a freed one lay, and a
+    /// caller may have restricted one of two pointers, as with `noalias` or `readonly`. A proof takes both for two objects.
+    pub(crate) fn objects_may_overlap(&self) -> Term {
+        self.observe("object.overlap".into(), Role::Rare, &[], Sort::Bool)
+    }
+
+    /// When an object of the environment's may have been made after the function was entered.
+    fn may_be_late(&self, object: Term) -> Term {
+        let arguments = self.arguments.iter().flatten().filter_map(|lane| lane.provenance);
+        self.t.all(arguments.map(|it| self.t.ne(it.object, object)).chain([self.objects_may_overlap()]))
+    }
+
     fn fact_of_two(&self, first: &Extent, second: &Extent) -> Term {
         let t = self.t;
         let apart = || t.or(t.ule(first.high, second.low), t.ule(second.high, first.low));
         let occupies = |object| t.and(self.is_shared(object), self.is_alive_on_entry(object));
         match (&first.owner, &second.owner) {
             (Owner::Shared(one), Owner::Shared(other)) => {
-                t.implies(t.all([t.ne(*one, *other), occupies(*one), occupies(*other)]), apart())
+                let are_apart = t.not(self.objects_may_overlap());
+                t.implies(t.all([t.ne(*one, *other), occupies(*one), occupies(*other), are_apart]), apart())
             }
             (Owner::Shared(object), Owner::Global(id)) => {
                 let coincide = t.and(t.eq(first.low, second.low), t.eq(first.high, second.high));
-                t.ite(self.is_object(*object, *id), coincide, t.implies(occupies(*object), apart()))
+                // No restriction keeps a function from reading a constant by its name.
+                let is_view =
+                    t.all([self.objects_may_overlap(), coincide, t.not(self.is_constant(self.object_id(*id)))]);
+                t.ite(self.is_object(*object, *id), coincide, t.implies(occupies(*object), t.or(apart(), is_view)))
             }
-            (Owner::Shared(object), Owner::Local(_, new)) => {
+            (Owner::Shared(object), Owner::Local(side, new)) => {
                 let is_gone = new.vacated.as_ref().map_or(Term::FALSE, |it| {
                     let is_replaced = it.replaced.map_or(Term::FALSE, |old| t.eq(old, *object));
                     t.or(t.not(self.is_alive(it.life, *object)), t.and(is_replaced, self.is_shared_heap(*object)))
                 });
-                t.implies(t.and(occupies(*object), t.not(is_gone)), apart())
+                let reuses = t.and(t.bool(*side == Side::Target && new.is_heap()), self.may_be_late(*object));
+                t.implies(t.all([occupies(*object), t.not(is_gone), t.not(reuses)]), apart())
             }
             (Owner::Global(one), Owner::Global(other)) if self.may_be_merged([*one, *other]) => {
                 t.or(apart(), t.eq(first.low, second.low))

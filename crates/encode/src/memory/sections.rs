@@ -144,9 +144,9 @@ impl Encoder<'_, '_> {
         (0..).zip(bytes).zip(races).map(seen).collect()
     }
 
-    /// A write that an acquire shows races with the source's plain accesses since its last synchronisation. What it has
-    /// stored there is undef, and so was what it loaded. That holds if the operation `releases` too, since no thread can both
-    /// see it and be seen by it. No proof leans on that.
+    /// A write that an acquire shows races with the source's plain accesses since its last release. What it has stored
+    /// there is undef, and so was what it loaded. That holds if the operation `releases` too, since no thread can both see it
+    /// and be seen by it. A proof leans only on a store since the last synchronisation, before a plain acquire.
     pub(super) fn note_racing_accesses(
         &mut self,
         environment_step: &EnvironmentStep,
@@ -154,17 +154,19 @@ impl Encoder<'_, '_> {
         releases: bool,
     ) -> Result<()> {
         let (t, context) = (self.t, self.context);
-        let is_plain = |it: &&Access| self.side == Side::Source && it.atomic_size == 0 && it.epoch == epoch;
+        let is_plain = |it: &&Access| self.side == Side::Source && it.atomic_size == 0 && it.shared != Term::FALSE;
         for access in self.run.accesses.iter().filter(is_plain).copied().collect::<Vec<_>>() {
             let Some(size) = t.as_u64(access.size).filter(|&size| size <= BYTE_LIMIT) else { continue };
             let (object, start) = (access.pointer.object, self.position_of(access.pointer));
             let is_closed = t.any([access.private, context.is_constant(object), context.is_confined(object)]);
-            let is_open = t.all([access.reach, context.is_shared(object), t.not(is_closed)]);
+            let is_unreleased =
+                t.eq(epoch, self.run.epoch_after(t, access.epoch, access.step..self.step, |it| !it.releases));
+            let is_open = t.all([access.reach, is_unreleased, context.is_shared(object), t.not(is_closed)]);
             let races = (0..size).map(|offset| {
                 context.picks_byte(environment_step, "writes", object, t.add(start, context.size(offset)))
             });
             let Step { function, instruction, .. } = self.run.steps[access.step];
-            if is_open != Term::FALSE && access.writes && !releases {
+            if is_open != Term::FALSE && access.writes && !releases && access.epoch == epoch {
                 let bytes = self.peek(access.pointer, as_len(size), 1)?.into_iter().zip(races);
                 self.poke(
                     access.pointer,

@@ -204,12 +204,17 @@ impl<'m> Machine<'m, '_> {
         if !call.callee_name().is_some_and(|name| name.starts_with("llvm.")) {
             self.flag_value(ty, &mut value, call.fast_math)?;
         }
-        self.constrain_result(ty, &mut value, &call.attributes.result)?;
         if let Some(metadata) = &instruction.metadata {
             self.constrain(ty, &mut value, &metadata.value)?;
-            if metadata.unmodelled.contains_key("fpmath") {
-                self.approximate(ty, &mut value, "`!fpmath`")?;
-            }
+        }
+        self.constrain_result(ty, &mut value, &call.attributes.result)?;
+        // `noundef` is about the value that the call gives, wherever it is written.
+        let callee = call.callee_name().and_then(|name| self.module.function(name)).filter(|it| it.result == *ty);
+        if let Some(declared) = callee.map(|it| &it.attributes.result).filter(|it| it.noundef) {
+            self.constrain(ty, &mut value, declared)?;
+        }
+        if instruction.metadata.as_ref().is_some_and(|it| it.unmodelled.contains_key("fpmath")) {
+            self.approximate(ty, &mut value, "`!fpmath`")?;
         }
         self.resume_caller(call, value)
     }

@@ -238,11 +238,11 @@ impl<'a> Lowering<'a, '_> {
             self.push(Instruction::Unreachable);
         }
         if let Some((to, _)) = result {
+            self.constrain_variable(to, &mut constraints)?;
             if call.attributes.result.ranges != attributes.result.ranges {
                 self.constrain_variable(to, &mut call.attributes.result.clone())?;
             }
             self.constrain_variable(to, &mut attributes.result)?;
-            self.constrain_variable(to, &mut constraints)?;
         }
         call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
     }

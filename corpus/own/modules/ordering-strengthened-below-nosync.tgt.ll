@@ -1,0 +1,8 @@
+define void @caller(ptr %p) nosync {
+  call void @f(ptr %p)
+  ret void
+}
+define void @f(ptr %p) {
+  store atomic i8 1, ptr %p release, align 1
+  ret void
+}
