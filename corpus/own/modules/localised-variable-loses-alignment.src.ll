@@ -1,5 +1,5 @@
 ; The transform is wrong: the slot is less aligned than its accesses say. This is what `opt -passes=globalopt` gives.
-; EXPECT: unknown
+; EXPECT: incorrect
 @g = internal global i8 undef, align 16
 define i8 @f(i8 %x) norecurse {
   store i8 %x, ptr @g, align 16
