@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use llrefine_encode::{PairContext, Runs, Settings, Stop, Subject, Variation};
-use llrefine_kernel::region::{FailureCondition, Obligation, Partners, Question, Region};
+use llrefine_kernel::region::{FailureCondition, FailureKind, Obligation, Partners, Question, Region};
 use llrefine_kernel::{Claim, Proof, Rejection};
 use llrefine_semantics::Reading;
 use llrefine_smt::{Model, Term, Undecided};
@@ -15,6 +15,7 @@ use crate::{Counterexample, explain, partners, second_opinion};
 
 const LATE_UB: &str = "the source has undefined behavior only after an event that the target does not have";
 const PARTLY_UNDEF: &str = "the target may differ on an input that is only partly undef, such as `or undef, 1`";
+const PRIVATE_CONTENTS: &str = "a private variable is left with other contents, and whether that shows is not modelled";
 /// How often the allocations are paired anew for one counterexample.
 const REPAIRS: usize = 3;
 
@@ -296,11 +297,25 @@ fn judge_bound<'a>(budget: &mut Budget<'_>, region: &Region<'a>, within: &Obliga
     })
 }
 
+/// The failures, where a difference in a variable that nobody may be able to read is an unchecked obligation.
+fn doubting_private_contents(context: &PairContext<'_>, failures: &[FailureCondition]) -> Vec<FailureCondition> {
+    let (t, mut found) = (context.t, failures.to_vec());
+    for (index, failure) in failures.iter().enumerate() {
+        let FailureKind::Memory(_, mismatch) = &failure.kind else { continue };
+        let is_private = context.may_be_unobservable(mismatch.object);
+        if is_private != Term::FALSE {
+            found[index].condition = t.and(failure.condition, t.not(is_private));
+            let kind = FailureKind::UncheckedObligation(PRIVATE_CONTENTS.into());
+            found.push(FailureCondition { condition: t.and(failure.condition, is_private), kind });
+        }
+    }
+    found
+}
+
 /// There is no proof. Looks for a counterexample that rests on no approximation.
 fn refute(budget: &mut Budget<'_>, region: &Region<'_>, model: Model) -> Step {
-    let (runs, failures, premise, unclear) =
-        (region.runs(), region.failures(), region.within_bound().premise, region.unclear());
-    let t = runs.context.t;
+    let (runs, premise, unclear) = (region.runs(), region.within_bound().premise, region.unclear());
+    let (t, failures) = (runs.context.t, doubting_private_contents(runs.context, region.failures()));
     let mut approximations = runs.approximations();
     approximations.extend((unclear != Term::FALSE).then(|| (unclear, LATE_UB.to_owned())));
     let premise = t.and(premise, t.not(t.any(approximations.iter().map(|it| it.0))));

@@ -171,7 +171,11 @@ pub(crate) fn variables<'a>(
 pub(crate) fn definitions_run(caller: Subject<'_>, call: &Call) -> Option<BTreeSet<Arc<str>>> {
     let (module, mut found, mut pending) = (caller.module, BTreeSet::new(), vec![(caller.function, call)]);
     while let Some((function, call)) = pending.pop() {
-        let callee = callee_of(module, call).filter(|_| !call.involves_runtime())?;
+        // The unwinder runs the personality function.
+        let mut personality =
+            function.personality.iter().flat_map(|it| it.symbols()).filter_map(|it| module.function(it));
+        let runs_more = call.involves_runtime() || call.invoke.is_some() && personality.any(Function::is_definition);
+        let callee = callee_of(module, call).filter(|_| !runs_more)?;
         if !has_body(callee) {
             let flags = with_callee(Subject { module, function }, call, Some(callee)).function;
             (flags.nocallback && flags.nosync).then_some(())?;

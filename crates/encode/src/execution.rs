@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use std::rc::Rc;
 
-use llrefine_ir::{Block, Instruction, Type};
+use llrefine_ir::{Block, Instruction, Op, Ordering, Type};
 use llrefine_smt::{Term, Terms};
 
 use crate::frame::Effect;
@@ -298,6 +298,8 @@ pub struct Execution<'a> {
     pub queries: Vec<Interaction>,
     /// Its own reads and writes.
     pub accesses: Vec<Access>,
+    /// When it runs the body of a `norecurse` function that makes calls, with that function's name.
+    pub unrepeatable_bodies: Vec<(Term, &'a str)>,
     /// Ranges that it may write although the source does not: the pointer and the size.
     pub writable: Vec<(Pointer, Term)>,
     /// The stores that its `writable` parameters imply on entry.
@@ -387,6 +389,7 @@ impl Execution<'_> {
             events: Vec::new(),
             queries: Vec::new(),
             accesses: Vec::new(),
+            unrepeatable_bodies: Vec::new(),
             writable: Vec::new(),
             stored_back: Vec::new(),
             endings: Vec::new(),
@@ -428,6 +431,15 @@ impl Execution<'_> {
             excluded_inputs: Vec::new(),
             floats: Ledger::default(),
         }
+    }
+
+    /// Whether an access is plain or `unordered`, so that nothing but happens-before orders it with another thread's.
+    pub(crate) fn is_unordered(&self, access: &Access) -> bool {
+        let ordering = self.steps[access.step].instruction.and_then(|it| match &it.op {
+            Op::Load { mode, .. } | Op::Store { mode, .. } => Some(mode.ordering),
+            _ => None,
+        });
+        access.atomic_size == 0 || ordering == Some(Ordering::Unordered)
     }
 
     /// What an epoch becomes over some steps, if nothing synchronises in them but the barriers of one kind.

@@ -59,11 +59,16 @@ impl Encoder<'_, '_> {
         })
     }
 
+    /// When an object is one of a frame's own slots, which are all that `tail` on its calls speaks of.
+    pub fn is_slot_of(&self, frame: &Frame<'_>, object: Term) -> Term {
+        self.for_allocation(object, |index| self.t.bool(frame.stack.contains(&index)))
+    }
+
     /// The promises of the outermost `depth` frames that cover an access.
     fn limits(&self, pointer: Pointer, depth: usize, reads_only: bool) -> Vec<Limit> {
         let (t, context) = (self.t, self.context);
         let mut limits = Vec::new();
-        for frame in &self.frames[..depth] {
+        for (position, frame) in self.frames[..depth].iter().enumerate() {
             let (effects, since) = (frame.attributes.function.memory, frame.first_step);
             if effects != ir::MemoryEffects::default() {
                 let exempt = t.or(
@@ -100,13 +105,7 @@ impl Encoder<'_, '_> {
                 limits.push(Limit { applies, waived: Term::FALSE, allowed, keyword, since });
             }
             if frame.tail {
-                let is_slot = |index| {
-                    self.frames
-                        .iter()
-                        .take_while(|outer| outer.first_step < frame.first_step)
-                        .any(|outer| outer.stack.contains(&index))
-                };
-                let applies = self.for_allocation(pointer.object, |index| t.bool(is_slot(index)));
+                let applies = self.is_slot_of(&self.frames[position - 1], pointer.object);
                 limits.push(Limit { applies, waived: Term::FALSE, allowed: ir::Access::NONE, keyword: "tail", since });
             }
         }

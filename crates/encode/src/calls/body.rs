@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use llrefine_ir::{Function, Type};
+use llrefine_ir::{Function, Instruction, Op, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -51,6 +51,10 @@ impl<'a> Encoder<'a, '_> {
             if cycle.into_iter().any(|frame| frame.attributes.function.norecurse) {
                 self.ub(Term::TRUE, "", "the call is recursive, which breaks `norecurse`");
             }
+        }
+        let calls = |it: &Instruction| matches!(&it.op, Op::Call(call) if !call.callee_name().is_some_and(|it| it.starts_with("llvm.")));
+        if callee.attributes.function.norecurse && callee.instructions().any(calls) {
+            self.run.unrepeatable_bodies.push((self.reach, &callee.name));
         }
         let unforeseen = (self.context.choices.borrow().count, self.run.queries.len());
         let descent =

@@ -154,6 +154,10 @@ impl<'a> Encoder<'a, '_> {
                 EnvironmentStep { key: Some(interaction.key), ..context.entry_step(&format!("query@{name}")) };
             self.run.queries.push(interaction);
         }
+        if self.side == Side::Source {
+            let is_found = t.any(self.barred_slots(&visit, &found).into_iter().map(|it| it.1));
+            self.approximate(is_found, "a `tail` call is taken to be able to access a captured stack slot");
+        }
         self.check_byval_attributes(&visit, &arguments);
         for (pointer, size) in declined {
             self.note_initialised(pointer, size);

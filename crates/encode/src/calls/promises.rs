@@ -13,7 +13,7 @@ use crate::{Pointer, Promise, Role, Side};
 impl<'a> Encoder<'a, '_> {
     /// What a call promises beyond the behaviours that are modelled.
     pub(super) fn promises(&self, visit: &Visit<'a, '_>, found: &Found, has_result: bool) -> Vec<Promise> {
-        let (t, attributes) = (self.t, &visit.site.attributes);
+        let attributes = &visit.site.attributes;
         let mut all = Vec::new();
         let mut add = |is_made: bool, what, detail: String, matters| {
             all.extend(is_made.then_some(Promise { what, detail, matters }));
@@ -46,9 +46,9 @@ impl<'a> Encoder<'a, '_> {
             let align = it.byval.map(|(_, natural)| it.align.unwrap_or(natural));
             add(align.is_some(), "another alignment for a `byval` copy", format!("{index} {align:?}"), Term::TRUE);
         }
-        let slots = self.frame().stack.iter().filter_map(|slot| found.allocations.get(slot).copied());
-        let looks_around = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it));
-        add(visit.site.call.tail, "`tail`", String::new(), t.and(t.bool(looks_around), t.any(slots)));
+        for (slot, is_found) in self.barred_slots(visit, found) {
+            add(true, "`tail`", slot.to_string(), is_found);
+        }
         // Which threads make the call together depends on the condition under which it is made.
         add(
             attributes.function.convergent,
@@ -57,6 +57,16 @@ impl<'a> Encoder<'a, '_> {
             Term::TRUE,
         );
         all
+    }
+
+    /// The slots that a callee could find though `tail`, on this call or one further out, bars it from them, and when.
+    pub(super) fn barred_slots(&self, visit: &Visit<'a, '_>, found: &Found) -> Vec<(usize, Term)> {
+        if ![Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(None, it)) {
+            return Vec::new();
+        }
+        let are_tail = self.frames[1..].iter().map(|callee| callee.tail).chain([visit.site.call.tail]);
+        let slots = self.frames.iter().zip(are_tail).filter(|it| it.1).flat_map(|it| &it.0.stack);
+        slots.filter_map(|&slot| Some((slot, *found.allocations.get(&slot)?))).collect()
     }
 
     /// A callee's accesses are not on record, so they cannot be held against a promise that the source did not make.
@@ -134,7 +144,7 @@ impl<'a> Encoder<'a, '_> {
     pub(super) fn check_tail(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer) {
         let may_access = [Behaviour::Reads, Behaviour::Writes].into_iter().any(|it| visit.own.allows(Some(index), it));
         if visit.site.call.tail && may_access {
-            let on_stack = self.for_allocation(pointer.object, |slot| self.t.bool(self.frame().stack.contains(&slot)));
+            let on_stack = self.is_slot_of(self.frame(), pointer.object);
             let touches = self.context.does(&visit.environment_step, &format!("touches{index}"), Role::Common);
             self.ub(self.t.and(on_stack, touches), "tail", "the callee accesses the caller's stack");
             if self.side == Side::Source {

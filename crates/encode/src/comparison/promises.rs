@@ -55,6 +55,10 @@ impl Runs<'_, '_> {
             found.push((self.is_uncovered(new, &self.source.invariant_loads), why.into()));
         }
         found.push((self.reloaded_captures(), "the target reads back a pointer that `!captures` restricts".into()));
+        found.push((
+            self.new_unrepeatable_bodies(),
+            "the target calls a `norecurse` function that may be running".into(),
+        ));
         found.push((self.new_selectors(), "the target resumes with another selector, which a caller may test".into()));
         found.push((self.new_allocators(), "the target uses another allocator than the source does".into()));
         found.push((self.new_allocator_arguments(), "an allocator's arguments change, which is not modelled".into()));
@@ -65,6 +69,16 @@ impl Runs<'_, '_> {
             found.push((Term::TRUE, "the effect of `addrspacecast` on an address is not modelled".into()));
         }
         found
+    }
+
+    /// When only the target enters a `norecurse` function of the source's module, which may have led to this one.
+    fn new_unrepeatable_bodies(&self) -> Term {
+        let (t, module) = (self.context.t, self.context.subject(Side::Source).module);
+        t.any(self.target.unrepeatable_bodies.iter().map(|&(reach, name)| {
+            let olds = self.source.unrepeatable_bodies.iter().filter(|it| it.1 == name).map(|it| it.0);
+            let is_old = module.function(name).is_some_and(|it| it.attributes.function.norecurse);
+            t.all([t.bool(is_old), reach, t.not(t.any(olds))])
+        }))
     }
 
     /// When a number of the target's captures a part of a parameter, and none of the source's does.

@@ -237,7 +237,8 @@ impl<'r> Runs<'_, 'r> {
             let is_inside = |it: &Access| t.eq(t.ule(barrier.epoch, it.epoch), t.bool(barrier.acquires));
             for new in Self::unmatched(self.target, self.source) {
                 let outside = |old: &Access| t.and(t.not(is_inside(old)), self.context.meet(old, new));
-                let olds = self.source.accesses.iter().filter(|old| old.writes == new.writes && old.atomic_size == 0);
+                let olds =
+                    self.source.accesses.iter().filter(|old| old.writes == new.writes && self.source.is_unordered(old));
                 found.push(t.all([barrier.reach, is_inside(new), t.any(olds.map(outside))]));
             }
             let is_inside = |it: &Interaction| t.eq(t.ult(barrier.key, it.view.events), t.bool(barrier.acquires));

@@ -144,11 +144,7 @@ impl<'a> Encoder<'a, '_> {
             self.check_new_constants(pointer.object, Term::TRUE);
         }
         if self.instruction().is_some_and(|it| matches!(&it.op, Op::Call(call) if call.tail && self.is_builtin(call))) {
-            self.ub(
-                self.has_storage(pointer.object, &[Storage::Stack, Storage::Copy]),
-                "tail",
-                "it accesses the caller's stack",
-            );
+            self.ub(self.is_slot_of(self.frame(), pointer.object), "tail", "it accesses the caller's stack");
         }
         let unreadable = self.record_access(pointer, size, kind);
         (pointer, t.or(self.poison(excused, "", "the stack slot is outside its lifetime"), unreadable))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use llrefine_ir::{Global, Instruction, Linkage, Module, Op, Operand, Subject, Type};
+use llrefine_ir::{Function, Global, Instruction, Linkage, Module, Op, Operand, Subject, Type};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -43,6 +43,18 @@ fn is_folded(subjects: [Subject<'_>; 2], name: &str) -> bool {
         reads.flat_map(|it| it.op.operands()).filter(|it| it.symbols().contains(&name)).collect::<HashSet<_>>()
     });
     !old.is_subset(&new)
+}
+
+/// Whether only one module has a private function, and only the other has one of the same type.
+fn is_renamed(modules: [&Module; 2], name: &str) -> bool {
+    let lone = |side: usize| {
+        let is_lone =
+            move |it: &&Function| it.linkage == Linkage::Internal && !modules[1 - side].symbols.contains_key(&it.name);
+        modules[side].functions.iter().filter(is_lone)
+    };
+    (0..2).any(|side| {
+        lone(side).any(|own| &*own.name == name && lone(1 - side).any(|it| it.signature() == own.signature()))
+    })
 }
 
 fn is_virtual_table(module: &Module, name: &str) -> bool {
@@ -145,29 +157,6 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// A counterexample may give a variable a value other than its first only if the module can store any.
-    fn note_bounded_variables(&mut self) -> Result<()> {
-        let (t, context) = (self.t, self.context);
-        for (&name, variable) in &context.analysis.confined {
-            let is_bounded = !variable.free_writers.is_empty() && !variable.takes_any_value;
-            let Some(initializer) = variable.initializer.filter(|it| is_bounded && it.ty.lane_count() == 1) else {
-                continue;
-            };
-            let loads = |it: &Instruction| matches!(&it.op, Op::Load { pointer, .. } if pointer.symbols() == [name]);
-            if !context.subjects[0].function.instructions().any(loads) || !initializer.symbols().is_empty() {
-                continue;
-            }
-            let (pointer, _) = self.whole_variable(name)?;
-            let first = context.bytes_of(&self.constant(initializer)?, &initializer.ty);
-            let held = self.peek_on_entry(pointer, first.len(), 1)?;
-            let differs = |(held, first): (&Byte, &Byte)| t.any([t.ne(held.bits, first.bits), held.poison, held.undef]);
-            let has_changed = t.or(t.bool(!self.run.events.is_empty()), t.any(held.iter().zip(&first).map(differs)));
-            let why = format!("@{name} is private, and which values it can hold is not modelled");
-            self.run.approximations.push((context.member(has_changed), why));
-        }
-        Ok(())
-    }
-
     /// A constant that both modules define must hold the same on both sides, since a callee may read it.
     pub fn check_globals(&mut self) -> Result<()> {
         let (context, modules) = (self.context, self.context.subjects.map(|subject| subject.module));
@@ -183,7 +172,7 @@ impl Encoder<'_, '_> {
         }
         if self.side == Side::Source {
             self.note_mergeable();
-            self.note_bounded_variables()?;
+            self.note_private_contents()?;
         }
         if std::ptr::eq(modules[0], modules[1]) {
             return Ok(());
@@ -203,6 +192,7 @@ impl Encoder<'_, '_> {
                 [None, None] if has_twin() => {
                     Some("may have been merged with a function like it, which is not modelled")
                 }
+                [None, None] if is_renamed(modules, name) => Some("may have been renamed, which is not modelled"),
                 [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {
                     Some("is a virtual table, and which of its entries are called is not modelled")
                 }

@@ -17,6 +17,7 @@ mod invariant;
 pub(crate) mod log;
 mod masked;
 pub(crate) mod object;
+mod private;
 mod ranges;
 mod relaxed;
 mod scopes;

@@ -154,7 +154,8 @@ impl Encoder<'_, '_> {
         releases: bool,
     ) -> Result<()> {
         let (t, context) = (self.t, self.context);
-        let is_plain = |it: &&Access| self.side == Side::Source && it.atomic_size == 0 && it.shared != Term::FALSE;
+        let is_plain =
+            |it: &&Access| self.side == Side::Source && self.run.is_unordered(it) && it.shared != Term::FALSE;
         for access in self.run.accesses.iter().filter(is_plain).copied().collect::<Vec<_>>() {
             let Some(size) = t.as_u64(access.size).filter(|&size| size <= BYTE_LIMIT) else { continue };
             let (object, start) = (access.pointer.object, self.position_of(access.pointer));
@@ -166,7 +167,8 @@ impl Encoder<'_, '_> {
                 context.picks_byte(environment_step, "writes", object, t.add(start, context.size(offset)))
             });
             let Step { function, instruction, .. } = self.run.steps[access.step];
-            if is_open != Term::FALSE && access.writes && !releases && access.epoch == epoch {
+            if is_open != Term::FALSE && access.writes && !releases && (access.epoch, access.atomic_size) == (epoch, 0)
+            {
                 let bytes = self.peek(access.pointer, as_len(size), 1)?.into_iter().zip(races);
                 self.poke(
                     access.pointer,

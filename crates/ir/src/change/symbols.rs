@@ -1,5 +1,6 @@
 //! Changes to a module's symbols that no function's encoding sees. Each stands in the way of a proof.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Attributes, Class, Function, Linkage, Module, Namespace, Subject, Symbol, named_by};
@@ -76,6 +77,11 @@ pub(super) fn change([source, target]: [&Module; 2], name: &str, is_library: IsL
         return Some(format!("a change to {what} of @{name} is not modelled"));
     }
     let property = property_change(old, new);
+    // Only the definition that is sure to be linked can make its symbol more aligned.
+    let may_align = |change: Ordering, is_defined: bool, linkage| {
+        let is_own = matches!(linkage, Linkage::External | Linkage::Internal) && !new.properties.contains_key("comdat");
+        change.is_eq() || change.is_gt() && is_defined && is_own
+    };
     let what = match variables {
         _ if property.is_some() => property?,
         _ if old.section != new.section => "section",
@@ -83,8 +89,14 @@ pub(super) fn change([source, target]: [&Module; 2], name: &str, is_library: IsL
         _ if old.metadata != new.metadata => "metadata",
         _ if old.constants != new.constants => "prefix, prologue or resolver",
         _ if aliasee(source) != aliasee(target) => "meaning",
-        _ if functions.is_some_and(|(old, new)| new.align < old.align) => "alignment",
-        Some((old, new)) if new.align < old.align => "alignment",
+        _ if functions
+            .is_some_and(|(old, new)| !may_align(new.align.cmp(&old.align), new.is_definition(), new.linkage)) =>
+        {
+            "alignment"
+        }
+        Some((old, new)) if !may_align(new.align.cmp(&old.align), new.initializer.is_some(), new.linkage) => {
+            "alignment"
+        }
         // A section may be walked as an array, which padding would break.
         Some((before, after)) if before.align != after.align && !new.section.is_empty() => "alignment",
         Some((old, new)) if (old.size, old.constant) != (new.size, new.constant) => "size or constness",
