@@ -1,5 +1,5 @@
-; The transform is wrong: the caller promises not to synchronise.
-; EXPECT: unknown
+; The caller promises not to synchronise.
+; EXPECT: incorrect
 define void @caller(ptr %p) nosync {
   call void @f(ptr %p)
   ret void

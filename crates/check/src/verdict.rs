@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use llrefine_encode::{Settings, Stop, is_library_function};
-use llrefine_ir::{Function, Linkage, Module, change, entry_points};
+use llrefine_encode::{Settings, Stop, is_library_function, lost_allocator};
+use llrefine_ir::{Function, Instruction, Linkage, Module, Op, change, entry_points};
 use llrefine_kernel::{Claim, Proof, module};
 use llrefine_semantics::Reading;
 use llrefine_smt::Undecided;
@@ -84,17 +84,11 @@ impl<'a> Judge<'a, '_, '_> {
             return Attempt::new(Conclusion::Proved { proof, vacuous: false });
         }
         let attempt = abi_change(task.source.function, task.target.function)
-            .map_or_else(|| strategy::decide(self.budget, task, settings), Attempt::new);
-        if matches!(attempt.conclusion, Conclusion::Refuted(..))
-            && let Some(number) = change::renumbered(task.subjects())
+            .map_or_else(|| self.decide(task, settings), Attempt::new);
+        if let Conclusion::Refuted(reason, _) = &attempt.conclusion
+            && let Some(doubt) = doubt_about(task, reason)
         {
-            Attempt::new(Conclusion::Open(format!("@{number} has no name, and may have another number in the target")))
-        } else if let Conclusion::Refuted(reason, _) = &attempt.conclusion
-            && let Some(name) = change::refined_for(task.source)
-        {
-            Attempt::new(Conclusion::Open(format!(
-                "if @{name} has been split, merged or simplified as it seems, {reason}"
-            )))
+            Attempt::new(Conclusion::Open(doubt))
         } else if matches!(attempt.conclusion, Conclusion::Refuted(..) | Conclusion::Stopped(Stop::Unsupported { .. }))
         {
             attempt
@@ -105,6 +99,28 @@ impl<'a> Judge<'a, '_, '_> {
         } else {
             attempt
         }
+    }
+
+    /// Runs the body of a changed callee if the target promises more of it than its own verdict covers.
+    fn decide(&mut self, task: Task<'a>, settings: &Settings) -> Attempt {
+        let Some(callee) = change::bound_callee(self.modules[0], task.target) else {
+            return strategy::decide(self.budget, task, settings);
+        };
+        let attempt =
+            strategy::decide(self.budget, task, &Settings { inline: true, opaque: Vec::new(), ..settings.clone() });
+        let is_direct = |it: &Instruction| match &it.op {
+            Op::Call(call) => call.callee_name().is_some_and(|name| task.target.module.function(name).is_some()),
+            _ => true,
+        };
+        let skipped =
+            change::changed(self.modules, attempt.opaque_bodies.iter().map(String::as_str), is_library_function);
+        let is_followed = skipped.is_empty() && task.target.function.instructions().all(is_direct);
+        if is_followed || !attempt.is_answer() || matches!(attempt.conclusion, Conclusion::Refuted(..)) {
+            return attempt;
+        }
+        Attempt::new(Conclusion::Open(format!(
+            "it promises more of @{callee} than that one's header, and that one has changed"
+        )))
     }
 
     /// A private function that has gone answers for nothing but its callers, which a simulation may prove without
@@ -257,6 +273,16 @@ impl<'a> Judge<'a, '_, '_> {
         result.relies_on = callees.into_iter().map(str::to_owned).collect();
         result
     }
+}
+
+/// Why a difference between two runs may not be the target's fault.
+fn doubt_about(task: Task<'_>, difference: &str) -> Option<String> {
+    let renumbered = |number| format!("@{number} has no name, and may have another number in the target");
+    let refined = |name| format!("if @{name} has been split, merged or simplified as it seems, {difference}");
+    let lost = |name| format!("the target says less of @{name} as an allocator, which is not modelled");
+    (change::renumbered(task.subjects()).map(renumbered))
+        .or_else(|| change::refined_for(task.source).map(refined))
+        .or_else(|| lost_allocator(task.subjects()).map(lost))
 }
 
 /// A caller that is compiled for the source cannot call a target with another ABI.

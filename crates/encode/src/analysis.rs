@@ -204,7 +204,7 @@ impl<'a> PairAnalysis<'a> {
                 .chain(ops(1))
                 .any(|op| matches!(op, Op::Cast { op: llrefine_ir::CastOp::IntToPtr, .. })),
             granule: functions().flat_map(|function| granules(subjects[0], function)).min().unwrap_or(1),
-            orderings: Orderings::new(&bodies, subjects[1]),
+            orderings: Orderings::new(&bodies),
             published_parameters: if is_weak { escaping_parameters(subjects[0]) } else { Vec::new() },
             unpublished_slots: is_weak.then(|| private_slots(subjects, &bodies)),
             source_has_licences: ops(0).any(|op| match op {

@@ -47,6 +47,7 @@ mod value;
 
 pub use assumption::Assumption;
 pub use calls::library::known::{LibraryModel, is_library_function, library_functions, may_be_library_function};
+pub use calls::site::lost_allocator;
 pub use calls::site::promises_more;
 pub use comparison::limits::OutsideFailures;
 pub use comparison::runs::Runs;

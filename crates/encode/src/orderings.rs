@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use llrefine_ir::{Call, Function, Instruction, Module, Op, Operand, Ordering, References, Subject, Type};
+use llrefine_ir::{Call, Function, Instruction, Module, Op, Operand, Ordering, Type};
 
 pub(crate) const PUBLISHED_LATE: &str =
     "an object that is published after a release is taken to be shared from the start";
@@ -58,15 +58,6 @@ pub(crate) fn leads_to_synchronisation(module: &Module, call: &Call) -> bool {
     false
 }
 
-/// Whether a function may run below a caller or a call of its module that is `nosync`, which its own header does not show.
-fn is_called_under_nosync(Subject { module, function }: Subject<'_>) -> bool {
-    let references = References::new(module);
-    let callers = references.callers(&function.name);
-    let forbids = |it: &Instruction| matches!(&it.op, Op::Call(call) if call.attributes.function.nosync && call.callee_name().is_none_or(|name| name == &*function.name || callers.contains(name)));
-    let mut callers = callers.iter().filter_map(|name| module.function(name));
-    callers.any(|caller| caller.attributes.function.nosync || caller.instructions().any(forbids))
-}
-
 /// How strongly an operation synchronises.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Strength {
@@ -86,10 +77,6 @@ impl Strength {
             _ => return None,
         };
         Some(Self { orderings, scope: Arc::clone(scope) })
-    }
-
-    fn synchronises(&self) -> bool {
-        &*self.scope != "singlethread" && self.orderings.into_iter().any(|it| acquires(it) || releases(it))
     }
 
     fn is_at_most(&self, other: &Self) -> bool {
@@ -136,7 +123,9 @@ impl Operation<'_> {
 /// Whether an instruction is a fence beside another that does all that it does.
 pub(crate) fn is_redundant_fence(block: &[Instruction], index: usize) -> bool {
     let fence = |index: usize| {
-        block.get(index).filter(|it| matches!(it.op, Op::Fence { .. })).and_then(|it| Strength::of(&it.op))
+        // `!mmra` makes a fence order fewer accesses.
+        let fence = block.get(index).filter(|it| matches!(it.op, Op::Fence { .. }) && it.metadata.is_none());
+        fence.and_then(|it| Strength::of(&it.op))
     };
     let Some(own) = fence(index) else { return false };
     fence(index + 1).is_some_and(|next| own.is_at_most(&next))
@@ -178,7 +167,7 @@ pub(crate) struct Orderings {
 }
 
 impl Orderings {
-    pub fn new(bodies: &[Vec<&Function>; 2], target: Subject<'_>) -> Self {
+    pub fn new(bodies: &[Vec<&Function>; 2]) -> Self {
         let [old, mut new] = [0, 1].map(|side| operations(&bodies[side]));
         let may_race = old.iter().any(|it| it.strength.orderings[0] != Ordering::NotAtomic);
         let is_unordered = |it: &&Operation<'_>| it.strength.orderings[0] == Ordering::Unordered;
@@ -196,10 +185,7 @@ impl Orderings {
         let mut lists = lists.iter().filter(|_| !bodies[1][0].attributes.function.speculatable);
         let aligned =
             lists.find(|(old, new)| old.len() == new.len() && old.iter().zip(new).all(|(old, new)| new.covers(old)));
-        let starts_to_synchronise = |(olds, news): &&(Vec<Operation<'_>>, Vec<Operation<'_>>)| {
-            olds.iter().zip(news).any(|(old, new)| new.strength.synchronises() && !old.strength.synchronises())
-        };
-        if let Some((olds, news)) = aligned.filter(|it| !starts_to_synchronise(it) || !is_called_under_nosync(target)) {
+        if let Some((olds, news)) = aligned {
             let changed = olds.iter().zip(news).filter(|(old, new)| old.strength != new.strength);
             weakened.extend(changed.map(|(old, new)| (std::ptr::from_ref(new.op), old.strength.clone())));
             // Blocks may have changed places, and then only a proof means anything.

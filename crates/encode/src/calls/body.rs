@@ -8,7 +8,7 @@ use llrefine_smt::Term;
 
 use crate::Value;
 use crate::calls::library::known;
-use crate::calls::site::{Site, has_body};
+use crate::calls::site::{Site, allocator_attributes, has_body};
 use crate::calls::va_list::uses_extra_arguments;
 use crate::encoder::Encoder;
 use crate::history::Descent;
@@ -71,9 +71,8 @@ impl<'a> Encoder<'a, '_> {
             self.reach = Term::FALSE;
             return self.poison_value(ty);
         }
-        let flags = &site.attributes.function;
         let why = format!("what {} promises to allocate is not held against its body", site.title());
-        self.unchecked_obligation(self.t.bool(flags.allocsize.is_some() || flags.allockind.is_some()), why);
+        self.unchecked_obligation(self.t.bool(!allocator_attributes(&site.attributes).is_empty()), why);
         let mut attributes = Rc::clone(&site.attributes);
         for index in (0..callee.parameter_count).filter(|&index| site.attributes.parameters[index].byval.is_some()) {
             self.check_byval_site_attributes(site, index);

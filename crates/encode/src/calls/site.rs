@@ -1,5 +1,6 @@
 //! What is known about a call before it is made: its callee and its attributes.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use llrefine_ir::{
@@ -155,7 +156,7 @@ pub(crate) fn attributes_at(
 
 /// Whether one function is another, or may come to call it by way of definitions or pointers.
 pub(crate) fn may_call(module: &Module, from: &Function, to: &Function) -> bool {
-    let (mut seen, mut pending) = (std::collections::BTreeSet::from([&from.name]), vec![from]);
+    let (mut seen, mut pending) = (BTreeSet::from([&from.name]), vec![from]);
     while let Some(caller) = pending.pop() {
         for instruction in caller.instructions() {
             let llrefine_ir::Op::Call(call) = &instruction.op else { continue };
@@ -166,6 +167,38 @@ pub(crate) fn may_call(module: &Module, from: &Function, to: &Function) -> bool 
         }
     }
     seen.contains(&to.name)
+}
+
+/// The attributes that describe an allocator, each with its parameter's position or zero.
+pub(crate) fn allocator_attributes(attributes: &Attributes) -> BTreeSet<(&'static str, usize)> {
+    let flags = &attributes.function;
+    let own = [("allockind", 0, flags.allockind.is_some()), ("allocsize", 0, flags.allocsize.is_some())];
+    let roles = attributes.parameters.iter().enumerate();
+    let roles = roles.flat_map(|(index, it)| [("allocalign", index, it.allocalign), ("allocptr", index, it.allocptr)]);
+    own.into_iter().chain(roles).filter(|it| it.2).map(|it| (it.0, it.1)).collect()
+}
+
+/// A callee that the target describes less fully as an allocator than the source does. An allocator and a plain call never
+/// match in a run, though the target may drop what tells them apart.
+pub fn lost_allocator(subjects: [Subject<'_>; 2]) -> Option<&str> {
+    let [old, new] = subjects.map(|subject| {
+        let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+        for it in subject.function.instructions() {
+            if let llrefine_ir::Op::Call(call) = &it.op {
+                let attributes = with_callee(subject, call, callee_of(subject.module, call));
+                found
+                    .entry(call.callee_name().unwrap_or_default())
+                    .or_default()
+                    .insert(allocator_attributes(&attributes));
+            }
+        }
+        found
+    });
+    let is_lost = |name: &&str| {
+        let mut changed = new.get(name).into_iter().flatten().filter(|own| !old[name].contains(own));
+        changed.any(|own| old[name].iter().any(|it| !it.is_subset(own)))
+    };
+    old.keys().copied().find(is_lost)
 }
 
 /// The attributes of a call site together with a callee's.

@@ -91,18 +91,21 @@ pub fn renumbered<'m>(subjects: [Subject<'m>; 2]) -> Option<&'m str> {
     if old == new || subjects[1].module.has_partners {
         return None;
     }
-    subjects.into_iter().flat_map(reached).find(|name| name.parse::<usize>().is_ok())
+    subjects
+        .into_iter()
+        .flat_map(|it| reached(it.module, [&*it.function.name].into()))
+        .find(|name| name.parse::<usize>().is_ok())
 }
 
 /// A symbol for whose sake a source, or a function that it can reach, has been [refined](Module::refined).
 pub fn refined_for(source: Subject<'_>) -> Option<&str> {
     let refined = Some(&source.module.refined).filter(|it| !it.is_empty())?;
-    reached(source).find_map(|name| Some(&**refined.get(name)?))
+    reached(source.module, [&*source.function.name].into()).find_map(|name| Some(&**refined.get(name)?))
 }
 
-/// A function's name, and those of the symbols that it leads to.
-fn reached(Subject { module, function }: Subject<'_>) -> impl Iterator<Item = &str> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![&*function.name]);
+/// Some symbols, and those that they lead to.
+pub(super) fn reached<'m>(module: &'m Module, mut seen: BTreeSet<&'m str>) -> impl Iterator<Item = &'m str> {
+    let mut pending = Vec::from_iter(seen.iter().copied());
     std::iter::from_fn(move || {
         let name = pending.pop()?;
         pending.extend(leads_to(module, name).filter(|&it| seen.insert(it)));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
 use crate::{
     Access, Call, Class, Constant, ConstantKind, Function, FunctionAttributes, Instruction, Module, Namespace, Op,
-    Operand, Subject, named_by, unknown_keywords,
+    Operand, Subject, ValueAttributes, named_by, unknown_keywords,
 };
 
 /// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
@@ -57,6 +57,9 @@ fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Functi
 fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let (old, new) = (source.function, target.function);
     let is_convergent = |call| is_marked(target.module, call, |it| it.convergent);
+    let gains_role = |(old, new): (&ValueAttributes, &ValueAttributes)| {
+        new.allocalign && !old.allocalign || new.allocptr && !old.allocptr
+    };
     let [old_data, new_data] = [source, target].map(|it| {
         let symbol = &it.module.symbols[&it.function.name];
         (&symbol.constants, &symbol.metadata, &symbol.section, symbol.properties.contains_key("prefix"))
@@ -66,6 +69,8 @@ fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     } else if old.attributes.function.convergent && !new.attributes.function.convergent && calls(new).any(is_convergent)
     {
         Some("`convergent` on a function that makes a convergent call".into())
+    } else if old.attributes.parameters.iter().zip(&new.attributes.parameters).any(gains_role) {
+        Some("`allocalign` or `allocptr`".into())
     } else if old_data != new_data {
         Some("the function's section, metadata, prefix or prologue".into())
     } else {
