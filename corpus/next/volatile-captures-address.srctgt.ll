@@ -1,5 +1,5 @@
-; A volatile access gives away no provenance.
-; EXPECT(llvm-22): correct
+; Since LLVM 23, a volatile access gives away no provenance.
+; EXPECT(llvm-22): unknown
 ; EXPECT(llvm-23): correct
 define void @src(ptr %p) {
   store volatile i8 0, ptr %p

@@ -158,8 +158,8 @@ pub(crate) struct Orderings {
     pub weakened: HashMap<*const Op, Strength>,
     /// Whether the target may have a valid reason for other events than the source's.
     pub are_rewritten: bool,
-    /// Whether one side has more ordered operations than the other.
-    pub differ_in_number: bool,
+    /// Whether the two sides' ordered operations differ in number or in strength.
+    pub differ: bool,
     /// Whether the target has an `unordered` access in a scope that is narrower than all of the source's.
     pub narrows_unordered: bool,
     /// Whether a load of the target's may race where the source's accesses do not.
@@ -199,8 +199,8 @@ impl Orderings {
             }
         }
         let (old, new) = (ordered(&old), ordered(&new));
-        let (are_rewritten, differ_in_number) = (are_rewritten(&old, &new), old.len() != new.len());
-        Self { weakened, narrows_unordered, are_rewritten, differ_in_number, may_race }
+        let differ = !old.iter().map(|it| &it.strength).eq(new.iter().map(|it| &it.strength));
+        Self { weakened, narrows_unordered, are_rewritten: are_rewritten(&old, &new), differ, may_race }
     }
 }
 

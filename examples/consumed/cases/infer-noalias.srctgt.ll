@@ -1,17 +1,23 @@
-; What is read afterwards must lie in another object, so the two pointers differ.
+; What is read afterwards must lie in another object, so the store to %p cannot have changed it.
 ; EXPECT(consumed=gone): correct
 ; EXPECT(consumed=readable): incorrect
 
 declare void @keep(ptr "consumed")
 
-define i1 @src(ptr noundef dereferenceable(1) %p, ptr noundef %q) {
+define i8 @src(ptr noundef %p, ptr noundef %q) {
+  store i8 1, ptr %q
+  store i8 2, ptr %p
+  %before = load i8, ptr %q
   call void @keep(ptr %p)
-  %v = load i8, ptr %q
-  %same = icmp eq ptr %p, %q
-  ret i1 %same
+  %after = load i8, ptr %q
+  ret i8 %before
 }
 
-define i1 @tgt(ptr noundef dereferenceable(1) %p, ptr noundef %q) {
+define i8 @tgt(ptr noundef %p, ptr noundef %q) {
+  store i8 1, ptr %q
+  store i8 2, ptr %p
+  %before = load i8, ptr %q
   call void @keep(ptr %p)
-  ret i1 false
+  %after = load i8, ptr %q
+  ret i8 1
 }

@@ -112,7 +112,7 @@ impl<'a> Encoder<'a, '_> {
                     self.may_trap(&self.thread_step(self.state.events), &format!("volatile {name}"));
                 }
                 if !name.starts_with("memset") {
-                    arguments[..2].iter().filter_map(|it| it[0].provenance).for_each(|it| self.observe_address(it));
+                    arguments[..2].iter().filter_map(|it| it[0].provenance).for_each(|it| self.capture_by_volatile(it));
                     return Ok(None);
                 }
                 let memory = self.state.memory.clone();

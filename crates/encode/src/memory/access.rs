@@ -349,7 +349,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// LLVM 22's LangRef does not say what becomes of a pointer that is loaded as something else, or the reverse.
-    fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
+    pub(super) fn note_punning(&mut self, bytes: &[Byte], ty: &Type) {
         let (t, context) = (self.t, self.context);
         let (mut punned, mut torn, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         for (member, offset) in members(ty, 0).into_iter().filter(|it| !it.0.holds_bytes()) {

@@ -146,7 +146,7 @@ impl<'a> Encoder<'a, '_> {
             let why = "replacing an element-wise atomic operation is not modelled";
             self.approximate(t.bool(count(Side::Source) > count(Side::Target)), why);
         }
-        if let Some(pointer) = pointer.filter(|_| !mode.volatile && context.analysis.orderings.differ_in_number) {
+        if let Some(pointer) = pointer.filter(|_| !mode.volatile && context.analysis.orderings.differ) {
             let is_own = t.not(t.or(self.is_captured(pointer.object), context.has_no_object(pointer.object)));
             let why = "an atomic operation on an object that no other thread has is taken to be observable";
             self.approximate(t.or(is_own, self.is_private(pointer.tags)), why);
@@ -172,7 +172,9 @@ impl<'a> Encoder<'a, '_> {
         let signature = format!("{name} {:?} {} {types:?} {:?}", mode.ordering, mode.scope, pointer.map(|it| it.space));
         // Nobody can tell where a stack slot is until it is captured.
         let place = |it: Pointer| {
-            t.ite(t.or(self.is_captured(it.object), context.has_no_object(it.object)), it.address, context.size(0))
+            let otherwise = [(self.volatile_captures(), Term::FALSE)].into_iter().collect();
+            let is_captured = t.substitute(&[self.is_captured(it.object)], &otherwise)[0];
+            t.ite(t.or(is_captured, context.has_no_object(it.object)), it.address, context.size(0))
         };
         let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
         // What is stored can be seen at once, whatever the ordering.
@@ -300,6 +302,15 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    /// When a read gives what the environment supplies. That could be any number which is there already, but not a pointer
+    /// that the environment has never seen.
+    fn is_replaced(&self, environment_step: &EnvironmentStep) -> Term {
+        if !self.context.analysis.moves_pointers {
+            return Term::TRUE;
+        }
+        self.t.not(self.context.does(environment_step, "is_unchanged", Role::Rare))
+    }
+
     /// Another thread may have stored to what the current instruction reads.
     fn refresh(&mut self, environment_step: &EnvironmentStep, pointer: Pointer) {
         let context = self.context;
@@ -308,8 +319,9 @@ impl<'a> Encoder<'a, '_> {
             .map(|offset| context.supplied_byte(environment_step, pointer.object, pointer.at(self.t, offset).address))
             .collect();
         let is_open = self.t.is_zero(self.t.bvand(pointer.tags, self.noalias_write_mask(self.t.zero(TAG_WIDTH))));
+        let is_variable = self.t.not(context.is_constant(pointer.object));
         let when =
-            self.t.all([is_open, self.is_captured(pointer.object), self.t.not(context.is_constant(pointer.object))]);
+            self.t.all([is_open, self.is_captured(pointer.object), is_variable, self.is_replaced(environment_step)]);
         self.poke(pointer, &Data::Bytes(bytes), 1, when);
     }
 
@@ -319,10 +331,34 @@ impl<'a> Encoder<'a, '_> {
         let pointer = self.resolve(pointer);
         let is_valid = self.is_dereferenceable(pointer, size);
         self.run.volatile_accesses.push(VolatileAccess { reach: self.reach, key, is_valid });
-        self.observe_address(crate::Provenance { object: pointer.object, tags: pointer.tags });
+        self.capture_by_volatile(crate::Provenance { object: pointer.object, tags: pointer.tags });
         // Only a plain store counts for `initializes`.
         self.unchecked_if_unrecorded(pointer, Effect { read: Term::TRUE, write: Term::FALSE });
         (pointer, is_valid)
+    }
+
+    /// Whether the environment keeps the pointers of volatile accesses.
+    fn volatile_captures(&self) -> Term {
+        self.context.observe("volatile.captures".into(), Role::Rare, &[], llrefine_smt::Sort::Bool)
+    }
+
+    /// LangRef 22 has a volatile access capture its pointer, and yet SROA splits a slot that has one. So a proof allows for the
+    /// capture, and no counterexample rests on it.
+    pub fn capture_by_volatile(&mut self, pointer: crate::Provenance) {
+        self.observe_address(pointer);
+        let (t, context, keeps) = (self.t, self.context, self.volatile_captures());
+        let slots: Vec<_> = context.candidates(self.side, pointer.object).allocations().collect();
+        if slots.is_empty() && t.as_u64(pointer.tags) == Some(0)
+            || !context.reading.of(Axis::VOLATILE).captures_provenance()
+        {
+            return;
+        }
+        self.approximate(keeps, "a volatile access may capture its pointer");
+        for index in slots {
+            self.capture(index, t.and(keeps, context.is_allocation(pointer.object, index)), Term::TRUE);
+        }
+        self.state.escape_when(context, pointer.tags, keeps, keeps);
+        self.check_capture_attributes(pointer.tags, "by a volatile access", |_| keeps);
     }
 
     fn touch_volatile(&mut self, pointer: Pointer, ty: &Type, mode: &AccessMode, kind: ir::Access) -> Pointer {
@@ -373,12 +409,19 @@ impl<'a> Encoder<'a, '_> {
         // The bytes change to whatever is read.
         let pointer = self.touch_volatile(pointer, ty, mode, ir::Access::READ);
         let value = self.context.supplied(&environment_step, &format!("loaded {ty} "), ty, false)?;
-        let (bytes, changes) =
-            (self.context.bytes_of(&value, ty), self.t.not(self.context.is_constant(pointer.object)));
-        if !bytes.is_empty() {
-            self.poke(pointer, &Data::Bytes(bytes.into()), mode.align, changes);
+        let (t, bytes, is_replaced) = (self.t, self.context.bytes_of(&value, ty), self.is_replaced(&environment_step));
+        if bytes.is_empty() {
+            return Ok(value);
         }
-        Ok(value)
+        let held = (is_replaced != Term::TRUE).then(|| self.peek(pointer, bytes.len(), mode.align)).transpose()?;
+        let changes = t.and(is_replaced, t.not(self.context.is_constant(pointer.object)));
+        self.poke(pointer, &Data::Bytes(bytes.into()), mode.align, changes);
+        let Some(held) = held else { return Ok(value) };
+        self.when(t.not(is_replaced), |this| {
+            this.note_punning(&held, ty);
+            Ok(())
+        })?;
+        Ok(crate::select(t, is_replaced, &value, &self.context.value_of(&held, ty)))
     }
 
     pub fn observable_store(&mut self, pointer: Pointer, value: Value, ty: &Type, mode: &AccessMode) -> Result<()> {

@@ -9,6 +9,9 @@ pub trait Volatile: Send + Sync {
 
     /// Whether a volatile access breaks `nosync`.
     fn synchronises(&self) -> bool;
+
+    /// Whether it may capture its pointer's provenance, and not only its address.
+    fn captures_provenance(&self) -> bool;
 }
 
 struct Synchronises;
@@ -19,6 +22,10 @@ impl Volatile for Synchronises {
     }
 
     fn synchronises(&self) -> bool {
+        true
+    }
+
+    fn captures_provenance(&self) -> bool {
         true
     }
 }
@@ -33,11 +40,16 @@ impl Volatile for MayTrap {
     fn synchronises(&self) -> bool {
         false
     }
+
+    fn captures_provenance(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) fn register(variants: &mut Variants) {
-    let rule = "A volatile access breaks `nosync`, and only a volatile store may stop the program.";
+    let rule =
+        "A volatile access breaks `nosync` and captures its pointer, and only a volatile store may stop the program.";
     variants.define(Axis::VOLATILE, "synchronises", rule, Box::new(Synchronises));
-    let rule = "Any volatile access may stop the program, and none breaks `nosync`.";
+    let rule = "Any volatile access may stop the program, and none breaks `nosync` or captures provenance.";
     variants.define(Axis::VOLATILE, "may-trap", rule, Box::new(MayTrap));
 }
