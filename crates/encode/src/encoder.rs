@@ -47,6 +47,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub next_tag: u32,
     /// The results of `allocsize` calls to the environment, each with its size.
     pub sized_results: Vec<(Pointer, Term)>,
+    /// When a callee may have made an object, and left in it a pointer of the function's own that no write shows.
+    pub has_boxed: Term,
     pub callee_writes: Vec<crate::memory::written::CalleeWrite>,
     /// The results of calls that may be the address of an allocation, or else that in a parameter.
     pub returned_addresses: Vec<(Term, Option<usize>)>,
@@ -87,6 +89,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             next_tag: 0,
             sized_results: Vec::new(),
             callee_writes: Vec::new(),
+            has_boxed: Term::FALSE,
             returned_addresses: Vec::new(),
             read_only_addresses: Vec::new(),
             promises: Promises::default(),

@@ -300,6 +300,8 @@ pub struct Execution<'a> {
     pub accesses: Vec<Access>,
     /// When it runs the body of a `norecurse` function that makes calls, with that function's name.
     pub unrepeatable_bodies: Vec<(Term, &'a str)>,
+    /// Each `llvm.invariant.start` that it is not held to: when, the object and the step.
+    pub unenforced_invariants: Vec<(Term, Term, usize)>,
     /// Ranges that it may write although the source does not: the pointer and the size.
     pub writable: Vec<(Pointer, Term)>,
     /// The stores that its `writable` parameters imply on entry.
@@ -390,6 +392,7 @@ impl Execution<'_> {
             queries: Vec::new(),
             accesses: Vec::new(),
             unrepeatable_bodies: Vec::new(),
+            unenforced_invariants: Vec::new(),
             writable: Vec::new(),
             stored_back: Vec::new(),
             endings: Vec::new(),

@@ -99,6 +99,16 @@ fn an_attribute_of_a_pointer_needs_uses_that_bear_it_out() {
             "%e = icmp eq ptr %p, null",
             "%m = getelementptr i8, ptr %p, i8 1; %e = icmp eq ptr %m, null",
         ),
+        (
+            "captures(address_is_null)",
+            "call void @any(ptr captures(address_is_null) %p)",
+            "%m = getelementptr i8, ptr %p, i8 1; call void @any(ptr captures(address_is_null) %m)",
+        ),
+        (
+            "captures(address_is_null)",
+            "%m = getelementptr i8, ptr %p, i8 1; call void @any(ptr captures(none) %m)",
+            "%m = getelementptr i8, ptr %p, i8 1; call void @any(ptr captures(address) %m)",
+        ),
         ("captures(address)", "%e = icmp eq ptr %p, %q", "call void @any(ptr %p)"),
         ("captures(none)", "call void @reads(ptr %p)", "ret ptr %p; dead:"),
         (

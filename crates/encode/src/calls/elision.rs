@@ -91,10 +91,10 @@ impl<'a> Encoder<'a, '_> {
             let (size, align) = (self.context.size(loan.slot.size), loan.slot.align);
             if loan.access.write {
                 if self.side == Side::Target {
-                    self.unchecked_if_unrecorded(loan.original, Effect { read: Term::TRUE, write: Term::TRUE });
+                    self.unchecked_if_unrecorded(loan.original, Effect { read: Term::TRUE, write: Term::TRUE }, &[]);
                     self.access(loan.original, size, align, ir::Access::WRITE);
                 }
-                self.note_initialised(loan.original, size);
+                self.note_initialised(loan.original, size, Term::TRUE);
                 self.transfer((loan.original, 1), (loan.copy, align), size)?;
             }
             let index = self.context.allocation_of(loan.copy).expect("the pointer is to the new allocation");

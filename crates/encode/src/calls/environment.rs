@@ -10,6 +10,7 @@ use std::rc::Rc;
 use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
+use super::promises::Initialised;
 use crate::Assumption;
 use crate::analysis::Family;
 use crate::calls::library;
@@ -93,10 +94,10 @@ impl<'a> Encoder<'a, '_> {
             self.run.discerning_calls.insert(self.step);
         }
         self.note_private_call(&visit);
-        let declined = self.clear_initialised(&visit);
         self.hand_over_bundles(call)?;
         self.read_originals(site, &arguments);
         self.hand_over_copies(&visit, &arguments, is_event)?;
+        let initialised = self.clear_initialised(&visit, &arguments)?;
 
         // What a call that writes nothing does depends on what it sees, so it is taken to read all that it may.
         let reads = |this: &mut Self, argument, aspect| {
@@ -159,10 +160,18 @@ impl<'a> Encoder<'a, '_> {
             self.approximate(is_found, "a `tail` call is taken to be able to access a captured stack slot");
         }
         self.check_byval_attributes(&visit, &arguments);
-        for (pointer, size) in declined {
-            self.note_initialised(pointer, size);
+        for &(index, pointer) in &visit.pointers {
+            let own: Vec<_> = initialised.iter().copied().filter(|it| it.argument == index).collect();
+            let effect = self.effect(&visit, Some(index), "");
+            self.unchecked_if_unrecorded(pointer, effect, &own);
+            self.observe_argument(&visit, index, pointer, ty);
         }
         let returnable = self.take_effect(&mut visit, &found, is_event, reader)?;
+        self.note_boxing(&visit, ty);
+        for Initialised { start, size, .. } in initialised {
+            let returns = t.not(self.behaves(&visit, None, Behaviour::Unwinds, ""));
+            self.note_initialised(start, size, returns);
+        }
         self.return_copies(&visit, &found, loans)?;
         self.finish_call(&visit, returnable, &arguments, ty)
     }
@@ -410,7 +419,7 @@ impl<'a> Encoder<'a, '_> {
         let writable_tags = t.bvor(self.state.writable_tags, found.tags);
 
         self.check_outer_attributes(self.some_pointer(object::PLAIN, no_tags), outside, self.frames.len());
-        self.unchecked_if_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside);
+        self.unchecked_if_unrecorded(self.some_pointer(object::PLAIN, reachable_tags), outside, &[]);
         let mut everywhere = Reach {
             object: None,
             writes: outside.write,
@@ -451,7 +460,6 @@ impl<'a> Encoder<'a, '_> {
         for (index, pointer) in visit.pointers.clone() {
             let effect = self.effect(visit, Some(index), "");
             self.check_outer_attributes(pointer, effect, self.frames.len());
-            self.unchecked_if_unrecorded(pointer, effect);
             self.note_callee_write(&visit.environment_step, Some(pointer.object), pointer.tags, effect.write);
             writes.push(Reach {
                 object: Some(pointer.object),
@@ -466,7 +474,10 @@ impl<'a> Encoder<'a, '_> {
             returnable.push((pointer, self.behaves(visit, Some(index), Behaviour::Returns, "own")));
             self.check_tail(visit, index, pointer);
         }
-        self.unchecked_new_noalias(visit, t.or(outside.read, outside.write));
+        let uses_errno =
+            [Behaviour::ReadsErrno, Behaviour::WritesErrno].into_iter().any(|it| visit.own.allows(None, it));
+        let is_blind = t.or(outside.read, outside.write) == Term::FALSE && visit.pointers.is_empty() && !uses_errno;
+        self.unchecked_new_noalias(t.bool(!is_blind));
 
         let synchronises = self.behaves(visit, None, Behaviour::Synchronises, "");
         self.check_sync_attributes(synchronises);

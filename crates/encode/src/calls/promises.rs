@@ -1,14 +1,26 @@
 //! Promises about a callee that its environment cannot be held to. The target may keep the source's, and not add any.
 
+use std::collections::BTreeMap;
+
+use llrefine_ir::{Components, Type};
 use llrefine_smt::Term;
 
 use super::environment::Visit;
-use super::permissions::Behaviour;
+use super::permissions::{Behaviour, Part};
 use crate::encoder::Encoder;
 use crate::frame::{Effect, Guard};
 use crate::memory::escape::Found;
+use crate::stop::Result;
 use crate::tables::log::Data;
-use crate::{Pointer, Promise, Role, Side};
+use crate::{Pointer, Promise, Provenance, Role, Side, Value};
+
+/// Bytes that a callee `initializes`.
+#[derive(Clone, Copy)]
+pub(crate) struct Initialised {
+    pub argument: usize,
+    pub start: Pointer,
+    pub size: Term,
+}
 
 impl<'a> Encoder<'a, '_> {
     /// What a call promises beyond the behaviours that are modelled.
@@ -25,6 +37,11 @@ impl<'a> Encoder<'a, '_> {
                 (has_result && visit.site.returns_read_only(index), "`captures(ret: read_provenance)`"),
             ];
             flags.into_iter().for_each(|(is_made, what)| add(is_made, what, index.to_string(), Term::TRUE));
+            for part in [Part::Nullness, Part::Address] {
+                let is_passed = visit.pointers.iter().any(|it| it.0 == index);
+                let is_withheld = has_result && is_passed && !part.is_in(it.captures.returned);
+                add(is_withheld, "a narrower `captures(ret: ...)`", format!("{index} {part:?}"), Term::TRUE);
+            }
             add(it.dead_on_return, "`dead_on_return`", format!("{index} {:?}", it.dead_bytes), Term::TRUE);
             let extent = it.dereferenceable.max(it.dereferenceable_or_null);
             add(it.writable && it.sret.is_none(), "`writable`", format!("{index} {extent}"), Term::TRUE);
@@ -70,7 +87,8 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// A callee's accesses are not on record, so they cannot be held against a promise that the source did not make.
-    pub fn unchecked_if_unrecorded(&mut self, pointer: Pointer, effect: Effect) {
+    /// Through this pointer, it writes the bytes in `initialised` first.
+    pub fn unchecked_if_unrecorded(&mut self, pointer: Pointer, effect: Effect, initialised: &[Initialised]) {
         let t = self.t;
         let is_new = |guard: &Guard, of: fn(&llrefine_ir::ValueAttributes) -> bool| {
             of(&guard.attributes) && !guard.source.as_ref().is_some_and(of)
@@ -89,29 +107,38 @@ impl<'a> Encoder<'a, '_> {
             for &(start, end) in guard.attributes.initializes.iter().filter(|range| !old.contains(range)) {
                 let is_unwritten = |offset: i64| {
                     let byte = guard.pointer.plus(t, t.sint(self.context.address_width(), offset.into()));
-                    t.not(self.is_surely_written(byte, 0, Some(guard.tag)))
+                    let covers = |it: &Initialised| t.ult(t.sub(byte.address, it.start.address), it.size);
+                    t.not(t.any(initialised.iter().map(covers).chain([self.is_surely_written(
+                        byte,
+                        0,
+                        Some(guard.tag),
+                    )])))
                 };
                 let early = if end.abs_diff(start) > 256 { Term::TRUE } else { t.any((start..end).map(is_unwritten)) };
                 self.unchecked_obligation(
-                    t.all([based, effect.read, early]),
-                    "a callee may read what the function `initializes` later",
+                    t.all([based, t.or(effect.read, effect.write), early]),
+                    "a callee may read, or write atomically, what the function `initializes` later",
                 );
             }
         }
     }
 
     /// The callee cannot see what it `initializes`. Gives those ranges.
-    pub(super) fn clear_initialised(&mut self, visit: &Visit<'a, '_>) -> Vec<(Pointer, Term)> {
+    pub(super) fn clear_initialised(&mut self, visit: &Visit<'a, '_>, arguments: &[Value]) -> Result<Vec<Initialised>> {
         let (t, context, attributes) = (self.t, self.context, &visit.site.attributes);
         let mut ranges = Vec::new();
+        let reads_around = visit.own.allows(None, Behaviour::Reads);
+        let mut found = BTreeMap::new();
+        if reads_around && attributes.parameters.iter().any(|it| !it.initializes.is_empty()) {
+            let handed: Vec<_> = visit.pointers.iter().map(|it| (it.1.object, Term::TRUE)).collect();
+            found = self.follow_pointers(&handed, true)?.stored;
+        }
         for &(index, pointer) in &visit.pointers {
             let parameter = &attributes.parameters[index];
-            let others = visit
-                .pointers
-                .iter()
-                .filter(|other| other.0 != index)
-                .map(|other| t.eq(other.1.object, pointer.object));
-            let known = t.and(t.bool(visit.own.allows(None, Behaviour::Reads)), self.is_captured(pointer.object));
+            let others = arguments.iter().enumerate().filter(|it| it.0 != index).flat_map(|it| it.1);
+            let others = others.filter_map(|it| Some(t.eq(context.member(it.provenance?.object), pointer.object)));
+            let is_found = self.for_allocation(pointer.object, |slot| found.get(&slot).copied().unwrap_or(Term::FALSE));
+            let known = t.and(t.bool(reads_around), t.or(is_found, self.is_captured(pointer.object)));
             let is_private = t.not(t.any(others.chain([known])));
             let is_private = t.and(
                 is_private,
@@ -131,13 +158,29 @@ impl<'a> Encoder<'a, '_> {
                 if is_private != Term::FALSE {
                     self.poke(start_at, &Data::Fill { size, byte: context.poison_byte() }, 1, is_private);
                 }
-                ranges.push((start_at, size));
+                ranges.push(Initialised { argument: index, start: start_at, size });
             }
             if parameter.dead_on_return || parameter.dead_on_unwind && context.analysis.has_landing_pads {
                 self.approximate(Term::TRUE, "`dead_on_return` and `dead_on_unwind` on a call are not modelled");
             }
         }
-        ranges
+        Ok(ranges)
+    }
+
+    /// What a callee can tell of an address without taking its provenance, which is all that its outcome follows.
+    pub(super) fn observe_argument(&mut self, visit: &Visit<'a, '_>, index: usize, pointer: Pointer, ty: &Type) {
+        let (captures, provenance) = (
+            visit.site.attributes.parameters[index].captures,
+            Provenance { object: pointer.object, tags: pointer.tags },
+        );
+        // A result that is based on the argument has its tags.
+        let is_followed = ty.is_pointer() && visit.own.allows(Some(index), Behaviour::Returns);
+        let returned = if is_followed || *ty == Type::Void { Components::NONE } else { captures.returned };
+        if returned.address {
+            self.observe_address(provenance);
+        } else if returned.address_is_null || captures.other.address_is_null && !captures.other.address {
+            self.observe_nullness(provenance, pointer.address);
+        }
     }
 
     /// A `tail` call does not access the caller's stack.
@@ -157,18 +200,13 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// A callee may access what a `noalias` parameter points to by other means. The source's promise rules that out.
-    pub(super) fn unchecked_new_noalias(&mut self, visit: &Visit<'a, '_>, accesses_outside: Term) {
-        let guards = self.frames.iter().flat_map(|frame| &frame.guards);
-        let new: Vec<_> = guards
-            .filter(|guard| guard.attributes.noalias && guard.source.as_ref().is_none_or(|it| !it.noalias))
-            .map(|guard| guard.tag)
-            .collect();
+    pub fn unchecked_new_noalias(&mut self, accesses: Term) {
+        let is_new = |guard: &Guard| guard.attributes.noalias && guard.source.as_ref().is_none_or(|it| !it.noalias);
         if (self.side == Side::Target || self.frames.len() > 1)
-            && !new.is_empty()
-            && (accesses_outside != Term::FALSE || !visit.pointers.is_empty())
+            && self.frames.iter().flat_map(|it| &it.guards).any(is_new)
         {
             self.unchecked_obligation(
-                Term::TRUE,
+                accesses,
                 "what a callee does to the memory of this `noalias` parameter is not modelled",
             );
         }

@@ -120,6 +120,28 @@ impl<'a> Encoder<'a, '_> {
         Ok(value)
     }
 
+    /// A callee that writes only hidden memory or its arguments may still hand out a new object, with whatever it knows.
+    pub(super) fn note_boxing(&mut self, visit: &Visit<'a, '_>, ty: &Type) {
+        let (t, allows) = (self.t, |argument, behaviour| visit.own.allows(argument, behaviour));
+        let hands_out = ty.holds_pointer() && allows(None, Behaviour::Aliases)
+            || visit.pointers.iter().any(|it| allows(Some(it.0), Behaviour::Writes));
+        let is_known = visit.site.intrinsic().is_some() || visit.site.is_library(self.module);
+        if hands_out && !is_known && allows(None, Behaviour::WritesHidden) && !allows(None, Behaviour::Writes) {
+            let captured = self.state.memory.each_local().map(|(_, local)| local.captured);
+            let knows = t.any(captured.chain([t.not(t.is_zero(self.state.escaped_tags))]));
+            self.has_boxed = t.or(self.has_boxed, t.and(self.reach, knows));
+        }
+    }
+
+    /// Pointers are read from an object, which may be one that such a callee has made.
+    pub fn unchecked_if_boxed(&mut self, object: Term) {
+        let (t, context) = (self.t, self.context);
+        if self.has_boxed != Term::FALSE && t.as_u64(object).is_none() {
+            let is_boxed = t.all([self.has_boxed, context.is_shared(object), context.is_no_argument(object)]);
+            self.unchecked_obligation(is_boxed, "a pointer that a callee leaves in a new object is not modelled");
+        }
+    }
+
     fn check_result_size(&mut self, visit: &Visit<'a, '_>, arguments: &[Value], value: &[Lane], ty: &Type) {
         if let Some((pointer, size)) = self.sized_result(visit, arguments, value, ty) {
             let holds = self.t.or(self.t.is_zero(pointer.address), self.is_dereferenceable(pointer, size));

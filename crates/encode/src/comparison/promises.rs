@@ -1,6 +1,6 @@
 //! Promises that are not modelled. The target may keep the source's on the same bytes or the same operation.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use llrefine_ir::tbaa;
 use llrefine_smt::{Sort, Term};
@@ -59,6 +59,10 @@ impl Runs<'_, '_> {
             self.new_unrepeatable_bodies(),
             "the target calls a `norecurse` function that may be running".into(),
         ));
+        found.push((
+            self.writes_after_invariants(),
+            "the target writes after `llvm.invariant.start`, which is not modelled".into(),
+        ));
         found.push((self.new_selectors(), "the target resumes with another selector, which a caller may test".into()));
         found.push((self.new_allocators(), "the target uses another allocator than the source does".into()));
         found.push((self.new_allocator_arguments(), "an allocator's arguments change, which is not modelled".into()));
@@ -69,6 +73,22 @@ impl Runs<'_, '_> {
             found.push((Term::TRUE, "the effect of `addrspacecast` on an address is not modelled".into()));
         }
         found
+    }
+
+    /// When the target writes an object after such a call, and the source has no such write.
+    fn writes_after_invariants(&self) -> Term {
+        let t = self.context.t;
+        let [olds, news] = [self.source, self.target].map(|run| {
+            let later = |&(reach, object, step): &(Term, Term, usize)| {
+                let writes = run.accesses.iter().filter(move |it| it.writes && it.step > step);
+                writes.map(move |it| {
+                    (t.all([reach, it.reach, t.eq(it.pointer.object, object)]), it.pointer, it.size, it.events)
+                })
+            };
+            run.unenforced_invariants.iter().flat_map(later).collect::<Vec<_>>()
+        });
+        let olds: HashSet<_> = olds.into_iter().collect();
+        t.any(news.iter().filter(|it| !olds.contains(it)).map(|it| it.0))
     }
 
     /// When only the target enters a `norecurse` function of the source's module, which may have led to this one.

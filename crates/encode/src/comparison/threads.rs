@@ -241,6 +241,17 @@ impl<'r> Runs<'_, 'r> {
                     self.source.accesses.iter().filter(|old| old.writes == new.writes && self.source.is_unordered(old));
                 found.push(t.all([barrier.reach, is_inside(new), t.any(olds.map(outside))]));
             }
+            for new in &self.target.endings {
+                let outside = |old: &Access| {
+                    t.all([old.reach, t.not(is_inside(old)), t.eq(old.pointer.object, new.pointer.object)])
+                };
+                found.push(t.all([
+                    barrier.reach,
+                    new.reach,
+                    is_inside(new),
+                    t.any(self.source.endings.iter().map(outside)),
+                ]));
+            }
             let is_inside = |it: &Interaction| t.eq(t.ult(barrier.key, it.view.events), t.bool(barrier.acquires));
             for new in &self.target.queries {
                 let olds = || self.source.queries.iter().filter(|old| old.signature == new.signature);

@@ -431,10 +431,41 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    /// Leaves poison in what was written through the parameters that are dead at this way out.
+    fn kill_dead_bytes(&mut self, returns: bool) {
+        let (t, context, since) = (self.t, self.context, self.frame().first_access);
+        for guard in self.frame().guards.clone() {
+            let attributes = &guard.attributes;
+            if attributes.dead_on_return || attributes.dead_on_unwind && !returns {
+                let mut written: Vec<_> = self.run.accesses[since..]
+                    .iter()
+                    .filter(|it| it.writes)
+                    .map(|it| (it.reach, it.pointer, it.size))
+                    .collect();
+                written.extend(self.run.writable.iter().map(|&(pointer, size)| (Term::TRUE, pointer, size)));
+                for (reach, pointer, size) in written {
+                    let when = t.and(reach, context.has_tag(pointer.tags, guard.tag));
+                    let (pointer, size) = match attributes.dead_bytes.filter(|_| returns || !attributes.dead_on_unwind)
+                    {
+                        Some(count) => {
+                            context.intersection((pointer, size), guard.pointer.address, context.size(count))
+                        }
+                        None => (pointer, size),
+                    };
+                    if when != Term::FALSE {
+                        self.poke(pointer, &Data::Fill { size, byte: context.poison_byte() }, 1, when);
+                    }
+                }
+            }
+        }
+    }
+
     /// What the attributes of the parameters say about the moment of leaving.
     fn settle_parameters(&mut self, result: Option<&[Lane]>) -> Result<()> {
-        let (t, context, since, returns) = (self.t, self.context, self.frame().first_access, result.is_some());
+        let (t, context, returns) = (self.t, self.context, result.is_some());
         self.check_invariants()?;
+        // A pointer in dead memory is not captured.
+        self.kill_dead_bytes(returns);
         for guard in self.frame().guards.clone() {
             let attributes = &guard.attributes;
             self.check_noalias_against_threads(&guard);
@@ -480,27 +511,6 @@ impl<'a> Encoder<'a, '_> {
                     && guard.source.as_ref().is_none_or(|source| source.captures != attributes.captures)
                 {
                     self.unchecked_obligation(left, "a pointer left in memory may be used for more than reading");
-                }
-            }
-            if attributes.dead_on_return || attributes.dead_on_unwind && !returns {
-                let mut written: Vec<_> = self.run.accesses[since..]
-                    .iter()
-                    .filter(|it| it.writes)
-                    .map(|it| (it.reach, it.pointer, it.size))
-                    .collect();
-                written.extend(self.run.writable.iter().map(|&(pointer, size)| (Term::TRUE, pointer, size)));
-                for (reach, pointer, size) in written {
-                    let when = t.and(reach, context.has_tag(pointer.tags, guard.tag));
-                    let (pointer, size) = match attributes.dead_bytes.filter(|_| returns || !attributes.dead_on_unwind)
-                    {
-                        Some(count) => {
-                            context.intersection((pointer, size), guard.pointer.address, context.size(count))
-                        }
-                        None => (pointer, size),
-                    };
-                    if when != Term::FALSE {
-                        self.poke(pointer, &Data::Fill { size, byte: context.poison_byte() }, 1, when);
-                    }
                 }
             }
             for &(start, end) in if returns { &attributes.initializes[..] } else { &[] } {

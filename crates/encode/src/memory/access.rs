@@ -300,6 +300,9 @@ impl<'a> Encoder<'a, '_> {
         let (pointer, poison) = self.access(pointer, self.context.size(count as u64), align, ir::Access::READ);
         let bytes = self.peek(pointer, count, align)?;
         self.note_punning(&bytes, ty);
+        if ty.holds_pointer() {
+            self.unchecked_if_boxed(pointer.object);
+        }
         let bytes = self.raced(bytes);
         self.assume_own_type(pointer, ty, align)?;
         let value: Value =
@@ -444,7 +447,7 @@ impl<'a> Encoder<'a, '_> {
         let (value, mode) = (self.operand(value)?, &self.modelled_mode(Some(pointer), mode, ir::Access::WRITE));
         if self.is_observable(pointer, mode) {
             // Only a plain store counts for `initializes`.
-            self.unchecked_if_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE });
+            self.unchecked_if_unrecorded(pointer, crate::frame::Effect { read: Term::TRUE, write: Term::FALSE }, &[]);
             self.observable_store(pointer, value, ty, mode)?;
         } else {
             self.write_value(pointer, value.clone(), ty, mode.align)?;

@@ -178,8 +178,10 @@ impl<'a> Encoder<'a, '_> {
         };
         let address = pointer.map(|pointer| vec![Lane::defined(place(pointer))]);
         // What is stored can be seen at once, whatever the ordering.
-        let stored: Vec<_> = operands.iter().flat_map(|operand| operand.0.clone()).collect();
-        self.hand_over(&stored, Term::TRUE, t.bool(is_ordered(mode.ordering)));
+        if let Some(((stored, _), compared)) = operands.split_last() {
+            self.hand_over(stored, Term::TRUE, t.bool(is_ordered(mode.ordering)));
+            compared.iter().flat_map(|it| &it.0).filter_map(|it| it.provenance).for_each(|it| self.observe_address(it));
+        }
         let arguments = address
             .into_iter()
             .chain(operands.into_iter().map(|(value, _)| value))
@@ -333,7 +335,7 @@ impl<'a> Encoder<'a, '_> {
         self.run.volatile_accesses.push(VolatileAccess { reach: self.reach, key, is_valid });
         self.capture_by_volatile(crate::Provenance { object: pointer.object, tags: pointer.tags });
         // Only a plain store counts for `initializes`.
-        self.unchecked_if_unrecorded(pointer, Effect { read: Term::TRUE, write: Term::FALSE });
+        self.unchecked_if_unrecorded(pointer, Effect { read: Term::TRUE, write: Term::FALSE }, &[]);
         (pointer, is_valid)
     }
 

@@ -95,10 +95,10 @@ impl PairContext<'_> {
         self.observe("object.overlap".into(), Role::Rare, &[], Sort::Bool)
     }
 
-    /// When an object of the environment's may have been made after the function was entered.
-    fn may_be_late(&self, object: Term) -> Term {
+    /// When an object is not known to be older than the call, as an argument's is.
+    pub(crate) fn is_no_argument(&self, object: Term) -> Term {
         let arguments = self.arguments.iter().flatten().filter_map(|lane| lane.provenance);
-        self.t.all(arguments.map(|it| self.t.ne(it.object, object)).chain([self.objects_may_overlap()]))
+        self.t.all(arguments.map(|it| self.t.ne(it.object, object)))
     }
 
     fn fact_of_two(&self, first: &Extent, second: &Extent) -> Term {
@@ -122,7 +122,11 @@ impl PairContext<'_> {
                     let is_replaced = it.replaced.map_or(Term::FALSE, |old| t.eq(old, *object));
                     t.or(t.not(self.is_alive(it.life, *object)), t.and(is_replaced, self.is_shared_heap(*object)))
                 });
-                let reuses = t.and(t.bool(*side == Side::Target && new.is_heap()), self.may_be_late(*object));
+                let reuses = t.all([
+                    t.bool(*side == Side::Target && new.is_heap()),
+                    self.is_no_argument(*object),
+                    self.objects_may_overlap(),
+                ]);
                 t.implies(t.all([occupies(*object), t.not(is_gone), t.not(reuses)]), apart())
             }
             (Owner::Global(one), Owner::Global(other)) if self.may_be_merged([*one, *other]) => {

@@ -69,6 +69,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let anchor = Anchor::Values(vec![pointer.address, size.bits, self.state.events, self.t.bool(is_used)]);
         let is_enforced = count.is_some();
+        self.run.unenforced_invariants.extend((!is_enforced).then_some((self.reach, pointer.object, self.step)));
         self.run.annotations.push(Annotation { reach: self.reach, promised: Promised::Invariant, anchor, is_enforced });
         Ok(())
     }

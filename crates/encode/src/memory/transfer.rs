@@ -53,6 +53,7 @@ impl Encoder<'_, '_> {
 
     /// Copies bytes, with no check.
     pub fn transfer(&mut self, to: (Pointer, u64), from: (Pointer, u64), size: Term) -> Result<()> {
+        self.unchecked_if_boxed(from.0.object);
         match self.t.as_u64(size) {
             Some(0) => {}
             Some(count) if count <= SMALL => {

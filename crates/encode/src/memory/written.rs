@@ -36,9 +36,9 @@ impl Encoder<'_, '_> {
         }
     }
 
-    /// Notes that the current call `initializes` some bytes.
-    pub fn note_initialised(&mut self, Pointer { object, tags, address, .. }: Pointer, size: Term) {
-        let (when, bytes) = (self.reach, Bytes::Promised(address, size));
+    /// Notes that the current call `initializes` some bytes, which it need do only when it `returns`.
+    pub fn note_initialised(&mut self, Pointer { object, tags, address, .. }: Pointer, size: Term, returns: Term) {
+        let (when, bytes) = (self.t.and(self.reach, returns), Bytes::Promised(address, size));
         self.callee_writes.push(CalleeWrite { when, object: Some(object), tags, bytes, step: self.step });
     }
 

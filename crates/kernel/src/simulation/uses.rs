@@ -151,7 +151,9 @@ impl<'a> Uses<'a> {
             // A part of the address may come back in a pointer that is not based on this one.
             let lost = if is_followed { numeric } else { comes_back };
             let lost = if is_followed && own.returned { Components::NONE } else { lost };
-            let kept = union(kept, lost);
+            let mut kept = union(kept, lost);
+            // Whether a pointer at an offset is null tells more than whether the root is.
+            kept.address |= kept.address_is_null && offset != Some(0);
             let through = own.access.and(memory.argument);
             found.access = found.access.or(through).or(Access { read: kept.read_provenance, write: kept.provenance });
             found.captures.other = union(found.captures.other, kept);

@@ -79,6 +79,7 @@ impl<'a> Encoder<'a, '_> {
         self.approximate(fails, "when a math function sets `errno` depends on the library");
         let errno = self.some_pointer(object::ERRNO, context.no_provenance().tags);
         self.check_callee_attributes(errno, Access::WRITE, fails);
+        self.unchecked_new_noalias(fails);
         if fails != Term::FALSE {
             let address = context.by_extent(self.side, errno.object, |base, _| base, |low, _| low);
             let code = Lane::defined(t.ite(outside, t.int(32, DOMAIN_ERROR), t.int(32, RANGE_ERROR)));
