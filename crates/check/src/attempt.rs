@@ -299,10 +299,10 @@ fn judge_bound<'a>(budget: &mut Budget<'_>, region: &Region<'a>, within: &Obliga
 
 /// The failures, where a difference in a variable that nobody may be able to read is an unchecked obligation.
 fn doubting_private_contents(context: &PairContext<'_>, failures: &[FailureCondition]) -> Vec<FailureCondition> {
-    let (t, mut found) = (context.t, failures.to_vec());
+    let (t, unshown, mut found) = (context.t, context.unshown_variables(), failures.to_vec());
     for (index, failure) in failures.iter().enumerate() {
         let FailureKind::Memory(_, mismatch) = &failure.kind else { continue };
-        let is_private = context.may_be_unobservable(mismatch.object);
+        let is_private = t.any(unshown.iter().map(|&it| t.eq(it, mismatch.object)));
         if is_private != Term::FALSE {
             found[index].condition = t.and(failure.condition, t.not(is_private));
             let kind = FailureKind::UncheckedObligation(PRIVATE_CONTENTS.into());

@@ -53,6 +53,7 @@ impl<'a> Judge<'a, '_, '_> {
         let task = self.task(&pair.source, &pair.target).filter(|_| pair.source == pair.target)?;
         if !self.budget.options.uses(Shortcut::Simulation)
             || !context::seems_to_need_it(task.source.function, task.target.function)
+            || change::bound_callee(self.modules[0], task.target).is_some()
         {
             return None;
         }
@@ -108,6 +109,7 @@ impl<'a> Judge<'a, '_, '_> {
         };
         let attempt =
             strategy::decide(self.budget, task, &Settings { inline: true, opaque: Vec::new(), ..settings.clone() });
+        // What an alias or a pointer leads to is not run.
         let is_direct = |it: &Instruction| match &it.op {
             Op::Call(call) => call.callee_name().is_some_and(|name| task.target.module.function(name).is_some()),
             _ => true,
@@ -119,7 +121,7 @@ impl<'a> Judge<'a, '_, '_> {
             return attempt;
         }
         Attempt::new(Conclusion::Open(format!(
-            "it promises more of @{callee} than that one's header, and that one has changed"
+            "@{callee} has changed, and a call to it promises more than its header does"
         )))
     }
 
@@ -131,10 +133,10 @@ impl<'a> Judge<'a, '_, '_> {
         if tasks.is_empty() || !self.budget.options.uses(Shortcut::Simulation) {
             return None;
         }
-        let mut is_simulated =
+        let is_simulated =
             |task| self.budget.within(0.3, |budget| simulation::prove(budget, task, Patience::Short)).is_ok();
         let relies_on = tasks.iter().map(|it| it.source.function.name.to_string()).collect();
-        let are_proved = tasks.into_iter().all(&mut is_simulated);
+        let are_proved = tasks.into_iter().all(is_simulated);
         are_proved.then(|| FunctionResult { relies_on, ..self.correct(name, proof, "checked through its callers") })
     }
 

@@ -1,5 +1,6 @@
 //! Instructions, constants and their operands.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
@@ -512,6 +513,11 @@ impl Op {
     /// [`Self::operands`], to change.
     pub fn operands_mut(&mut self) -> Vec<&mut Operand> {
         operands!(self, iter_mut, mut)
+    }
+
+    /// Whether one of some values is an operand.
+    pub fn uses_any(&self, values: &BTreeSet<ValueId>) -> bool {
+        self.operands().into_iter().any(|it| matches!(it, Operand::Value(id) if values.contains(id)))
     }
 
     /// The blocks that a terminator may pass control to.

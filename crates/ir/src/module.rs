@@ -123,6 +123,29 @@ impl Function {
         self.instructions().any(|it| it.op.operands().contains(&&Operand::Value(value)))
     }
 
+    /// Some values, and those that are computed from them by instructions of one kind.
+    pub fn computed_from(
+        &self,
+        mut found: BTreeSet<ValueId>,
+        follows: impl Fn(&Instruction) -> bool,
+    ) -> BTreeSet<ValueId> {
+        let mut known = 0;
+        while std::mem::replace(&mut known, found.len()) < found.len() {
+            for it in self.instructions().filter(|it| follows(it)) {
+                found.extend(it.result.filter(|_| it.op.uses_any(&found)));
+            }
+        }
+        found
+    }
+
+    /// Some pointers, and those that are computed from them without a load or a call.
+    pub fn pointers_from(&self, roots: BTreeSet<ValueId>) -> BTreeSet<ValueId> {
+        self.computed_from(roots, |it| {
+            it.result.is_some_and(|id| self.locals[id.0].ty.holds_pointer())
+                && !matches!(it.op, Op::Load { .. } | Op::Call(_))
+        })
+    }
+
     /// The type of one of its operands.
     pub fn type_of<'a>(&'a self, operand: &'a Operand) -> &'a Type {
         match operand {

@@ -59,7 +59,9 @@ impl<'a> Encoder<'a, '_> {
         )?;
         for &(_, pointer) in visit.pointers.iter().filter(|it| site.attributes.parameters[it.0].nofree) {
             let was_private = |index| before.local(index).map_or(Term::FALSE, |it| t.and(it.alive, t.not(it.captured)));
-            let freed = t.and(self.for_allocation(pointer.object, was_private), t.not(self.is_alive(pointer.object)));
+            let was_exclusive = t.and(context.is_exclusive(pointer), context.is_alive(before.life, pointer.object));
+            let was_private = t.or(self.for_allocation(pointer.object, was_private), was_exclusive);
+            let freed = t.and(was_private, t.not(self.is_alive(pointer.object)));
             self.approximate(
                 t.and(freed, t.not(by_thread)),
                 "a free through a copy of a `nofree` argument is not modelled",
@@ -140,7 +142,13 @@ impl<'a> Encoder<'a, '_> {
                     victims.push((parameter.name.clone(), t.and(before, t.not(after))));
                 }
             }
-            for (guard, is_shielded) in self.guards_of(self.noalias_write_mask(no_tags)) {
+            // Under `nofree` as well, no pointer that is based on the parameter can free it either.
+            let guards = self.frames.iter().flat_map(|frame| &frame.guards);
+            let sealed =
+                guards.filter(|it| it.attributes.noalias && it.attributes.nofree).map(|it| 1_u128 << it.tag).sum();
+            for (guard, is_shielded) in
+                self.guards_of(t.bvor(self.noalias_write_mask(no_tags), t.int(TAG_WIDTH, sealed)))
+            {
                 let object = guard.pointer.object;
                 let freed =
                     t.and(context.is_alive(life, object), t.not(context.is_alive(self.state.memory.life, object)));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Allocation, Annotation, Argument, Interaction, Promise, Side};
+use crate::{Allocation, Annotation, Argument, Interaction, Promise, Side, View};
 
 /// Failures that no run of the two functions alone shows.
 pub struct OutsideFailures {
@@ -218,6 +218,21 @@ impl Runs<'_, '_> {
             let was_known = source.view.memory.local(index).map_or(Term::FALSE, |it| t.or(it.captured, it.exposed));
             gains.push(t.all([local.exposed, local.captured, t.not(was_known)]));
         }
-        t.and(t.all(agrees), context.member(t.any(gains)))
+        t.and(t.all(agrees), t.or(context.member(t.any(gains)), self.gains_through_memory(&source.view, &target.view)))
+    }
+
+    /// When a callee can find more in the target's memory, which yet refines the source's as far as the observer looks.
+    fn gains_through_memory(&self, source: &View, target: &View) -> Term {
+        let (context, t) = (self.context, self.context.t);
+        let is_new = |(index, &found): (&usize, &Term)| {
+            t.and(found, t.not(source.found.get(index).copied().unwrap_or(Term::FALSE)))
+        };
+        let is_unmasked = t.not(t.is_zero(t.bvand(source.noalias_mask, t.bvnot(target.noalias_mask))));
+        let gains = context.member(t.any(target.found.iter().map(is_new).chain([is_unmasked])));
+        if gains == Term::FALSE {
+            return gains;
+        }
+        let mismatches = context.memory_mismatches(source, (Side::Target, target), false);
+        t.and(gains, t.not(t.any(mismatches.into_iter().map(|it| it.condition))))
     }
 }

@@ -72,15 +72,15 @@ impl<'a> PairContext<'a> {
             .collect()
     }
 
-    /// When an object is a private variable, and it is not plain that another module can learn what it holds.
-    pub fn may_be_unobservable(&self, object: Term) -> Term {
+    /// The numbers of the private variables whose contents another module cannot plainly learn.
+    pub fn unshown_variables(&self) -> Vec<Term> {
         let [source, target] = self.subjects.map(|it| it.module);
         let is_shown = |variable| {
             let both =
                 |it: &Function| shows(it, variable) && target.function(&it.name).is_some_and(|it| shows(it, variable));
             source.functions.iter().any(both)
         };
-        self.t.any(self.kept_variables().into_iter().filter(|it| !is_shown(it.0)).map(|it| self.t.eq(object, it.1)))
+        self.kept_variables().into_iter().filter(|it| !is_shown(it.0)).map(|it| it.1).collect()
     }
 
     /// Whether both modules can bring a variable to each value that the encoding lets it have.

@@ -11,19 +11,6 @@ use crate::{
     named_by,
 };
 
-/// A parameter, and the pointers that are computed from it.
-fn derived(function: &Function, parameter: usize) -> BTreeSet<ValueId> {
-    let (mut found, mut known) = (BTreeSet::from([ValueId(parameter)]), 0);
-    while std::mem::replace(&mut known, found.len()) < found.len() {
-        for it in function.instructions().filter(|it| !matches!(it.op, Op::Load { .. } | Op::Call(_))) {
-            if it.op.operands().into_iter().any(|it| matches!(it, Operand::Value(id) if found.contains(id))) {
-                found.extend(it.result.filter(|id| function.locals[id.0].ty.holds_pointer()));
-            }
-        }
-    }
-    found
-}
-
 /// Whether some attributes of a pointer rule out a capture or a write that a parameter's own allow.
 fn says_more(outer: &ValueAttributes, own: &ValueAttributes) -> bool {
     let mut both = own.clone();
@@ -32,7 +19,7 @@ fn says_more(outer: &ValueAttributes, own: &ValueAttributes) -> bool {
         || !outer.initializes.is_empty() && own.initializes.is_empty()
 }
 
-/// Whether a call or its function promises more than the callee's header, if there is one.
+/// Whether a call or its function promises more than the callee's header.
 fn binds(
     caller: &Function,
     restricted: &[(&ValueAttributes, BTreeSet<ValueId>)],
@@ -72,7 +59,8 @@ fn do_the_same(old: &Function, new: &Function) -> bool {
 pub fn bound_callee<'m>(source: &Module, Subject { module, function }: Subject<'m>) -> Option<&'m str> {
     let (plain, unknown) = (ValueAttributes::default(), Attributes::default());
     let parameters = function.attributes.parameters.iter().enumerate().filter(|it| says_more(it.1, &plain));
-    let restricted: Vec<_> = parameters.map(|(index, it)| (it, derived(function, index))).collect();
+    let restricted: Vec<_> =
+        parameters.map(|(index, it)| (it, function.pointers_from([ValueId(index)].into()))).collect();
     let (mut bound, mut is_indirect) = (BTreeSet::new(), false);
     for it in function.instructions().filter(|_| !std::ptr::eq(source, module)) {
         let Op::Call(call) = &it.op else { continue };
