@@ -5,7 +5,7 @@ use llrefine_kernel::Claim;
 use crate::budget::Budget;
 use crate::concrete::{Guide, Hunt, Replayed, replay};
 use crate::{Counterexample, Shortcut};
-use llrefine_ir::{Function, Subject};
+use llrefine_ir::{Function, Op, Subject};
 use llrefine_semantics::Reading;
 
 /// How long a hunt goes on.
@@ -44,6 +44,16 @@ pub(crate) fn review<'a>(
     Ok((reason, counterexample))
 }
 
+/// Whether a handler may see memory that is `dead_on_unwind`. LangRef leaves open if bytes that were not written are dead.
+fn catches_dead_memory(subject: Subject<'_>) -> bool {
+    subject.function.instructions().any(|it| {
+        let Op::Call(call) = &it.op else { return false };
+        let declared = call.callee_name().and_then(|name| subject.module.function(name)).map(|it| &it.attributes);
+        let mut parameters = declared.into_iter().chain([&call.attributes]).flat_map(|it| &it.parameters);
+        call.invoke.is_some() && parameters.any(|it| it.dead_on_unwind && !it.initializes.is_empty())
+    })
+}
+
 /// A counterexample from concrete runs. The work follows the size of the pair.
 pub(crate) fn hunt<'a>(
     budget: &mut Budget<'_>,
@@ -56,7 +66,10 @@ pub(crate) fn hunt<'a>(
             || it.catches_faults()
             || it.instructions().any(|it| it.promise_of_cast().is_some())
     };
-    if !budget.options.uses(Shortcut::Hunting) || subjects.iter().any(|it| is_misread(it.function)) {
+    if !budget.options.uses(Shortcut::Hunting)
+        || subjects.iter().any(|it| is_misread(it.function))
+        || catches_dead_memory(subjects[0])
+    {
         return None;
     }
     let size = subjects.iter().map(|it| it.function.instructions().count() as u64).max().unwrap_or(0);

@@ -8,6 +8,7 @@ use llrefine_ir::{
 };
 
 use crate::calls::site::{callee_of, has_body, with_callee};
+use crate::orderings::has_atomics;
 
 /// The most constants that a variable is followed through.
 const VALUE_LIMIT: usize = 8;
@@ -30,6 +31,8 @@ pub(crate) struct Confined<'a> {
     pub initializer: Option<&'a Constant>,
     /// Whether it always has that value.
     pub keeps_initializer: bool,
+    /// Whether one of its users has atomics. Without any, LangRef allows every change that suits one thread.
+    pub has_threads: bool,
 }
 
 fn is_confined(module: &Module, name: &str) -> bool {
@@ -98,6 +101,7 @@ impl<'a> Confined<'a> {
             }
         }
         self.users.insert(Arc::clone(&function.name));
+        self.has_threads |= has_atomics(function);
         for op in function.instructions().map(|it| &it.op) {
             let (pointer, value) = match op {
                 Op::Store { pointer, value: Operand::Constant(value), mode } if !mode.volatile => {

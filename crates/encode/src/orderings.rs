@@ -39,6 +39,10 @@ pub(crate) fn publishes_weakly(function: &Function) -> bool {
     })
 }
 
+pub(crate) fn has_atomics(function: &Function) -> bool {
+    function.instructions().filter_map(|it| Strength::of(&it.op)).any(|it| it.orderings[0] != Ordering::NotAtomic)
+}
+
 /// Whether the definitions that a call leads to have an access that acquires or releases.
 pub(crate) fn leads_to_synchronisation(module: &Module, call: &Call) -> bool {
     let (mut seen, mut pending) = (HashSet::new(), vec![call]);

@@ -10,7 +10,6 @@ use std::rc::Rc;
 use llrefine_ir::{self as ir, Callee, Type};
 use llrefine_smt::{Sort, Term};
 
-use super::promises::Initialised;
 use crate::Assumption;
 use crate::analysis::Family;
 use crate::calls::library;
@@ -36,6 +35,14 @@ pub(super) struct Visit<'a, 's> {
     pub environment_step: EnvironmentStep,
     /// The pointers passed, each with the position of its argument.
     pub pointers: Vec<(usize, Pointer)>,
+}
+
+/// Bytes that a callee `initializes`.
+#[derive(Clone, Copy)]
+pub(crate) struct Initialised {
+    pub argument: usize,
+    pub start: Pointer,
+    pub size: Term,
 }
 
 /// An operand of type `metadata` has no lanes, so its text goes into the call's signature.
@@ -290,9 +297,9 @@ impl<'a> Encoder<'a, '_> {
         };
         let has_no_result = || self.instruction().is_some_and(|it| it.result.is_none());
         if !(visit.own.allows(argument, behaviour) || behaviour == Returns && has_no_result()) {
-            // Only a heap object can be freed.
+            // Only a heap object can be freed, and it is then gone for the other side too.
             let given = visit.pointers.iter().find(|it| Some(it.0) == argument && behaviour == Frees);
-            let matters = given.map_or(Term::TRUE, |it| self.is_heap(it.1.object));
+            let matters = given.map_or(Term::TRUE, |it| self.is_picked_to_free(&visit.environment_step, it.1.object));
             self.ub(self.t.and(flag, matters), behaviour.keyword(argument.is_some()), behaviour.complaint());
             if self.side == Side::Target {
                 let is_idle = self.t.or(
@@ -455,7 +462,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let frees_outside = t.and(self.behaves(visit, None, Behaviour::Frees, ""), everywhere.writes);
         frees.push((None, frees_outside));
-        self.check_free_attributes(self.some_pointer(object::PLAIN, writable_tags), frees_outside, Term::FALSE);
+        self.check_outside_frees(&visit.environment_step, writable_tags, frees_outside, Term::FALSE);
 
         for (index, pointer) in visit.pointers.clone() {
             let effect = self.effect(visit, Some(index), "");
@@ -469,7 +476,8 @@ impl<'a> Encoder<'a, '_> {
             });
             let freed = t.and(self.behaves(visit, Some(index), Behaviour::Frees, ""), effect.write);
             frees.push((Some(pointer.object), freed));
-            self.check_free_attributes(pointer, freed, Term::FALSE);
+            let is_gone = t.and(freed, self.is_picked_to_free(&visit.environment_step, pointer.object));
+            self.check_free_attributes(pointer, is_gone, Term::FALSE);
             self.capture_argument(visit, index, pointer);
             returnable.push((pointer, self.behaves(visit, Some(index), Behaviour::Returns, "own")));
             self.check_tail(visit, index, pointer);

@@ -71,13 +71,41 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    /// No counterexample may need a free, through another pointer, of the object of a parameter with one of these tags.
+    pub fn note_bypassing_free(&mut self, tags: Term, is_freed: impl Fn(Term) -> Term) {
+        for (guard, is_shielded) in self.guards_of(tags) {
+            self.approximate(
+                self.t.and(is_shielded, is_freed(guard.pointer.object)),
+                "whether a free through another pointer breaks `noalias` is not modelled",
+            );
+        }
+    }
+
     pub fn is_heap(&self, object: Term) -> Term {
         self.t.or(self.context.is_shared_heap(object), self.has_storage(object, &[Storage::Heap, Storage::Supplied]))
     }
 
     /// When an object is one that the environment would free at some step, and could.
-    fn is_picked_to_free(&self, environment_step: &EnvironmentStep, object: Term) -> Term {
+    pub(super) fn is_picked_to_free(&self, environment_step: &EnvironmentStep, object: Term) -> Term {
         self.t.and(self.is_heap(object), self.context.picks_to_free(environment_step, object))
+    }
+
+    /// A callee or another thread frees what it can find, and it can find the pointers with the tags in `escaped`.
+    pub(super) fn check_outside_frees(
+        &mut self,
+        environment_step: &EnvironmentStep,
+        escaped: Term,
+        by_callee: Term,
+        by_thread: Term,
+    ) {
+        let t = self.t;
+        self.check_free_attributes(self.some_pointer(object::PLAIN, t.zero(TAG_WIDTH)), by_callee, by_thread);
+        // A parameter's promise is about its own object, and the pointers to it that the function has given away.
+        for (guard, has_escaped) in self.guards_of(escaped).into_iter().filter(|it| it.0.attributes.nofree) {
+            let is_gone = t.and(has_escaped, self.is_picked_to_free(environment_step, guard.pointer.object));
+            let pointer = Pointer { tags: t.int(TAG_WIDTH, 1 << guard.tag), ..guard.pointer };
+            self.check_free_attributes(pointer, t.and(is_gone, by_callee), t.and(is_gone, by_thread));
+        }
     }
 
     /// The environment frees objects: the callee those in `frees` and, when `frees_captured` holds, the captured
@@ -92,15 +120,7 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<()> {
         let (t, context) = (self.t, self.context);
         let no_tags = t.zero(TAG_WIDTH);
-        self.check_free_attributes(self.some_pointer(object::PLAIN, no_tags), Term::FALSE, by_thread);
-        // A parameter's promise is about its own object, and the pointers to it that the function has given away.
-        for (guard, has_escaped) in
-            self.guards_of(self.state.writable_tags).into_iter().filter(|it| it.0.attributes.nofree)
-        {
-            let freed = t.all([by_thread, has_escaped, self.is_picked_to_free(environment_step, guard.pointer.object)]);
-            let tags = t.int(TAG_WIDTH, 1 << guard.tag);
-            self.check_free_attributes(Pointer { tags, ..guard.pointer }, Term::FALSE, freed);
-        }
+        self.check_outside_frees(environment_step, self.state.writable_tags, Term::FALSE, by_thread);
         let reach = |&(object, writes): &(Option<Term>, Term)| Reach {
             object,
             writes,
@@ -146,17 +166,14 @@ impl<'a> Encoder<'a, '_> {
             let guards = self.frames.iter().flat_map(|frame| &frame.guards);
             let sealed =
                 guards.filter(|it| it.attributes.noalias && it.attributes.nofree).map(|it| 1_u128 << it.tag).sum();
-            for (guard, is_shielded) in
-                self.guards_of(t.bvor(self.noalias_write_mask(no_tags), t.int(TAG_WIDTH, sealed)))
-            {
-                let object = guard.pointer.object;
-                let freed =
-                    t.and(context.is_alive(life, object), t.not(context.is_alive(self.state.memory.life, object)));
-                self.approximate(
-                    t.all([is_shielded, freed, t.not(is_handed(object))]),
-                    "whether a free through another pointer breaks `noalias` is not modelled",
-                );
-            }
+            let after = self.state.memory.life;
+            self.note_bypassing_free(t.bvor(self.noalias_write_mask(no_tags), t.int(TAG_WIDTH, sealed)), |object| {
+                t.all([
+                    context.is_alive(life, object),
+                    t.not(context.is_alive(after, object)),
+                    t.not(is_handed(object)),
+                ])
+            });
         }
         for (name, freed) in victims {
             self.remark(t.and(freed, by_thread), || format!("another thread frees {name} during {during}"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use llrefine_ir::{Components, Type};
 use llrefine_smt::Term;
 
-use super::environment::Visit;
+use super::environment::{Initialised, Visit};
 use super::permissions::{Behaviour, Part};
 use crate::encoder::Encoder;
 use crate::frame::{Effect, Guard};
@@ -13,14 +13,6 @@ use crate::memory::escape::Found;
 use crate::stop::Result;
 use crate::tables::log::Data;
 use crate::{Pointer, Promise, Provenance, Role, Side, Value};
-
-/// Bytes that a callee `initializes`.
-#[derive(Clone, Copy)]
-pub(crate) struct Initialised {
-    pub argument: usize,
-    pub start: Pointer,
-    pub size: Term,
-}
 
 impl<'a> Encoder<'a, '_> {
     /// What a call promises beyond the behaviours that are modelled.
@@ -144,7 +136,6 @@ impl<'a> Encoder<'a, '_> {
                 is_private,
                 t.bool(
                     attributes.function.nounwind
-                        || parameter.dead_on_unwind
                         || !context.analysis.has_landing_pads && context.is_shared(pointer.object) == Term::FALSE,
                 ),
             );

@@ -457,6 +457,7 @@ impl<'a> Encoder<'a, '_> {
                 context.by_extent(this.side, object, |_, size| size, |low, high| t.sub(high, low)),
                 true,
             );
+            this.note_bypassing_free(this.noalias_write_mask(pointer.tags), |other| t.eq(other, object));
             this.note_ending(object);
             this.check_free_attributes(pointer, Term::TRUE, Term::FALSE);
             this.tell_free(object);

@@ -64,6 +64,12 @@ impl<'a> Encoder<'a, '_> {
         Ok(())
     }
 
+    /// When an object is a variable that another thread may be writing, by running the module's own code.
+    pub(super) fn has_racing_writer(&self, object: Term) -> Term {
+        let written = self.context.analysis.confined.iter().filter(|(_, it)| it.has_threads && !it.writers.is_empty());
+        self.t.any(written.filter_map(|(name, _)| Some(self.t.eq(self.whole_variable(name).ok()?.0.object, object))))
+    }
+
     /// The variables that a callee cannot read, as ranges for [`super::Blindness`].
     pub fn unreachable_variables(&self, family: &Family) -> Result<Vec<[Term; 4]>> {
         let unread = self.context.analysis.confined.iter().filter(|(_, it)| !may_run(Some(family), &it.users));

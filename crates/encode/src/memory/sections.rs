@@ -110,12 +110,18 @@ impl Encoder<'_, '_> {
     pub(super) fn raced(&mut self, bytes: Vec<Byte>) -> Vec<Byte> {
         let (t, context) = (self.t, self.context);
         let is_unordered = |it: &Instruction| matches!(&it.op, Op::Load { mode, .. } if !is_ordered(mode.ordering));
-        let may_race = context.analysis.orderings.may_race && self.instruction().is_some_and(is_unordered);
-        let Some(&load) = self.run.accesses.last().filter(|_| may_race) else { return bytes };
+        let (Some(&load), true) = (self.run.accesses.last(), self.instruction().is_some_and(is_unordered)) else {
+            return bytes;
+        };
+        let has_writer = self.has_racing_writer(load.pointer.object);
+        if has_writer == Term::FALSE && !context.analysis.orderings.may_race {
+            return bytes;
+        }
         let (object, start) = (load.pointer.object, self.position_of(load.pointer));
         let is_given = |index| self.state.memory.local(index).map_or(Term::FALSE, |it| it.captured_for_writing);
         let is_closed = t.any([load.private, context.is_constant(object), context.is_confined(object)]);
         let is_open = t.and(t.or(context.is_shared(object), self.for_allocation(object, is_given)), t.not(is_closed));
+        let is_open = t.or(t.and(t.bool(context.analysis.orderings.may_race), is_open), has_writer);
         if is_open == Term::FALSE {
             return bytes;
         }
@@ -129,6 +135,7 @@ impl Encoder<'_, '_> {
         };
         let races: Vec<_> = (0..bytes.len() as u64).map(races).collect();
         let is_raced = t.any(races.iter().copied());
+        self.approximate(t.and(has_writer, is_raced), "which threads can race on a private variable is not modelled");
         if self.side == Side::Target {
             self.remark(is_raced, || "another thread writes what the target loads, and nothing orders the two".into());
             self.run.races.push(Access { reach: t.and(load.reach, is_raced), ..load });

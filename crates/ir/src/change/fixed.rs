@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use super::exposure::exposure_change;
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
 use crate::{
-    Access, Call, CastOp, Class, Constant, ConstantKind, Function, FunctionAttributes, Instruction, Module, Namespace,
-    Op, Operand, Subject, ValueAttributes, named_by, unknown_keywords,
+    Access, Call, Class, Constant, ConstantKind, Function, FunctionAttributes, Instruction, Module, Namespace, Op,
+    Operand, Subject, ValueAttributes, named_by, unknown_keywords,
 };
 
 /// The first change in or around a pair that its class does not allow, in words. No proof stands if there is one.
@@ -24,7 +25,7 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
         .or_else(|| unknown_word_change(source, target))
         .or_else(|| stray_promise(source.function, target.function))
         .or_else(|| metadata_change(source.function, target.function))
-        .or_else(|| exposure_change(source, target))
+        .or_else(|| exposure_change(source, target, || with_callees(source)))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
     what.map(|what| format!("a change to {what} is not modelled"))
@@ -180,28 +181,6 @@ fn barriers_handed_out(function: &Function) -> usize {
         _ => false,
     };
     if fresh.is_empty() { 0 } else { function.instructions().filter(|it| hands_out(&it.op)).count() }
-}
-
-/// Whoever gets a number may make a pointer of it, which works only if `ptrtoint` has exposed the object.
-fn exposure_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
-    let new = addresses_handed_out(target.function);
-    let old = if new > 0 { with_callees(source) } else { Vec::new() };
-    let exposes =
-        old.iter().flat_map(|it| it.instructions()).any(|it| matches!(it.op, Op::Cast { op: CastOp::PtrToInt, .. }));
-    (exposes && new > old.into_iter().map(addresses_handed_out).sum())
-        .then(|| "the numbers that come from `ptrtoaddr`".into())
-}
-
-/// In how many places a number that is computed from a `ptrtoaddr` is stored, passed or returned.
-fn addresses_handed_out(function: &Function) -> usize {
-    let computes = |op: &Op| !matches!(op, Op::ICmp { .. } | Op::Load { .. } | Op::Gep { .. } | Op::Call(_));
-    let casts = function.instructions().filter(|it| matches!(it.op, Op::Cast { op: CastOp::PtrToAddr, .. }));
-    let numbers = function.computed_from(casts.filter_map(|it| it.result).collect(), |it| computes(&it.op));
-    let hands_out = |op: &Op| {
-        matches!(op, Op::Store { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::Call(_) | Op::Return(_))
-            && op.uses_any(&numbers)
-    };
-    if numbers.is_empty() { 0 } else { function.instructions().filter(|it| hands_out(&it.op)).count() }
 }
 
 /// The addresses in an operand, each with whether it has `inrange`.

@@ -2,6 +2,7 @@
 
 mod binding;
 mod code;
+mod exposure;
 mod fixed;
 mod symbols;
 
