@@ -150,19 +150,23 @@ enum Step {
     Replay(Box<(String, Counterexample, Guide)>),
 }
 
+pub(crate) fn varied(settings: &Settings, variation: Variation) -> Settings {
+    let only_refutes = variation.only_refutes();
+    Settings {
+        variation: Some(variation),
+        partial_sets: settings.partial_sets && !only_refutes,
+        undef_inputs: settings.undef_inputs && (!only_refutes || variation == Variation::TwoValuedInputs),
+        ..settings.clone()
+    }
+}
+
 /// Encodes a pair in the usual way, and if the model is what leaves it open, in the variations that may help.
 pub(crate) fn attempt(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, depth: Depth) -> Attempt {
     let mut variations = Vec::new();
     let usual = encode(budget, task, settings, depth, &mut variations);
     let is_open = matches!(usual.conclusion, Conclusion::Open(_)) && task.claim == Claim::Refinement;
     for variation in variations.into_iter().filter(|_| is_open) {
-        let only_refutes = variation.only_refutes();
-        let settings = Settings {
-            variation: Some(variation),
-            partial_sets: settings.partial_sets && !only_refutes,
-            undef_inputs: settings.undef_inputs && (!only_refutes || variation == Variation::TwoValuedInputs),
-            ..settings.clone()
-        };
+        let (only_refutes, settings) = (variation.only_refutes(), varied(settings, variation));
         let share = if only_refutes { 0.15 } else { 0.7 };
         let other = budget.within(share, |budget| encode(budget, task, &settings, depth, &mut Vec::new()));
         let is_progress = other.is_answer() || matches!(other.conclusion, Conclusion::Tested);

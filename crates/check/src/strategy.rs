@@ -1,10 +1,11 @@
 //! Which encodings of a pair to try, and in what order.
 
-use llrefine_encode::{Settings, Stop};
+use llrefine_encode::{Settings, Stop, Variation};
 use llrefine_ir::LoopNest;
 use llrefine_kernel::Claim;
+use llrefine_semantics::Axis;
 
-use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt};
+use crate::attempt::{Attempt, Conclusion, Depth, Task, attempt, varied};
 use crate::budget::Budget;
 use crate::second_opinion::{self, Persistence};
 use crate::simulation::{Obstacle, Patience};
@@ -45,8 +46,7 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
 
 /// If a small pair runs out of time, its author will want to know whether undef is to blame.
 fn prove_or_blame_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
-    let takes_undef = task.source.function.attributes.parameters.iter().any(|it| !it.noundef);
-    if !settings.undef_inputs || !takes_undef || !is_small(task) {
+    if !settings.undef_inputs || !takes_undef(task) || !is_small(task) {
         return prove(budget, task, settings);
     }
     let found = budget.within(WITH_UNDEF, |budget| prove(budget, task, settings));
@@ -64,6 +64,19 @@ fn without_undef(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings, e
         Conclusion::Proved { .. } => Attempt { hinges_on_undef: true, ..exact },
         _ => exact,
     }
+}
+
+/// A counterexample among the inputs with two members, which are far easier to search than all sets.
+fn with_two_members(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Option<Attempt> {
+    if !settings.undef_inputs || !task.reading.of(Axis::UNDEF).inputs_may_be_partial() || !takes_undef(task) {
+        return None;
+    }
+    let found = attempt(budget, task, &varied(settings, Variation::TwoValuedInputs), Depth::Always);
+    matches!(found.conclusion, Conclusion::Refuted(..)).then_some(found)
+}
+
+fn takes_undef(task: Task<'_>) -> bool {
+    task.source.function.attributes.parameters.iter().any(|it| !it.noundef)
 }
 
 fn size(task: Task<'_>) -> usize {
@@ -101,6 +114,9 @@ fn prove(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attemp
         }
         let simulated = budget.within(0.3, |budget| simulation::prove(budget, task, Patience::Full));
         let found = simulated.ok().or_else(|| hunt(budget, task, Persistence::Brief));
+        let is_slow = matches!(quick.conclusion, Conclusion::Undecided(_));
+        let found =
+            found.or_else(|| is_slow.then(|| budget.within(0.1, |budget| with_two_members(budget, task, settings)))?);
         return found.unwrap_or_else(|| whole(budget, task, settings));
     }
     // A large pair seldom gives way when it is encoded whole, unless it does so early.

@@ -186,7 +186,12 @@ impl<'a, 'e, 'o> Search<'a, 'e, 'o> {
                 Finding::Open(reason) => open = Some(reason),
             }
         }
-        open.map_or(Finding::Refuted, Finding::Open)
+        match open {
+            Some(reason) => Finding::Open(reason),
+            None if (0..self.obligation.parts().len()).all(|it| self.obligation.is_refuted(it)) => Finding::Refuted,
+            // A later guess has changed the premise, which no longer folds some part away.
+            None => self.solve(),
+        }
     }
 
     fn solve_part(&mut self, part: &[usize]) -> Finding {
