@@ -63,9 +63,12 @@ pub fn static_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::I
 }
 
 /// The operands that a result is based on, if that is all that the instruction does with them.
-fn bases(op: &Op) -> Option<Vec<&Operand>> {
+fn bases<'o>(function: &Function, op: &'o Op) -> Option<Vec<&'o Operand>> {
     match op {
         Op::Gep { base, .. } => Some(vec![base]),
+        Op::Cast { op: CastOp::BitCast, value, .. } if matches!(function.type_of(value), Type::Ptr(_)) => {
+            Some(vec![value])
+        }
         Op::Select { then, otherwise, .. } => Some(vec![then, otherwise]),
         Op::Phi { .. } => Some(op.operands()),
         _ => None,
@@ -108,7 +111,7 @@ impl<'a> Origins<'a> {
         let slots: FxHashSet<_> = static_slots(function).filter_map(|it| it.result).collect();
         let (mut users, mut pending) = (vec![Vec::new(); function.locals.len()], Vec::new());
         for (id, op) in function.instructions().filter_map(|it| Some((it.result?, &it.op))) {
-            if let Some(bases) = bases(op).filter(|_| matches!(function.locals[id.0].ty, Type::Ptr(_))) {
+            if let Some(bases) = bases(function, op).filter(|_| matches!(function.locals[id.0].ty, Type::Ptr(_))) {
                 for base in bases {
                     if let Operand::Value(base) = base {
                         users[base.0].push((id, op));
@@ -127,7 +130,7 @@ impl<'a> Origins<'a> {
             });
         }
         while let Some((id, op)) = pending.pop() {
-            let known = bases(op).into_iter().flatten().filter_map(|base| this.so_far(base));
+            let known = bases(function, op).into_iter().flatten().filter_map(|base| this.so_far(base));
             let origin = known.reduce(|one, other| if one == other { one } else { Origin::Unknown });
             if std::mem::replace(&mut this.of_value[id.0], origin.clone()) != origin {
                 pending.extend(&users[id.0]);
@@ -152,7 +155,7 @@ impl<'a> Origins<'a> {
                     _ => false,
                 };
                 let escaping = match &instruction.op {
-                    op if bases(op).is_some() && keeps_origin && matches!(result, Type::Ptr(_)) => Vec::new(),
+                    op if bases(function, op).is_some() && keeps_origin && matches!(result, Type::Ptr(_)) => Vec::new(),
                     op => given_away(subject, op, result),
                 };
                 for operand in escaping {

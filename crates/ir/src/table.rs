@@ -99,7 +99,7 @@ const METADATA: Rows = &[
     (Hint("'alloc_token' Metadata"), "alloc_token"),
     (Hint("Inline Asm Metadata"), "srcloc"),
     // It only keeps a pass from cloning a loop twice.
-    (Hint("'llvm.loop'"), "loop_constrainer.loop.clone"),
+    (Hint("'llvm.loop'"), "irce.loop.clone loop_constrainer.loop.clone"),
     (Promise, "callee_type captures fpmath invariant.group llvm.access.group llvm.loop.parallel_accesses"),
     (Promise, "llvm.mem.parallel_loop_access mmra noalias.addrspace nofree nofreeobj tbaa tbaa.struct"),
     (Fixed, "absolute_symbol associated callback coro.outside.frame exclude func_sanitize implicit.ref kcfi_type"),

@@ -40,9 +40,25 @@ fn lanes(ty: &Type) -> Option<u32> {
     if let Type::Vector { len, scalable: true, .. } = *ty { Some(len) } else { None }
 }
 
+fn puts_number_first(op: &Op) -> bool {
+    matches!(op, Op::InsertElement { element: Operand::Constant(it), index, .. }
+        if matches!(it.kind, ConstantKind::Bits(_)) && number(index) == Some(0))
+}
+
+/// Whether the first lane of a vector is a number. A scalable shuffle reads no other.
+fn starts_with_number(function: &Function, vector: &Operand) -> bool {
+    match vector {
+        Operand::Constant(it) => matches!(&it.kind, ConstantKind::Expression(op) if puts_number_first(op)),
+        Operand::Value(id) => function.instructions().any(|it| it.result == Some(*id) && puts_number_first(&it.op)),
+    }
+}
+
 fn is_plain(constant: &Constant) -> bool {
     match &constant.kind {
         ConstantKind::Splat(element) => is_plain(element),
+        ConstantKind::Expression(op) => {
+            puts_number_first(op) && op.operands().iter().all(|it| matches!(it, Operand::Constant(it) if is_plain(it)))
+        }
         ConstantKind::Bits(_) | ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => true,
         _ => false,
     }
@@ -73,7 +89,7 @@ fn inputs<'f>(Subject { module, function }: Subject<'f>, op: &'f Op) -> Option<V
 fn spreads(function: &Function, op: &Op) -> bool {
     let is_shared = |it: &&Operand| lanes(function.type_of(it)).is_none() && number(it).is_none();
     let has_lanes = op.operands().iter().any(|it| lanes(function.type_of(it)).is_some());
-    matches!(op, Op::Shuffle { .. })
+    matches!(op, Op::Shuffle { left, .. } if !starts_with_number(function, left))
         || has_lanes && matches!(op, Op::Select { .. } | Op::Gep { .. }) && op.operands().iter().any(is_shared)
 }
 

@@ -146,6 +146,17 @@ impl Walker<'_, '_, '_> {
         Some(())
     }
 
+    /// The target may work out one of the source's counters from another that moves by one.
+    pub fn count_together(&mut self, plan: &mut Plan, region: usize, entry: &State) {
+        let counters = if plan.relates_counters { self.source_counters(region, entry) } else { Vec::new() };
+        let is_unit = |it: &&(Key, i64)| it.1.abs() == 1 && !self.prover.simulation.graph.ty(entry[&it.0]).is_pointer();
+        let Some(&(leader, unit)) = counters.iter().find(is_unit) else { return };
+        for &(key, step) in counters.iter().filter(|it| it.0 != leader) {
+            let tracks = step.checked_mul(unit).map(|ratio| Invariant::Tracks(key, leader, ratio, None));
+            plan.tracking.extend([Invariant::Defined(key), Invariant::Defined(leader)].into_iter().chain(tracks));
+        }
+    }
+
     /// An unrolled loop that counts with a pointer has dropped the tests that what is left to do decides.
     pub fn count_with_pointers(&mut self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
         let Some(lanes) = self.strides(at[1]).pop_last().filter(|it| it.is_power_of_two()) else { return };

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use llrefine_encode::operation::Computation;
 use llrefine_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-use llrefine_ir::{BinaryOp, Type};
+use llrefine_ir::{BinaryOp, Op, Type};
 use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Point};
 
 use super::build;
@@ -77,6 +78,26 @@ impl Walker<'_, '_, '_> {
         found
     }
 
+    /// The masks and divisors that the source's loop applies last to one of its variables.
+    fn ceilings(&self, key: Key, region: usize) -> impl Iterator<Item = i64> {
+        let (shape, graph) = (&self.shapes[0], &self.prover.simulation.graph);
+        shape.back_copies(region).filter(move |it| Key::Source(it.0) == key).filter_map(|(_, next)| {
+            let Input::Variable(next) = next else { return None };
+            let Instruction::Apply { operation, operands, .. } = shape.program.at((*shape.definitions.get(&next)?)?)
+            else {
+                return None;
+            };
+            let Input::Constant(constant) = *operands.last()? else { return None };
+            match graph.operation(*operation).computation {
+                Computation::Instruction(Op::Binary { op: BinaryOp::And, .. }) => graph.as_integer(constant),
+                Computation::Instruction(Op::Binary { op: BinaryOp::URem, .. }) => {
+                    graph.as_integer(constant)?.checked_sub(1)
+                }
+                _ => None,
+            }
+        })
+    }
+
     /// The invariants that a plan still has.
     pub fn invariants(&self, plan: &Plan, at: [Point; 2], region: usize, entry: &State) -> Vec<Invariant> {
         let (mut found, strides) = (plan.tracking.clone(), self.strides(at[1]));
@@ -130,6 +151,7 @@ impl Walker<'_, '_, '_> {
                     compare(&[Ne], Bound::Constant(i64::MAX >> 64_u32.saturating_sub(width)));
                     compare(&[Sge, Sgt, Ne], Bound::Constant(0));
                     compare(&[Sge, Sle, Uge, Ule], start);
+                    self.ceilings(key, region).for_each(|it| compare(&[Ule], Bound::Constant(it)));
                     // What the target newly says of its result.
                     let [old, new] = [0, 1].map(|side| &self.shapes[side].program.function.attributes.result.ranges);
                     for range in new.iter().filter(|_| old != new && width <= 64) {

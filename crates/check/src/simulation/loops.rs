@@ -100,6 +100,7 @@ impl Walker<'_, '_, '_> {
                 }
                 if plan.leading.is_none() && plan.tracking.is_empty() && !self.prover.has_lanes {
                     self.count_with_pointers(plan, points(&path.goal), region, &entry);
+                    self.count_together(plan, region, &entry);
                 }
                 if !plan.bounded.is_empty() || !plan.tracking.is_empty() {
                     self.look_ahead(&mut path.goal);

@@ -31,6 +31,8 @@ pub(crate) enum Patience {
 
 /// How many of the source's values are tried for one of the target's.
 const CANDIDATES: usize = 2;
+/// How many of the source's last values are searched for a twin.
+const RECENT: usize = 16;
 /// How many operations deep two nodes are compared operand by operand.
 const CONGRUENCE_DEPTH: u32 = 400;
 /// How many operations may lie between a fact and a join that it is proved by cases on, and the most cases in all.
@@ -75,6 +77,8 @@ pub(super) struct Prover<'a, 'e, 'o> {
     authors: Authors,
     /// The source's nodes, by their samples.
     lookalikes: FxHashMap<Sample, Vec<NodeId>>,
+    /// The same, in the order in which the source has come by them.
+    recent: Vec<NodeId>,
     /// The newest `select` with each sample.
     selects: FxHashMap<Sample, NodeId>,
     /// How many reaches have failed for a fact.
@@ -98,6 +102,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             implied: FxHashSet::default(),
             authors,
             lookalikes,
+            recent: Vec::new(),
             selects,
             failures,
         }
@@ -117,6 +122,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     pub fn forget(&mut self) {
         self.authors.clear();
         self.lookalikes.clear();
+        self.recent.clear();
         self.selects.clear();
     }
 
@@ -132,6 +138,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     pub fn note(&mut self, side: Side, node: NodeId) {
         if !self.is_by(side, node) && side == Side::Source {
             self.lookalikes.entry(self.samples.of(&self.simulation.graph, node)).or_default().push(node);
+            self.recent.push(node);
         }
         if !self.is_by(side, node) && matches!(self.simulation.graph.as_instruction(node), Some((Op::Select { .. }, _)))
         {
@@ -178,6 +185,22 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             self.unproved_flags.extend((is_twin && !is_refined).then_some(node));
             is_refined && (!exactly || self.prove(goal, &Fact::Refines(other, node), Strength::Quick))
         })
+    }
+
+    /// A recent value of the source's that one of the target's refines, though the samples differ. The two may be equal only
+    /// on this path, and it is the same operation on a shared operand that gives them away.
+    pub fn near_twin(&mut self, goal: &mut Goal, node: NodeId) -> Option<NodeId> {
+        let is_shared =
+            |it: NodeId| self.authors.get(&it) == Some(&BOTH) && self.simulation.graph.as_constant(it).is_none();
+        let is_near = |&&other: &&NodeId| {
+            let pairs = self.simulation.congruent_operands(node, other, false).unwrap_or_default();
+            let [(new, old)] = pairs.iter().filter(|it| it.0 != it.1).collect::<Vec<_>>()[..] else { return false };
+            let is_computed = |it| self.simulation.graph.as_instruction(it).is_some() && !is_shared(it);
+            pairs.iter().any(|it| it.0 == it.1 && is_shared(it.0)) && is_computed(*new) && is_computed(*old)
+        };
+        let lone = self.recent.iter().rev().take(RECENT).filter(|&&it| !self.is_by(Side::Target, it));
+        let other = *{ lone }.find(is_near)?;
+        (!self.agree(node, other) && self.prove(goal, &Fact::Refines(node, other), Strength::Guess)).then_some(other)
     }
 
     /// Applies a rule, proving what it asks for.
@@ -280,7 +303,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
         }
     }
 
-    fn by_arms(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength, distance: u32) -> bool {
+    pub fn by_arms(&mut self, goal: &mut Goal, fact: &Fact, strength: Strength, distance: u32) -> bool {
         let join = self.nearest_join(goal.context(), fact, distance).filter(|it| self.cases * it.1 <= CASE_LIMIT);
         let Some((join, count)) = join.filter(|_| !matches!(fact, Fact::Safe(_) | Fact::Aligned(..) | Fact::Apart(..)))
         else {

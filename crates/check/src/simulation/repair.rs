@@ -103,6 +103,7 @@ impl Walker<'_, '_, '_> {
             .filter_map(|it| self.parameters.get(it))
             .all(|(at, key)| self.lessons.plans[at].is_shared(*key));
         self.follow_loads(claimed)
+            .or_else(|| self.relate_exit_value(refusal))
             .or_else(|| is_paired.then(|| self.bound(claimed)).flatten())
             .or_else(|| self.follow_loads(&wide))
             .or_else(|| self.replan(&wide, |plan, _| plan.is_hasty() && !std::mem::replace(&mut plan.is_careful, true)))
@@ -114,6 +115,7 @@ impl Walker<'_, '_, '_> {
             .or_else(|| (!std::mem::replace(&mut self.lessons.adopts_exactly, true)).then_some(0))
             .or_else(|| self.follow_loads(&operands))
             .or_else(|| self.look_past_ends(claimed))
+            .or_else(|| self.follow(claimed.iter().filter_map(|it| self.loads.get(it).copied()).collect()))
             .or_else(|| self.replan(&own, |plan, _| !std::mem::replace(&mut plan.relates_counters, true)))
             .or_else(|| self.cut_at_header())
             .or_else(|| self.peel(&wide))
@@ -159,7 +161,11 @@ impl Walker<'_, '_, '_> {
 
     /// A load that only the source makes may read what was known before.
     fn follow_loads(&mut self, cone: &[NodeId]) -> Option<usize> {
-        let loads = self.lone_loads(cone);
+        self.follow(self.lone_loads(cone))
+    }
+
+    /// Has the contents that some of the source's loads read followed round every loop.
+    fn follow(&mut self, loads: Vec<Point>) -> Option<usize> {
         let known = (self.lessons.forwards_loads, self.lessons.followed_loads.len());
         self.lessons.forwards_loads |= !loads.is_empty();
         self.lessons.followed_loads.extend(loads);
@@ -211,6 +217,17 @@ impl Walker<'_, '_, '_> {
 
     fn bound(&mut self, cone: &[NodeId]) -> Option<usize> {
         self.replan(cone, |plan, key| plan.bounded.insert(key))
+    }
+
+    /// The target may compute what a counter has come to after its loop, from the number of iterations.
+    fn relate_exit_value(&mut self, refusal: &Refusal) -> Option<usize> {
+        let &Refusal::Unproved(Fact::Refines(new, old)) = refusal else { return None };
+        let (kept, mut lost) = (self.cone(vec![new]), self.cone(vec![old]));
+        let has_ended = |at| self.active.iter().all(|it| it.cut.relation().points != at);
+        lost.retain(|it| !kept.contains(it) && self.parameters.get(it).is_some_and(|it| has_ended(it.0)));
+        let redo = self.replan(&lost, |plan, _| !std::mem::replace(&mut plan.relates_counters, true));
+        self.lessons.has_exit_values |= redo.is_some();
+        redo
     }
 
     /// A counter that only one side has may follow from another.

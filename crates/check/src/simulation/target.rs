@@ -192,7 +192,8 @@ impl Walker<'_, '_, '_> {
             let open =
                 goal.open_outcomes().iter().copied().find(|&it| is_outcome.is_some() && self.prover.agree(it, node));
             let open = open.filter(|&it| self.prover.prove(goal, &Fact::Refines(node, it), Strength::Quick));
-            match open.or_else(|| self.prover.counterpart(goal, node, self.lessons.adopts_exactly)) {
+            let found = open.or_else(|| self.prover.counterpart(goal, node, self.lessons.adopts_exactly));
+            match found.or_else(|| (!self.lessons.adopts_exactly).then(|| self.prover.near_twin(goal, node))?) {
                 Some(other) if self.prover.simulation.replace(goal, Target, variable, other).is_ok() => node = other,
                 _ => self.early_outcomes.extend(is_outcome.map(|of| (of, node))),
             }
@@ -207,10 +208,13 @@ impl Walker<'_, '_, '_> {
         let &Instruction::Branch(input @ Input::Variable(variable), _) = kernel.next(goal, Target) else { return };
         let Ok(theirs) = goal.value(Target, input) else { return };
         let is_compound = matches!(kernel.graph.as_instruction(condition), Some((llrefine_ir::Op::Select { .. }, _)));
+        // The samples cannot know what an earlier branch has settled.
+        let is_folded = kernel.congruent_operands(theirs, condition, false).is_some_and(|pairs| {
+            pairs.into_iter().all(|(new, old)| new == old || kernel.graph.as_constant(new).is_some())
+        });
         if is_compound
-            && !kernel.graph.is_single(condition)
             && !self.prover.is_by(Source, theirs)
-            && self.prover.agree(theirs, condition)
+            && (is_folded || !kernel.graph.is_single(condition) && self.prover.agree(theirs, condition))
             && self.prover.prove(goal, &Fact::Refines(theirs, condition), Strength::Guess)
         {
             drop(self.prover.simulation.replace(goal, Target, variable, condition));

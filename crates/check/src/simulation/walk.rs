@@ -134,7 +134,31 @@ impl Walker<'_, '_, '_> {
                 }
             }
         }
+        self.pair_namesakes(&mut goal, selector);
         vec![Path { goal, laps: paths.iter().map(|it| it.laps).max().unwrap_or(0), ..paths[0].clone() }]
+    }
+
+    /// A pass may have given a phi what a condition says of its value, which the samples cannot know.
+    fn pair_namesakes(&mut self, goal: &mut Goal, selector: NodeId) {
+        let [old, new] = [(Source, Target), (Target, Source)].map(|(side, other)| {
+            let is_lone = |node| node > selector && !self.prover.is_by(other, node);
+            let mut lone: Vec<_> =
+                goal.values(side).iter().map(|(&it, &node)| (it, node)).filter(|it| is_lone(it.1)).collect();
+            lone.sort_unstable();
+            lone
+        });
+        let strength = if self.lessons.has_exit_values { Strength::Full } else { Strength::Guess };
+        for &(variable, node) in &new {
+            let graph = &self.prover.simulation.graph;
+            let alike: Vec<_> = old.iter().filter(|it| graph.have_one_type(it.1, node)).collect();
+            let namesake = alike.iter().find(|it| self.shapes[0].name(it.0) == self.shapes[1].name(variable));
+            if let Some(&&(_, other)) = namesake.or(alike.first().filter(|_| alike.len() == 1))
+                && self.prover.by_arms(goal, &Fact::Refines(node, other), strength, 1)
+                && self.prover.simulation.replace(goal, Target, variable, other).is_ok()
+            {
+                self.prover.note(Target, other);
+            }
+        }
     }
 
     /// Lets the source go on from a join with a `select` that the target has computed ahead of it.
@@ -287,8 +311,17 @@ impl Walker<'_, '_, '_> {
         };
         // What a vector loop leaves over may go to a narrower one.
         let is_between = || self.is_in_lanes() && self.shapes[0].is_header(source) && self.strides(target).is_empty();
+        // A loop that is split by its counter's range hands over to the next part.
+        let hands_over = || {
+            self.shapes[0].loops.len() < self.shapes[1].loops.len()
+                && !self.prover.has_strides
+                && path.laps > 0
+                && self.active.iter().any(goes_round)
+                && edges.iter().all(|edge| self.shapes[1].leads_to_loop(edge.to))
+        };
         !path.at_header
             && (self.lessons.splits_early && chooses && (is_entering || is_between())
+                || hands_over()
                 || self.lessons.is_unrolled
                     && (path.laps > 1 || self.prover.has_strides && !self.prover.has_lanes)
                     && path.laps >= self.lanes()

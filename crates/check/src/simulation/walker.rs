@@ -75,6 +75,8 @@ pub(super) struct Lessons {
     pub forwards_loads: bool,
     /// Whether the target takes over a value of the source's only if that is no more poisonous.
     pub adopts_exactly: bool,
+    /// Whether the target computes after a loop what the source's counts up to.
+    pub has_exit_values: bool,
     /// Whether a loop that only the source has needs a rank.
     pub ranks: bool,
     /// Whether the target takes a branch that it waits at before the source enters a loop, as it must after unswitching.

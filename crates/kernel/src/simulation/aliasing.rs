@@ -36,12 +36,14 @@ impl Simulation<'_> {
 
     /// Whether two spans share no byte, unless the source has undefined behavior. One of them is written.
     pub(super) fn are_disjoint(&self, one: Span, other: Span) -> bool {
-        let [(base, start), (other_base, other_start)] = [one, other].map(|it| self.graph.base_and_offset(it.pointer));
-        if base == other_base {
+        // Both pointers are defined, so an index that they share moves them equally far.
+        let [(base, index, start), (other_base, same, next)] = [one, other].map(|it| self.graph.as_element(it.pointer));
+        if (base, index) == (other_base, same) {
             return one.size.zip(other.size).is_some_and(|(size, other_size)| {
-                self.graph.distance(start, other_start) >= size && self.graph.distance(other_start, start) >= other_size
+                self.graph.distance(start, next) >= size && self.graph.distance(next, start) >= other_size
             });
         }
+        let [base, other_base] = [one, other].map(|it| self.graph.base_and_offset(it.pointer).0);
         let misses = |span: Span, base| {
             span.access.is_some_and(|it| self.access(it).misses_slots) && self.slots.contains_key(&base)
         };
@@ -89,12 +91,9 @@ impl Simulation<'_> {
         }
         let size = later.size.ok_or(Refusal::Inapplicable("an access of no fixed size"))?;
         let (pointers, sizes) = ([earlier.pointer, later.pointer], [earlier.size, size]);
-        // Both pointers are defined, so an index that they share moves them equally far.
         match pointers.map(|it| self.graph.as_element(it)) {
-            [Some((one, index, start)), Some((other, same, next))] if index == same => {
-                let gap = self.graph.distance(start, next);
-                let is_plain = one == other && gap >= sizes[0] && self.graph.distance(next, start) >= sizes[1];
-                if is_plain { Ok(()) } else { self.require(goal, Fact::Apart([one, other], sizes, gap)) }
+            [(one, index @ Some(_), start), (other, same, next)] if index == same => {
+                self.require(goal, Fact::Apart([one, other], sizes, self.graph.distance(start, next)))
             }
             _ => self.require(goal, Fact::Apart(pointers, sizes, 0)),
         }

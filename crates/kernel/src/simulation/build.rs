@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use llrefine_ir::{BinaryOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId};
+use llrefine_ir::{
+    BinaryOp, CastOp, Constant, ConstantKind, Flags, GepStep, IntPredicate, Op, Operand, Size, Type, ValueId,
+};
 use num_bigint::BigUint;
 
 use super::facts::Fact;
@@ -30,6 +32,10 @@ impl Simulation<'_> {
     pub(super) fn arithmetic(&mut self, op: BinaryOp, operands: [NodeId; 2]) -> NodeId {
         let ty = self.graph.ty(operands[0]).clone();
         self.pure(Op::Binary { op, flags: Flags::default(), left: FIRST, right: SECOND }, &operands, ty)
+    }
+
+    pub(super) fn cast(&mut self, op: CastOp, value: NodeId, ty: Type) -> NodeId {
+        self.pure(Op::Cast { op, flags: Flags::default(), fast_math: Default::default(), value: FIRST }, &[value], ty)
     }
 
     pub(super) fn compare(&mut self, predicate: IntPredicate, operands: [NodeId; 2]) -> NodeId {

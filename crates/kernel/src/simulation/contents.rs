@@ -3,7 +3,7 @@
 use llrefine_encode::classify::number_in;
 use llrefine_encode::origins::Origin;
 use llrefine_encode::slots::survives_memory;
-use llrefine_ir::Type;
+use llrefine_ir::{CastOp, Type};
 use rustc_hash::FxHashMap;
 
 use super::access::AccessId;
@@ -32,6 +32,20 @@ impl Simulation<'_> {
     pub(super) fn initial_value(&mut self, pointer: NodeId, ty: &Type) -> Option<NodeId> {
         let (base, offset) = self.graph.base_and_offset(pointer);
         Some(self.graph.constant(number_in(self.as_global(base)?, offset, ty)?))
+    }
+
+    /// What a load of some type makes of a stored value. An integer and a float of one width have the same bytes.
+    fn reinterpreted(&mut self, stored: NodeId, ty: &Type) -> Option<NodeId> {
+        let (own, layout) = (self.graph.ty(stored), &self.premises.subjects[0].module.layout);
+        match (own, ty) {
+            _ if own == ty => Some(stored),
+            (Type::Int(_), Type::Float(_)) | (Type::Float(_), Type::Int(_))
+                if layout.width(own) == layout.width(ty) =>
+            {
+                Some(self.cast(CastOp::BitCast, stored, ty.clone()))
+            }
+            _ => None,
+        }
     }
 
     /// The value of `read` in a memory, if an invariant gives it. That may rest on the flags of its very pointer.
@@ -89,7 +103,7 @@ impl Simulation<'_> {
                 Node::Write { pointer, value, .. } => {
                     let layout = &self.premises.subjects[0].module.layout;
                     let is_whole = self.start_together(pointer, read.pointer) && survives_memory(layout, lookup.ty);
-                    return value.filter(|&value| is_whole && self.graph.ty(value) == lookup.ty);
+                    return value.filter(|_| is_whole).and_then(|value| self.reinterpreted(value, lookup.ty));
                 }
                 Node::Effect { memory, clobber, .. } if is_constant || self.is_out_of_reach(read, clobber) => memory,
                 Node::Framed { memory: start, ref frame, .. } if is_constant || self.is_spared(read, memory, frame) => {

@@ -39,6 +39,10 @@ impl Simulation<'_> {
             let taken = match program.at(ahead.point(Side::Source)) {
                 Instruction::Unreachable => return None,
                 Instruction::Effect(effect) if effect.repeats.is_some() => self.call_ahead(&mut ahead, effect),
+                Instruction::Effect(effect) if effect.is_marker() => {
+                    Self::advance(&mut ahead, Side::Source, None);
+                    Ok(())
+                }
                 Instruction::Effect(effect) => {
                     let Some(write) = self.as_store(&ahead, effect) else { break };
                     ahead.pending.push(write);

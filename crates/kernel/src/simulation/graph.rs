@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use llrefine_encode::classify::{makes_choice, may_be_set, numbered};
 use llrefine_encode::operation::{Computation, Operation};
-use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, IntPredicate, Op, Operand, Type};
+use llrefine_ir::{BinaryOp, Constant, ConstantKind, GepStep, IntPredicate, Op, Operand, Size, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::access::AccessId;
@@ -216,10 +216,10 @@ impl Graph {
         self.add(Node::Framed { memory, frame: frame.into(), serial: self.nodes.len() }, &Type::Void, true)
     }
 
-    /// A constant address or cast gets the node that the instruction would.
+    /// A constant expression gets the node that the instruction would.
     pub fn constant(&mut self, constant: Arc<Constant>) -> NodeId {
         if let ConstantKind::Expression(op) = &constant.kind
-            && matches!(**op, Op::Gep { in_range: None, .. } | Op::Cast { .. })
+            && !matches!(**op, Op::Gep { in_range: Some(_), .. })
         {
             let node =
                 |it: &Operand| if let Operand::Constant(it) = it { Some(self.constant(it.clone())) } else { None };
@@ -291,18 +291,26 @@ impl Graph {
 
     /// [`Self::base_and_offset`] that goes on through one variable index. It gives the base, that index less the constants
     /// added to it together with its stride, and the sum of all that is constant.
-    pub(super) fn as_element(&self, pointer: NodeId) -> Option<(NodeId, (NodeId, u64), u64)> {
+    pub(super) fn as_element(&self, pointer: NodeId) -> (NodeId, Option<(NodeId, u64)>, u64) {
         let (element, mut offset) = self.base_and_offset(pointer);
-        let (Op::Gep { steps, .. }, &[base, mut index]) = self.as_instruction(element)? else { return None };
-        let [GepStep::Index { stride, .. }] = steps[..] else { return None };
-        let wraps_alike = *self.ty(index) == Type::Int(self.offset_mask.count_ones());
-        (wraps_alike && !stride.scalable && *self.ty(element) == Type::Ptr(0)).then_some(())?;
+        let Some((Op::Gep { steps, .. }, &[base, mut index])) = self.as_instruction(element) else {
+            return (element, None, offset);
+        };
+        let wraps_alike =
+            *self.ty(index) == Type::Int(self.offset_mask.count_ones()) && *self.ty(element) == Type::Ptr(0);
+        let (true, &[GepStep::Index { stride: Size { bytes, scalable: false }, .. }]) = (wraps_alike, &steps[..])
+        else {
+            return (element, None, offset);
+        };
+        let mut add = |count: i64| offset = offset.wrapping_add(bytes.wrapping_mul(count.cast_unsigned()));
         while let Some((Op::Binary { op: BinaryOp::Add, .. }, &[rest, step])) = self.as_instruction(index)
             && let Some(step) = self.as_integer(step)
         {
-            (index, offset) = (rest, offset.wrapping_add(stride.bytes.wrapping_mul(step.cast_unsigned())));
+            add(step);
+            index = rest;
         }
-        Some((base, (index, stride.bytes), offset))
+        let is_variable = self.as_integer(index).map(add).is_none();
+        (base, is_variable.then_some((index, bytes)), offset)
     }
 
     /// How far one offset lies after another, as addresses wrap.

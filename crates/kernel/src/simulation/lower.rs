@@ -305,6 +305,10 @@ impl<'a> Lowering<'a, '_> {
                     true,
                 );
             }
+            (Op::Cast { op: ir::CastOp::BitCast, value, .. }, Some(to)) if function.type_of(value) == ty => {
+                let from = self.input(value)?;
+                self.push(Instruction::Copy { to, from });
+            }
             (Op::Jump(to), _) => self.jump(*to)?,
             (Op::Branch { condition, then, otherwise }, _) => {
                 self.branch(condition, vec![(*then, Cases::boolean(true)), (*otherwise, Cases::boolean(false))])?;

@@ -112,6 +112,13 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// Whether it only tells the optimiser something, and does nothing that could be observed.
+    pub(super) fn is_marker(&self) -> bool {
+        let markers = ["llvm.sideeffect", "llvm.pseudoprobe", "llvm.donothing"];
+        matches!(&self.op, Op::Call(it) if it.bundles.is_empty() && it.callee_name().is_some_and(|it| markers.contains(&it)))
+            && self.unwinds_to.is_none()
+    }
+
     pub fn clobber(&self) -> Clobber {
         match (self.writes_escaped, self.hides_stack) {
             (false, _) => Clobber::Nothing,

@@ -8,12 +8,11 @@ use std::sync::Arc;
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, Flags, IntPredicate, Layout, Op, Type};
+use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, IntPredicate, Layout, Op, Type};
 use num_bigint::BigUint;
 
 use super::access::AccessId;
 use super::aliasing::{Span, is_whole_bytes};
-use super::build::FIRST;
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Range, Refusal, Write, ensure};
 use super::graph::{Node, NodeId};
@@ -81,9 +80,7 @@ impl Simulation<'_> {
         )?;
         if *self.graph.ty(length) != index {
             ensure(matches!((self.graph.ty(length), &index), (Type::Int(own), Type::Int(wide)) if own < wide), MISFIT)?;
-            let op =
-                Op::Cast { op: CastOp::ZExt, flags: Flags::default(), fast_math: Default::default(), value: FIRST };
-            length = self.pure(op, &[length], index.clone());
+            length = self.cast(CastOp::ZExt, length, index.clone());
         }
         let promised = promised.ok_or(Refusal::Inapplicable(MISFIT))?.2;
         let range = Range { to, from, length, covered: self.bits(index, 0_u8), descends, accesses, promised };
