@@ -147,3 +147,14 @@ pub fn is_plainly_not_recursive(module: &Module, function: &Function) -> bool {
     References::new(module).users(&function.name).all(|user| attributes(user).is_some_and(|it| it.norecurse))
         || function.instructions().all(|it| stays_out(&it.op))
 }
+
+/// A function, and the definitions that may have been inlined into it.
+pub(crate) fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Function> {
+    let (mut found, mut seen, mut next) = (vec![function], BTreeSet::from([&function.name]), 0);
+    while let Some(&caller) = found.get(next) {
+        let named = named_by(caller).into_iter().filter_map(|name| module.function(name));
+        found.extend(named.filter(|it| it.is_definition() && seen.insert(&it.name)));
+        next += 1;
+    }
+    found
+}

@@ -146,17 +146,36 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn integer_to_pointer(&mut self, operand: &'a Operand, value: &[Lane], ty: &Type) -> Result<Value> {
         let (t, width) = (self.t, self.context.layout.width(ty.scalar()));
-        // LangRef bases the result on the pointers that the integer came from. In a round trip that is plain.
+        // LangRef bases the result on every pointer that has gone into the integer, by way of an index too.
         if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = self.definition(operand)
             && self.type_of(pointer) == ty
             && t.width(value[0].bits) >= width
-            && self.frame().nest.loops.is_empty()
         {
-            return self.operand(pointer);
+            if self.has_one_origin(pointer) && self.frame().nest.loops.is_empty() {
+                return self.operand(pointer);
+            }
+            for lane in if self.side == crate::Side::Source { self.operand(pointer)? } else { Vec::new() } {
+                let original = self.context.pointer(self.context.member_of(&[lane])[0], ty.scalar());
+                let is_inside = self.is_dereferenceable(original, self.context.size(1));
+                let strays = t.and(t.not(lane.poison), t.or(self.ill_defined(&[lane]), t.not(is_inside)));
+                let why = "which other pointers have gone into one that is cast to an integer and back is not modelled";
+                self.approximate(strays, why);
+            }
         }
         let provenance = Some(self.context.any_provenance());
         let lane = |lane: &Lane| Lane { bits: t.resize(lane.bits, width, false), poison: lane.poison, provenance };
         Ok(self.based_on_exposed(value.iter().map(lane).collect(), ty))
+    }
+
+    /// Whether a pointer is a fixed distance from a slot or a symbol, so that no other pointer has gone into it.
+    fn has_one_origin(&self, pointer: &'a Operand) -> bool {
+        match self.definition(pointer) {
+            Some(Op::Alloca { .. }) => true,
+            Some(op @ Op::Gep { base, .. }) => {
+                op.operands()[1..].iter().all(|it| crate::classify::number(it).is_some()) && self.has_one_origin(base)
+            }
+            _ => matches!(pointer, Operand::Constant(it) if matches!(it.kind, llrefine_ir::ConstantKind::Global(_))),
+        }
     }
 
     /// A pointer that is made from a number may be based on any parameter that has been exposed.

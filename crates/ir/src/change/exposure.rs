@@ -2,6 +2,7 @@
 //! sees only the number, so it cannot tell when one from `ptrtoaddr` takes its place.
 
 use super::code::same_code;
+use crate::references::with_callees;
 use crate::{CastOp, Constant, ConstantKind, Function, Op, Operand, Subject, named_by};
 
 fn holds_cast(constant: &Constant, cast: CastOp) -> bool {
@@ -39,17 +40,20 @@ fn hands_out_address(subject @ Subject { function, .. }: Subject<'_>) -> bool {
     function.instructions().any(|it| hands_out(&it.op)) || can_load_cast(subject, CastOp::PtrToAddr)
 }
 
-/// `originals` gives the source's function, and those that may have been inlined into it.
-pub(super) fn exposure_change<'m>(
-    source: Subject<'m>,
-    target: Subject<'_>,
-    originals: impl FnOnce() -> Vec<&'m Function>,
-) -> Option<String> {
-    let exposes = |function: &Function| {
-        function.instructions().any(|it| has_cast(&it.op, CastOp::PtrToInt))
-            || can_load_cast(Subject { function, ..source }, CastOp::PtrToInt)
+fn exposes(subject: Subject<'_>) -> bool {
+    subject.function.instructions().any(|it| has_cast(&it.op, CastOp::PtrToInt))
+        || can_load_cast(subject, CastOp::PtrToInt)
+}
+
+pub(super) fn exposure_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+    let reaches = |subject: Subject<'_>, test: fn(Subject<'_>) -> bool| {
+        with_callees(subject).into_iter().any(|function| test(Subject { function, ..subject }))
     };
+    // Only a function that comes to call others can have another cast by way of them.
+    let kept = named_by(source.function);
+    let is_new = |name| !kept.contains(&name) && target.module.function(name).is_some_and(Function::is_definition);
+    let may_matter = hands_out_address(target) || named_by(target.function).into_iter().any(is_new);
     let is_unchanged = || same_code(source.function, target.function) && !can_load_cast(source, CastOp::PtrToInt);
-    (hands_out_address(target) && !is_unchanged() && originals().into_iter().any(exposes))
+    (may_matter && !is_unchanged() && reaches(target, hands_out_address) && reaches(source, exposes))
         .then(|| "the numbers that come from `ptrtoaddr`".into())
 }

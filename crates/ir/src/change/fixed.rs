@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::exposure::exposure_change;
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
+use crate::references::with_callees;
 use crate::{
     Access, Call, Class, Constant, ConstantKind, Function, FunctionAttributes, Instruction, Module, Namespace, Op,
     Operand, Subject, ValueAttributes, named_by, unknown_keywords,
@@ -25,7 +26,7 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
         .or_else(|| unknown_word_change(source, target))
         .or_else(|| stray_promise(source.function, target.function))
         .or_else(|| metadata_change(source.function, target.function))
-        .or_else(|| exposure_change(source, target, || with_callees(source)))
+        .or_else(|| exposure_change(source, target))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
     what.map(|what| format!("a change to {what} is not modelled"))
@@ -43,17 +44,6 @@ fn callee<'m>(module: &'m Module, call: &Call) -> Option<&'m Function> {
 /// Whether a call or its callee has an attribute.
 fn is_marked(module: &Module, call: &Call, has: fn(&FunctionAttributes) -> bool) -> bool {
     has(&call.attributes.function) || callee(module, call).is_some_and(|it| has(&it.attributes.function))
-}
-
-/// A function, and the definitions that may have been inlined into it.
-fn with_callees<'m>(Subject { module, function }: Subject<'m>) -> Vec<&'m Function> {
-    let (mut found, mut seen, mut next) = (vec![function], BTreeSet::from([&function.name]), 0);
-    while let Some(&caller) = found.get(next) {
-        let named = named_by(caller).into_iter().filter_map(|name| module.function(name));
-        found.extend(named.filter(|it| it.is_definition() && seen.insert(&it.name)));
-        next += 1;
-    }
-    found
 }
 
 fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
