@@ -171,7 +171,7 @@ impl Encoder<'_, '_> {
     pub fn as_if_from_argument(&mut self, pointer: Pointer) -> Pointer {
         let (t, context, mut tags) = (self.t, self.context, pointer.tags);
         let is_known = t.not(t.is_zero(t.bvor(self.state.exposed_tags, self.state.escaped_tags)));
-        let is_forged = t.and(t.bool(self.side == Side::Source), context.is_object(pointer.object, object::ANY));
+        let is_forged = context.is_object(pointer.object, object::ANY);
         let may_be_based = t.and(is_forged, t.or(t.bool(context.analysis.has_bytes), is_known));
         for frame in &self.frames {
             let ir::MemoryEffects { argument, other, .. } = frame.attributes.function.memory;
@@ -179,9 +179,8 @@ impl Encoder<'_, '_> {
                 tags = t.ite(may_be_based, t.bvor(tags, t.int(t.width(tags), 1 << tag)), tags);
             }
         }
-        let why = "whether a pointer that is made from a number is based on an argument is not modelled";
-        self.approximate(t.ne(tags, pointer.tags), why);
-        Pointer { tags, ..pointer }
+        self.approximate(t.ne(tags, pointer.tags), crate::ops::pointer::UNKNOWN_BASE);
+        if self.side == Side::Source { Pointer { tags, ..pointer } } else { pointer }
     }
 
     /// Holds one of the function's own accesses against the promises. Gives when a read is poison.

@@ -9,6 +9,9 @@ use crate::stop::Result;
 use crate::value::space_of;
 use crate::{ChoiceKind, Lane, PairContext, Provenance, Role, Value};
 
+pub(crate) const UNKNOWN_BASE: &str =
+    "whether a pointer that is made from a number is based on an argument is not modelled";
+
 impl PairContext<'_> {
     /// A pointer's address: its low bits, where pointers are wider than their indices.
     pub(crate) fn address_of(&self, lane: Lane, ty: &Type) -> Term {
@@ -146,25 +149,32 @@ impl<'a> Encoder<'a, '_> {
 
     pub fn integer_to_pointer(&mut self, operand: &'a Operand, value: &[Lane], ty: &Type) -> Result<Value> {
         let (t, width) = (self.t, self.context.layout.width(ty.scalar()));
+        let provenance = Some(self.context.any_provenance());
+        let lane = |lane: &Lane| Lane { bits: t.resize(lane.bits, width, false), poison: lane.poison, provenance };
+        let mut forged: Value = value.iter().map(lane).collect();
         // LangRef bases the result on every pointer that has gone into the integer, by way of an index too.
         if let Some(Op::Cast { op: CastOp::PtrToInt, value: pointer, .. }) = self.definition(operand)
             && self.type_of(pointer) == ty
             && t.width(value[0].bits) >= width
+            && self.frame().nest.loops.is_empty()
         {
-            if self.has_one_origin(pointer) && self.frame().nest.loops.is_empty() {
-                return self.operand(pointer);
+            let original = self.operand(pointer)?;
+            if self.has_one_origin(pointer) {
+                return Ok(original);
             }
-            for lane in if self.side == crate::Side::Source { self.operand(pointer)? } else { Vec::new() } {
-                let original = self.context.pointer(self.context.member_of(&[lane])[0], ty.scalar());
-                let is_inside = self.is_dereferenceable(original, self.context.size(1));
-                let strays = t.and(t.not(lane.poison), t.or(self.ill_defined(&[lane]), t.not(is_inside)));
-                let why = "which other pointers have gone into one that is cast to an integer and back is not modelled";
-                self.approximate(strays, why);
+            for (lane, old) in forged.iter_mut().zip(original) {
+                let own = self.context.pointer(self.context.member_of(&[old])[0], ty.scalar());
+                lane.provenance = provenance.map(|it| Provenance { tags: own.tags, ..it });
+                if self.side == crate::Side::Source {
+                    let is_inside = self.is_dereferenceable(own, self.context.size(1));
+                    let strays = t.and(t.not(old.poison), t.or(self.ill_defined(&[old]), t.not(is_inside)));
+                    let why =
+                        "which other pointers have gone into one that is cast to an integer and back is not modelled";
+                    self.approximate(strays, why);
+                }
             }
         }
-        let provenance = Some(self.context.any_provenance());
-        let lane = |lane: &Lane| Lane { bits: t.resize(lane.bits, width, false), poison: lane.poison, provenance };
-        Ok(self.based_on_exposed(value.iter().map(lane).collect(), ty))
+        Ok(self.based_on_exposed(forged, ty))
     }
 
     /// Whether a pointer is a fixed distance from a slot or a symbol, so that no other pointer has gone into it.
@@ -179,7 +189,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// A pointer that is made from a number may be based on any parameter that has been exposed.
-    pub fn based_on_exposed(&self, mut value: Value, ty: &Type) -> Value {
+    pub fn based_on_exposed(&mut self, mut value: Value, ty: &Type) -> Value {
         let (t, context, exposed) = (self.t, self.context, self.state.exposed_tags);
         for (lane, _) in value.iter_mut().zip(ty.lanes()).filter(|it| it.1.is_pointer() && t.as_u64(exposed) != Some(0))
         {
@@ -187,7 +197,10 @@ impl<'a> Encoder<'a, '_> {
             let name = format!("inttoptr{}.tags", t.width(lane.bits));
             let some =
                 t.bvand(exposed, context.observe(name, Role::Rare, &[context.member(lane.bits)], t.sort(exposed)));
-            *tags = t.ite(context.is_object(*object, crate::memory::object::ANY), t.bvor(*tags, some), *tags);
+            let is_forged = context.is_object(*object, crate::memory::object::ANY);
+            let is_open = t.and(is_forged, t.not(t.is_zero(t.bvand(exposed, t.bvnot(*tags)))));
+            self.approximate(context.member(is_open), UNKNOWN_BASE);
+            *tags = t.ite(is_forged, t.bvor(*tags, some), *tags);
         }
         value
     }
