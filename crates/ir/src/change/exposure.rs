@@ -1,9 +1,10 @@
-//! Whoever gets a number may make a pointer of it, which works only if `ptrtoint` has exposed the object. The encoder
-//! sees only the number, so it cannot tell when one from `ptrtoaddr` takes its place.
+//! A pointer that is made from a number depends on where the number has come from. The provers see only its value.
+
+use std::collections::BTreeSet;
 
 use super::code::same_code;
 use crate::references::with_callees;
-use crate::{CastOp, Constant, ConstantKind, Function, Op, Operand, Subject, named_by};
+use crate::{Access, CastOp, Constant, ConstantKind, Function, Op, Operand, Subject, ValueId, named_by};
 
 fn holds_cast(constant: &Constant, cast: CastOp) -> bool {
     match &constant.kind {
@@ -45,6 +46,7 @@ fn exposes(subject: Subject<'_>) -> bool {
         || can_load_cast(subject, CastOp::PtrToInt)
 }
 
+/// Whoever gets a number may make a pointer of it, which works only if `ptrtoint` has exposed the object.
 pub(super) fn exposure_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let reaches = |subject: Subject<'_>, test: fn(Subject<'_>) -> bool| {
         with_callees(subject).into_iter().any(|function| test(Subject { function, ..subject }))
@@ -56,4 +58,32 @@ pub(super) fn exposure_change(source: Subject<'_>, target: Subject<'_>) -> Optio
     let is_unchanged = || same_code(source.function, target.function) && !can_load_cast(source, CastOp::PtrToInt);
     (may_matter && !is_unchanged() && reaches(target, hands_out_address) && reaches(source, exposes))
         .then(|| "the numbers that come from `ptrtoaddr`".into())
+}
+
+/// For each `inttoptr`, those of some parameters that go into it.
+fn bases_of_casts(function: &Function, parameters: &[usize]) -> Vec<Vec<usize>> {
+    let computes = |op: &Op| !matches!(op, Op::ICmp { .. } | Op::Load { .. });
+    let flows: Vec<_> = parameters
+        .iter()
+        .map(|&it| (it, function.computed_from([ValueId(it)].into(), |it| computes(&it.op))))
+        .collect();
+    let casts = function.instructions().filter(|it| matches!(it.op, Op::Cast { op: CastOp::IntToPtr, .. }));
+    casts.map(|cast| flows.iter().filter(|it| cast.op.uses_any(&it.1)).map(|it| it.0).collect()).collect()
+}
+
+/// LangRef bases an `inttoptr` on the pointers that go into it, so an equal number may bring it under other promises.
+pub(super) fn base_change(source: &Function, target: &Function) -> Option<String> {
+    target.instructions().find(|it| matches!(it.op, Op::Cast { op: CastOp::IntToPtr, .. }))?;
+    let (memory, count) = (target.attributes.function.memory, source.parameter_count.min(target.parameter_count));
+    let is_restricted = |&index: &usize| {
+        let own = &target.attributes.parameters[index];
+        let is_bound = own.noalias || own.nofree || own.access != Access::ANY || !own.initializes.is_empty();
+        target.locals[index].ty.holds_pointer()
+            && (is_bound || own.dead_on_return || own.dead_on_unwind || memory.argument != memory.other)
+    };
+    let restricted: Vec<_> = (0..count).filter(is_restricted).collect();
+    let [old, new] = [source, target].map(|it| bases_of_casts(it, &restricted));
+    // Casts may go, or be copied, if they all have the same bases. Otherwise they must keep their order.
+    let is_kept = old == new || old.is_empty() || old.iter().chain(&new).collect::<BTreeSet<_>>().len() == 1;
+    (!is_kept).then(|| "the parameters that an `inttoptr` is based on".into())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::exposure::exposure_change;
+use super::exposure::{base_change, exposure_change};
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
 use crate::references::with_callees;
 use crate::{
@@ -27,6 +27,7 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
         .or_else(|| stray_promise(source.function, target.function))
         .or_else(|| metadata_change(source.function, target.function))
         .or_else(|| exposure_change(source, target))
+        .or_else(|| base_change(source.function, target.function))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
     what.map(|what| format!("a change to {what} is not modelled"))
