@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use nix::sys::prctl::set_pdeathsig;
 use nix::sys::resource::{Resource, setrlimit};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::{Pid, getsid, setsid};
@@ -65,10 +65,10 @@ impl Scratch {
 
     /// Runs the folder's one program, then ends whatever that has started. There is no status if time ran out.
     pub fn run(&mut self, command: &mut Command, limit: Duration) -> io::Result<Option<ExitStatus>> {
-        confine(command);
+        let pipe = self.undertaker.0.stdin.as_ref().expect("the undertaker's input is piped");
+        confine(command, pipe.as_fd().try_clone_to_owned()?.into());
         let mut child = command.env("TMPDIR", self.path()).spawn()?;
-        let told = self.undertaker.0.stdin.iter_mut().try_for_each(|pipe| writeln!(pipe, "{}", child.id()));
-        let status = told.and_then(|()| child.wait_timeout(limit));
+        let status = child.wait_timeout(limit);
         let session = Pid::from_raw(child.id().cast_signed());
         // This fails only if the group is already empty.
         let _ = killpg(session, Signal::SIGKILL);
@@ -89,16 +89,16 @@ fn kill_session(session: Pid) {
     }
 }
 
-/// Gives a child a session of its own. Ends it before it fills the disk, or if this process dies before the undertaker
-/// has heard of it.
+/// Gives a child a session of its own, and ends it before it fills the disk. The child itself tells the undertaker, since
+/// this process may die at any moment after it has started.
 #[allow(unsafe_code)]
-fn confine(command: &mut Command) {
+fn confine(command: &mut Command, mut undertaker: File) {
     let most = MOST_OUTPUT_GIGABYTES << 30;
     let confine = move || {
         let _ = setrlimit(Resource::RLIMIT_FSIZE, most, most);
-        setsid()?;
-        Ok(set_pdeathsig(Signal::SIGKILL)?)
+        let session = setsid()?;
+        writeln!(undertaker, "{session}")
     };
-    // SAFETY: the closure makes three system calls, and none allocates or locks.
+    // SAFETY: the closure only makes system calls and formats a number, and none of that allocates or locks.
     unsafe { command.pre_exec(confine) };
 }
