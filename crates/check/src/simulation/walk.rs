@@ -134,12 +134,12 @@ impl Walker<'_, '_, '_> {
                 }
             }
         }
-        self.pair_namesakes(&mut goal, selector);
+        self.pair_leftovers(&mut goal, selector);
         vec![Path { goal, laps: paths.iter().map(|it| it.laps).max().unwrap_or(0), ..paths[0].clone() }]
     }
 
     /// A pass may have given a phi what a condition says of its value, which the samples cannot know.
-    fn pair_namesakes(&mut self, goal: &mut Goal, selector: NodeId) {
+    fn pair_leftovers(&mut self, goal: &mut Goal, selector: NodeId) {
         let [old, new] = [(Source, Target), (Target, Source)].map(|(side, other)| {
             let is_lone = |node| node > selector && !self.prover.is_by(other, node);
             let mut lone: Vec<_> =
@@ -150,9 +150,11 @@ impl Walker<'_, '_, '_> {
         let strength = if self.lessons.has_exit_values { Strength::Full } else { Strength::Guess };
         for &(variable, node) in &new {
             let graph = &self.prover.simulation.graph;
-            let alike: Vec<_> = old.iter().filter(|it| graph.have_one_type(it.1, node)).collect();
-            let namesake = alike.iter().find(|it| self.shapes[0].name(it.0) == self.shapes[1].name(variable));
-            if let Some(&&(_, other)) = namesake.or(alike.first().filter(|_| alike.len() == 1))
+            let [theirs, own] =
+                [&old, &new].map(|all| Vec::from_iter(all.iter().filter(|it| graph.have_one_type(it.1, node))));
+            // Passes keep the order of the phis that they leave.
+            if let Some((&&(_, other), _)) = theirs.iter().zip(&own).find(|it| it.1.0 == variable)
+                && theirs.len() == own.len()
                 && self.prover.by_arms(goal, &Fact::Refines(node, other), strength, 1)
                 && self.prover.simulation.replace(goal, Target, variable, other).is_ok()
             {
