@@ -35,6 +35,12 @@ pub(crate) fn for_each_vscale<'o>(
 
     let decisive = llrefine_kernel::scalable::decisive_vscale([source, target]);
     let is_complete = is_complete || decisive.is_some_and(|least| values.iter().any(|&it| u64::from(it) >= least));
+    if !is_complete {
+        let general = budget.within(0.3, |budget| judge(budget, modules));
+        if general.verdict == Verdict::Correct {
+            return general;
+        }
+    }
     let mut worst: Option<FunctionResult> = None;
     let mut checked = Vec::new();
     for (index, &vscale) in values.iter().enumerate() {

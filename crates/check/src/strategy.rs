@@ -32,6 +32,9 @@ pub(crate) fn settings(budget: &Budget<'_>) -> Settings {
 
 /// Seeks a proof, and where none comes, a counterexample in the interpreter.
 pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Settings) -> Attempt {
+    if task.subjects().iter().any(|it| it.function.has_scalable_values()) {
+        return for_every_vscale(budget, task);
+    }
     // Under a budget the clock is only a backstop, so time is left over anyway.
     let is_timed = budget.options.budget.is_none() && budget.options.uses(Shortcut::Hunting);
     let found =
@@ -42,6 +45,13 @@ pub(crate) fn decide(budget: &mut Budget<'_>, task: Task<'_>, settings: &Setting
     // In a large pair, a fault that the brief hunt has missed seldom shows much later.
     let share = if is_timed && size(task) >= LARGE { 0.35 } else { 1.0 };
     budget.within(share, |budget| hunt(budget, task, Persistence::Thorough)).unwrap_or(found)
+}
+
+/// Only a simulation can leave `vscale` open.
+fn for_every_vscale(budget: &mut Budget<'_>, task: Task<'_>) -> Attempt {
+    let simulates = task.claim == Claim::Refinement && budget.options.uses(Shortcut::Simulation);
+    let proved = simulates.then(|| simulation::prove(budget, task, Patience::Full).ok()).flatten();
+    proved.unwrap_or_else(|| Attempt::new(Conclusion::Open("there is no proof for every `vscale`".into())))
 }
 
 /// If a small pair runs out of time, its author will want to know whether undef is to blame.

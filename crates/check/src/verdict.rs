@@ -42,7 +42,12 @@ impl<'a> Judge<'a, '_, '_> {
             (Some(alone), Some(callers)) if alone.verdict != Verdict::Unsupported && !callers.is_empty() => {
                 self.through(name, &callers)
             }
-            (Some(alone), Some(_)) if alone.verdict == Verdict::Incorrect => Self::uncalled(alone, name),
+            (Some(alone), Some(_)) if alone.verdict == Verdict::Incorrect => {
+                match module::through_callers(self.modules, name, &[]) {
+                    Ok(proof) => self.correct(name, proof, "nothing can call it, and the target has emptied it"),
+                    Err(_) => Self::uncalled(alone, name),
+                }
+            }
             (Some(alone), _) => alone,
             (None, Some(callers)) => self.inlined(name, &callers).unwrap_or_else(|| self.through(name, &callers)),
             (None, None) => self.one_sided(pair),
@@ -125,10 +130,10 @@ impl<'a> Judge<'a, '_, '_> {
         )))
     }
 
-    /// A private function that has gone answers for nothing but its callers, which a simulation may prove without
+    /// A private function that has gone or come answers for nothing but its callers, which a simulation may prove without
     /// running every body below them.
     fn inlined(&mut self, name: &str, callers: &BTreeSet<&str>) -> Option<FunctionResult> {
-        let proof = module::dropped(self.modules, name)?;
+        let proof = module::dropped(self.modules, name).or_else(|| module::added(self.modules, name))?;
         let tasks: Vec<_> = callers.iter().filter_map(|caller| self.task(caller, caller)).collect();
         if tasks.is_empty() || !self.budget.options.uses(Shortcut::Simulation) {
             return None;

@@ -39,6 +39,8 @@ const DETERMINISTIC: &[&str] = &[
     "umulh",
     "usub.sat",
     "usub.with.overflow",
+    "vector.extract",
+    "vector.insert",
     "vector.reduce.add",
     "vector.reduce.and",
     "vector.reduce.mul",
@@ -48,6 +50,7 @@ const DETERMINISTIC: &[&str] = &[
     "vector.reduce.umax",
     "vector.reduce.umin",
     "vector.reduce.xor",
+    "vector.reverse",
 ];
 /// Those that only compute a value, but may choose a NaN, a zero's sign or a rounding.
 const CHOOSING: &[&str] = &[

@@ -338,6 +338,10 @@ pub struct Execution<'a> {
     pub movable_writes: Vec<Access>,
     /// Its `unordered` stores, and what they store.
     pub(crate) unordered_stores: Vec<(Access, Value)>,
+    /// The bytes that an atomic or volatile read changes without an acquire, each reached when they do change.
+    pub(crate) unordered_changes: Vec<Access>,
+    /// Each pointer that it hands to an opaque callee, when the callee may access its object, and when it may write it.
+    pub(crate) lent: Vec<(Pointer, Term, Term)>,
     /// Its loads, each reached when another thread's write races with it.
     pub(crate) races: Vec<Access>,
     /// The types that it catches or asks about, each with its selector.
@@ -412,6 +416,8 @@ impl Execution<'_> {
             exposures: Vec::new(),
             movable_writes: Vec::new(),
             unordered_stores: Vec::new(),
+            unordered_changes: Vec::new(),
+            lent: Vec::new(),
             races: Vec::new(),
             selectors: BTreeSet::new(),
             landings: Vec::new(),

@@ -28,6 +28,8 @@ const MOST_LANES: u64 = 64;
 pub enum Computation {
     /// An instruction whose operands are numbered from zero, in the order written.
     Instruction(Op),
+    /// The same with an `!fpmath`, which says how far off its result may be.
+    Inexact(Op, llrefine_ir::Node),
     /// Passing the one operand through attributes such as `nonnull`.
     Attributes(ValueAttributes),
 }
@@ -61,6 +63,7 @@ impl Meaning {
         operation: &Operation,
         constants: &[Option<Arc<Constant>>],
     ) -> Option<Self> {
+        (!matches!(operation.computation, Computation::Inexact(..))).then_some(())?;
         let function = alone(host.function, operation, constants);
         Self::of(t, reading, Subject { module: host.module, function: &function })
     }
@@ -143,7 +146,7 @@ fn alone(host: &Function, operation: &Operation, constants: &[Option<Arc<Constan
     let operand = |ValueId(index)| constants[index].clone().map_or(Operand::Value(ValueId(index)), Operand::Constant);
     let line = |result, op| Instruction { result, op, metadata: None, text: String::new() };
     let instructions = match &operation.computation {
-        Computation::Instruction(op) => {
+        Computation::Instruction(op) | Computation::Inexact(op, _) => {
             let mut op = op.clone();
             for own in op.operands_mut() {
                 if let Operand::Value(id) = *own {

@@ -55,11 +55,16 @@ pub struct Origins<'a> {
 }
 
 /// The `alloca`s that come before anything that could save the stack.
-pub fn static_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::Instruction> {
+pub(crate) fn leading_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::Instruction> {
     let first = function.blocks[0].instructions.iter().take_while(|it| {
         !matches!(&it.op, Op::Call(call) if call.callee_name().is_none_or(|name| !name.starts_with("llvm.lifetime.")))
     });
-    first.filter(|it| matches!(it.op, Op::Alloca { count: Operand::Constant(_), .. }))
+    first.filter(|it| matches!(it.op, Op::Alloca { .. }))
+}
+
+/// Those of them that have a constant number of elements.
+pub fn static_slots(function: &Function) -> impl Iterator<Item = &llrefine_ir::Instruction> {
+    leading_slots(function).filter(|it| matches!(it.op, Op::Alloca { count: Operand::Constant(_), .. }))
 }
 
 /// The operands that a result is based on, if that is all that the instruction does with them.

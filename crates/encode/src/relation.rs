@@ -76,14 +76,24 @@ impl PairContext<'_> {
         } else {
             self.observe("object.exposed".into(), crate::Role::Common, &[old.object], Sort::Bool)
         };
-        let widened =
-            t.or(self.is_object(old.object, object::NONE), t.and(self.is_object(new.object, object::ANY), exposed));
+        let is_only_one = |object| t.not(t.and(self.is_shared(object), self.objects_may_overlap()));
+        let is_forged = t.all([self.is_object(new.object, object::ANY), exposed, is_only_one(old.object)]);
+        let widened = t.or(self.is_object(old.object, object::NONE), is_forged);
         let narrowed = match self.is_object(old.object, object::ANY) {
             Term::FALSE => Term::FALSE,
             is_any => {
                 let address = t.resize(target.bits, self.address_width(), false);
                 let pointer = crate::Pointer { address, object: new.object, tags: new.tags, space: 0 };
-                t.and(is_any, self.contains(Side::Target, pointer, self.size(0), true))
+                let is_origin = |&(bits, object): &(Term, Term)| {
+                    if t.sort(bits) == t.sort(target.bits) {
+                        t.and(t.eq(bits, target.bits), t.eq(object, new.object))
+                    } else {
+                        Term::FALSE
+                    }
+                };
+                let is_origin = t.any(self.objects.borrow().round_trips.iter().map(is_origin));
+                let is_inside = self.contains(Side::Target, pointer, self.size(0), true);
+                t.all([is_any, is_inside, t.or(is_only_one(new.object), is_origin)])
             }
         };
         t.not(t.any([t.eq(old.object, new.object), widened, narrowed, t.is_zero(source.bits)]))

@@ -4,10 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use llrefine_ir::{ConstantKind, GepStep, Layout, Op, Operand, Ordering, Subject, Type, ValueId};
+use llrefine_ir::{ConstantKind, GepStep, Instruction, Layout, Op, Operand, Ordering, Size, Subject, Type, ValueId};
 use rustc_hash::FxHashMap;
 
-use crate::origins::static_slots;
+use crate::origins::{leading_slots, static_slots};
 
 /// The scalars of the slots that can be promoted.
 pub struct Slots {
@@ -42,9 +42,21 @@ pub fn lifetime_marker(op: &Op) -> Option<(bool, &Operand)> {
 }
 
 impl Slots {
-    pub fn new(Subject { module, function }: Subject<'_>) -> Self {
-        let sizes: BTreeMap<_, _> =
-            static_slots(function).filter_map(|it| Some((it.result?, slot_size(&it.op)?))).collect();
+    pub fn new(subject: Subject<'_>) -> Self {
+        let size = |it: &Instruction| Some((it.result?, Size { bytes: slot_size(&it.op)?, scalable: false }));
+        Self::within(subject, static_slots(subject.function).filter_map(size).collect())
+    }
+
+    /// Also takes the first element of a slot whose size is not fixed. If it has none, an access is undefined behavior.
+    pub fn of_any_size(subject: Subject<'_>) -> Self {
+        let size = |it: &Instruction| {
+            let Op::Alloca { size, .. } = it.op else { return None };
+            Some((it.result?, slot_size(&it.op).map_or(size, |bytes| Size { bytes, scalable: false })))
+        };
+        Self::within(subject, leading_slots(subject.function).filter_map(size).collect())
+    }
+
+    fn within(Subject { module, function }: Subject<'_>, sizes: BTreeMap<ValueId, Size>) -> Self {
         let mut cells: BTreeMap<_, BTreeMap<u64, Type>> = sizes.keys().map(|&slot| (slot, BTreeMap::new())).collect();
         let mut pointers: FxHashMap<_, _> = sizes.keys().map(|&slot| (slot, (slot, 0_u64))).collect();
         for instruction in function.instructions() {
@@ -90,7 +102,14 @@ impl Slots {
             let clashes = own.range(..end).next_back().is_some_and(|(&start, other)| {
                 start + module.layout.store_size(other) > offset && (start, other) != (offset, ty)
             });
-            if clashes || end > sizes[&slot] || !survives_memory(&module.layout, ty) {
+            // A scalable vector fills its slot, so that it clashes with every other access.
+            let fits = if ty.is_scalable() {
+                (offset, Size { bytes: end, scalable: true }) == (0, sizes[&slot])
+                    && module.layout.width(ty.scalar()).is_multiple_of(8)
+            } else {
+                end <= sizes[&slot].bytes && survives_memory(&module.layout, ty)
+            };
+            if clashes || !fits {
                 cells.remove(&slot);
             } else {
                 own.insert(offset, ty.clone());
@@ -108,5 +127,5 @@ impl Slots {
 
 /// The `alloca`s of a function that [`super::Simulation::new`] can turn into variables.
 pub fn promotable_slots(subject: Subject<'_>) -> Vec<ValueId> {
-    Slots::new(subject).cells.into_keys().collect()
+    Slots::of_any_size(subject).cells.into_keys().collect()
 }

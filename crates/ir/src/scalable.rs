@@ -4,18 +4,14 @@ use std::sync::Arc;
 
 use crate::{CastOp, Constant, ConstantKind, Function, GepStep, Module, Op, Operand, Size, Type};
 
-fn is_scalable(ty: &Type) -> bool {
-    matches!(ty, Type::Vector { scalable: true, .. })
-}
-
 impl Function {
     /// Whether it has a scalable vector as a value or on its stack.
     pub fn has_scalable_values(&self) -> bool {
         let is_scalable_op = |op: &Op| {
             matches!(op, Op::Alloca { size, .. } if size.scalable)
-                || op.operands().into_iter().any(|operand| is_scalable(self.type_of(operand)))
+                || op.operands().into_iter().any(|operand| self.type_of(operand).is_scalable())
         };
-        self.locals.iter().map(|local| &local.ty).chain([&self.result]).any(is_scalable)
+        self.locals.iter().map(|local| &local.ty).chain([&self.result]).any(Type::is_scalable)
             || self.instructions().any(|instruction| is_scalable_op(&instruction.op))
     }
 
@@ -74,7 +70,7 @@ impl Fixing<'_> {
     }
 
     fn constant(&self, constant: &mut Arc<Constant>) {
-        if is_scalable(&constant.ty) || matches!(constant.kind, ConstantKind::Expression(_)) {
+        if constant.ty.is_scalable() || matches!(constant.kind, ConstantKind::Expression(_)) {
             let Constant { ty, kind } = Arc::make_mut(constant);
             if let ConstantKind::Expression(op) = kind {
                 self.op(op, ty);
@@ -88,7 +84,7 @@ impl Fixing<'_> {
         match op {
             Op::Alloca { size, .. } => self.size(size),
             // The mask of a scalable shuffle is a splat.
-            Op::Shuffle { mask, .. } if is_scalable(result) => *mask = mask.repeat(self.vscale as usize),
+            Op::Shuffle { mask, .. } if result.is_scalable() => *mask = mask.repeat(self.vscale as usize),
             Op::Gep { steps, .. } => steps.iter_mut().for_each(|step| match step {
                 GepStep::Index { stride, .. } => self.size(stride),
                 GepStep::Field { .. } => {}
@@ -96,8 +92,8 @@ impl Fixing<'_> {
             Op::Call(call) => {
                 let name = call.callee_name().and_then(|name| self.module.function(name)?.intrinsic.as_deref());
                 let scales_index = match name {
-                    Some("vector.insert") => is_scalable(self.function.type_of(&call.arguments[1])),
-                    _ => name == Some("vector.extract") && is_scalable(result),
+                    Some("vector.insert") => self.function.type_of(&call.arguments[1]).is_scalable(),
+                    _ => name == Some("vector.extract") && result.is_scalable(),
                 };
                 if let Some(Operand::Constant(index)) = call.arguments.last_mut().filter(|_| scales_index)
                     && let ConstantKind::Bits(index) = &mut Arc::make_mut(index).kind

@@ -144,6 +144,11 @@ impl Type {
         }
     }
 
+    /// Whether it is a vector whose length is a multiple of `vscale`.
+    pub fn is_scalable(&self) -> bool {
+        matches!(self, Self::Vector { scalable: true, .. })
+    }
+
     /// Whether this is a pointer or a vector of pointers.
     pub fn is_pointer(&self) -> bool {
         matches!(self.scalar(), Self::Ptr(_))

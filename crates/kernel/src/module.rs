@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use llrefine_encode::{is_library_function, promises_more};
-use llrefine_ir::{Function, Linkage, Module, References, Subject, ValueAttributes, change, named_by};
+use llrefine_ir::{Function, Linkage, Module, Op, References, Subject, ValueAttributes, change, named_by};
 use llrefine_semantics::{Axis, Reading};
 use llrefine_smt::{Term, Terms};
 
@@ -133,7 +133,9 @@ pub fn subjects<'m>(modules: [&'m Module; 2], names: [&str; 2]) -> Option<[Subje
 pub fn through_callers(modules: [&Module; 2], name: &str, proofs: &[Proof]) -> Result<Proof, Rejection> {
     let mut proof = Proof::new(Claim::Replacement, modules, [name; 2]);
     let callers = llrefine_ir::entry_points(modules, name).ok_or(Rejection::Incomplete)?;
-    if callers.is_empty() && subjects(modules, [name; 2]).is_some() {
+    // The modules may be excerpts, so a function that nothing calls counts as dead only once the target has emptied it.
+    let is_emptied = |it: Subject<'_>| it.function.instructions().all(|it| it.op == Op::Unreachable);
+    if callers.is_empty() && subjects(modules, [name; 2]).is_some_and(|[_, new]| !is_emptied(new)) {
         return Err(Rejection::Incomplete);
     }
     for pair in callers.into_iter().filter_map(|caller| subjects(modules, [caller; 2])) {
@@ -203,5 +205,12 @@ pub fn dropped(modules @ [source, target]: [&Module; 2], name: &str) -> Option<P
             })
     };
     (may_go && (is_gone || target.function(name).is_some_and(is_declared)))
+        .then(|| Proof::new(Claim::Replacement, modules, [name; 2]))
+}
+
+/// A new private function that is only ever called has no meaning of its own to keep. Its callers answer for it.
+pub fn added(modules @ [source, target]: [&Module; 2], name: &str) -> Option<Proof> {
+    let is_private = target.function(name)?.linkage == Linkage::Internal && target.symbols[name].section.is_empty();
+    (is_private && !source.symbols.contains_key(name) && !References::new(target).is_address_taken(name))
         .then(|| Proof::new(Claim::Replacement, modules, [name; 2]))
 }

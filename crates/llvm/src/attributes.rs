@@ -220,6 +220,8 @@ impl<'m> Lowering<'m> {
             "byval" | "sret" => {
                 let ty = ffi::Type::of_attribute(attribute);
                 match self.fixed_size(ty).map(|size| (size, self.data_layout.alignment(ty))) {
+                    // An opaque type promises no bytes.
+                    None if keyword == "sret" && self.size(ty).is_none() => out.sret = Some((0, 1)),
                     None => out.unsupported.extend([self.in_full(attribute)]),
                     extent if keyword == "byval" => out.byval = extent,
                     extent => out.sret = extent,

@@ -12,6 +12,7 @@ mod ffi;
 mod function;
 mod instruction;
 mod listing;
+mod lists;
 mod location;
 mod lowering;
 mod metadata;
@@ -87,6 +88,7 @@ pub fn read_pair([source, target]: [(&[u8], &str); 2]) -> Result<[llrefine_ir::M
     if new.has_partners {
         variables::follow(&mut old, &new);
         constructors::follow(&mut old, &new);
+        lists::follow(&mut old, &new);
     }
     Ok([old, new])
 }

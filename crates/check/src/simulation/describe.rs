@@ -41,10 +41,12 @@ impl Walker<'_, '_, '_> {
             }
             Invariant::Strides(key, step) => all.contains(&Invariant::Strides(key, 2 * step)),
             Invariant::Tracks(.., widening) => widening.is_some(),
-            Invariant::Defined(_) | Invariant::NotPoison(_) | Invariant::ZeroWith(..) | Invariant::Remains(..) => false,
+            Invariant::Defined(_) | Invariant::NotPoison(_) | Invariant::KeepsObject(_) => false,
+            Invariant::ZeroWith(..) | Invariant::Remains(..) => false,
         };
         let facts = all.iter().filter(|it| !is_implied(it)).map(|invariant| match *invariant {
             Invariant::Defined(key) => format!("{} is defined", self.name(key)),
+            Invariant::KeepsObject(key) => format!("{} stays with its object", self.name(key)),
             Invariant::NotPoison(key) => format!("{} is not poison", self.name(key)),
             Invariant::Tracks(key, leader, step, _) => {
                 format!("{} moves {step} times as far as {}", self.name(key), self.name(leader))

@@ -175,6 +175,7 @@ impl Walker<'_, '_, '_> {
                     for bound in self.bounds(plan, key, at, region, entry) {
                         compare(&[Ult, Ule, Ne], bound);
                     }
+                    found.extend(self.lessons.has_exit_values.then_some(Invariant::KeepsObject(key)));
                 }
                 _ => {}
             }
@@ -193,6 +194,12 @@ impl Walker<'_, '_, '_> {
             }
             Invariant::Remains(keys, laps) => self.remains(keys, laps, state)?,
             Invariant::Defined(key) => Fact::Defined(*state.get(&key)?),
+            Invariant::KeepsObject(key) => {
+                let (now, start) = (*state.get(&key)?, *entry.get(&key)?);
+                let [to, from] = [now, start].map(|it| build::address(graph, it, &self.offset_type));
+                let distance = build::binary(graph, BinaryOp::Sub, to?, from?)?;
+                Fact::Refines(build::moved(graph, start, distance)?, now)
+            }
             Invariant::ZeroWith(key, other) => {
                 let zero = build::number(graph, &graph.ty(*state.get(&key)?).clone(), 0)?;
                 let [new, old] = [key, other].map(|it| build::compare(graph, Eq, *state.get(&it)?, zero));

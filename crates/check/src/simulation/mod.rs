@@ -92,6 +92,9 @@ pub(crate) fn prove(budget: &mut Budget<'_>, task: Task<'_>, patience: Patience)
     {
         return Ok(attempt);
     }
+    if let Some(whole) = Rewrite::without_outlining(subjects) {
+        return prove_rewritten(budget, task, Some(&whole), patience);
+    }
     if let Some(split) = lanes::split(subjects) {
         match budget.within(0.9, |budget| prove_rewritten(budget, task, Some(&split), Patience::Full)) {
             Err(Obstacle::Declined) => {}
@@ -144,7 +147,8 @@ pub(crate) fn prove_rewritten(
     let simulation = simulation.map_err(|refusal| Obstacle::Region(format!("the start: {}", explain(&refusal))))?;
     budget.count("simulations");
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
-    walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len();
+    walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len()
+        && target.function.blocks.len() == task.target.function.blocks.len();
     let is_unrolled = walker.has_new_strides();
     walker.prover.has_strides = walker.prover.has_lanes || is_unrolled;
     walker.lessons.is_unrolled |= is_unrolled;

@@ -74,6 +74,8 @@ pub(super) enum Invariant {
     Compares(Key, IntPredicate, Bound),
     /// One of the target's values is zero just where one of the source's is.
     ZeroWith(Key, Key),
+    /// A pointer has the object that it had on entry.
+    KeepsObject(Key),
     /// It has moved by a multiple of this.
     Strides(Key, u32),
     /// A pointer is a whole number of the target's iterations short of the second key.

@@ -14,6 +14,13 @@ impl Walker<'_, '_, '_> {
         self.lessons.ranks && !self.shapes[1].is_header(at[1])
     }
 
+    /// A pointer's address, or else the value itself.
+    fn as_number(&mut self, value: NodeId) -> NodeId {
+        let graph = &mut self.prover.simulation.graph;
+        let address = (*graph.ty(value) == Type::Ptr(0)).then(|| build::address(graph, value, &self.offset_type));
+        address.flatten().unwrap_or(value)
+    }
+
     /// The first rank that has not been refuted: a counter's distance to a bound or to an end of its range.
     pub fn rank(&mut self, plan: &Plan, at: [Point; 2], region: usize, entry: &State, state: &State) -> Option<NodeId> {
         if !self.needs_rank(at) {
@@ -21,16 +28,17 @@ impl Walker<'_, '_, '_> {
         }
         let (mut ranks, counters) = (Vec::new(), state.iter().filter(|it| *plan.role(*it.0) == Role::Free));
         for (&key, &counter) in counters {
+            let counter = self.as_number(counter);
             let ty = self.prover.simulation.graph.ty(counter).clone();
             let Type::Int(width @ ..=64) = ty else { continue };
             let ends = [0, -1, i64::MAX >> (64 - width), i64::MIN >> (64 - width)].map(Bound::Constant);
             for bound in self.bounds(plan, key, at, region, entry).into_iter().chain(ends) {
-                let graph = &mut self.prover.simulation.graph;
                 let bound = match bound {
-                    Bound::Constant(number) => build::number(graph, &ty, number),
+                    Bound::Constant(number) => build::number(&mut self.prover.simulation.graph, &ty, number),
                     Bound::Before(_) | Bound::Length(_) => None,
-                    Bound::Value(key) | Bound::Entry(key) => state.get(&key).copied(),
+                    Bound::Value(key) | Bound::Entry(key) => state.get(&key).map(|&it| self.as_number(it)),
                 };
+                let graph = &mut self.prover.simulation.graph;
                 for pair in bound.into_iter().flat_map(|bound| [[bound, counter], [counter, bound]]) {
                     ranks.extend(build::binary(graph, BinaryOp::Sub, pair[0], pair[1]));
                 }

@@ -141,7 +141,7 @@ fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
         Node::Join { arms, .. } => operands[1 + usize::try_from(operands[0]).unwrap_or(0) % arms.len()],
         Node::Apply(operation, inputs) => match &graph.operation(*operation).computation {
             Computation::Attributes(_) => operands[0],
-            Computation::Instruction(op) => {
+            Computation::Instruction(op) | Computation::Inexact(op, _) => {
                 let widths: Vec<_> = inputs.iter().map(|&input| width(graph.ty(input))).collect();
                 compute(op, operands, &widths)
                     .unwrap_or_else(|| hash((std::mem::discriminant(op), operands.iter().fold(0, |a, b| a ^ hash(b)))))

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use llrefine_ir::{BlockId, Op, Region};
+use llrefine_encode::classify::number;
+use llrefine_ir::{self as ir, BlockId, Op, Operand, Region};
 use llrefine_kernel::simulation::{Effect, Input, Instruction, Point, Program, Variable};
 use rustc_hash::FxHashMap;
 
@@ -155,14 +156,17 @@ impl<'a> Shape<'a> {
         matches!(self.program.nest.successors[block.0][..], [to] if to != block && self.is_header(Point { block: to, step: 0 }))
     }
 
-    /// The headers of the loops whose back edges are all from branches on constants.
+    /// The headers of the loops whose back edges are all from branches on constants that lead elsewhere.
     pub fn spent_headers(&self) -> impl Iterator<Item = Point> {
-        let is_fixed = |block: &BlockId| {
-            matches!(self.program.blocks[block.0].last(), Some((Instruction::Branch(Input::Constant(_), _), _)))
+        let leaves = |block: &BlockId, header| match self.program.function.blocks[block.0].instructions.last() {
+            Some(ir::Instruction { op: Op::Branch { condition: it @ Operand::Constant(_), then, otherwise }, .. }) => {
+                *(if number(it) == Some(1) { then } else { otherwise }) != header || number(it).is_none()
+            }
+            last => matches!(last.map(|it| &it.op), Some(Op::Switch { value: Operand::Constant(_), .. })),
         };
-        let loops = self.program.nest.loops.iter().enumerate();
-        let spent =
-            loops.filter(move |(index, own)| own.blocks.iter().filter(|it| self.is_latch(**it, *index)).all(is_fixed));
+        let spent = self.program.nest.loops.iter().enumerate().filter(move |(index, own)| {
+            own.blocks.iter().filter(|it| self.is_latch(**it, *index)).all(|it| leaves(it, own.header))
+        });
         spent.map(|it| Point { block: it.1.header, step: 0 })
     }
 

@@ -560,8 +560,16 @@ impl Walker<'_, '_, '_> {
         }
     }
 
+    /// Takes a guard of the source's alone, if it holds and the target does not have it here.
+    fn passes_guard(&mut self, path: &mut Path) -> bool {
+        drop(self.catch_up(path, Urgency::Keen));
+        let is_met = matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Effect(it) if it.is_guard);
+        (path.at_header || !is_met)
+            && self.prover.apply(&mut path.goal, Strength::Guess, |kernel, goal| kernel.skip_effect(goal)).is_ok()
+    }
+
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
-        if self.stands_alone(path, effect) {
+        if self.stands_alone(path, effect) || effect.is_guard && self.passes_guard(path) {
             return Ok(Progress::Continues);
         }
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));

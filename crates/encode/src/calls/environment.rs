@@ -468,6 +468,11 @@ impl<'a> Encoder<'a, '_> {
             let effect = self.effect(visit, Some(index), "");
             self.check_outer_attributes(pointer, effect, self.frames.len());
             self.note_callee_write(&visit.environment_step, Some(pointer.object), pointer.tags, effect.write);
+            if context.analysis.aliasing.source_has_noalias {
+                // What a call that writes nothing gives depends on all that it may read.
+                let reads = if is_event { effect.read } else { t.bool(visit.own.allows(Some(index), Behaviour::Reads)) };
+                self.run.lent.push((pointer, t.and(self.reach, t.or(reads, effect.write)), effect.write));
+            }
             writes.push(Reach {
                 object: Some(pointer.object),
                 writes: effect.write,

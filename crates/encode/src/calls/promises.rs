@@ -196,10 +196,11 @@ impl<'a> Encoder<'a, '_> {
         if (self.side == Side::Target || self.frames.len() > 1)
             && self.frames.iter().flat_map(|it| &it.guards).any(is_new)
         {
-            self.unchecked_obligation(
-                accesses,
-                "what a callee does to the memory of this `noalias` parameter is not modelled",
-            );
+            let why = "what a callee does to the memory of this `noalias` parameter is not modelled";
+            self.unchecked_obligation(accesses, why);
+            if self.side == Side::Source {
+                self.approximate(accesses, why);
+            }
         }
     }
 }

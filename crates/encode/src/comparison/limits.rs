@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
-use crate::{Allocation, Annotation, Argument, Interaction, Promise, Side, View};
+use crate::memory::object::TAG_WIDTH;
+use crate::{Allocation, Annotation, Argument, Interaction, Pointer, Promise, Side, View};
 
 /// Failures that no run of the two functions alone shows.
 pub struct OutsideFailures {
@@ -94,6 +95,11 @@ impl Runs<'_, '_> {
             ),
             (self.queries_past_allocators(), "what a callee can tell of an allocator's state is not modelled"),
             (self.stores_around_release(), "a thread that sees a store at a release would race with a later one"),
+            (self.lent_across_noalias(), "which bytes a callee accesses beside a `noalias` parameter is not modelled"),
+            (
+                self.reads_of_unordered_changes(),
+                "a plain read may move past an atomic or volatile one that finds its bytes changed, which is not modelled",
+            ),
             (self.commuted_atomics(), "reordering atomic operations is not modelled"),
             (
                 self.source_races(),
@@ -108,7 +114,7 @@ impl Runs<'_, '_> {
         found.extend(
             (moved != Term::FALSE).then(|| (moved, "moving an access into a critical section is not modelled".into())),
         );
-        if self.context.analysis.has_pointers {
+        if self.context.analysis.has_pointers || self.context.analysis.has_integer_pointers {
             let why =
                 "two pointers to one address may differ, if the memory is reused or a caller restricts one of them";
             found.push((self.context.objects_may_overlap(), why.into()));
@@ -171,6 +177,30 @@ impl Runs<'_, '_> {
                     t.implies(call.reach, t.not(t.is_zero(t.bvand(old.pointer.tags, call.view.noalias_mask))))
                 };
                 found.push(t.all(passed.map(is_blind).chain([context.meet(old, new)])));
+            }
+        }
+        t.any(found)
+    }
+
+    /// When a callee of the source's is handed an object that is also reached another way, one of the two is through a
+    /// `noalias` parameter, and one writes. The callee may then break the source's promise.
+    fn lent_across_noalias(&self) -> Term {
+        let (context, t, source, mut found) = (self.context, self.context.t, self.source, Vec::new());
+        let exclusive = |pointer: Pointer| t.bvand(pointer.tags, t.int(TAG_WIDTH, context.noalias_tags(false).into()));
+        let own = source.accesses.iter().map(|it| (it.pointer, it.reach, t.bool(it.writes)));
+        for (index, &(pointer, reach, writes)) in source.lent.iter().enumerate() {
+            for (other, is_made, also_writes) in own.clone().chain(source.lent[..index].iter().copied()) {
+                let differs = t.ne(exclusive(pointer), exclusive(other));
+                if differs != Term::FALSE {
+                    let is_same = t.eq(pointer.object, other.object);
+                    found.push(t.all([reach, is_made, differs, is_same, t.or(writes, also_writes)]));
+                }
+            }
+            // A callee that reads all of memory is the other way, unless it has been given the parameter.
+            for query in source.queries.iter().filter(|it| it.view.everything != Term::FALSE) {
+                let is_closed = t.not(t.is_zero(t.bvand(pointer.tags, query.view.noalias_mask)));
+                let is_outside = t.not(context.is_handed(&query.view, pointer.object));
+                found.push(t.all([reach, writes, query.reach, is_closed, is_outside]));
             }
         }
         t.any(found)

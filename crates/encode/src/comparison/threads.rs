@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use llrefine_ir::Op;
 use llrefine_smt::Term;
 
 use super::runs::Runs;
@@ -196,6 +197,24 @@ impl<'r> Runs<'_, 'r> {
                 found.push(t.all([race.reach, query.reach, t.not(is_ordered)]));
             }
             found.extend(self.source.invariant_loads.iter().map(|old| context.meet(old, race)));
+        }
+        t.any(found)
+    }
+
+    /// When a plain read of the source's meets bytes that an atomic or volatile read finds changed. The plain one may be
+    /// moved to either side of it, so it may give the old bytes or the new.
+    pub(super) fn reads_of_unordered_changes(&self) -> Term {
+        let (context, t, source, mut found) = (self.context, self.context.t, self.source, Vec::new());
+        let is_volatile = |it: &Access| {
+            source.steps[it.step].instruction.is_some_and(|it| matches!(&it.op, Op::Load { mode, .. } if mode.volatile))
+        };
+        let reads = source.accesses.iter().filter(|it| !it.writes && source.is_unordered(it) && !is_volatile(it));
+        for change in &source.unordered_changes {
+            found.extend(reads.clone().map(|read| context.meet(read, change)));
+            for query in &source.queries {
+                let sees = t.or(query.view.everything, context.is_handed(&query.view, change.pointer.object));
+                found.push(t.all([change.reach, query.reach, sees]));
+            }
         }
         t.any(found)
     }

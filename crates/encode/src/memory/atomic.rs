@@ -15,7 +15,7 @@ use crate::memory::object::TAG_WIDTH;
 use crate::ops::integer_intrinsic::combine;
 use crate::orderings::{Strength, acquires, is_ordered, is_redundant_fence, releases};
 use crate::stop::Result;
-use crate::tables::log::{Data, Reach};
+use crate::tables::log::Reach;
 use crate::tables::symbols::EnvironmentStep;
 use crate::value::any_poison;
 use crate::{Argument, Barrier, ChoiceKind, Interaction, Lane, Pointer, Role, Side, Value, VolatileAccess};
@@ -252,7 +252,7 @@ impl<'a> Encoder<'a, '_> {
             self.store_again(sunk);
         } else if let Some(pointer) = pointer.filter(|_| is_ordered(mode.ordering) && kind.read) {
             // Without an acquire, only the bytes that are read may have been written by another thread.
-            self.refresh(&environment_step, pointer);
+            self.refresh(&environment_step, pointer)?;
         }
         if let Some(recalled) = recalled {
             self.note_missed_store(&recalled)?;
@@ -314,7 +314,7 @@ impl<'a> Encoder<'a, '_> {
     }
 
     /// Another thread may have stored to what the current instruction reads.
-    fn refresh(&mut self, environment_step: &EnvironmentStep, pointer: Pointer) {
+    fn refresh(&mut self, environment_step: &EnvironmentStep, pointer: Pointer) -> Result<()> {
         let context = self.context;
         let pointer = self.resolve(pointer);
         let bytes = (0..self.size_read())
@@ -324,7 +324,7 @@ impl<'a> Encoder<'a, '_> {
         let is_variable = self.t.not(context.is_constant(pointer.object));
         let when =
             self.t.all([is_open, self.is_captured(pointer.object), is_variable, self.is_replaced(environment_step)]);
-        self.poke(pointer, &Data::Bytes(bytes), 1, when);
+        self.change_unordered(pointer, bytes, 1, when)
     }
 
     /// A volatile access may be to something that is not memory, so it need not be in an object. `key` is its event's.
@@ -417,7 +417,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let held = (is_replaced != Term::TRUE).then(|| self.peek(pointer, bytes.len(), mode.align)).transpose()?;
         let changes = t.and(is_replaced, t.not(self.context.is_constant(pointer.object)));
-        self.poke(pointer, &Data::Bytes(bytes.into()), mode.align, changes);
+        self.change_unordered(pointer, bytes.into(), mode.align, changes)?;
         let Some(held) = held else { return Ok(value) };
         self.when(t.not(is_replaced), |this| {
             this.note_punning(&held, ty);
@@ -537,6 +537,10 @@ impl<'a> Encoder<'a, '_> {
             })?;
         }
         let old = self.read_for_update(pointer, ty, mode)?;
+        if self.side == Side::Source && !self.context.placeholders(&[old[0].bits]).is_empty() {
+            let why = "LangRef does not say if a `cmpxchg` that succeeds on undef may still give undef";
+            self.approximate(self.context.has_undef(&[old[0].bits]), why);
+        }
         // The comparison is made once, whatever undef or poison goes into it.
         let expected = self
             .context

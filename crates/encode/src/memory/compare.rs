@@ -239,7 +239,7 @@ impl PairContext<'_> {
         if old == new { Term::FALSE } else { t.any(self.history(old, new).freed.into_iter().map(is_kept)) }
     }
 
-    fn is_handed(&self, view: &View, object: Term) -> Term {
+    pub(crate) fn is_handed(&self, view: &View, object: Term) -> Term {
         self.t.any(view.handed.iter().map(|&(handed, when)| self.t.and(when, self.t.eq(handed, object))))
     }
 

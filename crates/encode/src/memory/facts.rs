@@ -90,7 +90,8 @@ impl PairContext<'_> {
     /// Whether the environment's objects may lie on top of each other. No counterexample rests on that.
     ///
     /// Two pointers to one address need not be interchangeable. A callee may make an object where a freed one lay, and a
-    /// caller may have restricted one of two pointers, as with `noalias` or `readonly`. A proof takes both for two objects.
+    /// caller may have restricted one of two pointers, as with `noalias` or `readonly`. A proof takes both for two objects,
+    /// and a pointer that is made from their address for a third.
     pub(crate) fn objects_may_overlap(&self) -> Term {
         self.observe("object.overlap".into(), Role::Rare, &[], Sort::Bool)
     }
@@ -202,6 +203,7 @@ impl PairContext<'_> {
                     Owner::Local(..) => continue,
                 };
                 let holds = t.all([
+                    t.not(self.objects_may_overlap()),
                     self.is_shared(object),
                     self.is_alive_on_entry(object),
                     t.ule(extent.low, address),

@@ -1,5 +1,7 @@
 //! What other threads may do without synchronising, beyond the events that both sides share.
 
+use std::rc::Rc;
+
 use llrefine_ir::{self as ir, Type};
 use llrefine_smt::Term;
 
@@ -7,6 +9,7 @@ use crate::encoder::Encoder;
 use crate::memory::bytes::as_len;
 use crate::stop::Result;
 use crate::tables::byte::Byte;
+use crate::tables::log::Data;
 use crate::{Access, Lane, Pointer, Role, Side};
 
 /// What the source's next atomic read would give if it missed other threads' stores.
@@ -47,14 +50,29 @@ impl Encoder<'_, '_> {
 
     /// Both sides are given one answer to a read, though the source could have had the older one.
     pub(super) fn note_missed_store(&mut self, Recalled { pointer, bytes, matters }: &Recalled) -> Result<()> {
-        let (t, now) = (self.t, self.peek(*pointer, bytes.len(), 1)?);
-        let terms = |it: &Byte| [it.bits, it.poison, it.undef, it.provenance.object];
-        let pairs = bytes.iter().flat_map(terms).zip(now.iter().flat_map(terms));
-        let has_changed = self.context.member(t.any(pairs.map(|(old, new)| t.ne(old, new))));
+        let has_changed = self.differs_from_memory(*pointer, bytes, 1)?;
         self.approximate(
-            t.and(*matters, has_changed),
+            self.t.and(*matters, has_changed),
             "that an atomic read may miss another thread's store is not modelled",
         );
+        Ok(())
+    }
+
+    fn differs_from_memory(&mut self, pointer: Pointer, bytes: &[Byte], align: u64) -> Result<Term> {
+        let (t, held) = (self.t, self.peek(pointer, bytes.len(), align)?);
+        let terms = |it: &Byte| [it.bits, it.poison, it.undef, it.provenance.object];
+        let pairs = bytes.iter().flat_map(terms).zip(held.iter().flat_map(terms));
+        Ok(self.context.member(t.any(pairs.map(|(one, other)| t.ne(one, other)))))
+    }
+
+    /// Another thread or a device has left these bytes, and nothing orders that with the function's plain reads.
+    pub(super) fn change_unordered(&mut self, pointer: Pointer, bytes: Rc<[Byte]>, align: u64, when: Term) -> Result<()> {
+        if self.side == Side::Source {
+            let reach = self.t.all([self.reach, when, self.differs_from_memory(pointer, &bytes, align)?]);
+            let access = self.access_here(pointer, self.context.size(bytes.len() as u64), true);
+            self.run.unordered_changes.push(Access { reach, ..access });
+        }
+        self.poke(pointer, &Data::Bytes(bytes), align, when);
         Ok(())
     }
 

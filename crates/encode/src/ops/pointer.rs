@@ -166,6 +166,7 @@ impl<'a> Encoder<'a, '_> {
                 let own = self.context.pointer(self.context.member_of(&[old])[0], ty.scalar());
                 lane.provenance = provenance.map(|it| Provenance { tags: own.tags, ..it });
                 if self.side == crate::Side::Source {
+                    self.context.objects.borrow_mut().round_trips.push((self.context.member(old.bits), own.object));
                     let is_inside = self.is_dereferenceable(own, self.context.size(1));
                     let strays = t.and(t.not(old.poison), t.or(self.ill_defined(&[old]), t.not(is_inside)));
                     let why =

@@ -78,12 +78,16 @@ pub(super) fn base_change(source: &Function, target: &Function) -> Option<String
     let is_restricted = |&index: &usize| {
         let own = &target.attributes.parameters[index];
         let is_bound = own.noalias || own.nofree || own.access != Access::ANY || !own.initializes.is_empty();
-        target.locals[index].ty.holds_pointer()
-            && (is_bound || own.dead_on_return || own.dead_on_unwind || memory.argument != memory.other)
+        is_bound || own.dead_on_return || own.dead_on_unwind || memory.argument != memory.other
     };
-    let restricted: Vec<_> = (0..count).filter(is_restricted).collect();
+    let pointers: Vec<_> = (0..count).filter(|&it| target.locals[it].ty.holds_pointer()).collect();
+    let restricted: Vec<_> = pointers.iter().copied().filter(is_restricted).collect();
     let [old, new] = [source, target].map(|it| bases_of_casts(it, &restricted));
     // Casts may go, or be copied, if they all have the same bases. Otherwise they must keep their order.
-    let is_kept = old == new || old.is_empty() || old.iter().chain(&new).collect::<BTreeSet<_>>().len() == 1;
+    let keeps_order = old == new || old.iter().chain(&new).collect::<BTreeSet<_>>().len() == 1;
+    // A caller may have restricted any other parameter, so no cast has a new set of those.
+    let [old, new] = [source, target].map(|it| BTreeSet::from_iter(bases_of_casts(it, &pointers)));
+    // The provers tell a pointer that is made from a number from one that is not.
+    let is_kept = old.is_empty() || keeps_order && new.is_subset(&old);
     (!is_kept).then(|| "the parameters that an `inttoptr` is based on".into())
 }

@@ -9,17 +9,18 @@ use llrefine_encode::classify::{
 };
 use llrefine_encode::operation::{Computation, Operation, call_attributes, library_name};
 use llrefine_ir::{
-    Access, Attributes, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type,
+    Access, Attributes, BlockId, Call, Callee, Constant, ConstantKind, Function, Linkage, Metadata, Op, Operand, Type,
     ValueAttributes,
 };
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
 use super::goal::{Refusal, ensure};
+use super::labels::POSITION;
 use super::library::sized;
 use super::lower::{Lowered, Lowering};
 use super::program::{Cases, Effect, Input, Instruction, Variable};
-use super::promises::{add_standard, are_implied};
+use super::promises::{add_parsing, add_standard, are_implied};
 
 /// The attributes that are not steps of their own.
 fn without_values(attributes: &Attributes) -> Attributes {
@@ -80,8 +81,11 @@ impl<'a> Lowering<'a, '_> {
         let (function, ty) = (self.subject.function, result.map_or(&Type::Void, |result| result.1));
         let (callee, mut attributes) = call_attributes(self.subject, call, ty);
         add_standard(self.subject, call, callee, &mut attributes);
+        add_parsing(callee.and_then(|it| library_name(self.subject, call, it)), call, &mut attributes);
         let (intrinsic, flags) = (callee.and_then(|it| it.intrinsic.as_deref()), attributes.function.clone());
-        if flags.returns_twice || flags.convergent || !flags.unsupported.is_empty() || !call.labels.is_empty() {
+        let has_labels = !call.labels.is_empty();
+        let has_token = flags.convergent && !call.bundles.is_empty();
+        if flags.returns_twice || has_token || !flags.unsupported.is_empty() || has_labels && result.is_some() {
             return Err(Refusal::Inapplicable("an unusual call"));
         }
         let is_unusual = call.involves_runtime() || attributes.parameters.iter().any(|it| it.byval.is_some());
@@ -115,8 +119,9 @@ impl<'a> Lowering<'a, '_> {
         let is_simple =
             call.bundles.is_empty() && promises == Metadata::default() && promises_only_values(&call.attributes);
         let is_direct = call.callee_name().is_some() || matches!(call.callee, Callee::Asm { .. });
-        let bare =
-            numbered(&Op::Call(Box::new(bare_call(call, &attributes))), usize::from(call.callee_name().is_some()));
+        let bare = Call { labels: vec![BlockId(0); call.labels.len()], ..bare_call(call, &attributes) };
+        let bare = numbered(&Op::Call(Box::new(bare)), usize::from(call.callee_name().is_some()));
+        let position = has_labels.then(|| self.new_variable());
         let exact =
             callee.filter(|it| it.is_definition() && matches!(it.linkage, Linkage::External | Linkage::Internal));
         match (result, makes_choice(op, intrinsic)) {
@@ -146,10 +151,12 @@ impl<'a> Lowering<'a, '_> {
                 let is_declaration = intrinsic == Some("experimental.noalias.scope.decl");
                 let (memory, marks_lifetime) = (flags.memory, intrinsic.is_some_and(|it| it.starts_with("lifetime.")));
                 let writes_anything = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).write;
-                let is_local = is_transfer || marks_lifetime || is_declaration;
+                let is_guard = intrinsic == Some("experimental.guard");
+                let is_local = is_transfer || marks_lifetime || is_declaration || is_guard;
                 let mut writes = Vec::new();
                 for (index, (argument, own)) in call.arguments.iter().zip(&attributes.parameters).enumerate() {
                     if function.type_of(argument).is_pointer()
+                        && !is_guard
                         && (marks_lifetime || own.access.and(memory.argument).write)
                     {
                         let access = self.access(argument, is_transfer.then_some(&promises));
@@ -181,7 +188,10 @@ impl<'a> Lowering<'a, '_> {
                     let (computation, operands) = (Computation::Attributes(it), vec![ty.clone()]);
                     self.graph.intern(Operation { computation, operands, result: ty.clone() }, false)
                 });
-                let only_computes = returns && !writes_anything && !attributes.result.noalias;
+                let is_movable = !flags.convergent && !has_labels;
+                let only_computes = returns && is_movable && !writes_anything && !attributes.result.noalias;
+                let touches = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other);
+                let condition = operands.first().copied().filter(|_| is_guard);
                 let is_bare =
                     |it: &ValueAttributes| *it == ValueAttributes { abi: it.abi.clone(), ..Default::default() };
                 let mut own = without_values(&call.attributes);
@@ -206,12 +216,14 @@ impl<'a> Lowering<'a, '_> {
                         // That lets a copy leave out the padding.
                         && !promises.unmodelled.contains_key("tbaa.struct"),
                     repeats: (only_computes && intrinsic.is_none() && call.callee_name().is_some() && is_ordinary)
-                        .then_some(memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).read),
+                        .then_some(touches.read),
+                    is_guard,
+                    is_blind: touches == Access::NONE && flags.nounwind && is_movable && !is_unusual,
                     site: (exact.is_some() && attributes.parameters.iter().all(|it| it.byval.is_none()))
                         .then(|| without_values(&call.attributes)),
                     guarantee,
                     constant: exact.and_then(only_result).map(|it| self.graph.constant(it.clone())),
-                    result: result.map(|(to, ty)| (to, ty.clone())),
+                    result: result.map(|(to, ty)| (to, ty.clone())).or(position.map(|it| (it, POSITION))),
                     op: bare,
                     operands,
                     attributes: kept,
@@ -232,6 +244,7 @@ impl<'a> Lowering<'a, '_> {
                     is_dispensable: intrinsic == Some("lifetime.end") || only_computes,
                 };
                 self.push(Instruction::Effect(Box::new(effect)));
+                condition.into_iter().for_each(|it| self.push(Instruction::Require(it, Some(Cases::boolean(true)))));
             }
         }
         if flags.noreturn {
@@ -244,7 +257,11 @@ impl<'a> Lowering<'a, '_> {
             }
             self.constrain_variable(to, &mut attributes.result)?;
         }
-        call.invoke.map_or(Ok(()), |(normal, _)| self.jump(normal))
+        match (call.invoke, position) {
+            (Some((normal, _)), _) => self.jump(normal),
+            (_, Some(position)) => self.jump_to_position(position, &call.labels),
+            _ => Ok(()),
+        }
     }
 
     /// Whether an operand is the address of a slot, a variable or a function that is sure to exist.

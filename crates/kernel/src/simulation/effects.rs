@@ -212,11 +212,26 @@ impl Simulation<'_> {
         ensure(matches!(pad(0), Some(Op::LandingPad { .. })) && pad(0) == pad(1), "another landing pad")
     }
 
+    /// Threads make a call together if they come to one site in the same iterations, so sites stay one to one.
+    fn keeps_convergence(&mut self, goal: &Goal) -> bool {
+        let nesting = |side: usize| {
+            let nest = &self.programs[side].nest;
+            (nest.loops.len(), nest.loops_around(goal.points[side].block).count())
+        };
+        let is_alike = self.rewrite.is_none() && nesting(0) == nesting(1);
+        let mut is_paired =
+            |side: usize| *self.convergent_sites[side].entry(goal.points[side]).or_insert(goal.points) == goal.points;
+        is_alike && is_paired(0) && is_paired(1)
+    }
+
     /// Gives the source's operands.
     fn check_effect(&mut self, goal: &Goal, source: &Effect, target: &Effect) -> Result<Vec<NodeId>, Refusal> {
         ensure(goal.pending.is_empty() || self.spares_stores(goal, source), "a store that only the source makes")?;
         ensure(goal.ranges.is_empty(), "a call that only the target makes")?;
         self.are_alike(goal, source, target)?;
+        if source.attributes.function.convergent {
+            ensure(self.keeps_convergence(goal), "a convergent call that is copied, merged or in other loops")?;
+        }
         let [was_bound, is_bound] =
             [0, 1].map(|side| self.programs[side].must_progress[goal.points[side].block.0].is_some());
         let ends = source.attributes.function.willreturn || self.programs[0].function.attributes.function.mustprogress;
@@ -294,15 +309,18 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    /// The source leaves out an `alloca`, the end of a lifetime, or a call that only computes a value.
+    /// The source leaves out an `alloca`, the end of a lifetime, a guard that holds, or a call that only computes a value.
     pub fn skip_effect(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
         let program = self.program(Side::Source);
         let Instruction::Effect(effect) = program.at(goal.point(Side::Source)) else {
             return Err(Refusal::Inapplicable("a step of another kind"));
         };
-        ensure(effect.is_dispensable, "an effect that only the source has")?;
+        ensure(effect.is_dispensable || effect.is_guard, "an effect that only the source has")?;
         let operands: Vec<_> =
             effect.operands.iter().map(|&it| goal.value(Side::Source, it)).collect::<Result<_, _>>()?;
+        if effect.is_guard {
+            self.require(goal, Fact::Among(operands[0], Cases::boolean(true)))?;
+        }
         let known = self.known_result(goal, effect, &operands);
         let result =
             effect.result.as_ref().map(|(to, ty)| (*to, known.unwrap_or_else(|| self.graph.symbol(ty, false))));

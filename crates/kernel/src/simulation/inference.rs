@@ -54,6 +54,11 @@ impl<'a> Body<'a> {
     fn attributes(&self, side: usize, instruction: &Instruction) -> Option<Attributes> {
         let Op::Call(call) = &instruction.op else { return None };
         let result = instruction.result.map_or(&Type::Void, |id| &self.subjects[1].function.locals[id.0].ty);
+        let is_new = |name| {
+            let [old, new] = self.subjects.map(|it| it.module.function(name));
+            old.is_none() && new.is_some_and(|it| it.intrinsic.is_some())
+        };
+        let side = if call.callee_name().is_some_and(is_new) { 1 } else { side };
         (call.bundles.is_empty() && !is_volatile(call)).then(|| call_attributes(self.subjects[side], call, result).1)
     }
 

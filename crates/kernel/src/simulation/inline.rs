@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use llrefine_encode::Subject;
 use llrefine_encode::classify::{is_portable, makes_choice, take_constraints};
 use llrefine_encode::operation::call_attributes;
 use llrefine_encode::origins::static_slots;
 use llrefine_encode::slots::lifetime_marker;
+use llrefine_encode::{Side, Subject};
 use llrefine_ir::{
     Attributes, Block, BlockId, Call, Callee, Constant, ConstantKind, FastMath, Function, FunctionAttributes,
     Instruction, Linkage, Local, Module, Op, Operand, Size, TailKind, Type, ValueAttributes, ValueId,
@@ -145,17 +145,21 @@ impl Rewrite<'_> {
     /// Inlines those of the source's calls that can be, each given by its block and its position there, in ascending order.
     /// Says whether there were any.
     pub fn inline_all(&mut self, calls: &[(BlockId, usize)]) -> bool {
+        self.inline_on(Side::Source, calls)
+    }
+
+    pub(super) fn inline_on(&mut self, side: Side, calls: &[(BlockId, usize)]) -> bool {
         // To inline a call moves what follows it in its block. Slots are hoisted once no position is needed any more.
         let inlined: Vec<_> =
-            calls.iter().rev().filter_map(|&(block, position)| self.inline(block, position).ok()).collect();
+            calls.iter().rev().filter_map(|&(block, position)| self.inline(side, block, position).ok()).collect();
         let has_changed = !inlined.is_empty();
-        self.functions[0].blocks[0].instructions.splice(..0, inlined.into_iter().flatten());
+        self.functions[side as usize].blocks[0].instructions.splice(..0, inlined.into_iter().flatten());
         has_changed
     }
 
     /// Gives the callee's `alloca`s, which belong at the start of the function.
-    fn inline(&mut self, block: BlockId, position: usize) -> Result<Vec<Instruction>, Refusal> {
-        let (module, function) = (self.originals[0].module, &self.functions[0]);
+    fn inline(&mut self, side: Side, block: BlockId, position: usize) -> Result<Vec<Instruction>, Refusal> {
+        let (module, function) = (self.originals[side as usize].module, &self.functions[side as usize]);
         let site = function.blocks.get(block.0).and_then(|it| it.instructions.get(position)).cloned();
         let Some(Instruction { result, op: Op::Call(call), .. }) = site else {
             return Err(Refusal::Inapplicable("no call"));
@@ -188,7 +192,7 @@ impl Rewrite<'_> {
                 || !callee.instructions().any(|it| matches!(it.op, Op::LandingPad { .. } | Op::Resume(_))));
         ensure(is_usual, "an unusual call")?;
 
-        let function = &mut self.functions[0];
+        let (function, mut kept) = (&mut self.functions[side as usize], Vec::new());
         self.rereads_attributes = true;
         let after = split(function, block, position);
         let (entry, first_value) = (BlockId(function.blocks.len()), function.locals.len());
@@ -226,7 +230,7 @@ impl Rewrite<'_> {
                     attributes.parameters.iter().enumerate().filter(|it| it.1.noundef && it.1.byval.is_none())
                 {
                     instructions.push(phi(own(ValueId(index)), vec![(block, call.arguments[index].clone())]));
-                    self.constraints.insert(own(ValueId(index)), constraints(it));
+                    kept.push((own(ValueId(index)), constraints(it)));
                 }
                 instructions.append(&mut copying);
                 instructions.extend(unmarked.iter().map(|&slot| marker("start", slot)));
@@ -267,7 +271,10 @@ impl Rewrite<'_> {
         }
         let onward = call.invoke.map(|(normal, _)| line(None, Op::Jump(normal)));
         function.blocks[after.0].instructions.splice(..1, result.map(|id| phi(id, returns)).into_iter().chain(onward));
-        self.constraints.extend(result.map(|id| (id, constraints(&attributes.result))));
+        kept.extend(result.map(|id| (id, constraints(&attributes.result))));
+        if side == Side::Source {
+            self.constraints.extend(kept);
+        }
         pad.into_iter().for_each(|pad| catch_calls(module, function, entry, (after, pad)));
         Ok([hoisted, copies].concat())
     }

@@ -15,9 +15,10 @@ const STRING_LIMIT: u64 = 4096;
 pub(super) fn sized(name: &str) -> Option<Length> {
     let (position, pointers, is_whole): (_, &[_], _) = match name {
         "memcpy" | "memmove" | "memcmp" | "bcmp" => (2, &[0, 1], true),
-        "memset" => (2, &[0], true),
+        // `memrchr` starts from the last byte.
+        "memset" | "memrchr" => (2, &[0], true),
         "strncmp" | "strncpy" => (2, &[0, 1], false),
-        "memchr" | "memrchr" => (2, &[0], false),
+        "memchr" => (2, &[0], false),
         "snprintf" | "strnlen" => (1, &[0], false),
         _ => return None,
     };

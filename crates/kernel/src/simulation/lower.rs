@@ -1,5 +1,6 @@
 //! The *rewrite* rule: a function as a [`Program`] with the same meaning, or a source with less undefined behavior.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -33,6 +34,7 @@ pub(super) struct Lowering<'a, 'k> {
     pub static_slots: FxHashSet<ValueId>,
     starts_dead: FxHashSet<ValueId>,
     variables: usize,
+    pub taken_blocks: OnceCell<Option<Vec<BlockId>>>,
     /// Whether either side has `inttoptr` or `ptrtoaddr`. Exposing an object is then an effect.
     forges: bool,
     /// The attributes of inlined parameters and results.
@@ -52,7 +54,7 @@ pub(super) fn lower<'a>(
     accesses: &mut IndexSet<Access, FxBuildHasher>,
 ) -> Lowered<Program<'a>> {
     ensure(reading.extensions(&[subject.module]).is_empty(), "an axis from another crate")?;
-    let (function, nest, mut slots) = (subject.function, LoopNest::new(subject.function), Slots::new(subject));
+    let (function, nest, mut slots) = (subject.function, LoopNest::new(subject.function), Slots::of_any_size(subject));
     slots.retain(promoted);
     let places = slots.cells.iter().flat_map(|(&slot, cells)| cells.keys().map(move |&offset| (slot, offset)));
     let cells: FxHashMap<_, _> = places.zip((function.locals.len()..).map(Variable)).collect();
@@ -69,6 +71,7 @@ pub(super) fn lower<'a>(
         origins: Origins::new(subject, &nest),
         slots,
         variables: function.locals.len() + cells.len(),
+        taken_blocks: OnceCell::new(),
         cells,
         forges,
         inlined,
@@ -103,8 +106,16 @@ impl<'a> Lowering<'a, '_> {
         match operand {
             Operand::Value(id) => Ok(Input::Variable(Variable(id.0))),
             Operand::Constant(it) if is_portable(it) => Ok(Input::Constant(self.graph.constant(it.clone()))),
-            Operand::Constant(_) => Err(Refusal::Inapplicable("an unusual constant")),
+            Operand::Constant(it) => match &it.kind {
+                ConstantKind::Label(function, block) => self.label(function, *block, &it.ty),
+                _ => Err(Refusal::Inapplicable("an unusual constant")),
+            },
         }
+    }
+
+    pub fn new_variable(&mut self) -> Variable {
+        self.variables += 1;
+        Variable(self.variables - 1)
     }
 
     /// An access with no promises of its own is not a load, a store or a transfer.
@@ -160,8 +171,7 @@ impl<'a> Lowering<'a, '_> {
         ensure(!may_become_poison || !attributes.noundef && !own.not_poison, "a pointer that may become poison")?;
         let mut constrained = value;
         if own != ValueAttributes::default() {
-            let (to, computation) = (Variable(self.variables), Computation::Attributes(own));
-            self.variables += 1;
+            let (to, computation) = (self.new_variable(), Computation::Attributes(own));
             self.apply(
                 to,
                 Operation { computation, operands: vec![ty.clone()], result: ty.clone() },
@@ -210,13 +220,12 @@ impl<'a> Lowering<'a, '_> {
         Ok(())
     }
 
-    fn branch(&mut self, value: &Operand, ways: Vec<(BlockId, Cases)>) -> Lowered<()> {
+    pub fn branch(&mut self, value: Input, ways: Vec<(BlockId, Cases)>) -> Lowered<()> {
         ensure(
             self.reading.of(Axis::BRANCH_ON_POISON).ub(self.t, Term::TRUE) == Term::TRUE,
             "a branch that may choose",
         )?;
         let edges = ways.into_iter().map(|(to, cases)| self.edge(to, cases)).collect::<Lowered<_>>()?;
-        let value = self.input(value)?;
         self.push(Instruction::Branch(value, edges));
         Ok(())
     }
@@ -241,10 +250,12 @@ impl<'a> Lowering<'a, '_> {
         let ty = to.map_or(&Type::Void, |it| &function.locals[it.0].ty);
         let mut promises = instruction.metadata.as_deref().cloned().unwrap_or_default();
         promises.mustprogress = false;
-        ensure(promises.unmodelled.keys().all(|kind| matches!(&**kind, "tbaa" | "tbaa.struct")), "unusual metadata")?;
+        let is_known = |kind: &str| matches!(kind, "tbaa" | "tbaa.struct" | "fpmath");
+        ensure(promises.unmodelled.keys().all(|kind| is_known(kind)), "unusual metadata")?;
         ensure(instruction.promise_of_cast().is_none(), "a promise about an `inttoptr`")?;
         let mut constraints = std::mem::take(&mut promises.value);
         let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
+        let has_size = |pointer, ty: &Type| !ty.is_scalable() || self.promoted(pointer).is_some();
         match (op, to) {
             (Op::Alloca { .. } | Op::Gep { .. }, Some(Variable(id)))
                 if self.slots.pointers.contains_key(&ValueId(id)) =>
@@ -253,7 +264,7 @@ impl<'a> Lowering<'a, '_> {
                     self.reset(ValueId(id));
                 }
             }
-            (Op::Load { pointer, mode }, Some(to)) if is_plain(mode) => {
+            (Op::Load { pointer, mode }, Some(to)) if is_plain(mode) && has_size(pointer, ty) => {
                 let step = match self.promoted(pointer) {
                     Some(place) => Instruction::Copy { to, from: Input::Variable(self.cells[&place]) },
                     None => {
@@ -273,7 +284,7 @@ impl<'a> Lowering<'a, '_> {
                 self.push(step);
                 self.constrain_variable(to, &mut constraints)?;
             }
-            (Op::Store { pointer, value, mode }, _) if is_plain(mode) => {
+            (Op::Store { pointer, value, mode }, _) if is_plain(mode) && has_size(pointer, function.type_of(value)) => {
                 let value = self.input(value)?;
                 let step = match self.promoted(pointer) {
                     Some(place) => Instruction::Copy { to: self.cells[&place], from: value },
@@ -311,6 +322,7 @@ impl<'a> Lowering<'a, '_> {
             }
             (Op::Jump(to), _) => self.jump(*to)?,
             (Op::Branch { condition, then, otherwise }, _) => {
+                let condition = self.input(condition)?;
                 self.branch(condition, vec![(*then, Cases::boolean(true)), (*otherwise, Cases::boolean(false))])?;
             }
             (Op::Switch { value, default, cases }, _) => {
@@ -324,13 +336,15 @@ impl<'a> Lowering<'a, '_> {
                         Cases { listed: own.iter().map(|case| Clone::clone(&case.0)).collect(), is_complement: false },
                     )
                 };
+                let value = self.input(value)?;
                 self.branch(
                     value,
                     cases.chunk_by(|one, other| one.1 == other.1).map(way).chain([(*default, rest)]).collect(),
                 )?;
             }
             (Op::Unreachable, _) => self.push(Instruction::Unreachable),
-            (Op::Dispatch { .. } | Op::IndirectJump { .. } | Op::Unsupported { .. }, _) => {
+            (Op::IndirectJump { address, destinations }, _) => self.jump_indirectly(address, destinations)?,
+            (Op::Dispatch { .. } | Op::Unsupported { .. }, _) => {
                 return Err(Refusal::Inapplicable("an unusual instruction"));
             }
             (Op::Call(call), _) => match lifetime_marker(op).and_then(|(_, pointer)| self.promoted(pointer)) {
@@ -339,16 +353,17 @@ impl<'a> Lowering<'a, '_> {
                 None => self.call(op, call, to.map(|to| (to, ty)), promises, constraints)?,
             },
             (_, Some(to)) if makes_choice(op, None).is_some() && !(self.forges && self.origins.exposes(op)) => {
-                ensure(instruction.metadata.is_none(), "unusual metadata")?;
+                let accuracy = promises.unmodelled.remove("fpmath");
+                ensure(promises == Metadata::default() && constraints == Default::default(), "unusual metadata")?;
                 let operands = op.operands();
                 let types = operands.iter().map(|operand| function.type_of(operand).clone()).collect();
                 let inputs = operands.into_iter().map(|operand| self.input(operand)).collect::<Lowered<_>>()?;
-                let operation = Operation {
-                    computation: Computation::Instruction(numbered(op, 0)),
-                    operands: types,
-                    result: ty.clone(),
+                let chooses = accuracy.is_some() || makes_choice(op, None) == Some(true);
+                let computation = match accuracy {
+                    Some(accuracy) => Computation::Inexact(numbered(op, 0), accuracy),
+                    None => Computation::Instruction(numbered(op, 0)),
                 };
-                self.apply(to, operation, inputs, makes_choice(op, None) == Some(true));
+                self.apply(to, Operation { computation, operands: types, result: ty.clone() }, inputs, chooses);
             }
             _ => {
                 promises.value = constraints;
@@ -372,29 +387,16 @@ impl<'a> Lowering<'a, '_> {
         let is_slot = matches!(op, Op::Alloca { .. });
         let pointers = op.operands().into_iter().enumerate().filter(|(_, it)| function.type_of(it).is_pointer());
         let effect = Effect {
-            result,
-            op: numbered(op, 0),
-            operands,
-            attributes: ir::Attributes::default(),
-            site: None,
-            guarantee: None,
-            constant: None,
-            is_tail: false,
             hides_stack: self.origins.hides_stack(&op.operands(), self.place.0, self.place.1),
             given_slots: op.operands().into_iter().filter_map(|it| self.slot_of(it)).collect(),
-            unwinds_to: None,
             slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),
             starts_dead: instruction.result.is_some_and(|it| self.starts_dead.contains(&it)),
             writes_escaped: !is_slot,
             writes: pointers.map(|(index, it)| (index, None, self.access(it, None))).collect(),
             may_free: !is_slot,
-            sized: None,
-            library: None,
-            ignored: Vec::new(),
-            is_plain_transfer: false,
-            repeats: None,
             is_dispensable: is_slot,
             promises,
+            ..Effect::new(numbered(op, 0), operands, result)
         };
         self.push(Instruction::Effect(Box::new(effect)));
         Ok(())

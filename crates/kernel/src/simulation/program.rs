@@ -105,6 +105,10 @@ pub struct Effect {
     pub(super) ignored: Vec<usize>,
     /// Whether it is an `llvm.memset` or `llvm.memcpy` that does what its name says and promises no more.
     pub is_plain_transfer: bool,
+    /// Whether it is `llvm.experimental.guard`, which returns only if its first operand is true, and then has done nothing.
+    pub is_guard: bool,
+    /// Whether it is a call that accesses no memory and does not unwind.
+    pub(super) is_blind: bool,
     /// If a second call with the same operands may give the same result, whether memory must be the same too.
     pub repeats: Option<bool>,
     /// Whether a run that leaves it out, and takes any result, is at least as defined.
@@ -112,6 +116,37 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// One that changes no memory and promises nothing.
+    pub(super) fn new(op: Op, operands: Vec<Input>, result: Option<(Variable, Type)>) -> Self {
+        Self {
+            result,
+            op,
+            operands,
+            attributes: Attributes::default(),
+            site: None,
+            guarantee: None,
+            constant: None,
+            promises: Metadata::default(),
+            is_tail: false,
+            hides_stack: false,
+            given_slots: Vec::new(),
+            unwinds_to: None,
+            slot_size: None,
+            starts_dead: false,
+            writes_escaped: false,
+            writes: Vec::new(),
+            may_free: false,
+            sized: None,
+            library: None,
+            ignored: Vec::new(),
+            is_plain_transfer: false,
+            is_guard: false,
+            is_blind: false,
+            repeats: None,
+            is_dispensable: false,
+        }
+    }
+
     /// Whether it only tells the optimiser something, and does nothing that could be observed.
     pub(super) fn is_marker(&self) -> bool {
         let markers = ["llvm.sideeffect", "llvm.pseudoprobe", "llvm.donothing"];

@@ -17,6 +17,7 @@ use super::cuts::SELECTOR_WIDTH;
 use super::facts::{Context, Fact};
 use super::goal::{Goal, Refusal};
 use super::graph::{Node, NodeId, OperationId};
+use super::scalable::in_one_lane;
 use super::state::Simulation;
 
 /// The most uses of nodes in one query, lanes in one value, and members of one set for which facts are stated.
@@ -104,11 +105,8 @@ impl Simulation<'_> {
             let constants: Vec<_> = constants.iter().map(|it| graph.as_constant((*it)?).cloned()).collect();
             // An intrinsic may be declared on one side only.
             let mut hosts = premises.subjects.into_iter().filter(|_| !graph.makes_choice(operation));
-            hosts
-                .find_map(|host| {
-                    Meaning::new(premises.t, premises.reading, host, graph.operation(operation), &constants)
-                })
-                .map(Rc::new)
+            let operation = in_one_lane(graph.operation(operation))?;
+            hosts.find_map(|host| Meaning::new(premises.t, premises.reading, host, &operation, &constants)).map(Rc::new)
         });
         meaning.clone()
     }
@@ -122,7 +120,9 @@ impl Query<'_, '_> {
             Fact::Refines(target, source) if self.simulation.graph.have_one_type(target, source) => {
                 let new = self.value(target, Look::Target)?;
                 self.guess = Some((target, new.clone()));
-                let looks = (0..self.world_count()).map(Look::World).chain([Look::Source]);
+                // All lanes must get by with the same picks.
+                let worlds = if self.simulation.graph.ty(target).is_scalable() { 0 } else { self.world_count() };
+                let looks = (0..worlds).map(Look::World).chain([Look::Source]);
                 let ways = looks.map(|look| self.value(source, look).map(|old| self.differs(&old, &new)));
                 t.all(ways.collect::<Option<Vec<_>>>()?)
             }
@@ -316,8 +316,7 @@ impl Query<'_, '_> {
     /// Any one value of a type.
     fn anything(&mut self, ty: &Type, may_be_poison: bool) -> Option<Value> {
         let (t, layout) = (self.simulation.premises.t, &self.simulation.premises.subjects[0].module.layout);
-        let is_fixed =
-            !matches!(ty, Type::Vector { scalable: true, .. }) && (1..=LANE_LIMIT).contains(&ty.lane_count());
+        let ty = if ty.is_scalable() { ty.scalar() } else { ty };
         let lane = |scalar: &Type| {
             let is_modelled = layout.width(scalar) > 0 && !matches!(scalar, Type::Ptr(1..) | Type::Byte { .. });
             let bits = is_modelled.then(|| self.variable(Sort::Bv(layout.width(scalar))))?;
@@ -328,7 +327,7 @@ impl Query<'_, '_> {
                 provenance: scalar.is_pointer().then(|| provenance(t, self.variable(Sort::Bv(OBJECT_WIDTH)))),
             })
         };
-        is_fixed.then(|| ty.lanes())?.into_iter().map(lane).collect()
+        (1..=LANE_LIMIT).contains(&ty.lane_count()).then(|| ty.lanes())?.into_iter().map(lane).collect()
     }
 
     fn constant(&mut self, constant: &Constant, look: Look) -> Option<Value> {
@@ -348,6 +347,7 @@ impl Query<'_, '_> {
                 Some(vec![Lane::defined(t.constant(Bv::from_big(layout.width(&constant.ty), bits)))])
             }
             ConstantKind::Zero => zero(Term::FALSE),
+            ConstantKind::Splat(element) if constant.ty.is_scalable() => self.constant(element, look),
             ConstantKind::Poison => zero(Term::TRUE),
             ConstantKind::Undef => {
                 let mut value: Value = zero(Term::FALSE)?;
@@ -439,7 +439,9 @@ impl Query<'_, '_> {
         if rank == known {
             let mut value = self.new_pick(node)?;
             // A scalar that may be poison for one use may be so for all, and the target can do no worse than that.
-            if let ([lane], Some([first, ..])) = (&mut value[..], self.picks.get(&node).map(Vec::as_slice)) {
+            if let ([lane], Some([first, ..])) = (&mut value[..], self.picks.get(&node).map(Vec::as_slice))
+                && !self.simulation.graph.ty(node).is_scalable()
+            {
                 lane.poison = first[0].poison;
             }
             self.picks.entry(node).or_default().push(value);

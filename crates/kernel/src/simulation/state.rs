@@ -44,7 +44,7 @@ pub struct Simulation<'a> {
     /// The memories that the end of a lifetime has made.
     pub(super) ends: FxHashSet<NodeId>,
     pub(super) premises: Premises<'a>,
-    rewrite: Option<&'a Rewrite<'a>>,
+    pub(super) rewrite: Option<&'a Rewrite<'a>>,
     pub(super) programs: [Rc<Program<'a>>; 2],
     pub(super) facts: Facts,
     pub(super) accesses: IndexSet<Access, FxBuildHasher>,
@@ -59,6 +59,8 @@ pub struct Simulation<'a> {
     pub(super) life_on_entry: NodeId,
     /// Which alias scope or domain of the other side each of the source's and of the target's has been taken for.
     pub(super) scopes: [FxHashMap<u32, u32>; 2],
+    /// The pair of sites that each convergent call of the source's and of the target's belongs to.
+    pub(super) convergent_sites: [FxHashMap<Point, [Point; 2]>; 2],
     /// Whether `inbounds` means the bounds of one object. A pointer from `inttoptr` has none of its own.
     pub(super) has_bounds: bool,
     /// Whether provenance makes no difference at address zero, since no step can move a pointer on from there.
@@ -160,6 +162,7 @@ impl<'a> Simulation<'a> {
             arguments,
             life_on_entry: life,
             scopes: Default::default(),
+            convergent_sites: Default::default(),
             meanings: FxHashMap::default(),
             extent: Meaning::extent(t, reading, subjects[0]),
             variables: FxHashMap::default(),

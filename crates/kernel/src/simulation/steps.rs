@@ -3,7 +3,7 @@
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{BinaryOp, IntPredicate, Op};
+use llrefine_ir::{BinaryOp, IntPredicate, Op, Type};
 use llrefine_semantics::Axis;
 use rustc_hash::FxHashSet;
 
@@ -148,9 +148,9 @@ impl Simulation<'_> {
         let value = goal.value(side, *input)?;
         let ways = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
         self.rely_on(goal, side, Fact::Defined(value))?;
-        // An input that is one value or all of them is not the latter, or it would be both equal and unequal.
-        if let Some((Op::ICmp { predicate: IntPredicate::Eq | IntPredicate::Ne, .. }, &[input, _])) =
-            self.graph.as_instruction(value)
+        // An input that is one value or all of them is not the latter, or the comparison would go both ways.
+        if let Some((&Op::ICmp { predicate, .. }, &[input, other])) = self.graph.as_instruction(value)
+            && (matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) || self.lies_between(predicate, other))
             && self.inputs.contains(&input)
             && !self.premises.reading.of(Axis::UNDEF).inputs_may_be_partial()
         {
@@ -158,6 +158,15 @@ impl Simulation<'_> {
         }
         self.settle_outcomes(goal, value);
         Ok(ways)
+    }
+
+    /// Whether a node is a number that has others on both sides, in the order of a predicate.
+    fn lies_between(&self, predicate: IntPredicate, node: NodeId) -> bool {
+        use IntPredicate::{Sge, Sgt, Sle, Slt};
+        let (Some(number), &Type::Int(width)) = (self.graph.as_integer(node), self.graph.ty(node)) else { return false };
+        let greatest = i64::MAX >> (64 - width);
+        let ends = if matches!(predicate, Sge | Sgt | Sle | Slt) { [!greatest, greatest] } else { [0, -1] };
+        !ends.contains(&number)
     }
 
     /// One goal for each edge of a branch, with the fact that it is taken.

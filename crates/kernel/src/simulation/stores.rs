@@ -121,7 +121,8 @@ impl Simulation<'_> {
                 || matches!(origin, Origin::Own { escapes: false, .. })
                     && slot.is_some_and(|it| !effect.given_slots.contains(&it))
         };
-        goal.pending.iter().all(is_hidden)
+        effect.is_blind
+            || goal.pending.iter().all(is_hidden)
             || self
                 .as_store(goal, effect)
                 .is_some_and(|own| goal.pending.iter().all(|it| self.are_disjoint(it.into(), (&own).into())))
