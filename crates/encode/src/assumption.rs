@@ -26,6 +26,9 @@ pub enum Assumption {
     Contract,
     Arcp,
     Afn,
+    IntegerPowers,
+    InverseFunctions,
+    Tangent,
 }
 
 impl fmt::Display for Assumption {
@@ -63,6 +66,9 @@ impl fmt::Display for Assumption {
                 "`arcp` makes `a / b` and `a * (1 / b)` interchangeable, and `a / (b / c)` and `a * (c / b)`."
             }
             Self::Afn => "`afn` lets `hypot(x, y)` and `cabs` become `sqrt(x * x + y * y)`.",
+            Self::IntegerPowers => "`afn` lets `pow` to an integer become `llvm.powi`.",
+            Self::InverseFunctions => "`reassoc` lets an exponential and the logarithm to the same base cancel.",
+            Self::Tangent => "`reassoc` lets the quotient of `sin(x)` and `cos(x)` be computed from `tan(x)`.",
         })
     }
 }

@@ -28,6 +28,7 @@ impl<'a> Encoder<'a, '_> {
         }
         let value = self.loosen(&instruction.op, ty, value);
         self.annotate(instruction, accesses, &value);
+        let value = self.with_errors(instruction, ty, value);
         if let Some(result) = instruction.result {
             self.run.steps[step].result = Some((ty, value.clone()));
             self.define(result, value);

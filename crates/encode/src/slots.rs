@@ -4,7 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use llrefine_ir::{ConstantKind, GepStep, Instruction, Layout, Op, Operand, Ordering, Size, Subject, Type, ValueId};
+use llrefine_ir::{
+    CastOp, ConstantKind, GepStep, Instruction, Layout, Op, Operand, Ordering, Size, Subject, Type, ValueId,
+};
 use rustc_hash::FxHashMap;
 
 use crate::origins::{leading_slots, static_slots};
@@ -60,10 +62,12 @@ impl Slots {
         let mut cells: BTreeMap<_, BTreeMap<u64, Type>> = sizes.keys().map(|&slot| (slot, BTreeMap::new())).collect();
         let mut pointers: FxHashMap<_, _> = sizes.keys().map(|&slot| (slot, (slot, 0_u64))).collect();
         for instruction in function.instructions() {
-            let (Op::Gep { base: Operand::Value(base), steps, .. }, Some(result)) =
-                (&instruction.op, instruction.result)
-            else {
-                continue;
+            let (base, steps, result) = match (&instruction.op, instruction.result) {
+                (Op::Gep { base: Operand::Value(base), steps, .. }, Some(result)) => (base, &steps[..], result),
+                (Op::Cast { op: CastOp::BitCast, value: Operand::Value(base), .. }, Some(result)) => {
+                    (base, &[][..], result)
+                }
+                _ => continue,
             };
             let Some(&(slot, start)) = pointers.get(base) else { continue };
             let offset = steps.iter().try_fold(start, |sum, step| match step {
@@ -87,7 +91,7 @@ impl Slots {
                 (Op::Store { pointer, value, mode }, _) if is_plain(mode) => {
                     (Some((pointer, function.type_of(value))), vec![value])
                 }
-                (Op::Gep { .. }, Some(id)) if pointers.contains_key(&id) => continue,
+                (Op::Gep { .. } | Op::Cast { .. }, Some(id)) if pointers.contains_key(&id) => continue,
                 (op, _) if lifetime_marker(op).is_some() => continue,
                 (op, _) => (None, op.operands()),
             };

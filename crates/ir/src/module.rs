@@ -82,6 +82,12 @@ impl Function {
         })
     }
 
+    /// Whether it may return from `llvm.experimental.guard`, with a result that it does not compute.
+    pub fn has_guards(&self) -> bool {
+        self.instructions()
+            .any(|it| matches!(&it.op, Op::Call(it) if it.callee_name() == Some("llvm.experimental.guard")))
+    }
+
     /// The function's type, as LLVM prints it.
     pub fn signature(&self) -> String {
         let types = self.parameters().iter().map(|parameter| parameter.ty.to_string());

@@ -178,6 +178,14 @@ pub fn check_private(modules: [&Module; 2], name: &str, opaque_bodies: &BTreeSet
         let words = "the target claims `norecurse`, which neither its callers nor its callees imply";
         return Err(Rejection::Unchecked(words.into()));
     }
+    // Its signature and its ABI are its callers' affair, and all else that is fixed stays so.
+    let subject =
+        |module| Some(Subject { module, function: Module::function(module, name).filter(|it| it.is_definition())? });
+    if let Some((source, target)) = subject(modules[0]).zip(subject(modules[1]))
+        && let Some(change) = change::forbidden_change(source, target, is_library_function)
+    {
+        return Err(Rejection::Changed(change));
+    }
     // A private callee has no verdict to lean on but this one.
     let is_public =
         |name: &str| modules[0].function(name).is_some_and(|it| it.is_definition() && it.linkage != Linkage::Internal);

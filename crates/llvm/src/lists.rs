@@ -26,7 +26,10 @@ fn without_aliases(module: &Module, constant: &Arc<Constant>) -> Arc<Constant> {
     match &constant.kind {
         ConstantKind::Global(name) => {
             let target = module.aliases.get(name).filter(|it| it.linkage == Linkage::Internal).map(|it| &it.target);
-            target.filter(|it| matches!(&it.kind, ConstantKind::Global(name) if is_exact(name))).unwrap_or(constant).clone()
+            target
+                .filter(|it| matches!(&it.kind, ConstantKind::Global(name) if is_exact(name)))
+                .unwrap_or(constant)
+                .clone()
         }
         ConstantKind::Aggregate(parts) => {
             let kind = ConstantKind::Aggregate(parts.iter().map(|it| without_aliases(module, it)).collect());

@@ -76,3 +76,8 @@ pub(super) fn moved(graph: &mut Graph, start: NodeId, distance: NodeId) -> Optio
     let steps = vec![GepStep::Index { index: SECOND, stride: Size { bytes: 1, scalable: false } }];
     graph.compute(Op::Gep { flags: Flags::default(), base: FIRST, steps, in_range: None }, &[start, distance], ty)
 }
+
+pub(super) fn first_lane(graph: &mut Graph, vector: NodeId) -> Option<NodeId> {
+    let (zero, ty) = (number(graph, &Type::Int(32), 0)?, graph.ty(vector).scalar().clone());
+    graph.compute(Op::ExtractElement { vector: FIRST, index: SECOND }, &[vector, zero], ty)
+}

@@ -3,7 +3,7 @@
 //! One counter leads. It moves by one for each of the source's iterations, and the source's own counters track it.
 
 use llrefine_encode::Side::Target;
-use llrefine_ir::IntPredicate::{Eq, Ugt, Ult};
+use llrefine_ir::IntPredicate::{Eq, Ugt, Ule, Ult};
 use llrefine_ir::{BinaryOp, CastOp, Type};
 use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Point};
 
@@ -86,13 +86,13 @@ impl Walker<'_, '_, '_> {
     fn bytes_per_lap(&self, goal: &Goal, position: usize, region: usize) -> Option<i64> {
         let program = &self.shapes[0].program;
         let steps = program.nest.loops[region].blocks.iter().flat_map(|block| &program.blocks[block.0]);
-        let values = steps.filter_map(|step| match step.0 {
-            Instruction::Store { value, access, .. } if Some(access) == goal.ranges()[position].accesses[0] => {
-                Some(value)
-            }
+        let is_part = |access| Some(access) == goal.ranges()[position].accesses[0];
+        let sizes = steps.filter_map(|step| match step.0 {
+            Instruction::Store { value, access, .. } if is_part(access) => Some(self.size_of(value)),
+            Instruction::Effect(ref own) => own.writes.first().filter(|it| is_part(it.2)).map(|it| it.1),
             _ => None,
         });
-        values.map(|value| self.size_of(value)).sum::<Option<u64>>()?.try_into().ok()
+        sizes.sum::<Option<u64>>()?.try_into().ok()
     }
 
     /// Starts a plan around a leading counter, if the two loops call for one.
@@ -128,7 +128,10 @@ impl Walker<'_, '_, '_> {
         plan.roles.insert(leader, Role::Free);
         plan.tracking.clear();
         for (position, range) in goal.ranges().iter().enumerate() {
-            plan.tracking.push(Invariant::Compares(Key::Covered(position), Ult, Bound::Length(range.length)));
+            // A loop that tests first comes to its header once more.
+            let order =
+                if self.shapes[0].after_test(region).is_some() && self.shapes[0].is_header(at[0]) { Ule } else { Ult };
+            plan.tracking.push(Invariant::Compares(Key::Covered(position), order, Bound::Length(range.length)));
             let size = self.bytes_per_lap(goal, position, region)?;
             plan.roles.insert(Key::Covered(position), Role::Follows(leader, Form::Affine(None, size)));
         }

@@ -49,8 +49,8 @@ impl Walker<'_, '_, '_> {
             match key {
                 Key::Source(it) if own.assigned.contains(&it) => classes.entry(node).or_default().push(key),
                 Key::Target(it) if theirs.assigned.contains(&it) => classes.entry(node).or_default().push(key),
-                Key::Memory if own.writes => plan.roles.extend([(key, Role::Free)]),
-                Key::Life if own.frees => plan.roles.extend([(key, Role::Free)]),
+                Key::Memory if own.writes && theirs.writes => plan.roles.extend([(key, Role::Free)]),
+                Key::Life if own.frees && theirs.writes => plan.roles.extend([(key, Role::Free)]),
                 _ => {}
             }
         }

@@ -1,7 +1,7 @@
 //! A `memset` or `memcpy` of the target's that stands for several of the source's stores, or for a loop of them.
 
 use llrefine_encode::Side::{Source, Target};
-use llrefine_kernel::simulation::{AccessId, Fact, Goal, Input, Instruction, Range, Refusal};
+use llrefine_kernel::simulation::{AccessId, Fact, Goal, Input, Instruction, Range, Refusal, Simulation};
 
 use super::prover::Strength;
 use super::target::Urgency;
@@ -14,7 +14,22 @@ impl Walker<'_, '_, '_> {
     fn is_at_transfer(&self, path: &Path) -> bool {
         !path.at_header
             && matches!(self.prover.simulation.next(&path.goal, Target), Instruction::Effect(it) if it.is_plain_transfer)
-            && self.shapes[1].transfer_count > self.shapes[0].transfer_count
+            && self.has_new_transfers()
+    }
+
+    fn has_new_transfers(&self) -> bool {
+        let [old, new] = &self.shapes;
+        new.transfer_count > old.transfer_count || new.looped_transfers < old.looped_transfers
+    }
+
+    /// Takes the source's next call as a part of a range, if it is one.
+    pub fn cover_by_transfer(&mut self, goal: &mut Goal) -> Result<(), Refusal> {
+        let mut outcome = Err(Refusal::Inapplicable("a call that only the target makes"));
+        for index in 0..goal.ranges().len() {
+            let rule = |kernel: &mut Simulation<'_>, goal: &mut Goal| kernel.cover_by_transfer(goal, index);
+            outcome = outcome.or_else(|_| self.prover.apply(goal, Strength::Full, rule));
+        }
+        outcome
     }
 
     /// Whether a store seems to be the next part of a range.
@@ -82,6 +97,9 @@ impl Walker<'_, '_, '_> {
                 is_copy.then_some((pointer, [Some(access), Some(load)]))
             }
             Instruction::Store { pointer, access, .. } => (!is_copy).then_some((pointer, [Some(access), None])),
+            Instruction::Effect(ref own) if own.is_plain_transfer && own.copies.is_some() == is_copy => {
+                Some((own.operands[0], [Some(own.writes.first()?.2), own.copies]))
+            }
             _ => None,
         });
         stores.min_by_key(|it| it.1[0].is_none_or(|it| kernel.access(it).origin != *origin))
@@ -92,9 +110,7 @@ impl Walker<'_, '_, '_> {
         let point = path.goal.point(Source);
         let Some(region) = self.shapes[0].loop_at(point).filter(|_| self.shapes[0].is_header(point)) else { return };
         // The steps for a call's attributes come first, and may rest on the loop's first store.
-        if self.shapes[1].transfer_count > self.shapes[0].transfer_count
-            && self.shapes[1].is_within_transfer(path.goal.point(Target))
-        {
+        if self.has_new_transfers() && self.shapes[1].is_within_transfer(path.goal.point(Target)) {
             drop(self.catch_up(path, Urgency::Forced));
         }
         while self.is_at_transfer(path)
@@ -104,6 +120,7 @@ impl Walker<'_, '_, '_> {
         {
             path.range_loop = path.range_loop.or(Some(region));
             drop(self.catch_up(path, Urgency::Keen));
+            self.cover_ranges(&mut path.goal);
         }
     }
 

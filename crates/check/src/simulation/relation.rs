@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use llrefine_encode::Side::{self, Source, Target};
-use llrefine_ir::{BinaryOp, CastOp, Op, Operand};
+use llrefine_ir::{BinaryOp, CastOp, Op, Operand, Type};
 use llrefine_kernel::simulation::{Fact, Goal, Input, Instruction, Node, NodeId, Point, Relation, Variable};
 use rustc_hash::FxHashMap;
 
@@ -323,8 +323,15 @@ impl Walker<'_, '_, '_> {
 
     /// The ways in which one value might follow from another, the simplest first.
     fn forms(&mut self, key: Key, other: Key, entry: &State, now: &State) -> Vec<Form> {
+        let graph = &mut self.prover.simulation.graph;
+        let is_lane =
+            matches!(graph.ty(entry[&other]), Type::Vector { element, .. } if **element == *graph.ty(entry[&key]));
+        let lane = is_lane.then(|| build::first_lane(graph, entry[&other])).flatten();
         let graph = &self.prover.simulation.graph;
         let (ty, from, mut forms) = (graph.ty(entry[&key]), graph.ty(entry[&other]), vec![Form::Same]);
+        if let Some(Node::Apply(operation, operands)) = lane.map(|it| graph.node(it)) {
+            forms.push(Form::Apply(*operation, vec![None, Some(operands[1])]));
+        }
         forms.extend(build::casts(from, ty).iter().flatten().map(|&op| Form::Cast(op)));
         if matches!(other, Key::Source(it) if self.is_zero_extended(it)) {
             forms[1..].reverse();

@@ -119,6 +119,7 @@ impl Walker<'_, '_, '_> {
             .or_else(|| self.replan(&own, |plan, _| !std::mem::replace(&mut plan.relates_counters, true)))
             .or_else(|| self.cut_at_header())
             .or_else(|| self.peel(&wide))
+            .or_else(|| self.enter_early(goal))
             .or_else(|| self.put_off_join(own.iter().chain(&last_join)))
     }
 
@@ -134,6 +135,13 @@ impl Walker<'_, '_, '_> {
         let ([source, target], header) = (cut.relation().points, self.shapes[0].program.nest.loops[*region].header);
         let is_new = !self.shapes[0].is_header(source) && !self.lessons.cut_points.contains_key(&(*region, target));
         is_new.then(|| self.lessons.cut_points.insert((*region, target), Point { block: header, step: 0 })).map(|_| 0)
+    }
+
+    /// The target may have folded code from before a loop into its first iteration.
+    fn enter_early(&mut self, goal: &Goal) -> Option<usize> {
+        let [source, target] = points(goal);
+        let is_ahead = self.shapes[1].is_header(target) && self.shapes[0].loop_at(source).is_none();
+        (is_ahead && self.lessons.peeled.len() < PEEL_LIMIT && self.lessons.peeled.insert(target)).then_some(0)
     }
 
     /// Keeps apart the paths that one of these selectors has joined.

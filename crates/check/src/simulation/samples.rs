@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{BinaryOp, CastOp, ConstantKind, GepStep, IntPredicate, Op, Type};
+use llrefine_ir::{BinaryOp, CastOp, Constant, ConstantKind, GepStep, IntPredicate, Op, Type};
 use llrefine_kernel::simulation::{Context, Fact, Graph, Node, NodeId, Simulation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -31,7 +31,7 @@ fn hash(value: impl Hash) -> u64 {
 
 /// The bits of a value that are followed.
 pub(super) fn width(ty: &Type) -> u32 {
-    if let Type::Int(width @ ..64) = ty { *width } else { 64 }
+    if let Type::Int(width @ ..64) = ty.scalar() { *width } else { 64 }
 }
 
 pub(super) fn signed(value: u64, width: u32) -> i64 {
@@ -124,6 +124,11 @@ impl Samples {
     }
 }
 
+fn first_number(lane: &Constant) -> Option<u64> {
+    if let ConstantKind::Bits(bits) = &lane.kind { Some(bits.iter_u64_digits().next().unwrap_or(0)) } else { None }
+}
+
+/// A vector is known by its first lane, as far as that is plain.
 fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
     let anything = || match (hash((node, run)), run.checked_sub(PLAIN)) {
         (random, Some(0..=2)) => random % 2,
@@ -135,6 +140,10 @@ fn evaluate(graph: &Graph, node: NodeId, operands: &[u64], run: usize) -> u64 {
         Node::Constant(constant) => match &constant.kind {
             ConstantKind::Bits(bits) => bits.iter_u64_digits().next().unwrap_or(0),
             ConstantKind::Zero | ConstantKind::Undef | ConstantKind::Poison => 0,
+            ConstantKind::Splat(first) => first_number(first).unwrap_or_else(anything),
+            ConstantKind::Aggregate(lanes) if matches!(constant.ty, Type::Vector { .. }) => {
+                first_number(&lanes[0]).unwrap_or_else(anything)
+            }
             _ => anything(),
         },
         Node::Outcome { .. } => operands[0],
@@ -187,6 +196,8 @@ fn compute(op: &Op, operands: &[u64], widths: &[u32]) -> Option<u64> {
         Op::Cast { .. } | Op::Freeze(_) => a,
         // Passes change the lanes of a constant that are then overwritten.
         Op::InsertElement { .. } if operands[2] == 0 => b,
+        Op::ExtractElement { .. } if b == 0 => a,
+        Op::Shuffle { mask, .. } if mask.iter().all(|&it| it == Some(0)) => a,
         Op::Select { .. } => operands[if a & 1 == 1 { 1 } else { 2 }],
         Op::Gep { steps, .. } => {
             let mut indices =

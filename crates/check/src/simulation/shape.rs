@@ -34,8 +34,9 @@ pub(super) struct Shape<'a> {
     pub store_count: usize,
     /// Its calls that only compute, each counted once for each loop around it.
     pub looped_calls: usize,
-    /// How many calls it has to `llvm.memset` and `llvm.memcpy`.
+    /// How many calls it has to `llvm.memset` and `llvm.memcpy`, and the same with each counted once for each loop around it.
     pub transfer_count: usize,
+    pub looped_transfers: usize,
     /// How many effects of each kind the source could leave out.
     pub dispensable: BTreeMap<Option<String>, usize>,
 }
@@ -55,6 +56,7 @@ impl<'a> Shape<'a> {
             store_count: 0,
             looped_calls: 0,
             transfer_count: 0,
+            looped_transfers: 0,
             dispensable: BTreeMap::new(),
             program: Rc::clone(&program),
         };
@@ -105,6 +107,7 @@ impl<'a> Shape<'a> {
                 Instruction::Apply { .. } if compares => summary.comparisons.push(point),
                 Instruction::Store { .. } => summary.writes = true,
                 Instruction::Effect(effect) => {
+                    self.looped_transfers += usize::from(effect.is_plain_transfer);
                     self.looped_calls += usize::from(effect.repeats.is_some());
                     (summary.writes, summary.frees) = (true, summary.frees || effect.may_free)
                 }
@@ -159,9 +162,9 @@ impl<'a> Shape<'a> {
     /// The headers of the loops whose back edges are all from branches on constants that lead elsewhere.
     pub fn spent_headers(&self) -> impl Iterator<Item = Point> {
         let leaves = |block: &BlockId, header| match self.program.function.blocks[block.0].instructions.last() {
-            Some(ir::Instruction { op: Op::Branch { condition: it @ Operand::Constant(_), then, otherwise }, .. }) => {
-                *(if number(it) == Some(1) { then } else { otherwise }) != header || number(it).is_none()
-            }
+            Some(ir::Instruction {
+                op: Op::Branch { condition: it @ Operand::Constant(_), then, otherwise }, ..
+            }) => *(if number(it) == Some(1) { then } else { otherwise }) != header || number(it).is_none(),
             last => matches!(last.map(|it| &it.op), Some(Op::Switch { value: Operand::Constant(_), .. })),
         };
         let spent = self.program.nest.loops.iter().enumerate().filter(move |(index, own)| {

@@ -369,7 +369,15 @@ impl Walker<'_, '_, '_> {
                     return self.force_stores(path, agenda);
                 }
             }
-            Instruction::Store { .. } => {
+            &Instruction::Store { pointer, .. } => {
+                // A target that has kept its stores must make one before the source overwrites it.
+                let pointer = path.goal.value(Source, pointer)?;
+                if self.shapes[1].store_count == self.shapes[0].store_count
+                    && !self.prover.has_strides
+                    && path.goal.pending().iter().any(|it| it.pointer == pointer)
+                {
+                    drop(self.catch_up(path, Urgency::Keen));
+                }
                 self.prover.simulation.source_accesses(&mut path.goal, fuel)?;
                 if path.range_loop.is_some() {
                     // The target's loads must come before memory moves on.
@@ -569,7 +577,9 @@ impl Walker<'_, '_, '_> {
     }
 
     fn source_effect(&mut self, path: &mut Path, effect: &Effect, agenda: &mut Agenda) -> Result<Progress, Refusal> {
-        if self.stands_alone(path, effect) || effect.is_guard && self.passes_guard(path) {
+        if effect.is_plain_transfer && path.range_loop.is_some() {
+            return self.cover_by_transfer(&mut path.goal).map(|()| Progress::Continues);
+        } else if self.stands_alone(path, effect) || effect.is_guard && self.passes_guard(path) {
             return Ok(Progress::Continues);
         }
         let count = |side: usize| self.shapes[side].dispensable.get(&kind_of(effect));

@@ -470,7 +470,8 @@ impl<'a> Encoder<'a, '_> {
             self.note_callee_write(&visit.environment_step, Some(pointer.object), pointer.tags, effect.write);
             if context.analysis.aliasing.source_has_noalias {
                 // What a call that writes nothing gives depends on all that it may read.
-                let reads = if is_event { effect.read } else { t.bool(visit.own.allows(Some(index), Behaviour::Reads)) };
+                let reads =
+                    if is_event { effect.read } else { t.bool(visit.own.allows(Some(index), Behaviour::Reads)) };
                 self.run.lent.push((pointer, t.and(self.reach, t.or(reads, effect.write)), effect.write));
             }
             writes.push(Reach {

@@ -6,6 +6,7 @@ use llrefine_smt::Term;
 use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::stop::Result;
+use crate::tables::symbols::EnvironmentStep;
 use crate::{ChoiceKind, Lane, Pointer, Value};
 
 impl<'a> Encoder<'a, '_> {
@@ -35,14 +36,19 @@ impl<'a> Encoder<'a, '_> {
             "experimental.widenable.condition" | "allow.ubsan.check" | "allow.runtime.check" => {
                 vec![Lane::defined(t.to_bv(either_way(self, self.state.events, Term::TRUE)))]
             }
-            // A guard leaves for the runtime if its condition is false, and may do so even if it is true.
+            // A guard leaves for the runtime if its condition is false, and may do so even if it is true. The runtime
+            // then finishes the function, and returns to its caller.
             "experimental.guard" => {
                 let holds = t.to_bool(self.defined(&arguments[0], "", "the condition is poison or undef")[0].bits);
                 let leaves = t.or(t.not(holds), either_way(self, self.state.events, Term::FALSE));
                 let passed = [&[vec![Lane::defined(t.zero(1))]], &arguments[1..]].concat();
                 self.when(leaves, |this| {
+                    let step =
+                        EnvironmentStep { key: Some(this.state.events), ..this.context.entry_step("continuation") };
                     this.call_environment(site, passed, ty)?;
-                    this.diverge(Term::TRUE);
+                    let result = &this.function().result;
+                    let value = this.context.supplied(&step, &format!("result {result} "), result, false)?;
+                    this.return_value(value)?;
                     this.reach = Term::FALSE;
                     Ok(())
                 })?;

@@ -324,8 +324,12 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub fn ret(&mut self, operand: Option<&'a Operand>) -> Result<()> {
+        let value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
+        self.return_value(value)
+    }
+
+    pub fn return_value(&mut self, mut value: Value) -> Result<()> {
         let (t, function, attributes) = (self.t, self.function(), Rc::clone(&self.frame().attributes));
-        let mut value = operand.map_or(Ok(Vec::new()), |operand| self.operand(operand))?;
         if attributes.function.noreturn {
             self.ub(Term::TRUE, "ret", "the function returns, which breaks `noreturn`");
         }

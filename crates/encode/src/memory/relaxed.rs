@@ -66,7 +66,13 @@ impl Encoder<'_, '_> {
     }
 
     /// Another thread or a device has left these bytes, and nothing orders that with the function's plain reads.
-    pub(super) fn change_unordered(&mut self, pointer: Pointer, bytes: Rc<[Byte]>, align: u64, when: Term) -> Result<()> {
+    pub(super) fn change_unordered(
+        &mut self,
+        pointer: Pointer,
+        bytes: Rc<[Byte]>,
+        align: u64,
+        when: Term,
+    ) -> Result<()> {
         if self.side == Side::Source {
             let reach = self.t.all([self.reach, when, self.differs_from_memory(pointer, &bytes, align)?]);
             let access = self.access_here(pointer, self.context.size(bytes.len() as u64), true);

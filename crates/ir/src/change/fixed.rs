@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::exposure::{base_change, exposure_change};
+use super::moved::moved_code_change;
 use super::symbols::{self, IsLibrary, attribute_change, module_change};
 use crate::references::with_callees;
 use crate::{
@@ -22,6 +23,7 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
         .or_else(|| header_change(source, target))
         .or_else(|| call_change(source, target))
         .or_else(|| abi_mismatch(source, target))
+        .or_else(|| moved_code_change(source, target))
         .or_else(|| duplicated_call(source, target))
         .or_else(|| unknown_word_change(source, target))
         .or_else(|| stray_promise(source.function, target.function))
@@ -47,7 +49,7 @@ fn is_marked(module: &Module, call: &Call, has: fn(&FunctionAttributes) -> bool)
     has(&call.attributes.function) || callee(module, call).is_some_and(|it| has(&it.attributes.function))
 }
 
-fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+pub(super) fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let (old, new) = (source.function, target.function);
     let is_convergent = |call| is_marked(target.module, call, |it| it.convergent);
     let gains_role = |(old, new): (&ValueAttributes, &ValueAttributes)| {
@@ -72,7 +74,7 @@ fn header_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
 }
 
 /// Each of the target's calls must have the fixed parts of a call that it may stand for.
-fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+pub(super) fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let is_plain = |it: Subject<'_>| calls(it.function).all(|call| call.fixed_parts().is_empty());
     if is_plain(source) && is_plain(target) {
         return None;
@@ -92,12 +94,16 @@ fn call_change(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
 
 /// A direct call whose ABI attributes are not its callee's may be undefined, so the target may have one only if the source
 /// does. LLVM itself leaves them off the library calls that it makes up.
-fn abi_mismatch(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
+pub(super) fn abi_mismatch(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     let differs = |module, call: &Call| {
         let declared = callee(module, call).filter(|it| !it.name.starts_with("llvm.")).map(|it| &it.attributes);
         declared.is_some_and(|declared| {
             let values = call.attributes.parameters.iter().zip(&declared.parameters);
-            values.chain([(&call.attributes.result, &declared.result)]).any(|(own, theirs)| own.abi != theirs.abi)
+            // The encoder has a meaning for these two, unless the callee is new.
+            let is_new = call.callee_name().is_some_and(|it| !source.module.symbols.contains_key(it));
+            values.chain([(&call.attributes.result, &declared.result)]).any(|(own, theirs)| {
+                own.abi != theirs.abi || is_new && (own.byval, own.sret) != (theirs.byval, theirs.sret)
+            })
         })
     };
     let mismatched = calls(target.function).filter(|call| differs(target.module, call));
@@ -106,7 +112,9 @@ fn abi_mismatch(source: Subject<'_>, target: Subject<'_>) -> Option<String> {
     for call in with_callees(source).into_iter().flat_map(calls) {
         *always_matched.entry(call.callee_name()).or_insert(true) &= !differs(source.module, call);
     }
-    let changed = callees.into_iter().find(|&name| always_matched.get(&Some(name)) == Some(&true));
+    let is_defined = |name| target.module.function(name).is_some_and(Function::is_definition);
+    let changed =
+        callees.into_iter().find(|&name| always_matched.get(&Some(name)).copied().unwrap_or(is_defined(name)));
     changed.map(|name| format!("the ABI attributes of a call to @{name}"))
 }
 

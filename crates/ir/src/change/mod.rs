@@ -4,6 +4,7 @@ mod binding;
 mod code;
 mod exposure;
 mod fixed;
+mod moved;
 mod symbols;
 
 pub use binding::bound_callee;

@@ -30,8 +30,7 @@ impl From<&Write> for Span {
 impl Simulation<'_> {
     pub fn size_of(&self, ty: &Type) -> Result<u64, Refusal> {
         let size = self.premises.subjects[0].module.layout.store_size(ty);
-        ensure(size > 0 && !ty.is_scalable(), "an access of no fixed size")
-            .map(|()| size)
+        ensure(size > 0 && !ty.is_scalable(), "an access of no fixed size").map(|()| size)
     }
 
     /// Whether two spans share no byte, unless the source has undefined behavior. One of them is written.

@@ -36,7 +36,8 @@ fn without_values(attributes: &Attributes) -> Attributes {
 fn only_result(function: &Function) -> Option<&Arc<Constant>> {
     let attributes = &function.attributes;
     let is_bare = take_constraints(&mut attributes.result.clone()) == ValueAttributes::default()
-        && attributes.parameters.iter().all(|it| !it.returned);
+        && attributes.parameters.iter().all(|it| !it.returned)
+        && !function.has_guards();
     let mut results = function
         .blocks
         .iter()
@@ -168,7 +169,6 @@ impl<'a> Lowering<'a, '_> {
                 let hides_pointer = |it| matches!(function.type_of(it), ty if ty.holds_pointer() && !ty.is_pointer());
                 let writes_further = !call.bundles.is_empty()
                     || memory.argument.write && (!flags.nosync || call.arguments.iter().any(hides_pointer));
-                let returns = flags.nounwind && flags.willreturn && call.bundles.is_empty();
                 let mut kept = attributes.clone();
                 take_constraints(&mut kept.result);
                 kept.result.noundef = false;
@@ -189,7 +189,14 @@ impl<'a> Lowering<'a, '_> {
                     self.graph.intern(Operation { computation, operands, result: ty.clone() }, false)
                 });
                 let is_movable = !flags.convergent && !has_labels;
-                let only_computes = returns && is_movable && !writes_anything && !attributes.result.noalias;
+                let only_computes = flags.nounwind
+                    && (is_movable && call.bundles.is_empty())
+                    && (!writes_anything && !attributes.result.noalias);
+                let pointers = call.arguments.iter().filter(|it| function.type_of(it).holds_pointer());
+                let is_confined = memory.inaccessible.or(memory.errno).or(memory.other) == Access::NONE
+                    && pointers.clone().all(|it| matches!(function.type_of(it), Type::Ptr(_)))
+                    && !is_unusual;
+                let reads = (only_computes && is_confined).then(|| pointers.map(|it| self.access(it, None)).collect());
                 let touches = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other);
                 let condition = operands.first().copied().filter(|_| is_guard);
                 let is_bare =
@@ -217,6 +224,8 @@ impl<'a> Lowering<'a, '_> {
                         && !promises.unmodelled.contains_key("tbaa.struct"),
                     repeats: (only_computes && intrinsic.is_none() && call.callee_name().is_some() && is_ordinary)
                         .then_some(touches.read),
+                    reads,
+                    copies: (intrinsic == Some("memcpy")).then(|| self.access(&call.arguments[1], Some(&promises))),
                     is_guard,
                     is_blind: touches == Access::NONE && flags.nounwind && is_movable && !is_unusual,
                     site: (exact.is_some() && attributes.parameters.iter().all(|it| it.byval.is_none()))
@@ -241,7 +250,7 @@ impl<'a> Lowering<'a, '_> {
                     writes,
                     may_free: !is_local && (!is_isolated || writes_anything && !flags.nofree)
                         || intrinsic == Some("stackrestore"),
-                    is_dispensable: intrinsic == Some("lifetime.end") || only_computes,
+                    is_dispensable: intrinsic == Some("lifetime.end") || only_computes && flags.willreturn,
                 };
                 self.push(Instruction::Effect(Box::new(effect)));
                 condition.into_iter().for_each(|it| self.push(Instruction::Require(it, Some(Cases::boolean(true)))));

@@ -6,16 +6,19 @@
 use llrefine_encode::Side;
 use llrefine_encode::operation::{Computation, Operation};
 use llrefine_encode::slots::lifetime_marker;
-use llrefine_ir::{Metadata, Op, Scope, Type, tbaa};
+use llrefine_ir::{BlockId, Metadata, Op, Scope, Type, tbaa};
 
 use super::access::AccessId;
 use super::aliasing::Span;
 use super::facts::Fact;
 use super::goal::{Goal, Refusal, ensure};
-use super::graph::{Node, NodeId};
-use super::program::{Cases, Effect, Instruction};
+use super::graph::{Clobber, Node, NodeId};
+use super::program::{Cases, Effect, Instruction, Point};
 use super::promises::are_implied;
 use super::state::Simulation;
+
+/// How many writes back a call is followed that cannot see them.
+const PASSED_WRITES: usize = 64;
 
 /// What is left to prove after an effect.
 pub enum Sequel {
@@ -194,13 +197,32 @@ impl Simulation<'_> {
 
     /// A node that stands for a call which only computes, together with all that its result may depend on.
     pub(super) fn as_call(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
-        let reads = effect.repeats.filter(|&reads| !reads || goal.pending.is_empty())?;
-        let operands: Box<[_]> = operands.iter().copied().chain(reads.then_some(goal.memory)).collect();
+        let memory = if effect.repeats? { Some(self.memory_read(goal, effect)?) } else { None };
+        let operands: Box<[_]> = operands.iter().copied().chain(memory).collect();
         let types = operands.iter().map(|&it| self.graph.ty(it).clone()).collect();
         let (computation, result) = (Computation::Instruction(effect.op.clone()), effect.result.as_ref()?.1.clone());
         // As an operation that makes a choice, it is opaque to queries.
         let operation = self.graph.intern(Operation { computation, operands: types, result }, true);
         Some(self.graph.apply(operation, operands))
+    }
+
+    /// The oldest memory in which a call finds what it does now. There is none if it may see a pending store.
+    fn memory_read(&self, goal: &Goal, effect: &Effect) -> Option<NodeId> {
+        let Some(reads) = &effect.reads else { return goal.pending.is_empty().then_some(goal.memory) };
+        // A callee may go either way from its pointer, so only the objects count.
+        let misses = |write: AccessId| {
+            let written = self.access(write);
+            !written.retypes && reads.iter().all(|&it| self.access(it).origin.excludes(&written.origin))
+        };
+        let before = |&later: &NodeId| match *self.graph.node(later) {
+            Node::Write { memory, access, .. } if misses(access) => Some(memory),
+            Node::Framed { memory, ref frame, .. } if frame.effects == Clobber::Nothing => {
+                frame.writes.iter().all(|it| misses(it.0)).then_some(memory)
+            }
+            _ => None,
+        };
+        let earlier = std::iter::successors(Some(goal.memory), before).take(PASSED_WRITES);
+        earlier.last().filter(|_| goal.pending.iter().all(|it| misses(it.access)))
     }
 
     fn have_like_pads(&self, goal: &Goal) -> Result<(), Refusal> {
@@ -273,12 +295,15 @@ impl Simulation<'_> {
         }
     }
 
+    fn earlier_result(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
+        let call = self.as_call(goal, effect, operands)?;
+        let mut known = self.facts.similar(goal.context, &Fact::Returned { call, result: call });
+        known.find_map(|(_, fact)| if let Fact::Returned { result, .. } = *fact { Some(result) } else { None })
+    }
+
     /// A result that the source's call may have.
     pub fn known_result(&mut self, goal: &Goal, effect: &Effect, operands: &[NodeId]) -> Option<NodeId> {
-        let earlier = self.as_call(goal, effect, operands).and_then(|call| {
-            let mut known = self.facts.similar(goal.context, &Fact::Returned { call, result: call });
-            known.find_map(|(_, fact)| if let Fact::Returned { result, .. } = *fact { Some(result) } else { None })
-        });
+        let earlier = self.earlier_result(goal, effect, operands);
         let is_strlen = effect.library.as_deref() == Some("strlen");
         let measured =
             effect.result.as_ref().filter(|_| is_strlen).and_then(|it| self.constant_length(operands[0], &it.1));
@@ -292,14 +317,22 @@ impl Simulation<'_> {
         let Instruction::Effect(target) = programs[1].at(goal.point(Side::Target)) else { return Err(ALONE) };
         let operands: Vec<_> =
             target.operands.iter().map(|&it| goal.value(Side::Target, it)).collect::<Result<_, _>>()?;
-        let call = self.as_call(goal, target, &operands).filter(|_| goal.ranges.is_empty()).ok_or(ALONE)?;
-        let like = Fact::Calls(call, goal.point(Side::Source));
-        let Some((_, &Fact::Calls(_, point))) = self.facts.similar(goal.context, &like).next() else {
+        // If it never returned, the target's loop might owe progress that the source's does not.
+        let (true, Some((to, ty))) = (target.is_dispensable && goal.ranges.is_empty(), &target.result) else {
             return Err(ALONE);
         };
-        let (Instruction::Effect(source), Some((to, ty))) = (programs[0].at(point), &target.result) else {
-            return Err(ALONE);
-        };
+        // Only the source's call says what it may read in terms of the source's objects.
+        let blocks = programs[0].blocks.iter().enumerate();
+        let mut steps =
+            blocks.flat_map(|(block, steps)| (0..steps.len()).map(move |step| Point { block: BlockId(block), step }));
+        let foreseen = steps.find_map(|point| match programs[0].at(point) {
+            Instruction::Effect(source) if source.op == target.op => {
+                let call = self.as_call(goal, source, &operands)?;
+                self.knows(goal.context, &Fact::Calls(call, point)).then_some((source, call))
+            }
+            _ => None,
+        });
+        let (source, call) = foreseen.ok_or(ALONE)?;
         // The source's variables do not yet hold what they will at that point.
         ensure(source.attributes.parameters == target.attributes.parameters, "a change to the attributes of a call")?;
         self.are_alike(goal, source, target)?;
@@ -315,13 +348,15 @@ impl Simulation<'_> {
         let Instruction::Effect(effect) = program.at(goal.point(Side::Source)) else {
             return Err(Refusal::Inapplicable("a step of another kind"));
         };
-        ensure(effect.is_dispensable || effect.is_guard, "an effect that only the source has")?;
         let operands: Vec<_> =
             effect.operands.iter().map(|&it| goal.value(Side::Source, it)).collect::<Result<_, _>>()?;
         if effect.is_guard {
             self.require(goal, Fact::Among(operands[0], Cases::boolean(true)))?;
         }
         let known = self.known_result(goal, effect, &operands);
+        // A call that has returned once may do so again.
+        let has_returned = self.earlier_result(goal, effect, &operands).is_some();
+        ensure(effect.is_dispensable || effect.is_guard || has_returned, "an effect that only the source has")?;
         let result =
             effect.result.as_ref().map(|(to, ty)| (*to, known.unwrap_or_else(|| self.graph.symbol(ty, false))));
         Self::advance(goal, Side::Source, result);

@@ -26,17 +26,7 @@ const TABLE_LIMIT: u64 = 64;
 
 impl Simulation<'_> {
     pub(super) fn note_access(&mut self, goal: &mut Goal, pointer: NodeId, size: u64, align: u64) {
-        self.learn(goal, Fact::Defined(pointer));
-        // To move a pointer by one distance keeps its members apart.
-        let mut moved = pointer;
-        while let Some((Op::Gep { .. }, &[base, ref indices @ ..])) = self.graph.as_instruction(moved)
-            && !self.graph.is_single(base)
-            && indices.iter().all(|&it| self.graph.is_single(it))
-            && !self.knows(goal.context, &Fact::Defined(base))
-        {
-            self.learn(goal, Fact::Defined(base));
-            moved = base;
-        }
+        self.learn_defined(goal, pointer);
         self.learn(goal, Fact::Accessed { pointer, size, align, life: goal.life });
     }
 

@@ -257,7 +257,7 @@ impl<'a> Lowering<'a, '_> {
         let is_plain = |mode: &ir::AccessMode| !mode.volatile && mode.ordering == Ordering::NotAtomic;
         let has_size = |pointer, ty: &Type| !ty.is_scalable() || self.promoted(pointer).is_some();
         match (op, to) {
-            (Op::Alloca { .. } | Op::Gep { .. }, Some(Variable(id)))
+            (Op::Alloca { .. } | Op::Gep { .. } | Op::Cast { .. }, Some(Variable(id)))
                 if self.slots.pointers.contains_key(&ValueId(id)) =>
             {
                 if self.slots.cells.contains_key(&ValueId(id)) {
@@ -385,15 +385,18 @@ impl<'a> Lowering<'a, '_> {
             operands[0] = self.constrain(operands[0], &function.result, &mut function.attributes.result.clone())?;
         }
         let is_slot = matches!(op, Op::Alloca { .. });
+        // An access that is not atomic shows nothing of other threads, and a volatile one changes only its own bytes.
+        let is_local = is_slot
+            || matches!(op, Op::Load { mode, .. } | Op::Store { mode, .. } if mode.ordering == Ordering::NotAtomic);
         let pointers = op.operands().into_iter().enumerate().filter(|(_, it)| function.type_of(it).is_pointer());
         let effect = Effect {
             hides_stack: self.origins.hides_stack(&op.operands(), self.place.0, self.place.1),
             given_slots: op.operands().into_iter().filter_map(|it| self.slot_of(it)).collect(),
             slot_size: slot_size(op).filter(|_| instruction.result.is_some_and(|it| self.static_slots.contains(&it))),
             starts_dead: instruction.result.is_some_and(|it| self.starts_dead.contains(&it)),
-            writes_escaped: !is_slot,
+            writes_escaped: !is_local,
             writes: pointers.map(|(index, it)| (index, None, self.access(it, None))).collect(),
-            may_free: !is_slot,
+            may_free: !is_local,
             is_dispensable: is_slot,
             promises,
             ..Effect::new(numbered(op, 0), operands, result)

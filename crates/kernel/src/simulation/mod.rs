@@ -19,6 +19,7 @@ mod calls;
 mod contents;
 mod counting;
 mod cuts;
+mod definedness;
 mod effects;
 mod facts;
 mod foresight;

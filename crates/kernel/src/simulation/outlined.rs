@@ -39,9 +39,7 @@ fn is_exact(caller @ Subject { function, .. }: Subject<'_>, site: &Instruction) 
 impl<'a> Rewrite<'a> {
     /// Inlines the target's calls to functions that the source lacks, if there are any that can be.
     pub fn without_outlining(originals @ [source, target]: [Subject<'a>; 2]) -> Option<Self> {
-        let is_new = |it: &Instruction| {
-            matches!(&it.op, Op::Call(call) if call.callee_name().is_some_and(|it| !source.module.symbols.contains_key(it)))
-        };
+        let is_new = |it: &Instruction| matches!(&it.op, Op::Call(call) if call.callee_name().is_some_and(|it| !source.module.symbols.contains_key(it)));
         let mut calls = Vec::new();
         for (index, block) in target.function.blocks.iter().enumerate() {
             let own = block.instructions.iter().enumerate();

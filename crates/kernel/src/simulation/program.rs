@@ -97,6 +97,8 @@ pub struct Effect {
     pub writes_escaped: bool,
     /// The operands that it may write through, each with how many bytes.
     pub writes: Vec<(usize, Option<u64>, AccessId)>,
+    /// What a call which only computes may read through its operands, if it reads nothing else.
+    pub(super) reads: Option<Vec<AccessId>>,
     pub may_free: bool,
     pub(super) sized: Option<Length>,
     /// The library function that it calls.
@@ -105,6 +107,8 @@ pub struct Effect {
     pub(super) ignored: Vec<usize>,
     /// Whether it is an `llvm.memset` or `llvm.memcpy` that does what its name says and promises no more.
     pub is_plain_transfer: bool,
+    /// What such a `memcpy` reads.
+    pub copies: Option<AccessId>,
     /// Whether it is `llvm.experimental.guard`, which returns only if its first operand is true, and then has done nothing.
     pub is_guard: bool,
     /// Whether it is a call that accesses no memory and does not unwind.
@@ -135,11 +139,13 @@ impl Effect {
             starts_dead: false,
             writes_escaped: false,
             writes: Vec::new(),
+            reads: None,
             may_free: false,
             sized: None,
             library: None,
             ignored: Vec::new(),
             is_plain_transfer: false,
+            copies: None,
             is_guard: false,
             is_blind: false,
             repeats: None,

@@ -2,7 +2,9 @@
 
 use llrefine_encode::Subject;
 use llrefine_encode::classify::number;
-use llrefine_ir::{Access, Attributes, Call, Captures, Components, ConstantKind, Function, MemoryEffects, Operand, ValueAttributes};
+use llrefine_ir::{
+    Access, Attributes, Call, Captures, Components, ConstantKind, Function, MemoryEffects, Operand, ValueAttributes,
+};
 
 use super::uses::union;
 
@@ -45,7 +47,8 @@ pub(super) fn add_standard(caller: Subject<'_>, call: &Call, callee: Option<&Fun
 
 /// `strtol` and its siblings hand their string on only through the place for the end, if there is one.
 pub(super) fn add_parsing(library: Option<&str>, call: &Call, attributes: &mut Attributes) {
-    let parses = matches!(library, Some("strtol" | "strtoll" | "strtoul" | "strtoull" | "strtof" | "strtod" | "strtold"));
+    let parses =
+        matches!(library, Some("strtol" | "strtoll" | "strtoul" | "strtoull" | "strtof" | "strtod" | "strtold"));
     if parses && matches!(&call.arguments[1], Operand::Constant(it) if it.kind == ConstantKind::Zero) {
         attributes.parameters[0].captures = Captures { returned: Components::NONE, other: Components::NONE };
     }

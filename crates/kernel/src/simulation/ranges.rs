@@ -21,6 +21,9 @@ use super::state::Simulation;
 
 const MISFIT: &str = "a store that is no part of the target's call";
 
+/// One of a range's pointers, the source's pointer and access for a part of it, and the access that the range expects.
+type Part = (NodeId, NodeId, AccessId, Option<AccessId>);
+
 /// The constant of a type whose bytes all have one value.
 pub(super) fn filled(layout: &Layout, byte: u8, ty: &Type) -> Option<Constant> {
     let size = layout.store_size(ty);
@@ -142,23 +145,56 @@ impl Simulation<'_> {
                 self.require(goal, Fact::Refines(filled, value))?;
             }
         }
-        for (start, pointer, access, expected) in parts {
+        self.require_next(goal, &range, parts, size)?;
+        self.commit(goal, position);
+        self.grow(goal, index, size);
+        Ok(())
+    }
+
+    /// The source's next step is a `memset` or `memcpy` of a fixed length, and is the next part of a range.
+    pub fn cover_by_transfer(&mut self, goal: &mut Goal, index: usize) -> Result<(), Refusal> {
+        const OTHER: Refusal = Refusal::Inapplicable(MISFIT);
+        let (range, program) = (*goal.ranges.get(index).ok_or(OTHER)?, self.program(Side::Source));
+        let Instruction::Effect(effect) = program.at(goal.point(Side::Source)) else { return Err(OTHER) };
+        let (true, &[(0, Some(size), access)]) = (effect.is_plain_transfer, &effect.writes[..]) else {
+            return Err(OTHER);
+        };
+        let [to, from] = [goal.value(Side::Source, effect.operands[0])?, goal.value(Side::Source, effect.operands[1])?];
+        ensure(goal.pending.is_empty() && self.graph.have_one_type(from, range.from), MISFIT)?;
+        let mut parts = vec![(range.to, to, access, range.accesses[0])];
+        match effect.copies {
+            // No store has touched those bytes since the target's call.
+            Some(read) => parts.push((range.from, from, read, range.accesses[1])),
+            None => self.require(goal, Fact::Refines(range.from, from))?,
+        }
+        self.require_next(goal, &range, parts, size)?;
+        let written = Node::Write { memory: goal.memory, pointer: to, size: Some(size), value: None, access };
+        goal.memory = self.graph.add(written, &Type::Void, true);
+        self.grow(goal, index, size);
+        Self::advance(goal, Side::Source, None);
+        Ok(())
+    }
+
+    /// Checks that the source's pointers are the next ones from the range's, and that its accesses are the expected ones.
+    fn require_next(&mut self, goal: &Goal, range: &Range, parts: Vec<Part>, size: u64) -> Result<(), Refusal> {
+        parts.into_iter().try_for_each(|(start, pointer, access, expected)| {
             ensure(expected.is_none_or(|it| it == access), MISFIT)?;
             self.keeps_access_promises(access, range.promised)?;
-            let next = self.next_in_range(&range, start, size);
-            self.require(goal, Fact::Refines(next, pointer))?;
-        }
-        self.commit(goal, position);
+            let next = self.next_in_range(range, start, size);
+            self.require(goal, Fact::Refines(next, pointer))
+        })
+    }
+
+    fn grow(&mut self, goal: &mut Goal, index: usize, size: u64) {
         let [zero, size] = [0, size].map(|it| self.bits(self.index_type(), it));
-        let covered = self.arithmetic(BinaryOp::Add, [range.covered, size]);
+        let covered = self.arithmetic(BinaryOp::Add, [goal.ranges[index].covered, size]);
         goal.ranges[index].covered = covered;
         // The bytes so far lie in one object, which is smaller than half of the address space.
         let fits = self.comparison(IntPredicate::Sge, [covered, zero]);
         self.learn(goal, fits);
-        Ok(())
     }
 
-    /// Whether a range is an earlier one with more covered. Only [`Self::cover`] adds to a count.
+    /// Whether a range is an earlier one with more covered. Only [`Self::grow`] adds to a count.
     pub(super) fn has_grown(&self, now: &Range, before: &Range) -> bool {
         let earlier = |&node: &NodeId| match self.graph.as_instruction(node)? {
             (Op::Binary { op: BinaryOp::Add, .. }, &[rest, size]) => (self.graph.as_integer(size)? > 0).then_some(rest),

@@ -3,12 +3,18 @@
 //! As with inlining, this leaves out the promises of the inner call. An operation that is associative and commutative may
 //! follow the call. It then loses its flags, and combines into an accumulator that every return takes in.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use llrefine_encode::Subject;
 use llrefine_encode::classify::makes_choice;
 use llrefine_encode::operation::call_attributes;
-use llrefine_ir::{BinaryOp, BlockId, Constant, ConstantKind, Flags, Function, Local, Op, Operand, Type, ValueId};
+use llrefine_encode::origins::{Origin, Origins, static_slots};
+use llrefine_encode::slots::lifetime_marker;
+use llrefine_ir::{
+    BinaryOp, BlockId, Constant, ConstantKind, Flags, Function, Instruction, Local, LoopNest, Op, Operand, Type,
+    ValueId,
+};
 use num_bigint::BigUint;
 
 use super::inline::{can_move, line, phi, split};
@@ -44,7 +50,8 @@ fn site(subject @ Subject { function, .. }: Subject<'_>, block: BlockId) -> Opti
     let (_, body) = function.blocks[block.0].instructions.split_last()?;
     let is_harmless =
         |op: &Op| makes_choice(op, None).is_some() && !matches!(op, Op::Binary { op: SDiv | SRem | UDiv | URem, .. });
-    let position = body.iter().rposition(|it| !is_harmless(&it.op))?;
+    let ends_slot = |op: &Op| matches!(lifetime_marker(op), Some((false, _)));
+    let position = body.iter().rposition(|it| !is_harmless(&it.op) && !ends_slot(&it.op))?;
     let (Op::Call(call), result) = (&body[position].op, body[position].result.map(Operand::Value)) else { return None };
     let (callee, attributes) =
         call_attributes(subject, call, result.as_ref().map_or(&Type::Void, |it| function.type_of(it)));
@@ -66,6 +73,33 @@ fn site(subject @ Subject { function, .. }: Subject<'_>, block: BlockId) -> Opti
         .then(|| site(Some((at, *op, other.clone()))))
 }
 
+/// Whether a slot may be alive at a call, so that the callee's could not be in its place.
+fn may_be_alive(function: &Function, slot: ValueId, site: &Site) -> bool {
+    let after = |instructions: &[Instruction], before: bool| {
+        let mut markers = instructions.iter().rev().filter_map(|it| lifetime_marker(&it.op));
+        markers.find(|it| *it.1 == Operand::Value(slot)).map_or(before, |it| it.0)
+    };
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![(BlockId(0), false)]);
+    while let Some(state @ (block, is_alive)) = pending.pop() {
+        let instructions = &function.blocks[block.0].instructions;
+        if seen.insert(state) {
+            let successors = instructions.last().into_iter().flat_map(|it| it.op.successors());
+            pending.extend(successors.map(|to| (to, after(instructions, is_alive))));
+        }
+    }
+    let earlier = &function.blocks[site.block.0].instructions[..site.call];
+    [false, true].into_iter().any(|it| seen.contains(&(site.block, it)) && after(earlier, it))
+}
+
+/// Whether the callee could have the caller's slots. Each must be dead by then, or out of its reach.
+fn frees_slots(function: &Function, origins: &Origins<'_>, site: &Site) -> bool {
+    static_slots(function).filter_map(|it| it.result).all(|slot| {
+        let hidden = Origin::Own { root: slot, escapes: false };
+        origins.of(&Operand::Value(slot)) == hidden && site.arguments.iter().all(|it| origins.of(it) != hidden)
+            || !may_be_alive(function, slot, site)
+    })
+}
+
 fn neutral(op: BinaryOp, ty: &Type) -> Option<Operand> {
     let &Type::Int(width) = ty else { return None };
     let bits = match op {
@@ -84,11 +118,15 @@ fn new_local(function: &mut Function, name: &str, ty: Type) -> ValueId {
 impl<'a> Rewrite<'a> {
     /// Turns the source's last calls to itself into jumps, if it has any.
     pub fn as_loop(originals @ [source, _]: [Subject<'a>; 2]) -> Option<Self> {
-        let has_slots = source.function.instructions().any(|it| matches!(it.op, Op::Alloca { .. }));
-        (!has_slots && can_move(source.module, source.function, source.function)).then_some(())?;
+        // The start of its lifetime gives each call a slot that is as good as new.
+        let slots = source.function.instructions().take_while(|it| matches!(it.op, Op::Alloca { .. })).count();
+        let is_started = |slot| source.function.instructions().any(|it| lifetime_marker(&it.op) == Some((true, &slot)));
+        let mut all = static_slots(source.function).filter_map(|it| it.result).map(Operand::Value);
+        let are_marked = static_slots(source.function).count() == slots && all.all(is_started);
+        (are_marked && can_move(source.module, source.function, source.function)).then_some(())?;
         let mut this = Self { rereads_attributes: true, ..Self::new(originals) };
         let function = &mut this.functions[0];
-        let header = split(function, BlockId(0), 0);
+        let header = split(function, BlockId(0), slots);
         function.blocks[0].instructions.push(line(None, Op::Jump(header)));
         let first = function.locals.len();
         function.locals.extend_from_within(..function.parameter_count);
@@ -105,6 +143,9 @@ impl<'a> Rewrite<'a> {
         }
         let mut sites: Vec<_> =
             (0..function.blocks.len()).filter_map(|it| site(Subject { function, ..source }, BlockId(it))).collect();
+        let origins = Origins::new(Subject { function, ..source }, &LoopNest::new(function));
+        let free: Vec<_> = sites.iter().filter(|it| frees_slots(function, &origins, it)).map(|it| it.block).collect();
+        sites.retain(|it| free.contains(&it.block));
         let op = sites.iter().find_map(|it| Some(it.total.as_ref()?.1));
         sites.retain(|it| it.total.as_ref().is_none_or(|it| Some(it.1) == op));
         let total = op.map(|op| (op, new_local(function, "the total", function.result.clone())));

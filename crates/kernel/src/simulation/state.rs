@@ -91,7 +91,8 @@ impl<'a> Simulation<'a> {
         let is_alike = (&source.result, source.variadic) == (&target.result, target.variadic)
             && types(0).eq(types(1))
             && (source.personality == target.personality || target.personality.is_none())
-            && inference::holds(subjects);
+            && inference::holds(subjects)
+            && (source.attributes == target.attributes || !target.has_guards());
         ensure(is_alike, "a change to the function's attributes")?;
         let flags = &source.attributes.function;
         ensure(flags.unsupported.is_empty() && !flags.naked, "an unusual attribute")?;

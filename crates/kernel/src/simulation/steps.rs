@@ -3,8 +3,7 @@
 
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
-use llrefine_ir::{BinaryOp, IntPredicate, Op, Type};
-use llrefine_semantics::Axis;
+use llrefine_ir::{BinaryOp, Op};
 use rustc_hash::FxHashSet;
 
 use super::facts::Fact;
@@ -58,7 +57,7 @@ impl Simulation<'_> {
                     value = self.graph.outcome(value);
                     goal.open.extend((side == Side::Source).then_some(value));
                 }
-                Some((to, value))
+                Some((to, self.graph.without_moves(value).unwrap_or(value)))
             }
             Instruction::Require(input, ref cases) => {
                 let value = goal.value(side, input)?;
@@ -148,25 +147,9 @@ impl Simulation<'_> {
         let value = goal.value(side, *input)?;
         let ways = edges.iter().map(|edge| Fact::Among(value, edge.cases.clone())).collect();
         self.rely_on(goal, side, Fact::Defined(value))?;
-        // An input that is one value or all of them is not the latter, or the comparison would go both ways.
-        if let Some((&Op::ICmp { predicate, .. }, &[input, other])) = self.graph.as_instruction(value)
-            && (matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) || self.lies_between(predicate, other))
-            && self.inputs.contains(&input)
-            && !self.premises.reading.of(Axis::UNDEF).inputs_may_be_partial()
-        {
-            self.learn(goal, Fact::Defined(input));
-        }
+        self.learn_from_test(goal, value);
         self.settle_outcomes(goal, value);
         Ok(ways)
-    }
-
-    /// Whether a node is a number that has others on both sides, in the order of a predicate.
-    fn lies_between(&self, predicate: IntPredicate, node: NodeId) -> bool {
-        use IntPredicate::{Sge, Sgt, Sle, Slt};
-        let (Some(number), &Type::Int(width)) = (self.graph.as_integer(node), self.graph.ty(node)) else { return false };
-        let greatest = i64::MAX >> (64 - width);
-        let ends = if matches!(predicate, Sge | Sgt | Sle | Slt) { [!greatest, greatest] } else { [0, -1] };
-        !ends.contains(&number)
     }
 
     /// One goal for each edge of a branch, with the fact that it is taken.

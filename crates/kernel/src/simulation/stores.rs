@@ -95,7 +95,7 @@ impl Simulation<'_> {
             let parameters = &self.premises.subjects[0].function.attributes.parameters;
             ensure(parameters.iter().all(|it| it.initializes.is_empty()), "a store that may initialise")?;
             let ty = self.graph.ty(value).clone();
-            ensure(is_whole_bytes(&ty), "a store with padding")?;
+            ensure(is_whole_bytes(ty.scalar()), "a store with padding")?;
             let held = self.read(goal, goal.memory, (pointer, &ty), Some(access), fuel);
             self.require(goal, Fact::Refines(held, value))?;
         }

@@ -147,6 +147,7 @@ pub(super) const ROWS: &[Row] = {
         row("ungetc", "i i m", Stream, Attributes),
         row("fseek fseeko fseeko64", "i m l i", Stream, Attributes),
         row("ftell ftello ftello64", "l m", Stream, Attributes),
+        row("abort", "v", Stream, Attributes),
         row("rewind clearerr", "v m", Stream, Attributes),
         row("perror", "v r", Stream, Attributes),
         row("remove unlink rmdir", "i r", Stream, Attributes),

@@ -157,7 +157,7 @@ impl<'a> Encoder<'a, '_> {
             _ => match Function::named(name)
                 .filter(|_| mode.dynamic.is_none() && mode.rounding == Rounding::NearestEven)
             {
-                Some(function) => self.math(function, kind, lanes, mode),
+                Some(function) => self.math_or_identity(function, kind, lanes, mode),
                 None => return Ok(None),
             },
         }]))

@@ -24,6 +24,23 @@ pub(crate) struct Node {
     pub flags: FastMath,
 }
 
+/// A call to a function of the math library that has `reassoc`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MathCall {
+    pub name: &'static str,
+    pub operand: Lane,
+    pub flags: FastMath,
+}
+
+/// The bits by which a result with `!fpmath` differs from the exact one.
+#[derive(Clone, Debug)]
+pub(crate) struct Error {
+    /// That of the exact result.
+    pub key: Term,
+    pub accuracy: llrefine_ir::Node,
+    pub bits: Term,
+}
+
 /// The floating-point work of one side.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Ledger {
@@ -39,4 +56,7 @@ pub(crate) struct Ledger {
     pub fenced: TermSet,
     pub(crate) order: Vec<(Kind, Term)>,
     pub(crate) flips: Vec<Flip>,
+    /// By the key of the result. There is no call where the same value is also computed without the flag.
+    pub(crate) calls: TermMap<Option<MathCall>>,
+    pub(crate) errors: Vec<Error>,
 }

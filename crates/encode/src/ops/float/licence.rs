@@ -191,6 +191,9 @@ impl Encoder<'_, '_> {
         let mut steps = Vec::new();
         let mut found = self.contracted(op, kind, lanes, mode)?.map(|lane| (lane, Assumption::Contract));
         if found.is_none() {
+            found = self.by_tangent(op, kind, lanes, mode).map(|lane| (lane, Assumption::Tangent));
+        }
+        if found.is_none() {
             found = self.reciprocal(op, kind, lanes, mode, &mut steps)?.map(|lane| (lane, Assumption::Arcp));
         }
         if found.is_none() {

@@ -41,7 +41,7 @@ enum Range {
 /// A function of one or two operands.
 #[derive(Clone, Copy)]
 pub(crate) struct Function {
-    name: &'static str,
+    pub(super) name: &'static str,
     host: fn(f64, f64) -> f64,
     symmetry: Symmetry,
     domain: Domain,

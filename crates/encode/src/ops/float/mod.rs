@@ -1,11 +1,13 @@
 //! Floating point. The instructions are here, and each rule that they share has a file.
 
+mod accuracy;
 mod algebra;
 mod constrained;
 mod convert;
 mod denormal;
 mod extremum;
 pub(crate) mod guess;
+mod identities;
 mod intrinsic;
 pub(crate) mod ledger;
 pub(crate) mod licence;
