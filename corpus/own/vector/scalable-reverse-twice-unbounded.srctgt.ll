@@ -1,4 +1,4 @@
-; With no range, only some values of vscale are checked.
+; To reverse twice changes nothing, whatever vscale is.
 define <vscale x 2 x i8> @src(<vscale x 2 x i8> %v) {
   %a = call <vscale x 2 x i8> @llvm.vector.reverse(<vscale x 2 x i8> %v)
   %r = call <vscale x 2 x i8> @llvm.vector.reverse(<vscale x 2 x i8> %a)
@@ -8,4 +8,4 @@ define <vscale x 2 x i8> @src(<vscale x 2 x i8> %v) {
 define <vscale x 2 x i8> @tgt(<vscale x 2 x i8> %v) {
   ret <vscale x 2 x i8> %v
 }
-; EXPECT: bounded
+; EXPECT: correct

@@ -43,6 +43,8 @@ pub(crate) struct Encoder<'a, 'r> {
     pub tables: BTreeMap<u64, Option<NodeId>>,
     /// The placeholders that have been stored.
     pub stored_undefs: TermSet,
+    /// The object of each pointer that has become a number, by that number.
+    pub numbered: BTreeMap<Term, Term>,
     /// The next tag bit for a parameter of a callee.
     pub next_tag: u32,
     /// The results of `allocsize` calls to the environment, each with its size.
@@ -91,6 +93,7 @@ impl<'a, 'r> Encoder<'a, 'r> {
             callee_writes: Vec::new(),
             has_boxed: Term::FALSE,
             returned_addresses: Vec::new(),
+            numbered: BTreeMap::new(),
             read_only_addresses: Vec::new(),
             promises: Promises::default(),
             memos: Vec::new(),

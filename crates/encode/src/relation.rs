@@ -84,16 +84,8 @@ impl PairContext<'_> {
             is_any => {
                 let address = t.resize(target.bits, self.address_width(), false);
                 let pointer = crate::Pointer { address, object: new.object, tags: new.tags, space: 0 };
-                let is_origin = |&(bits, object): &(Term, Term)| {
-                    if t.sort(bits) == t.sort(target.bits) {
-                        t.and(t.eq(bits, target.bits), t.eq(object, new.object))
-                    } else {
-                        Term::FALSE
-                    }
-                };
-                let is_origin = t.any(self.objects.borrow().round_trips.iter().map(is_origin));
                 let is_inside = self.contains(Side::Target, pointer, self.size(0), true);
-                t.all([is_any, is_inside, t.or(is_only_one(new.object), is_origin)])
+                t.all([is_any, is_inside, is_only_one(new.object)])
             }
         };
         t.not(t.any([t.eq(old.object, new.object), widened, narrowed, t.is_zero(source.bits)]))

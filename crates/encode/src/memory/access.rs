@@ -331,6 +331,10 @@ impl<'a> Encoder<'a, '_> {
             self.unchecked_obligation(has_undef, "undef in the spare bits of a byte is not modelled");
         }
         self.note_read_only_copies(&value);
+        if matches!(ty, Type::Int(_)) && self.context.analysis.moves_pointers && !self.context.needs_whole_pointers() {
+            self.note_number(value[0].bits, bytes[0].provenance);
+        }
+        let value = self.with_origins(value, ty);
         if t.as_u64(self.state.exposed_tags) == Some(0) {
             return Ok(value);
         }

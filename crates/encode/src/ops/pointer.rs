@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::space_of;
-use crate::{ChoiceKind, Lane, PairContext, Provenance, Role, Value};
+use crate::{ChoiceKind, Lane, PairContext, Pointer, Provenance, Role, Value};
 
 pub(crate) const UNKNOWN_BASE: &str =
     "whether a pointer that is made from a number is based on an argument is not modelled";
@@ -137,6 +137,7 @@ impl<'a> Encoder<'a, '_> {
         self.note_restricted_cast(lane, provenance, exposes);
         if exposes {
             self.expose(provenance);
+            self.note_number(bits, provenance);
             for (guard, based) in self.guards_of(self.context.member(provenance.tags)) {
                 if self.side == crate::Side::Source && !guard.attributes.captures.other.address {
                     let based = self.t.and(based, self.t.not(lane.poison));
@@ -166,7 +167,6 @@ impl<'a> Encoder<'a, '_> {
                 let own = self.context.pointer(self.context.member_of(&[old])[0], ty.scalar());
                 lane.provenance = provenance.map(|it| Provenance { tags: own.tags, ..it });
                 if self.side == crate::Side::Source {
-                    self.context.objects.borrow_mut().round_trips.push((self.context.member(old.bits), own.object));
                     let is_inside = self.is_dereferenceable(own, self.context.size(1));
                     let strays = t.and(t.not(old.poison), t.or(self.ill_defined(&[old]), t.not(is_inside)));
                     let why =
@@ -175,7 +175,31 @@ impl<'a> Encoder<'a, '_> {
                 }
             }
         }
-        Ok(self.based_on_exposed(forged, ty))
+        Ok(self.based_on_exposed(self.with_origins(forged, ty), ty))
+    }
+
+    /// A pointer has become this number.
+    pub fn note_number(&mut self, bits: Term, provenance: Provenance) {
+        self.numbered.insert(self.context.member(bits), self.context.member(provenance.object));
+    }
+
+    /// Where objects overlap, the address does not say which one a pointer that is made from a number is in.
+    /// The very number that a pointer became leads back to that pointer's.
+    pub fn with_origins(&self, mut value: Value, ty: &Type) -> Value {
+        let (t, context) = (self.t, self.context);
+        for (lane, ty) in value.iter_mut().zip(ty.lanes()).filter(|it| it.1.is_pointer() && !self.numbered.is_empty()) {
+            let Some(&object) = self.numbered.get(&context.member(lane.bits)) else { continue };
+            let forged = context.pointer(context.member_of(&[*lane])[0], ty);
+            let leads_back = t.all([
+                context.objects_may_overlap(),
+                context.is_object(forged.object, crate::memory::object::ANY),
+                context.is_shared(object),
+                context.contains(self.side, Pointer { object, ..forged }, context.size(0), true),
+            ]);
+            lane.provenance =
+                lane.provenance.map(|it| Provenance { object: t.ite(leads_back, object, it.object), ..it });
+        }
+        value
     }
 
     /// Whether a pointer is a fixed distance from a slot or a symbol, so that no other pointer has gone into it.

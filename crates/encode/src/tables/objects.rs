@@ -89,8 +89,6 @@ pub(crate) struct Objects<'a> {
     pub places: [FxHashMap<usize, usize>; 2],
     /// Further places where the source could put an allocation: the place in its list, the address and its variable.
     pub spare_placements: Vec<(usize, Term, Term)>,
-    /// The bits and the object of each pointer that the source casts to a number and straight back.
-    pub round_trips: Vec<(Term, Term)>,
 }
 
 impl Objects<'_> {
@@ -98,7 +96,6 @@ impl Objects<'_> {
         self.allocations[Side::Source as usize].clear();
         self.places[Side::Source as usize].clear();
         self.spare_placements.clear();
-        self.round_trips.clear();
     }
 
     pub fn add(&mut self, side: Side, allocation: Allocation) {

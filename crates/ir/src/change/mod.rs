@@ -4,6 +4,7 @@ mod binding;
 mod code;
 mod exposure;
 mod fixed;
+mod interface;
 mod moved;
 mod symbols;
 

@@ -1,6 +1,6 @@
 //! Code that has moved between functions, by outlining, cloning or inlining. It must keep what its function fixed.
 
-use super::fixed::{abi_mismatch, call_change, header_change};
+use super::interface::{abi_mismatch, call_change, header_change};
 use crate::references::with_callees;
 use crate::{Function, Op, Subject, named_by};
 

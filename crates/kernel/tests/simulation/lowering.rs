@@ -23,8 +23,6 @@ fn an_unusual_instruction_has_no_program() {
         "call void @llvm.memset(ptr %p, i8 0, i8 1, i1 false) [\"x\"()]",
         "%s = alloca i8; call void @llvm.lifetime.start(ptr %s) [\"x\"()]",
         "call void @llvm.experimental.noalias.scope.decl(metadata !2) [\"x\"()]",
-        "store ptr blockaddress(@src, %a), ptr %p; br label %a; a:",
-        "indirectbr ptr %p, [label %a]; a:",
     ];
     for body in refused {
         let module =

@@ -136,7 +136,6 @@ fn a_load_passes_a_waiting_store_only_if_it_reads_all_of_it_or_none() {
         ("", "store i8 0, ptr %p; %v = load i8, ptr %p".to_owned(), true),
         ("", "store i16 0, ptr %p; %v = load i8, ptr %p".to_owned(), false),
         ("", "%v = load {}, ptr %p".to_owned(), false),
-        ("", "%v = load <vscale x 1 x i8>, ptr %p".to_owned(), false),
         ("", format!("{neighbours}; store i8 0, ptr %m; %v = load i8, ptr %n"), true),
         ("", format!("{neighbours}; store i16 0, ptr %m; %v = load i8, ptr %n"), false),
         (narrow, format!("{}; store i8 0, ptr %n; %v = load i8, ptr %p", past(1)), true),

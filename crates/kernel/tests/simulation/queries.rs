@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use llrefine_encode::Side::Source;
-use llrefine_ir::Type;
 use llrefine_kernel::simulation::{Cases, Fact, Focus, Refusal};
 
 use super::{arguments, ask, assume, operand, result, run_both, solver, ways_together, with_body, with_goal};
@@ -12,15 +11,7 @@ use super::{arguments, ask, assume, operand, result, run_both, solver, ways_toge
 fn a_fact_about_the_wrong_type_is_not_asked() {
     with_body("", |kernel, mut goal| {
         let [p, _, x, y, _] = arguments(&goal);
-        let scalable =
-            kernel.graph.parameter(&Type::Vector { element: Type::Int(8).into(), len: 1, scalable: true }, true);
-        let facts = [
-            Fact::Refines(x, p),
-            Fact::NotFalse(x),
-            Fact::Aligned(p, 3),
-            Fact::Apart([x, y], [1; 2], 0),
-            Fact::Defined(scalable),
-        ];
+        let facts = [Fact::Refines(x, p), Fact::NotFalse(x), Fact::Aligned(p, 3), Fact::Apart([x, y], [1; 2], 0)];
         for fact in facts {
             assert!(matches!(ask(kernel, &mut goal, fact.clone()), Err(Refusal::Inapplicable(_))), "{fact:?}");
         }

@@ -41,8 +41,9 @@ fn a_branch_settles_the_outcomes_that_may_bear_on_it() {
 
 #[test]
 fn an_access_shows_that_the_base_of_its_pointer_is_defined() {
-    for (index, is_defined) in [("1", true), ("%x", false)] {
-        with_body(&format!("%e = getelementptr i8, ptr %p, i8 {index}; store i8 0, ptr %e"), |kernel, mut goal| {
+    let cases = [("getelementptr i8, ptr %p, i8 %x", true), ("select i1 %c, ptr %p, ptr %q", false)];
+    for (pointer, is_defined) in cases {
+        with_body(&format!("%e = {pointer}; store i8 0, ptr %e"), |kernel, mut goal| {
             run_source(kernel, &mut goal);
             assert_eq!(kernel.knows(goal.context(), &Fact::Defined(arguments(&goal)[0])), is_defined);
         });

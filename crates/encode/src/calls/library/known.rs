@@ -118,6 +118,7 @@ pub(super) fn attributes_of(row: &Row, name: &str) -> Attributes {
         return it;
     }
     function.nofree = true;
+    function.noreturn = name == "abort";
     function.nounwind = effects != Blocking;
     function.willreturn = !matches!(effects, Checked | Stream | Blocking);
     function.nocallback = !matches!(effects, Stream | Blocking | Duplicates);

@@ -176,7 +176,7 @@ pub(super) const ROWS: &[Row] = {
 };
 
 /// Other functions that LLVM gives attributes to, folds, or treats specially.
-const OTHERS: &str = "abort exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
+const OTHERS: &str = "exit _Exit atexit chown closedir ctermid fdopen ferror fgetpos fiprintf flockfile fopen \
     fopen64 fork fsetpos fstatvfs ftrylockfile funlockfile getenv getitimer getlogin_r getpwnam gets gettimeofday htonl \
     htons ntohl ntohs iprintf siprintf lchown memset_pattern4 memset_pattern8 memset_pattern16 mktime opendir pclose \
     popen posix_memalign pread pvalloc pwrite qsort readlink reallocf realpath setbuf setitimer setvbuf statvfs \

@@ -1,0 +1,11 @@
+declare void @llvm.experimental.guard(i1, ...)
+
+define internal void @fail() {
+  call void (i1, ...) @llvm.experimental.guard(i1 false) [ "deopt"() ]
+  ret void
+}
+
+define void @caller() {
+  call void @fail()
+  unreachable
+}
