@@ -37,7 +37,13 @@ impl<'a> Encoder<'a, '_> {
                 Some(alias) if matches!(alias.linkage, Linkage::Interposable | Linkage::ExternWeak) => {
                     return unsupported(format!("the interposable alias @{name}"));
                 }
-                Some(alias) => self.constant(&alias.target)?,
+                Some(alias) => {
+                    let symbol = &self.module.symbols[name];
+                    if symbol.is_address_observed && symbol.properties.contains_key("unnamed_addr") {
+                        self.approximate(Term::TRUE, format!("the alias @{name} may have an address of its own"));
+                    }
+                    self.constant(&alias.target)?
+                }
                 // It may be the one that `errnomem` means.
                 None if &**name == "errno" => return unsupported("a variable named @errno"),
                 None => vec![self.context.global_pointer(self.side, name, ty)?],

@@ -160,7 +160,13 @@ impl<'a> Encoder<'a, '_> {
             interaction.key = self.outcome_key(&interaction);
             visit.environment_step =
                 EnvironmentStep { key: Some(interaction.key), ..context.entry_step(&format!("query@{name}")) };
+            let repeats = self.repeats_query(&interaction);
             self.run.queries.push(interaction);
+            if repeats != Term::FALSE {
+                let stops = [Behaviour::Diverges, Behaviour::Unwinds].map(|it| self.behaves(&visit, None, it, ""));
+                let why = "whether a call that has returned once may fail to return again is not modelled";
+                self.approximate(t.and(repeats, t.any(stops)), why);
+            }
         }
         if self.side == Side::Source {
             let is_found = t.any(self.barred_slots(&visit, &found).into_iter().map(|it| it.1));

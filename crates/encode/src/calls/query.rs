@@ -28,6 +28,18 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// When the target has already made a call that may stop, with the same arguments.
+    pub(super) fn repeats_query(&self, query: &Interaction) -> Term {
+        let t = self.t;
+        let bits = |it: &Interaction| Vec::from_iter(it.arguments.iter().flat_map(Argument::lanes).map(|it| it.bits));
+        let is_repeated = |other: &Interaction| {
+            let pairs = bits(other).into_iter().zip(bits(query)).filter(|it| t.sort(it.0) == t.sort(it.1));
+            t.and(other.reach, self.context.member(t.all(pairs.map(|(old, new)| t.eq(old, new)))))
+        };
+        let earlier = self.run.queries.iter().filter(|_| self.side == Side::Target && query.may_stop);
+        t.any(earlier.filter(|it| it.signature == query.signature).map(is_repeated))
+    }
+
     pub(super) fn outcome_key(&mut self, query: &Interaction) -> Term {
         let (t, context) = (self.t, self.context);
         let own = t.int(KEY_WIDTH, (2 * self.run.queries.len() + self.side as usize) as u128);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::aliases::alias_change;
 use super::exposure::{base_change, exposure_change};
 use super::interface::{abi_mismatch, call_change, callee, calls, header_change, is_marked};
 use super::moved::moved_code_change;
@@ -31,6 +32,7 @@ pub fn forbidden_change(source: Subject<'_>, target: Subject<'_>, is_library: Is
         .or_else(|| metadata_change(source.function, target.function))
         .or_else(|| exposure_change(source, target))
         .or_else(|| base_change(source.function, target.function))
+        .or_else(|| alias_change(source, target))
         .or_else(|| range_change(source, target))
         .or_else(|| hidden_memory_change(source, target));
     what.map(|what| format!("a change to {what} is not modelled"))

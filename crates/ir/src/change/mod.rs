@@ -1,5 +1,6 @@
 //! What differs between two modules, and whether the table of classes allows it. None of this needs a meaning.
 
+mod aliases;
 mod binding;
 mod code;
 mod exposure;

@@ -56,7 +56,7 @@ pub(crate) struct Ledger {
     pub fenced: TermSet,
     pub(crate) order: Vec<(Kind, Term)>,
     pub(crate) flips: Vec<Flip>,
-    /// By the key of the result. There is no call where the same value is also computed without the flag.
+    /// By the key of the result. There is no call where the same value is also computed without the flag, or is fenced.
     pub(crate) calls: TermMap<Option<MathCall>>,
     pub(crate) errors: Vec<Error>,
 }

@@ -122,6 +122,7 @@ impl Encoder<'_, '_> {
         if !self.t.is_const(key) && result.is_some_and(|it| self.function().uses(it)) {
             self.run.floats.fenced.insert(key);
         }
+        self.run.floats.calls.insert(key, None);
         self.record(kind, Node { op: None, operands: Vec::new(), flags: FastMath::default() }, lane);
         self.flagged(kind, lane, flags)
     }
