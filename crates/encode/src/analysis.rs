@@ -379,6 +379,7 @@ fn likely_callees<'a>(subjects: [Subject<'a>; 2], inline: bool) -> (Vec<&'a str>
                 _ => {}
             }
             let mut names: Vec<_> = operands.into_iter().flat_map(Operand::symbols).collect();
+            names.extend(instruction.metadata.iter().flat_map(|it| &it.callees).flat_map(|it| it.symbols()));
             let tables =
                 names.iter().filter_map(|&name| subject.module.globals.get(name)).filter(|global| global.constant);
             names.extend(

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use llrefine_ir::{
-    BinaryOp, Call, Constant, ConstantKind, Function, Linkage, Module, Op, Operand, Ordering, Subject, named_by,
+    BinaryOp, Call, Constant, ConstantKind, Function, Linkage, Module, Op, Operand, Ordering, Subject, ValueAttributes,
+    named_by,
 };
 
 use crate::calls::site::{callee_of, has_body, with_callee};
@@ -23,7 +24,8 @@ pub(crate) struct Confined<'a> {
     pub writers: BTreeSet<Arc<str>>,
     /// The writers that do more than store a number of its own type to it.
     pub free_writers: BTreeSet<Arc<str>>,
-    /// Whether one of those stores something that no analysis can bound.
+    /// Whether one of those stores a number that no analysis can bound, and whether that may be poison too.
+    pub takes_any_number: bool,
     pub takes_any_value: bool,
     /// The numbers that the others store.
     pub values: Vec<&'a Constant>,
@@ -46,27 +48,31 @@ fn is_confined(module: &Module, name: &str) -> bool {
     module.globals.get(name).is_some_and(is_private) && !symbol.is_address_observed && symbol.section.is_empty()
 }
 
-fn is_bounded(attributes: &llrefine_ir::ValueAttributes) -> bool {
-    !attributes.ranges.is_empty() || !attributes.conditions.is_empty()
-}
-
-/// Whether a value plainly comes from outside the module, or counts on from the variable itself.
+/// Whether a value plainly comes from outside the module, or counts on from the variable itself, and nothing tests it.
 fn is_unbounded(
     subject @ Subject { module, function }: Subject<'_>,
     value: &Operand,
-    variable: &str,
+    (variable, needs_poison): (&str, bool),
     depth: u32,
 ) -> bool {
     let Operand::Value(id) = value else { return false };
+    let is_bounded =
+        |it: &ValueAttributes| !it.ranges.is_empty() || !it.conditions.is_empty() || needs_poison && it.noundef;
+    let users = function.instructions().filter(|it| it.op.operands().contains(&value));
+    if users.filter(|it| !matches!(it.op, Op::Store { .. } | Op::Return(_))).count() > usize::from(depth > 0) {
+        return false;
+    }
     if let Some(parameter) = function.attributes.parameters.get(id.0) {
         return function.linkage != Linkage::Internal && !is_bounded(parameter);
     }
     let Some(instruction) = function.instructions().find(|it| it.result == Some(*id)) else { return false };
-    let follows = |operand| depth < DEPTH_LIMIT && is_unbounded(subject, operand, variable, depth + 1);
+    let follows = |operand| depth < DEPTH_LIMIT && is_unbounded(subject, operand, (variable, needs_poison), depth + 1);
     match &instruction.op {
         _ if instruction.metadata.as_ref().is_some_and(|it| is_bounded(&it.value)) => false,
         Op::Load { pointer, .. } => {
-            pointer.symbols().iter().all(|&it| if it == variable { depth > 0 } else { !is_confined(module, it) })
+            let is_open =
+                |&it: &&str| if it == variable { depth > 0 && !needs_poison } else { !is_confined(module, it) };
+            pointer.symbols().iter().all(is_open)
         }
         Op::Call(call) => {
             let callee = callee_of(module, call);
@@ -119,8 +125,12 @@ impl<'a> Confined<'a> {
                 continue;
             }
             self.writers.insert(Arc::clone(&function.name));
-            self.takes_any_value = self.takes_any_value
-                || if let Op::Store { value, .. } = op { is_unbounded(subject, value, name, 0) } else { true };
+            let takes = |needs_poison| match op {
+                Op::Store { value, .. } => is_unbounded(subject, value, (name, needs_poison), 0),
+                _ => true,
+            };
+            self.takes_any_number = self.takes_any_number || takes(false);
+            self.takes_any_value = self.takes_any_value || takes(true);
             let is_whole = matches!(pointer, Operand::Constant(it) if matches!(it.kind, ConstantKind::Global(_)));
             let is_number = |it: &&Constant| {
                 matches!(it.kind, ConstantKind::Bits(_) | ConstantKind::Zero)

@@ -69,7 +69,8 @@ fn each_lane_gets_its_own_value() {
     for (body, expected) in cases {
         let module = read(&format!("define i8 @f(V %v, i8 %n) {{; {body}; ret i8 %r; }}").replace('V', "<2 x i8>"));
         let [split, kept] = [true, false].map(|is_wanted| {
-            let rewrite = Rewrite::in_lanes(module::subjects([&module; 2], ["f"; 2]).unwrap(), &|_| is_wanted).unwrap();
+            let rewrite =
+                Rewrite::new(module::subjects([&module; 2], ["f"; 2]).unwrap()).in_lanes(&|_| is_wanted).unwrap();
             let target = rewrite.subjects()[1].function;
             spell(target, target.instructions().last().unwrap().op.operands()[0])
         });
@@ -113,7 +114,7 @@ fn only_what_works_lane_by_lane_is_split() {
     let whole = |body: &str| {
         let module =
             read(&format!("define void @f(ptr %p, <2 x i8> %v, i8 %n) personality ptr @any {{; {body}; ret void; }}"));
-        let rewrite = Rewrite::in_lanes(module::subjects([&module; 2], ["f"; 2]).unwrap(), &|_| true)?;
+        let rewrite = Rewrite::new(module::subjects([&module; 2], ["f"; 2]).unwrap()).in_lanes(&|_| true)?;
         let target = rewrite.subjects()[1].function;
         let is_vector =
             |it: &&llrefine_ir::Instruction| it.result.is_some_and(|id| target.locals[id.0].ty.lane_count() > 1);
@@ -214,4 +215,29 @@ fn a_few_values_of_vscale_stand_for_all_only_if_lanes_are_apart() {
     );
     module.functions[last].attributes.parameters[0].conditions.push(condition);
     assert_eq!(decisive_vscale(module::subjects([&module; 2], ["f"; 2]).unwrap()), None);
+}
+
+#[test]
+fn a_scope_is_bounded_only_by_pointers_that_have_one_value_there() {
+    let is_bounded = |body: &str| {
+        let module = read(&format!("define void @f(ptr %p, i1 %c) {{; {body}; ret void; }}"));
+        let subjects = module::subjects([&module; 2], ["f"; 2]).unwrap();
+        let function = subjects[1].function;
+        let scope = function.instructions().find_map(|it| it.metadata.as_ref()?.alias_scopes.first().copied()).unwrap();
+        let end = function.locals.iter().position(|it| it.name == "%end").unwrap();
+        let range = [0, end].map(|it| Operand::Value(llrefine_ir::ValueId(it)));
+        Rewrite::new(subjects).within_bounds(&[(scope, range)].into()).is_some()
+    };
+    let (end, store) = ("%end = getelementptr i8, ptr %p, i64 4", "store i8 0, ptr %p, !alias.scope !2");
+    assert!(is_bounded(&format!("{end}; br label %a; a:; {store}; br i1 %c, label %a, label %b; b:")));
+    let refused = [
+        format!("br label %a; a:; {end}; br label %b; b:; {store}; br i1 %c, label %a, label %e; e:"),
+        format!("br i1 %c, label %a, label %b; a:; {end}; br label %b; b:; {store}"),
+        format!("br label %a; a:; {store}; {end}"),
+        format!("{end}; br label %a; a:; {store}; call void @any(ptr %p), !noalias !2"),
+        format!("{end}; br label %a; a:; store volatile i8 0, ptr %p, !alias.scope !2"),
+    ];
+    for body in refused {
+        assert!(!is_bounded(&body), "{body}");
+    }
 }

@@ -48,7 +48,7 @@ impl Walker<'_, '_, '_> {
     }
 
     /// The source's phis that move by a constant each time round, with that constant.
-    fn source_counters(&mut self, region: usize, entry: &State) -> Vec<(Key, i64)> {
+    pub fn source_counters(&mut self, region: usize, entry: &State) -> Vec<(Key, i64)> {
         let (phis, next): (Vec<_>, _) =
             (self.shapes[0].back_copies(region).map(|it| it.0).collect(), self.next_state(region, entry));
         let step = |phi| Some((Key::Source(phi), self.step_between(Input::Variable(phi), [entry, &next])?));
@@ -67,7 +67,7 @@ impl Walker<'_, '_, '_> {
     }
 
     /// The phi that the target's loop tests last.
-    fn tested_counter(&self, header: Point, entry: &State) -> Option<Key> {
+    pub fn tested_counter(&self, header: Point, entry: &State) -> Option<Key> {
         let (shape, region) = (&self.shapes[1], self.shapes[1].loop_at(header)?);
         let mut last =
             shape.program.nest.loops[region].blocks.iter().filter_map(|it| shape.program.blocks[it.0].last());

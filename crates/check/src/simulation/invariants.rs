@@ -66,6 +66,11 @@ impl Walker<'_, '_, '_> {
                 }
             }
         }
+        // A test of bounds compares addresses that follow from the counter, and does not limit it.
+        let is_pointer = |key| entry.get(&key).is_some_and(|&it| graph.ty(it).is_pointer());
+        found.retain(|it| {
+            !self.prover.has_bounds || !matches!(*it, Bound::Value(end) if is_pointer(end) != is_pointer(key))
+        });
         let mut seen = BTreeSet::new();
         found.retain(|bound| {
             seen.insert(match *bound {
@@ -168,7 +173,8 @@ impl Walker<'_, '_, '_> {
                     for bound in self.bounds(plan, key, at, region, entry) {
                         compare(&[Slt, Sle, Sgt, Sge, Ult, Ule, Ugt, Uge, Ne], bound);
                     }
-                    found.extend(STRIDES.map(|step| Invariant::Strides(key, step)));
+                    let steps = STRIDES.into_iter().chain(self.own_stride(key, region));
+                    found.extend(steps.map(|step| Invariant::Strides(key, step)));
                 }
                 Type::Ptr(_) => {
                     compare(&[Ne], Bound::Constant(0));

@@ -8,6 +8,7 @@ use llrefine_ir::{IntPredicate, Op, Type};
 use llrefine_kernel::simulation::{Cases, Fact, Goal, Input, Instruction, OperationId, Point, Rewrite, Variable};
 use rustc_hash::FxHashSet;
 
+use super::build;
 use super::plan::{Form, Key, Plan, Role};
 use super::prover::Strength;
 use super::relation::State;
@@ -36,11 +37,16 @@ pub(super) fn is_needed([source, _]: [Subject<'_>; 2]) -> bool {
     held(source).is_empty()
 }
 
-/// The pair with those vectors split that are new in the target, if it holds any.
+/// The pair with the target's new vectors split and its new alias scopes bounded, if it has either.
 pub(super) fn split(subjects @ [source, target]: [Subject<'_>; 2]) -> Option<Rewrite<'_>> {
     let known: FxHashSet<_> = source.function.locals.iter().map(|it| &it.ty).chain(held(source)).collect();
     let is_new = |ty: &Type| ty.lane_count() <= LANE_LIMIT && !known.contains(ty);
-    held(target).into_iter().any(is_new).then(|| Rewrite::in_lanes(subjects, &is_new))?
+    let bounds = super::bounds::of_new_scopes(subjects);
+    let bounded = (!bounds.is_empty()).then(|| Rewrite::new(subjects).within_bounds(&bounds)).flatten();
+    if !held(target).into_iter().any(is_new) {
+        return bounded;
+    }
+    bounded.unwrap_or_else(|| Rewrite::new(subjects)).in_lanes(&is_new)
 }
 
 /// How a loop works out the next value of a phi.
@@ -87,6 +93,13 @@ impl Walker<'_, '_, '_> {
         shape.back_copies(region).filter_map(update).collect()
     }
 
+    /// The greatest power of two in the step of one of the source's counters.
+    pub fn own_stride(&self, key: Key, region: usize) -> Option<u32> {
+        let Key::Source(phi) = key else { return None };
+        let Update::Counts(step) = *self.updates(0, region).get(&phi)? else { return None };
+        1_u32.checked_shl(step.trailing_zeros()).filter(|&it| it > 1)
+    }
+
     /// Whether the target has unrolled a loop, so that a counter takes a longer step than any of the source's.
     pub fn has_new_strides(&self) -> bool {
         let [old, new] = [0, 1].map(|side| {
@@ -130,7 +143,8 @@ impl Walker<'_, '_, '_> {
     }
 
     /// Guesses that counters which start equal stay so, and that each total is spread over the lanes with its operation.
-    pub fn pair_lanes(&self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+    pub fn pair_lanes(&mut self, plan: &mut Plan, at: [Point; 2], region: usize, entry: &State) {
+        let steps = self.source_counters(region, entry);
         let (kernel, theirs) = (&self.prover.simulation, self.shapes[1].loop_at(at[1]).map(|it| self.updates(1, it)));
         let theirs = theirs.into_iter().flatten().map(|(phi, update)| (Key::Target(phi), update));
         let theirs: Vec<_> = theirs.filter(|it| entry.contains_key(&it.0)).collect();
@@ -158,6 +172,18 @@ impl Walker<'_, '_, '_> {
             plan.sets.extend(&lanes);
             plan.roles.extend(combined.map(|operation| (key, Role::Combines(operation, lanes))));
         }
+        // A counter that starts elsewhere follows the target's count of the iterations.
+        if let Some(index) = self.tested_counter(at[1], entry) {
+            let leader = if let Some(&Role::Follows(twin, _)) = counters.get(&index) { twin } else { index };
+            counters.entry(index).or_insert(Role::Free);
+            for (key, step) in steps.into_iter().filter(|it| !plan.roles.contains_key(&it.0)) {
+                let own = kernel.graph.ty(entry[&key]);
+                let counted = if own.is_pointer() { &self.offset_type } else { own };
+                if let Some(&cast) = build::casts(kernel.graph.ty(entry[&index]), counted).last() {
+                    counters.entry(key).or_insert(Role::Follows(leader, Form::Affine(cast, step)));
+                }
+            }
+        }
         // Any other phi may depend on the counters, in a way that only a first round from the entry shows.
         let is_unknown = |key: &Key| {
             let (side, variable) = match *key {
@@ -172,6 +198,25 @@ impl Walker<'_, '_, '_> {
         };
         if !entry.keys().any(is_unknown) {
             plan.roles.extend(counters);
+        }
+    }
+
+    /// The loop for what is left over resumes with values that the target has worked out in advance. They are the source's.
+    pub fn resume(&mut self, goal: &mut Goal, region: usize) {
+        let Some(theirs) = self.shapes[1].loop_at(goal.point(Target)) else { return };
+        let [old, new] =
+            [(0, region), (1, theirs)].map(|it| Vec::from_iter(self.shapes[it.0].back_copies(it.1).map(|it| it.0)));
+        if old.len() != new.len() {
+            return;
+        }
+        for (own, partner) in old.into_iter().zip(new) {
+            let values = goal.values(Source).get(&own).copied().zip(goal.values(Target).get(&partner).copied());
+            if let Some((value, _)) = values.filter(|it| !self.prover.agree(it.0, it.1)) {
+                drop(
+                    self.prover
+                        .apply(goal, Strength::Guess, |kernel, goal| kernel.replace(goal, Target, partner, value)),
+                );
+            }
         }
     }
 

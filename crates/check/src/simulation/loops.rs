@@ -133,6 +133,9 @@ impl Walker<'_, '_, '_> {
         {
             return Ok(());
         }
+        if self.prover.has_lanes && self.strides(at[1]).is_empty() {
+            self.resume(&mut path.goal, region);
+        }
         for _ in 0..ROUND_LIMIT {
             self.prover.budget.count("loop rounds");
             let stated = self.with_plan(at, |this, plan| {

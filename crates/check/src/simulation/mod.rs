@@ -1,5 +1,6 @@
 //! The search for a simulation: which of the kernel's rules to apply, and with what.
 
+mod bounds;
 mod build;
 mod counters;
 mod describe;
@@ -27,7 +28,7 @@ use llrefine_encode::Subject;
 use llrefine_encode::slots::promotable_slots;
 use llrefine_ir::{BlockId, Op, ValueId};
 use llrefine_kernel::module;
-use llrefine_kernel::simulation::{Fact, Premises, Refusal, Rewrite, Simulation};
+use llrefine_kernel::simulation::{BOUNDS_TEST, Fact, Premises, Refusal, Rewrite, Simulation};
 
 use crate::attempt::{Attempt, Conclusion, Task};
 use crate::budget::Budget;
@@ -149,6 +150,7 @@ pub(crate) fn prove_rewritten(
     let mut walker = Walker::new(Prover::new(simulation, budget, patience));
     walker.prover.has_lanes = target.function.locals.len() > task.target.function.locals.len()
         && target.function.blocks.len() == task.target.function.blocks.len();
+    walker.prover.has_bounds = target.function.locals.iter().any(|it| it.name == BOUNDS_TEST);
     let is_unrolled = walker.has_new_strides();
     walker.prover.has_strides = walker.prover.has_lanes || is_unrolled;
     walker.lessons.is_unrolled |= is_unrolled;

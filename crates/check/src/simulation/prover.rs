@@ -55,6 +55,13 @@ fn speaks_of_addresses(graph: &Graph, node: NodeId, depth: u32) -> bool {
     graph.ty(node).is_pointer() || operands.iter().any(|&it| speaks_of_addresses(graph, it, depth - 1))
 }
 
+/// Whether a node is computed from a loop's parameter.
+fn varies(graph: &Graph, node: NodeId, depth: u32) -> bool {
+    let operands = graph.as_instruction(node).map_or(&[][..], |it| it.1);
+    matches!(graph.node(node), Node::Symbol { is_parameter: true, .. })
+        || operands.iter().any(|&it| depth == 0 || varies(graph, it, depth - 1))
+}
+
 pub(super) struct Prover<'a, 'e, 'o> {
     pub simulation: Simulation<'a>,
     pub budget: &'e mut Budget<'o>,
@@ -66,7 +73,9 @@ pub(super) struct Prover<'a, 'e, 'o> {
     forgiven: usize,
     /// Whether the target's vectors have been split.
     pub has_lanes: bool,
-    /// Whether that or unrolling makes the target do several iterations at a time.
+    /// Whether its new alias scopes have become tests of addresses.
+    pub has_bounds: bool,
+    /// Whether lanes or unrolling make the target do several iterations at a time.
     pub has_strides: bool,
     /// The target's values whose new flags may need an invariant.
     pub unproved_flags: Vec<NodeId>,
@@ -96,6 +105,7 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
             hard_queries: 0,
             forgiven: 0,
             has_lanes: false,
+            has_bounds: false,
             has_strides: false,
             unproved_flags: Vec::new(),
             cases: 1,
@@ -364,8 +374,12 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     /// Each lane adds facts about its pointers, which would crowd out the few conditions that a vector loop rests on.
     fn by_conditions(&mut self, goal: &mut Goal, fact: &Fact) -> bool {
         let (kernel, is_bare) = (&self.simulation, matches!(fact, Fact::Apart(..)));
+        let moves = self.has_bounds && fact.nodes().into_iter().any(|it| varies(&kernel.graph, it, ADDRESS_DEPTH));
+        let is_bare = is_bare && !moves;
         let is_wanted = |entry, known: &Fact| match *known {
             _ if self.implied.contains(&entry) => false,
+            // The ranges were tested before the loop, and so was their least length.
+            Fact::Among(node, _) if is_bare && self.has_bounds => !varies(&kernel.graph, node, ADDRESS_DEPTH),
             Fact::Among(node, _) if is_bare => speaks_of_addresses(&kernel.graph, node, ADDRESS_DEPTH),
             Fact::Among(..) | Fact::NotFalse(_) | Fact::Arms(..) => !is_bare,
             _ => is_tracking(kernel, known),

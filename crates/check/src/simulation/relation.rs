@@ -218,6 +218,8 @@ impl Walker<'_, '_, '_> {
                     matches!((key, plan.role(key)), (Key::Source(_), Role::Follows(Key::Source(_), Form::Same)));
                 let is_needed = matches!(plan.role(key), Role::Combines(..))
                     || matches!(key, Key::Covered(_))
+                    || self.prover.has_lanes
+                        && matches!(plan.role(key), Role::Follows(Key::Target(_), Form::Affine(..)))
                     || !is_twin && !self.has_equal(key, own, now);
                 if is_needed
                     && (looks_true

@@ -181,6 +181,9 @@ impl Walker<'_, '_, '_> {
     pub fn look_ahead(&mut self, goal: &mut Goal) {
         let steps = self.shapes[0].loop_at(goal.point(Source)).map_or(0, |it| self.shapes[0].length(it));
         self.prover.simulation.foresee(goal, steps.min(FORESIGHT), 0);
+        if self.prover.has_bounds {
+            self.prover.simulation.foresee_last_lap(goal, steps.min(FORESIGHT));
+        }
     }
 
     /// Lets the target go on with a value of the source's, so that what follows is the same on both sides.

@@ -398,8 +398,7 @@ impl Walker<'_, '_, '_> {
         }
         if let Some(variable) = instruction.result() {
             let mut node = path.goal.value(Source, Input::Variable(variable))?;
-            if let Node::Outcome { of, .. } = self.prover.simulation.graph.node(node)
-                && let Some(&early) = self.early_outcomes.get(of)
+            if let Some(early) = self.early_outcome(&path.goal, node)
                 && self.prover.simulation.choose_outcome(&mut path.goal, node, early).is_ok()
             {
                 self.prover.simulation.replace(&mut path.goal, Source, variable, early)?;
@@ -409,6 +408,14 @@ impl Walker<'_, '_, '_> {
             self.prover.note(Source, node);
         }
         Ok(Progress::Continues)
+    }
+
+    /// An outcome that the target already has of the same operation. It may have had another on another path.
+    fn early_outcome(&self, goal: &Goal, node: NodeId) -> Option<NodeId> {
+        let cause =
+            |it| if let Node::Outcome { of, .. } = self.prover.simulation.graph.node(it) { Some(*of) } else { None };
+        let latest = *self.early_outcomes.get(&cause(node)?)?;
+        Some(goal.values(Target).values().copied().filter(|&it| cause(it) == cause(node)).max().unwrap_or(latest))
     }
 
     fn source_jumps(&mut self, mut path: Path, edge: usize, agenda: &mut Agenda) -> Result<(), Refusal> {
@@ -473,7 +480,11 @@ impl Walker<'_, '_, '_> {
             } else if let Some(theirs) = theirs.filter(|_| are_exits) {
                 // Two tests that end their loops most likely agree, for a reason that an invariant must give.
                 let claim = Fact::Refines(theirs, condition);
-                if !self.is_in_lanes() && self.lacks_invariants(&claim) {
+                // The loop for what unrolling leaves over ends before the source's does.
+                let is_led = |at| self.prover.has_strides && self.lessons.plans[&at].leading.is_some();
+                let is_partial =
+                    self.is_in_lanes() || self.active.last().is_some_and(|it| is_led(it.cut.relation().points));
+                if !is_partial && self.lacks_invariants(&claim) {
                     return Err(Refusal::Unproved(claim));
                 }
             }

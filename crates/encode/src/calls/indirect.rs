@@ -3,7 +3,7 @@
 use llrefine_ir::{Call, Callee, Type};
 
 use crate::Value;
-use crate::calls::site::{Site, has_body};
+use crate::calls::site::Site;
 use crate::encoder::Encoder;
 use crate::stop::Result;
 use crate::value::select;
@@ -32,13 +32,12 @@ impl<'a> Encoder<'a, '_> {
             self.step = step;
         }
         let unknown = t.not(t.any(known));
-        let is_unfollowed = |name: &&str| {
-            !context.analysis.likely_callees.contains(name) && self.module.function(name).is_some_and(has_body)
-        };
+        let is_unfollowed =
+            |name: &&str| !context.analysis.likely_callees.contains(name) && self.module.function(name).is_some();
         for name in context.analysis.taken_functions.iter().copied().filter(is_unfollowed).collect::<Vec<_>>() {
             let pointer = context.global_pointer(self.side, name, self.type_of(operand))?;
             let meant = t.eq(address, context.pointer(pointer, self.type_of(operand)).address);
-            self.approximate(meant, format!("the body of @{name} was not followed"));
+            self.approximate(meant, format!("a call through a pointer to @{name} was not followed"));
         }
         let other = self.either(unknown, |this| this.call_site(site, arguments, ty), result.clone())?;
         Ok(select(t, unknown, &other, &result))

@@ -1,8 +1,9 @@
 //! Global variables that differ between the two modules.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
-use llrefine_ir::{Function, Global, Instruction, Linkage, Module, Op, Operand, Subject, Type};
+use llrefine_ir::{Constant, Function, Global, Instruction, Linkage, Module, Op, Operand, Subject, Type, named_by};
 use llrefine_semantics::Axis;
 use llrefine_smt::Term;
 
@@ -78,6 +79,32 @@ fn are_twin_functions(module: &Module, names: [&str; 2]) -> bool {
     (one.unnamed_addr || other.unnamed_addr)
         && one.is_definition()
         && one.instructions().map(|it| &it.op).eq(other.instructions().map(|it| &it.op))
+}
+
+/// Whether the target names another symbol in place of one that it may have been merged with, since the two may mean the same.
+fn has_stand_in([source, target]: [Subject<'_>; 2], name: &str) -> bool {
+    let module = source.module;
+    let may_match = |other: &str| match (module.globals.get(name).zip(module.globals.get(other)), module.function(name))
+    {
+        (Some((one, other)), _) => {
+            let differs = |(one, other): (&Arc<Constant>, &Arc<Constant>)| {
+                one.ty == other.ty && one != other && one.symbols().is_empty()
+            };
+            (one.unnamed_addr || other.unnamed_addr)
+                && (one.constant && other.constant && one.size == other.size)
+                && !one.initializer.as_ref().zip(other.initializer.as_ref()).is_none_or(differs)
+        }
+        (_, one) => one.zip(module.function(other)).is_some_and(|(one, other)| {
+            (one.unnamed_addr || other.unnamed_addr)
+                && (one.is_definition() && other.is_definition() && one.signature() == other.signature())
+        }),
+    };
+    let uses = |it: Subject<'_>| {
+        it.function.instructions().flat_map(|it| it.op.operands()).filter(|it| it.symbols().contains(&name)).count()
+    };
+    module.symbols.get(name).is_some_and(|it| it.is_address_observed)
+        && uses(target) < uses(source)
+        && named_by(target.function).into_iter().any(|it| it != name && may_match(it))
 }
 
 impl PairContext<'_> {
@@ -191,6 +218,9 @@ impl Encoder<'_, '_> {
                 _ if seen.contains(name) => continue,
                 [None, None] if has_twin() => {
                     Some("may have been merged with a function like it, which is not modelled")
+                }
+                _ if has_stand_in(context.subjects, name) => {
+                    Some("may have been merged with another, which is not modelled")
                 }
                 [None, None] if is_renamed(modules, name) => Some("may have been renamed, which is not modelled"),
                 [Some(old), Some(new)] if old.initializer != new.initializer && is_virtual_table(modules[0], name) => {

@@ -83,20 +83,20 @@ impl<'a> PairContext<'a> {
         self.kept_variables().into_iter().filter(|it| !is_shown(it.0)).map(|it| it.1).collect()
     }
 
-    /// Whether both modules can bring a variable to each value that the encoding lets it have.
-    fn reaches_its_values(&self, variable: &Confined<'_>) -> bool {
+    /// Whether both modules can bring a variable to each number that the encoding lets it have.
+    fn reaches_its_numbers(&self, variable: &Confined<'_>) -> bool {
         let [source, target] = self.subjects.map(|it| it.module);
         let is_unchanged = |name: &str| {
             source.function(name).zip(target.function(name)).is_some_and(|(old, new)| change::same_code(old, new))
         };
-        (variable.takes_any_value || variable.free_writers.is_empty())
+        (variable.takes_any_number || variable.free_writers.is_empty())
             && variable.writers.iter().all(|it| is_unchanged(it))
     }
 }
 
 impl<'a> Encoder<'a, '_> {
-    /// When a variable may have other contents than its first at some time in the run.
-    fn has_changed(&mut self, name: &'a str, initializer: Option<&'a Constant>) -> Result<Term> {
+    /// When a variable may have other contents than its first at some time in the run, or than a number if any will do.
+    fn has_changed(&mut self, name: &'a str, initializer: Option<&'a Constant>, takes_numbers: bool) -> Result<Term> {
         let (t, context) = (self.t, self.context);
         let Some(initializer) = initializer.filter(|it| it.ty.lane_count() == 1 && it.symbols().is_empty()) else {
             return Ok(Term::TRUE);
@@ -104,7 +104,9 @@ impl<'a> Encoder<'a, '_> {
         let (pointer, _) = self.whole_variable(name)?;
         let first = context.bytes_of(&self.constant(initializer)?, &initializer.ty);
         let held = self.peek_on_entry(pointer, first.len(), 1)?;
-        let differs = |(held, first): (&Byte, &Byte)| t.any([t.ne(held.bits, first.bits), held.poison, held.undef]);
+        let differs = |(held, first): (&Byte, &Byte)| {
+            t.any([t.and(t.bool(!takes_numbers), t.ne(held.bits, first.bits)), held.poison, held.undef])
+        };
         Ok(t.or(t.bool(!self.run.events.is_empty()), t.any(held.iter().zip(&first).map(differs))))
     }
 
@@ -116,13 +118,15 @@ impl<'a> Encoder<'a, '_> {
             let confined = context.analysis.confined.get(name);
             let new = context.subjects[1].module.globals.get(name).and_then(|it| it.initializer.as_deref());
             let first = variable.initializer.as_deref().filter(|&old| new.is_none_or(|new| new == old));
-            if confined.is_some_and(|it| it.keeps_initializer || first.is_some() && context.reaches_its_values(it)) {
+            let takes_numbers = first.is_some() && confined.is_some_and(|it| context.reaches_its_numbers(it));
+            let takes_all = |it: &Confined<'_>| takes_numbers && (it.takes_any_value || it.free_writers.is_empty());
+            if confined.is_some_and(|it| it.keeps_initializer || takes_all(it)) {
                 continue;
             }
             let reads = self.run.accesses.iter().filter(|it| !it.writes);
             let is_read = t.any(reads.map(|it| t.and(it.reach, t.eq(it.pointer.object, id))));
             if is_read != Term::FALSE {
-                let is_doubtful = context.member(t.and(is_read, self.has_changed(name, first)?));
+                let is_doubtful = context.member(t.and(is_read, self.has_changed(name, first, takes_numbers)?));
                 self.run
                     .approximations
                     .push((is_doubtful, format!("@{name} is private, and which values it can hold is not modelled")));

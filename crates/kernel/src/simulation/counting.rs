@@ -4,6 +4,8 @@
 //! that passes every value, or stops only on equality, therefore shows that neither is partly undef. The loop has no
 //! effects, so as in [`Simulation::foresee`] nothing can be observed before that.
 
+use std::collections::BTreeSet;
+
 use llrefine_encode::Side;
 use llrefine_encode::operation::Computation;
 use llrefine_ir::IntPredicate::{Eq, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
@@ -23,6 +25,13 @@ struct Counter {
     addition: (OperationId, NodeId),
     step: i64,
     may_wrap: bool,
+}
+
+/// The lap in which a counter meets its bound, before or after a step. A step of one cannot miss it.
+struct LastLap {
+    counter: Variable,
+    bound: NodeId,
+    step: Option<NodeId>,
 }
 
 fn steps<'p>(program: &'p Program<'_>, own: &'p Loop) -> impl Iterator<Item = &'p Instruction> {
@@ -74,8 +83,8 @@ impl Simulation<'_> {
         })
     }
 
-    /// What follows if the source is at the header of a counting loop.
-    fn counted(&mut self, goal: &Goal) -> Option<Vec<Fact>> {
+    /// What follows if the source is at the header of a counting loop, and its last lap if that is sure to come.
+    fn counted(&mut self, goal: &Goal) -> Option<(Vec<Fact>, Option<LastLap>)> {
         let (program, point) = (self.program(Side::Source), goal.point(Side::Source));
         let (nest, flags) = (&program.nest, &program.function.attributes.function);
         let own = &nest.loops[nest.loop_of[point.block.0]?];
@@ -116,9 +125,11 @@ impl Simulation<'_> {
         let towards = match (predicate, stays_if) {
             (Ne, true) | (Eq, false) => {
                 let ends = counter.step % 2 != 0 || counter.step != 0 && !counter.may_wrap || must_end(own.header.0);
-                return ends.then(|| {
-                    [bound].into_iter().chain(narrowed.is_none().then_some(start)).map(Fact::Defined).collect()
-                });
+                let facts = [bound].into_iter().chain(narrowed.is_none().then_some(start)).map(Fact::Defined).collect();
+                let step = Some(counter.addition.1).filter(|_| moving == Input::Variable(counter.next));
+                let last = LastLap { counter: counter.now, bound, step };
+                return ends
+                    .then_some((facts, (narrowed.is_none() && counter.step.unsigned_abs() == 1).then_some(last)));
             }
             (Slt | Ult, true) | (Sge | Uge, false) => 1,
             (Sgt | Ugt, true) | (Sle | Ule, false) => -1,
@@ -145,13 +156,29 @@ impl Simulation<'_> {
             let last = self.bits(ty, last);
             facts.push(self.comparison(Ne, [bound, last]));
         }
-        Some(facts)
+        Some((facts, None))
     }
 
     /// Adds the facts that follow if the source is at the header of a counting loop.
     pub(super) fn count_on(&mut self, goal: &mut Goal) {
-        for fact in self.counted(goal).into_iter().flatten() {
+        for fact in self.counted(goal).into_iter().flat_map(|it| it.0) {
             self.learn(goal, fact);
         }
+    }
+
+    /// The source at the start of its loop's last lap, with all that the loop may have changed forgotten. Only its
+    /// points, its values and its memory have moved on.
+    pub(super) fn in_last_lap(&mut self, goal: &Goal) -> Option<Goal> {
+        let LastLap { counter, bound, step } = self.counted(goal)?.1?;
+        let (program, mut ahead) = (self.program(Side::Source), goal.clone());
+        let own = &program.nest.loops[program.nest.loop_of[goal.point(Side::Source).block.0]?];
+        let variables: BTreeSet<_> = ahead.values[0].keys().copied().collect();
+        for variable in variables.into_iter().filter(|&it| assignments(&program, own, it) > 0) {
+            let ty = self.graph.ty(ahead.values[0][&variable]).clone();
+            ahead.values[0].insert(variable, self.graph.symbol(&ty, false));
+        }
+        ahead.values[0].insert(counter, step.map_or(bound, |it| self.arithmetic(BinaryOp::Sub, [bound, it])));
+        (ahead.memory, ahead.pending) = (self.graph.symbol(&Type::Void, true), Vec::new());
+        Some(ahead)
     }
 }

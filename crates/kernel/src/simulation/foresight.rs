@@ -1,6 +1,7 @@
 //! What the source is certain to do next.
 
 use llrefine_encode::Side;
+use llrefine_ir::{IntPredicate, Type};
 use rustc_hash::FxHashSet;
 
 use super::facts::Fact;
@@ -15,6 +16,23 @@ impl Simulation<'_> {
     pub fn foresee(&mut self, goal: &mut Goal, mut fuel: usize, lookup_fuel: usize) {
         for fact in self.facts_ahead(goal.clone(), &mut fuel, lookup_fuel).unwrap_or_else(|| vec![Fact::Absurd]) {
             self.learn(goal, fact);
+        }
+    }
+
+    /// At the header of a counting loop, adds that the accesses of its last lap do not wrap round, since they lie in objects.
+    /// Nor do those that are known already.
+    pub fn foresee_last_lap(&mut self, goal: &mut Goal, mut fuel: usize) {
+        let recent = self.facts.all(goal.context).take(2 * fuel).map(|it| it.1.clone()).collect();
+        let last = self.in_last_lap(goal).and_then(|ahead| self.facts_ahead(ahead, &mut fuel, 0));
+        for fact in [recent, last.unwrap_or_default()].into_iter().flatten() {
+            if let (Fact::Accessed { pointer, size, .. }, Type::Int(32..)) = (fact, self.index_type())
+                && let (Ok(size), Type::Ptr(0)) = (u16::try_from(size), self.graph.ty(pointer))
+            {
+                let size = self.bits(self.index_type(), size);
+                let end = self.moved(pointer, size);
+                let fits = self.comparison(IntPredicate::Ule, [pointer, end]);
+                self.learn(goal, fits);
+            }
         }
     }
 

@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use llrefine_encode::Subject;
 use llrefine_encode::classify::{makes_choice, number};
 use llrefine_ir::{
     AccessMode, Attributes, BinaryOp, Call, Callee, CastOp, Constant, ConstantKind, Flags, Function, GepStep,
@@ -43,10 +42,10 @@ fn plain_attributes(arguments: usize) -> Attributes {
     Attributes { parameters: vec![ValueAttributes::default(); arguments], ..Attributes::default() }
 }
 
-impl<'a> Rewrite<'a> {
+impl Rewrite<'_> {
     /// Splits the target's vectors of these types. There is no result if a pointer may belong to several objects.
-    pub fn in_lanes(originals: [Subject<'a>; 2], is_wanted: &dyn Fn(&Type) -> bool) -> Option<Self> {
-        let Subject { module, function: old } = originals[1];
+    pub fn in_lanes(mut self, is_wanted: &dyn Fn(&Type) -> bool) -> Option<Self> {
+        let (module, old) = (self.originals[1].module, &self.functions[1].clone());
         let forges = |it: &Instruction| matches!(it.op, Op::Cast { op: CastOp::IntToPtr, .. });
         if old.instructions().any(forges) {
             return None;
@@ -60,20 +59,19 @@ impl<'a> Rewrite<'a> {
             splitter.locals.extend((0..count).map(lane));
         }
         (0..old.parameter_count).for_each(|id| splitter.extract(ValueId(id), ""));
-        let mut this = Self::new(originals);
-        for block in &mut this.functions[1].blocks {
+        for block in &mut self.functions[1].blocks {
             block.instructions.iter().try_for_each(|it| splitter.instruction(it))?;
             block.instructions = std::mem::take(&mut splitter.done);
         }
-        let all = this.functions[1].blocks.iter_mut().flat_map(|it| &mut it.instructions);
+        let all = self.functions[1].blocks.iter_mut().flat_map(|it| &mut it.instructions);
         for operand in all.flat_map(|it| it.op.operands_mut()) {
             let copied = |it: &&Operand| if let Operand::Value(id) = it { splitter.copies.get(id) } else { None };
             // Only unreachable code has copies that go round in a circle.
             let chain = std::iter::successors(Some(&*operand), copied).take(splitter.copies.len() + 1);
             *operand = chain.last()?.clone();
         }
-        this.functions[1].locals = splitter.locals;
-        Some(this)
+        self.functions[1].locals = splitter.locals;
+        Some(self)
     }
 }
 

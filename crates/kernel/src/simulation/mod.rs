@@ -14,6 +14,7 @@
 mod access;
 mod aliasing;
 mod arms;
+mod bounds;
 mod build;
 mod calls;
 mod contents;
@@ -52,6 +53,7 @@ mod uses;
 
 pub use access::{Access, AccessId};
 pub use arms::Arm;
+pub use bounds::{BOUNDS_TEST, Bounds, blocks_with};
 pub use cuts::{Cut, Relation};
 pub use effects::Sequel;
 pub use facts::{Context, Fact, Facts};

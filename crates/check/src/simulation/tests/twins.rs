@@ -8,6 +8,7 @@
 //! | `before`, `after` | Start what only the source's module has, and what only the target's has |
 //! | `tgt = EDITS`, `after = EDITS` | The source's function or module, edited |
 //! | `; under SPEC` | The semantics |
+//! | `; within UNITS` | A larger budget for the solver |
 //! | `+ EDITS` | A twin that is proved too |
 //! | `- EDITS` | A twin that is `incorrect` |
 //! | `? EDITS` | A twin that the rule must refuse, though there may be no counterexample |
@@ -74,7 +75,10 @@ fn read(text: &str) -> Result<Case, String> {
     }
     let modules: Vec<_> = modules.into_iter().map(|own| shared.clone() + &own).collect();
     let spec = text.lines().rev().find_map(|line| line.strip_prefix("; under ")).unwrap_or_default();
-    Case::new(&Vec::from_iter(modules.iter().map(String::as_str)), spec).map_err(|error| error.to_string())
+    let mut case = Case::new(&Vec::from_iter(modules.iter().map(String::as_str)), spec).map_err(|it| it.to_string())?;
+    case.options.budget =
+        text.lines().find_map(|line| line.strip_prefix("; within ")?.parse().ok()).or(case.options.budget);
+    Ok(case)
 }
 
 /// Gives `judge` each case and twin that is checked whole, or each that is not, with its mark.

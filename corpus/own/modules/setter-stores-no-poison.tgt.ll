@@ -1,0 +1,11 @@
+@value = internal global i8 0
+
+define void @set(i8 noundef %x) {
+  store i8 %x, ptr @value
+  ret void
+}
+
+define i8 @get() {
+  %v = load i8, ptr @value
+  ret i8 %v
+}
