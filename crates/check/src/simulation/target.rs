@@ -149,6 +149,10 @@ impl Walker<'_, '_, '_> {
         if let Some(&known) = order.iter().find(|&&edge| self.prover.simulation.knows(goal.context(), &ways[edge])) {
             return Some(known);
         }
+        // A loop that does several iterations at a time may end whether or not the source's does.
+        let may_go_both_ways =
+            side == Target && self.is_in_lanes() && self.shapes[1].is_exiting(goal.point(Target).block);
+        let strength = if may_go_both_ways { strength.min(Some(Strength::Quick)) } else { strength };
         let strengths = [Strength::Quick, Strength::Full].into_iter().filter(|&it| Some(it) <= strength);
         strengths
             .flat_map(|it| order.iter().map(move |&edge| (edge, it)))
