@@ -238,6 +238,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// The linkage of a function or a variable.
+    pub fn linkage(&self, name: &str) -> Option<Linkage> {
+        self.function(name).map(|it| it.linkage).or(self.globals.get(name).map(|it| it.linkage))
+    }
+
     /// The function with this name.
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.function_index.get(name).map(|&index| &self.functions[index])

@@ -19,10 +19,7 @@ fn kept(module: &Module) -> [BTreeSet<&str>; 2] {
 
 /// A constant with each private alias replaced by the definition that it names.
 fn without_aliases(module: &Module, constant: &Arc<Constant>) -> Arc<Constant> {
-    let is_exact = |name: &str| {
-        let linkage = module.function(name).map(|it| it.linkage).or(module.globals.get(name).map(|it| it.linkage));
-        matches!(linkage, Some(Linkage::Internal | Linkage::External))
-    };
+    let is_exact = |name: &str| matches!(module.linkage(name), Some(Linkage::Internal | Linkage::External));
     match &constant.kind {
         ConstantKind::Global(name) => {
             let target = module.aliases.get(name).filter(|it| it.linkage == Linkage::Internal).map(|it| &it.target);

@@ -374,8 +374,8 @@ impl<'a, 'e, 'o> Prover<'a, 'e, 'o> {
     /// Each lane adds facts about its pointers, which would crowd out the few conditions that a vector loop rests on.
     fn by_conditions(&mut self, goal: &mut Goal, fact: &Fact) -> bool {
         let (kernel, is_bare) = (&self.simulation, matches!(fact, Fact::Apart(..)));
-        let moves = self.has_bounds && fact.nodes().into_iter().any(|it| varies(&kernel.graph, it, ADDRESS_DEPTH));
-        let is_bare = is_bare && !moves;
+        let moves = || self.has_bounds && fact.nodes().into_iter().any(|it| varies(&kernel.graph, it, ADDRESS_DEPTH));
+        let is_bare = is_bare && !moves();
         let is_wanted = |entry, known: &Fact| match *known {
             _ if self.implied.contains(&entry) => false,
             // The ranges were tested before the loop, and so was their least length.

@@ -38,10 +38,6 @@ pub(super) fn alias_change(source: Subject<'_>, target: Subject<'_>) -> Option<S
     let is_loose = |module: &Module, name: &str| {
         module.aliases.contains_key(name) && module.symbols[name].properties.contains_key("unnamed_addr")
     };
-    let is_replaceable = |module: &Module, name: &str| {
-        let linkage = module.function(name).map(|it| it.linkage).or(module.globals.get(name).map(|it| it.linkage));
-        linkage == Some(Linkage::Interposable)
-    };
     // Another name for the same definition is in use.
     let has_twin = |module: &Module, alias: &str, sets: &[BTreeSet<&str>; 2]| {
         let root = chain(module, alias).pop();
@@ -56,7 +52,7 @@ pub(super) fn alias_change(source: Subject<'_>, target: Subject<'_>) -> Option<S
         .zip(&named)
         .flat_map(|(it, names)| names.iter().map(move |name| (it.module, name)));
     let split = aliases.find(|&(module, name)| {
-        chain(module, name)[1..].iter().any(|it| is_replaceable(module, it))
+        chain(module, name)[1..].iter().any(|it| module.linkage(it) == Some(Linkage::Interposable))
             && (named[0].contains(name) != named[1].contains(name) || has_twin(module, name, &named))
     });
     loose.or(split.map(|it| it.1)).map(|name| format!("the uses of the alias @{name}"))

@@ -151,7 +151,9 @@ impl<'a> Lowering<'a, '_> {
                 }
                 let is_declaration = intrinsic == Some("experimental.noalias.scope.decl");
                 let (memory, marks_lifetime) = (flags.memory, intrinsic.is_some_and(|it| it.starts_with("lifetime.")));
-                let writes_anything = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other).write;
+                let beyond_arguments = memory.inaccessible.or(memory.errno).or(memory.other);
+                let touches = memory.argument.or(beyond_arguments);
+                let writes_anything = touches.write;
                 let is_guard = intrinsic == Some("experimental.guard");
                 let is_local = is_transfer || marks_lifetime || is_declaration || is_guard;
                 let mut writes = Vec::new();
@@ -193,11 +195,10 @@ impl<'a> Lowering<'a, '_> {
                     && (is_movable && call.bundles.is_empty())
                     && (!writes_anything && !attributes.result.noalias);
                 let pointers = call.arguments.iter().filter(|it| function.type_of(it).holds_pointer());
-                let is_confined = memory.inaccessible.or(memory.errno).or(memory.other) == Access::NONE
+                let is_confined = beyond_arguments == Access::NONE
                     && pointers.clone().all(|it| matches!(function.type_of(it), Type::Ptr(_)))
                     && !is_unusual;
                 let reads = (only_computes && is_confined).then(|| pointers.map(|it| self.access(it, None)).collect());
-                let touches = memory.argument.or(memory.inaccessible).or(memory.errno).or(memory.other);
                 let condition = operands.first().copied().filter(|_| is_guard);
                 let is_bare =
                     |it: &ValueAttributes| *it == ValueAttributes { abi: it.abi.clone(), ..Default::default() };
@@ -280,8 +281,7 @@ impl<'a> Lowering<'a, '_> {
             Operand::Value(id) => self.static_slots.contains(id),
             Operand::Constant(constant) => {
                 let name = if let ConstantKind::Global(name) = &constant.kind { &**name } else { return false };
-                let linkage =
-                    module.function(name).map(|it| it.linkage).or(module.globals.get(name).map(|it| it.linkage));
+                let linkage = module.linkage(name);
                 linkage.is_some_and(|it| it != Linkage::ExternWeak) && module.symbols[name].metadata.is_empty()
             }
         };

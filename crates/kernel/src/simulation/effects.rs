@@ -355,8 +355,8 @@ impl Simulation<'_> {
         }
         let known = self.known_result(goal, effect, &operands);
         // A call that has returned once may do so again.
-        let has_returned = self.earlier_result(goal, effect, &operands).is_some();
-        ensure(effect.is_dispensable || effect.is_guard || has_returned, "an effect that only the source has")?;
+        let may_go = effect.is_dispensable || effect.is_guard || self.earlier_result(goal, effect, &operands).is_some();
+        ensure(may_go, "an effect that only the source has")?;
         let result =
             effect.result.as_ref().map(|(to, ty)| (*to, known.unwrap_or_else(|| self.graph.symbol(ty, false))));
         Self::advance(goal, Side::Source, result);

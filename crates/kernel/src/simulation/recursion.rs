@@ -144,8 +144,7 @@ impl<'a> Rewrite<'a> {
         let mut sites: Vec<_> =
             (0..function.blocks.len()).filter_map(|it| site(Subject { function, ..source }, BlockId(it))).collect();
         let origins = Origins::new(Subject { function, ..source }, &LoopNest::new(function));
-        let free: Vec<_> = sites.iter().filter(|it| frees_slots(function, &origins, it)).map(|it| it.block).collect();
-        sites.retain(|it| free.contains(&it.block));
+        sites.retain(|it| frees_slots(function, &origins, it));
         let op = sites.iter().find_map(|it| Some(it.total.as_ref()?.1));
         sites.retain(|it| it.total.as_ref().is_none_or(|it| Some(it.1) == op));
         let total = op.map(|op| (op, new_local(function, "the total", function.result.clone())));
